@@ -1,0 +1,1 @@
+"""A small game built on the public names of procgen."""

@@ -1,0 +1,9 @@
+"""Endless, seeded 2-D worlds with rippling water, made from one YAML file."""
+
+from procgen.errors import ConfigError, ProcgenError, SaveError
+
+__all__ = [
+    "ConfigError",
+    "ProcgenError",
+    "SaveError",
+]

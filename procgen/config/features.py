@@ -1,0 +1,66 @@
+"""The keys of what is laid over the biomes: rivers, objects and structures."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from procgen.config.fields import Conditional
+from procgen.config.frozen import FrozenMap
+from procgen.config.keys import REQUIRED, key
+from procgen.config.sprites import ObjectLook
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rivers:
+    """Rivers, which run down the valleys of ``elevation`` to standing water."""
+
+    biome: str = key(REQUIRED, "The water biome that fills the channels.")
+    bank: str | None = key(None, "A biome to line the channels with.")
+    spacing: int = key(16, "Tiles between bends. Rivers run for up to 32 times this.", 8, 64)
+    catchment: int = key(12, "Squares of side `spacing` that feed a spring: more, fewer.", 2, 1000)
+    width: float = key(2.0, "Width at a spring, in tiles.", 2, 16)
+    max_width: float = key(7.0, "The widest that a river grows, in tiles.", 2, 16)
+    meander: float = key(0.6, "How much the channels wind.", 0, 1)
+    current: float = key(1.2, "Speed of the flow in midstream, in tiles a second.", 0, 20)
+    salt: str = key("rivers", "Picks the random pattern.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Placed(Conditional):
+    """A rule that scatters something over some biomes."""
+
+    name: str = key(REQUIRED, "Unique among biomes, objects and structures.")
+    biomes: tuple[str, ...] | None = key(None, "Where it stands. Default: all open, natural land.")
+    salt: str | None = key(None, "Picks the random pattern. Default: the name.")
+    properties: Mapping[str, Any] = key(FrozenMap(), "The game's own data, passed through.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ObjectRule(ObjectLook, Placed):
+    """A thing that stands on one tile: a tree, a rock, a flower."""
+
+    natural: bool = key(True, "False: only structures and edits place it.")
+    spacing: float = key(3.0, "The least distance between two of them, in tiles.", 1, 256)
+    density: float | str | Mapping[str, float] = key(
+        1.0, "The fraction kept: a number, a field's name, or a number for each biome.", 0, 1
+    )
+    solid: bool = key(False, "It stops walkers.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stamp:
+    """What one character of a layout puts on its tile."""
+
+    biome: str | None = key(None, "The biome to lay. Default: the ground stays.")
+    object: str | None = key(None, "The object to stand there.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Structure(Placed):
+    """A building or landmark, stamped from a text layout."""
+
+    layout: str = key(REQUIRED, "Rows of text, north first. `.` clears objects; a space is skipped.")
+    legend: Mapping[str, Stamp] = key(FrozenMap(), "What each character of the layout puts down.")
+    spacing: int = key(160, "Side of the squares that each get at most one, in tiles.", 8, 65536)
+    density: float = key(1.0, "The fraction of those squares that try for one.", 0, 1)
+    turn: bool = key(True, "Turn and mirror each one at random.")

@@ -1,0 +1,73 @@
+"""The keys under ``fields``, and the conditions that rules put on fields."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from procgen.config.formula import Formula
+from procgen.config.frozen import FrozenMap
+from procgen.config.keys import REQUIRED, Threshold, key
+
+
+@dataclass(frozen=True, kw_only=True)
+class Warp:
+    """Bends a noise field, by looking it up a little to one side of each tile."""
+
+    scale: float = key(REQUIRED, "Size of the bends, in tiles.", 0.01, 1e9)
+    strength: float = key(REQUIRED, "How far a lookup may move, in tiles.", 0, 1e6)
+    octaves: int = key(1, "Layers of finer bends.", 1, 16)
+
+
+@dataclass(frozen=True, kw_only=True)
+class NoiseField:
+    """A field of noise, in 0..1."""
+
+    noise: Literal["perlin", "value", "simplex", "cellular", "classic"] = key(
+        "perlin", "The kind of noise."
+    )
+    scale: float | tuple[float, float] = key(
+        64.0, "Size of the largest features in tiles: one number, or [x, y].", 0.01, 1e9
+    )
+    octaves: int = key(1, "Layers of ever finer detail.", 1, 16)
+    lacunarity: float = key(2.0, "How much finer each octave is than the last.", 1, 16)
+    gain: float = key(0.5, "How strong each octave is, against the last.", 0, 4)
+    fractal: Literal["fbm", "ridged", "billow"] = key("fbm", "Hills, sharp ridges, or puffs.")
+    warp: Warp | None = key(None, "Bends the noise.")
+    output: Literal["distance", "edge", "cell"] = key("distance", "What cellular noise gives.")
+    mults: tuple[float, ...] | None = key(None, "Classic noise: its 20 multipliers.")
+    adds: tuple[float, ...] | None = key(None, "Classic noise: its 20 offsets.")
+    salt: str | None = key(None, "Picks the random pattern. Default: the field's name.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExternalField:
+    """A field that the game computes, and passes to World in ``fields``."""
+
+    external: bool = key(True, "The game supplies this field as a function.")
+
+
+Field = NoiseField | ExternalField | Formula
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bounds:
+    """A range of one field's values."""
+
+    above: Threshold | None = key(None, "The field is at least this: a number or a share.")
+    below: Threshold | None = key(None, "The field is less than this: a number or a share.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conditional:
+    """A rule that applies only where fields lie within bounds."""
+
+    above: Threshold | None = key(None, "Elevation is at least this: a number or a share.")
+    below: Threshold | None = key(None, "Elevation is less than this: a number or a share.")
+    when: Mapping[str, Bounds] = key(FrozenMap(), "Bounds on any fields; all must hold.")
+
+    @property
+    def conditions(self) -> tuple[tuple[str, Bounds], ...]:
+        """Every (field name, bounds) that must hold, the bare ones on elevation first."""
+        if self.above is None and self.below is None:
+            return tuple(self.when.items())
+        return ("elevation", Bounds(above=self.above, below=self.below)), *self.when.items()

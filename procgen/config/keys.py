@@ -1,0 +1,34 @@
+"""How a config key is declared.
+
+A key is a dataclass field. Its annotation says how its text is read, and `key` gives its default,
+its range and its line of help. The loader, the JSON Schema and the reference page are all made
+from these declarations, so a new key needs one line and no other change.
+"""
+
+from dataclasses import MISSING, dataclass, field
+from typing import Any, NamedTuple
+
+REQUIRED: Any = MISSING
+
+
+class Color(NamedTuple):
+    """Red, green and blue, each 0..255."""
+
+    red: int
+    green: int
+    blue: int
+
+
+@dataclass(frozen=True)
+class Share:
+    """A threshold written as ``30%``: the value under which that much of the world lies."""
+
+    percent: float
+
+
+Threshold = float | Share
+
+
+def key(default: Any, doc: str, low: float | None = None, high: float | None = None) -> Any:
+    """Declare a key, whose value (if a number) must lie in ``low..high``, ends included."""
+    return field(default=default, metadata={"doc": doc, "low": low, "high": high})

@@ -1,0 +1,138 @@
+"""Every coordinate system, in one place.
+
+========  ==================================================================================
+tile      The core's unit. Tile (x, y) covers [x, x+1) × [y, y+1), and y points up.
+chunk     A square of tiles that is generated and cached together.
+cell      The ripples' unit: ``CELLS_PER_TILE`` of them to a tile's side.
+block     A square of ``BLOCK_CELLS`` cells that sleeps and wakes as one.
+pixel     ``procgen.arcade`` alone: ``tile_size`` of them to a tile's side.
+========  ==================================================================================
+
+Arrays are indexed ``[y, x]``, with row 0 the lowest y.
+
+>>> Rect(-3, 0, 5, 2).grown(1)
+Rect(x=-4, y=-1, width=7, height=4)
+>>> list(Rect(-3, 0, 5, 2).in_units_of(64).points())
+[(-1, 0), (0, 0)]
+"""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Iterator
+from typing import Any, NamedTuple, SupportsIndex
+
+import numpy as np
+from numpy.typing import NDArray
+
+WORLD_LIMIT = 2**40  # tiles from the origin, along either axis
+CELLS_PER_TILE = 8
+BLOCK_CELLS = 32
+BLOCK_TILES = BLOCK_CELLS // CELLS_PER_TILE
+
+Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+BiomeIds = NDArray[np.uint8]
+Tile = tuple[int, int]
+Point = tuple[float, float]
+
+
+class Rect(NamedTuple):
+    """A rectangle of whole tiles (or chunks, or cells), from its lower-left one."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @classmethod
+    def around(cls, x: int, y: int, radius: int) -> Rect:
+        """The square that reaches ``radius`` tiles each way from tile (x, y)."""
+        return cls(x - radius, y - radius, 2 * radius + 1, 2 * radius + 1)
+
+    @classmethod
+    def covering(cls, left: float, bottom: float, right: float, top: float) -> Rect:
+        """The tiles that a box of real coordinates touches."""
+        x, y = math.floor(left), math.floor(bottom)
+        return cls(x, y, math.floor(right) - x + 1, math.floor(top) - y + 1)
+
+    @property
+    def right(self) -> int:
+        """The first column past the rectangle."""
+        return self.x + self.width
+
+    @property
+    def top(self) -> int:
+        """The first row past the rectangle."""
+        return self.y + self.height
+
+    def grown(self, margin: int) -> Rect:
+        """This rectangle with ``margin`` more on every side."""
+        x, y, width, height = self
+        return Rect(x - margin, y - margin, width + 2 * margin, height + 2 * margin)
+
+    def overlap(self, other: Rect) -> Rect | None:
+        """The part shared with ``other``, or None."""
+        x, y = max(self.x, other.x), max(self.y, other.y)
+        width, height = min(self.right, other.right) - x, min(self.top, other.top) - y
+        return Rect(x, y, width, height) if width > 0 and height > 0 else None
+
+    def contains(self, x: Any, y: Any) -> Any:
+        """Whether (x, y) is inside; arrays of coordinates give an array of answers."""
+        return (x >= self.x) & (x < self.right) & (y >= self.y) & (y < self.top)
+
+    def slices_in(self, outer: Rect) -> tuple[slice, slice]:
+        """The index of this rectangle in an array that covers ``outer``."""
+        row, column = self.y - outer.y, self.x - outer.x
+        return slice(row, row + self.height), slice(column, column + self.width)
+
+    def in_units_of(self, size: int) -> Rect:
+        """The squares of side ``size`` (chunks, say) that this rectangle touches."""
+        x, y = self.x // size, self.y // size
+        return Rect(x, y, (self.right - 1) // size - x + 1, (self.top - 1) // size - y + 1)
+
+    def scaled(self, size: int) -> Rect:
+        """The ground under a rectangle of squares of side ``size``."""
+        return Rect(self.x * size, self.y * size, self.width * size, self.height * size)
+
+    def points(self) -> Iterator[Tile]:
+        """Every (x, y) inside, row by row from the bottom."""
+        for y in range(self.y, self.top):
+            for x in range(self.x, self.right):
+                yield x, y
+
+
+def square(x: int, y: int, size: int) -> Rect:
+    """The ground under square (x, y) of a grid of side ``size``: a chunk's tiles, say."""
+    return Rect(x * size, y * size, size, size)
+
+
+def whole(name: str, value: SupportsIndex) -> int:
+    """Check that the argument called ``name`` is an integer, and return it as a Python one."""
+    try:
+        return operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be a whole number, got {value!r}") from None
+
+
+def finite(name: str, value: float) -> float:
+    """Check that the argument called ``name`` is a finite number, and return it as a float."""
+    try:
+        if math.isfinite(value):
+            return float(value)
+    except TypeError:
+        raise TypeError(f"{name} must be a number, got {value!r}") from None
+    except OverflowError:
+        pass
+    raise ValueError(f"{name} must be a finite number, got {value!r}")
+
+
+def tile_at(x: float, y: float) -> Tile:
+    """The tile under a point, which must be inside the world."""
+    column, row = math.floor(finite("x", x)), math.floor(finite("y", y))
+    if abs(column) > WORLD_LIMIT or abs(row) > WORLD_LIMIT:
+        raise ValueError(f"the world ends ±2^40 tiles from the origin, got ({x}, {y})")
+    return column, row
