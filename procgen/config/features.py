@@ -59,7 +59,7 @@ class Stamp:
 class Structure(Placed):
     """A building or landmark, stamped from a text layout."""
 
-    layout: str = key(REQUIRED, "Rows of text, north first. `.` clears objects; a space is skipped.")
+    layout: str = key(REQUIRED, "Rows of text, north first. `.` is bare ground; a space, a gap.")
     legend: Mapping[str, Stamp] = key(FrozenMap(), "What each character of the layout puts down.")
     spacing: int = key(160, "Side of the squares that each get at most one, in tiles.", 8, 65536)
     density: float = key(1.0, "The fraction of those squares that try for one.", 0, 1)
