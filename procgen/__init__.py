@@ -1,9 +1,11 @@
 """Endless, seeded 2-D worlds with rippling water, made from one YAML file."""
 
+from procgen.display import open_window
 from procgen.errors import ConfigError, ProcgenError, SaveError
 
 __all__ = [
     "ConfigError",
     "ProcgenError",
     "SaveError",
+    "open_window",
 ]
