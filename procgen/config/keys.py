@@ -6,7 +6,7 @@ from these declarations, so a new key needs one line and no other change.
 """
 
 from dataclasses import MISSING, dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NewType
 
 REQUIRED: Any = MISSING
 
@@ -27,6 +27,12 @@ class Share:
 
 
 Threshold = float | Share
+
+ImagePath = NewType("ImagePath", str)
+"""An image file. It is written relative to its config file, and loaded as an absolute path.
+
+A path that starts with one of arcade's handles, such as ``:resources:``, is kept as it is.
+"""
 
 
 def key(default: Any, doc: str, low: float | None = None, high: float | None = None) -> Any:

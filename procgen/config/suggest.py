@@ -1,0 +1,31 @@
+"""The wording of a fix for a word that is not known.
+
+>>> suggest("belwo", ["above", "below"])
+"Did you mean 'below'?"
+>>> suggest("purple", ["smooth", "tiles"])
+'Choose from: smooth, tiles.'
+"""
+
+import difflib
+from collections.abc import Iterable
+
+MAX_LISTED = 40  # names
+MAX_QUOTED = 60  # characters
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known word, or else lists them."""
+    names = list(known)
+    folded = {name.casefold(): name for name in names}
+    close = difflib.get_close_matches(word[:MAX_QUOTED].casefold(), folded, n=1)
+    if close:
+        return f"Did you mean {quote(folded[close[0]])}?"
+    if not names:
+        return "None is defined."
+    more = ", ..." if len(names) > MAX_LISTED else "."
+    return f"Choose from: {', '.join(names[:MAX_LISTED])}{more}"
+
+
+def quote(text: str) -> str:
+    """A user's text as a message shows it: in quotes, and cut short if long."""
+    return repr(text if len(text) <= MAX_QUOTED else text[:MAX_QUOTED] + "...")
