@@ -1,1 +1,16 @@
-"""The art package."""
+"""The pictures of objects: built-in art, painted with Pillow, and the user's own image files."""
+
+from procgen.art.files import open_image, resolve_path
+from procgen.art.picture import PIXELS_PER_TILE, Art
+from procgen.art.sprites import draw_sprite, neutral_image, object_image, variant_count
+
+__all__ = [
+    "PIXELS_PER_TILE",
+    "Art",
+    "draw_sprite",
+    "neutral_image",
+    "object_image",
+    "open_image",
+    "resolve_path",
+    "variant_count",
+]

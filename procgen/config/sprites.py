@@ -10,6 +10,7 @@ BUILT_IN_SPRITES = (
     "bush", "fern", "cactus", "grass", "flower", "reeds", "mushroom", "lily_pad", "stump",
     "rock", "boulder", "shell", "crystal", "stalagmite", "pillar", "broken_pillar",
     "standing_stone", "shrine", "shrine_lit", "campfire", "chest",
+    "stone", "skipping_stone", "lantern", "driftwood",
 )  # fmt: skip
 
 
