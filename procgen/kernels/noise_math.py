@@ -1,0 +1,174 @@
+"""The arithmetic of noise, written once for both back ends so that their bits cannot differ.
+
+Every function here takes float32 and uint32 arrays under NumPy, and scalars under numba. It uses
+only operations that IEEE 754 rounds exactly, and every constant is cast, so that nothing widens.
+One octave of any shape lies in -1..1.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy import float32, int32, uint32
+
+from procgen.kernels.hashing import Words, restir, stir
+from procgen.units import Doubles, Floats
+
+# The shapes of an octave, and the ways to fold one. Plain integers, which numba takes as constants.
+VALUE, PERLIN, SIMPLEX, CELL_DISTANCE, CELL_EDGE, CELL_VALUE = range(6)
+FBM, RIDGED, BILLOW = range(3)
+
+ZERO, HALF, ONE, TWO = float32(0), float32(0.5), float32(1), float32(2)
+WORD_TO_SIGNED = float32(2.0**-31)
+QUARTER_TURN = uint32(2**30)
+
+PERLIN_HEIGHT = float32(0.4)  # the greatest height at a lattice point
+PERLIN_SLOPE = float32(3.2)  # four times the slope at a lattice point, a cell
+UNSKEW = float32(0.21132486540518713)  # (3 - sqrt 3) / 6
+SIMPLEX_SLOPE = float32(372)  # brings the highest possible peak to 1
+JITTER = float32(0.42)  # cells that a site may lie from its cell's center, along each axis
+EDGE_GAIN = float32(1.6)  # the second site is at most about 1.25 cells farther than the first
+KNEE = 0.1  # of 0..1: the room at each end into which outliers are eased
+
+
+class Stack(NamedTuple):
+    """The octaves of one noise, as the kernels take them.
+
+    Attributes:
+        shape: What each octave is, from ``VALUE`` to ``CELL_VALUE``.
+        fractal: How each is folded: ``FBM``, ``RIDGED`` or ``BILLOW``.
+        frames: [octave, axis, axis + 1]: affine maps from tiles to each octave's lattice.
+        keys: [octave, axis, 2]: the hash's keys.
+        amplitudes: [octave]: weights in the sum.
+        levels: What `level` takes after the sum: bias, floor and ceiling.
+    """
+
+    shape: int
+    fractal: int
+    frames: Doubles
+    keys: Words
+    amplitudes: Floats
+    levels: Floats
+
+
+def signed(bits: Any) -> Any:
+    """A random word as a number in -1..1."""
+    return float32(int32(bits)) * WORD_TO_SIGNED
+
+
+def wave(bits: Any) -> Any:
+    """Nearly sin(angle) / 4, made of two parabolas. A full turn is 2^32."""
+    turn = signed(bits)
+    return turn * (ONE - np.abs(turn))
+
+
+def direction(bits: Any) -> tuple[Any, Any]:
+    """A vector of length about 1/4 at any angle. A short table of them would show as streaks."""
+    return wave(uint32(bits + QUARTER_TURN)), wave(bits)
+
+
+def fade(t: Any) -> Any:
+    """6t⁵ − 15t⁴ + 10t³: from 0 to 1, with no slope or curvature at either end."""
+    return t * t * t * (t * (t * float32(6) - float32(15)) + float32(10))
+
+
+def lerp(start: Any, end: Any, t: Any) -> Any:
+    """The value a share ``t`` of the way from ``start`` to ``end``."""
+    return start + t * (end - start)
+
+
+def value_corner(total: Any) -> Any:
+    """The height at a lattice point, from the sum of its scrambled coordinates."""
+    return signed(stir(total))
+
+
+def perlin_corner(total: Any) -> tuple[Any, Any, Any]:
+    """The height, x slope and y slope at a lattice point.
+
+    Textbook Perlin noise has no height there. Its zero contour then runs through every lattice
+    point, and coasts and ridges trace the grid.
+    """
+    bits = stir(total)
+    x, y = direction(bits)
+    return signed(restir(bits)) * PERLIN_HEIGHT, x * PERLIN_SLOPE, y * PERLIN_SLOPE
+
+
+def perlin_row(left: Any, right: Any, x: Any, faded_x: Any) -> tuple[Any, Any]:
+    """The height and y slope on a lattice row, ``x`` of the way between two corners."""
+    height = lerp(left[0] + left[1] * x, right[0] + right[1] * (x - ONE), faded_x)
+    return height, lerp(left[2], right[2], faded_x)
+
+
+def perlin_between(below: Any, above: Any, y: Any, faded_y: Any) -> Any:
+    """The height ``y`` of the way between two results of `perlin_row`."""
+    return lerp(below[0] + below[1] * y, above[0] + above[1] * (y - ONE), faded_y)
+
+
+def simplex_corner(total: Any) -> tuple[Any, Any]:
+    """The slope at a corner of a triangle."""
+    return direction(stir(total))
+
+
+def simplex_triangle(first: Any, middle: Any, last: Any, u: Any, v: Any, lower: Any) -> Any:
+    """The height at (u, v) in a skewed cell, from the slopes at its triangle's corners.
+
+    ``lower`` is 1 where u > v, and the middle corner is (1, 0); elsewhere 0, and it is (0, 1).
+    """
+    skew = (u + v) * UNSKEW
+    x, y = u - skew, v - skew
+    far = ONE - TWO * UNSKEW
+    total = simplex_bump(first, x, y)
+    total += simplex_bump(middle, x - lower + UNSKEW, y + lower - (ONE - UNSKEW))
+    total += simplex_bump(last, x - far, y - far)
+    return total * SIMPLEX_SLOPE
+
+
+def simplex_bump(slope: Any, x: Any, y: Any) -> Any:
+    """One corner's share of the height, at (x, y) from it."""
+    weight = np.maximum(HALF - x * x - y * y, ZERO)
+    weight *= weight
+    return weight * weight * (slope[0] * x + slope[1] * y)
+
+
+def cell_site(total: Any) -> tuple[Any, Any, Any]:
+    """A cell's site, as x and y from the cell's center, and its value."""
+    first = stir(total)
+    second = restir(first)
+    return signed(first) * JITTER, signed(second) * JITTER, signed(restir(second))
+
+
+def cell_distance(nearest: Any) -> Any:
+    """An octave of ``CELL_DISTANCE``, from the squared distance to the nearest site."""
+    return np.minimum(np.sqrt(nearest) * TWO - ONE, ONE)
+
+
+def cell_edge(nearest: Any, second: Any) -> Any:
+    """An octave of ``CELL_EDGE``, from the squared distances to the two nearest sites."""
+    return np.minimum((np.sqrt(second) - np.sqrt(nearest)) * EDGE_GAIN - ONE, ONE)
+
+
+def fold(height: Any, fractal: int) -> Any:
+    """Crease an octave along its zero contour: into crests if ridged, into valleys if billow."""
+    if fractal == RIDGED:
+        crest = ONE - np.abs(height)
+        return crest * crest
+    if fractal == BILLOW:
+        return np.abs(height)
+    return height
+
+
+def level(total: Any, bias: Any, floor: Any, ceiling: Any) -> Any:
+    """Bring a sum of octaves into 0..1.
+
+    It is kept as it is from ``floor`` to ``ceiling``. Beyond them it is eased toward the ends,
+    since a clamp would flatten the highest peaks.
+    """
+    height = total + bias
+    kept = np.minimum(np.maximum(height, floor), ceiling)
+    excess = height - kept
+    eased = kept + excess / (ONE + np.abs(excess) * float32(1 / KNEE))
+    return np.minimum(np.maximum(eased, ZERO), ONE)
+
+
+def push(coordinate: Any, noise: Any, strength: float) -> Any:
+    """Move a float64 coordinate by up to ``strength`` either way, by noise in 0..1."""
+    return coordinate + np.float64((noise - HALF) * float32(2 * strength))

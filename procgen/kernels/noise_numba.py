@@ -1,0 +1,3 @@
+from procgen.kernels.noise_numpy import grid, points, warped_grid
+
+__all__ = ["grid", "points", "warped_grid"]

@@ -1,0 +1,182 @@
+"""2-D noise in NumPy.
+
+Work is cut into pieces that stay in the CPU's cache. Where a piece is small, its octaves are taken
+together, since the cost of a NumPy call then outweighs its arithmetic.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from procgen.kernels import noise_math as nm
+from procgen.kernels.hashing import Words, hash_axis
+from procgen.kernels.noise_math import Stack
+from procgen.units import Doubles, Floats, Ints
+
+PIECE = 2**14  # samples at a time, counting each octave's
+GRID_PIECE = 2**15  # tiles of a grid at a time
+
+Corner = Callable[[Words], Any]  # from a lattice point's hashed coordinates to its random values
+
+
+def grid(xs: Doubles, ys: Doubles, stack: Stack) -> Floats:
+    """Noise at every pair of ``xs`` and ``ys``, which both ascend."""
+    if stack.shape not in (nm.VALUE, nm.PERLIN):
+        x, y = np.meshgrid(xs, ys)
+        return points(x.ravel(), y.ravel(), stack).reshape(x.shape)
+    out = np.empty((len(ys), len(xs)), np.float32)
+    for columns in _pieces(len(xs), GRID_PIECE // 16):
+        for rows in _pieces(len(ys), GRID_PIECE // len(xs[columns])):
+            out[rows, columns] = _grid_piece(xs[columns], ys[rows], stack)
+    return out
+
+
+def warped_grid(
+    xs: Doubles, ys: Doubles, push_x: Floats, push_y: Floats, strength: float, stack: Stack
+) -> Floats:
+    """Like `grid`, with each sample first pushed aside by two grids of noise."""
+    x, y = nm.push(xs, push_x, strength), nm.push(ys[:, None], push_y, strength)
+    return points(x.ravel(), y.ravel(), stack).reshape(x.shape)
+
+
+def points(x: Doubles, y: Doubles, stack: Stack) -> Floats:
+    """Noise at the points (x[i], y[i])."""
+    out = np.empty(len(x), np.float32)
+    for part in _pieces(len(x), PIECE):
+        total = np.zeros(len(x[part]), np.float32)
+        for octaves in _pieces(len(stack.amplitudes), PIECE // len(total)):
+            heights = octave_heights(x[part], y[part], stack, octaves)
+            for weighted in nm.fold(heights, stack.fractal) * stack.amplitudes[octaves, None]:
+                total += weighted
+        out[part] = nm.level(total, *stack.levels)
+    return out
+
+
+def octave_heights(x: Doubles, y: Doubles, stack: Stack, octaves: slice) -> Floats:
+    """Some of the stack's octaves at the points, unfolded and unweighted: [octave, point]."""
+    frames, shape = stack.frames[octaves, :, :, None], stack.shape
+    if shape in (nm.VALUE, nm.PERLIN):
+        along_u, along_v = x * frames[:, 0, 0], y * frames[:, 1, 1]
+    else:
+        along_u = x * frames[:, 0, 0] + y * frames[:, 0, 1]
+        along_v = x * frames[:, 1, 0] + y * frames[:, 1, 1]
+    column, u = split(along_u + frames[:, 0, 2])
+    row, v = split(along_v + frames[:, 1, 2])
+    lattice = _Lattice(column, row, stack.keys[octaves])
+    if shape == nm.VALUE:
+        return _value(lattice, u, v)
+    if shape == nm.PERLIN:
+        return _perlin(lattice, u, v)
+    if shape == nm.SIMPLEX:
+        return _simplex(lattice, u, v)
+    return _cellular(lattice, u, v, shape)
+
+
+def split(position: Doubles) -> tuple[Ints, Floats]:
+    """Positions on a lattice, as whole cells and fractions of one."""
+    cell = np.floor(position)
+    return cell.astype(np.int64), (position - cell).astype(np.float32)
+
+
+def _pieces(length: int, most: int) -> Iterator[slice]:
+    """Cut ``range(length)`` into the fewest even pieces of at most ``most``."""
+    count = -(-length // max(most, 1))
+    return (slice(length * i // count, length * (i + 1) // count) for i in range(count))
+
+
+def _grid_piece(xs: Doubles, ys: Doubles, stack: Stack) -> Floats:
+    """Blend each lattice row along x once; every output row is then a blend of two of those."""
+    frames, keys = stack.frames[..., None], stack.keys.transpose(1, 2, 0)
+    column, u = split(xs * frames[:, 0, 0] + frames[:, 0, 2])
+    row, v = split(ys * frames[:, 1, 1] + frames[:, 1, 2])
+    rows, octave_of, below = _lattice_rows(row)
+    hashed_rows = hash_axis(rows, keys[1][:, octave_of])[:, None]
+    sides = hash_axis(np.stack([column, column + 1]), keys[0][..., None])
+    left, right = sides[0][octave_of] + hashed_rows, sides[1][octave_of] + hashed_rows
+    faded_u, faded_v, v = nm.fade(u)[octave_of], nm.fade(v)[..., None], v[..., None]
+    if stack.shape == nm.PERLIN:
+        corners = nm.perlin_corner(left), nm.perlin_corner(right)
+        blended = np.stack(nm.perlin_row(*corners, u[octave_of], faded_u))
+    else:
+        blended = nm.lerp(nm.value_corner(left), nm.value_corner(right), faded_u)
+
+    total = np.zeros((len(ys), len(xs)), np.float32)
+    for octave, amplitude in enumerate(stack.amplitudes):
+        pair = blended.take(below[octave], axis=-2), blended.take(below[octave] + 1, axis=-2)
+        if stack.shape == nm.PERLIN:
+            height = nm.perlin_between(*pair, v[octave], faded_v[octave])
+        else:
+            height = nm.lerp(*pair, faded_v[octave])
+        total += nm.fold(height, stack.fractal) * amplitude
+    leveled: Floats = nm.level(total, *stack.levels)
+    return leveled
+
+
+def _lattice_rows(row: Ints) -> tuple[Ints, Ints, Ints]:
+    """List the lattice rows around samples in rows ``row[octave, sample]``, each once.
+
+    Returns:
+        The rows; the octave of each; and where in the list each sample's own row is. The row
+        above it is always the next in the list.
+    """
+    added = np.full(row.shape, 2)
+    np.minimum(row[:, 1:] - row[:, :-1], 2, out=added[:, 1:])
+    below = added.cumsum().reshape(row.shape) - 2
+    rows = np.empty(below[-1, -1] + 2, np.int64)
+    rows[below], rows[below + 1] = row, row + 1
+    return rows, np.arange(len(row)).repeat(added.sum(axis=1)), below
+
+
+class _Lattice:
+    """The lattice points around samples that lie in cells (column, row), both [octave, sample]."""
+
+    def __init__(self, column: Ints, row: Ints, keys: Words) -> None:
+        self.column, self.row, self.keys = column, row, keys
+
+    def around(self, corner: Corner, first: int, last: int) -> Callable[[int, int], Any]:
+        """A function from a step (dx, dy), each in first..last, to the values of that point."""
+        keys = self.keys.transpose(1, 2, 0)[..., None]
+        steps = np.arange(first, last + 1)[:, None, None]
+        columns = hash_axis(self.column + steps, keys[0])
+        rows = hash_axis(self.row + steps, keys[1])
+        return lambda dx, dy: corner(columns[dx - first] + rows[dy - first])
+
+
+def _value(lattice: _Lattice, u: Floats, v: Floats) -> Any:
+    at, faded_u = lattice.around(nm.value_corner, 0, 1), nm.fade(u)
+    below, above = (nm.lerp(at(0, dy), at(1, dy), faded_u) for dy in (0, 1))
+    return nm.lerp(below, above, nm.fade(v))
+
+
+def _perlin(lattice: _Lattice, u: Floats, v: Floats) -> Any:
+    at, faded_u = lattice.around(nm.perlin_corner, 0, 1), nm.fade(u)
+    below, above = (nm.perlin_row(at(0, dy), at(1, dy), u, faded_u) for dy in (0, 1))
+    return nm.perlin_between(below, above, v, nm.fade(v))
+
+
+def _simplex(lattice: _Lattice, u: Floats, v: Floats) -> Any:
+    at, lower = lattice.around(nm.simplex_corner, 0, 1), u > v
+    middle = np.where(lower, at(1, 0), at(0, 1))
+    return nm.simplex_triangle(at(0, 0), middle, at(1, 1), u, v, lower.astype(np.float32))
+
+
+def _cellular(lattice: _Lattice, u: Floats, v: Floats, shape: int) -> Any:
+    at = lattice.around(nm.cell_site, -1, 1)
+    nearest = second = np.full(u.shape, np.inf, np.float32)
+    value = np.zeros_like(u)
+    to_columns = [np.float32(dx + 0.5) - u for dx in (-1, 0, 1)]
+    for dy in (-1, 0, 1):
+        to_row = np.float32(dy + 0.5) - v
+        for dx in (-1, 0, 1):
+            site = at(dx, dy)
+            x, y = to_columns[dx + 1] + site[0], to_row + site[1]
+            squared = x * x + y * y
+            if shape == nm.CELL_EDGE:
+                second = np.minimum(second, np.maximum(nearest, squared))
+            elif shape == nm.CELL_VALUE:
+                value = np.where(squared < nearest, site[2], value)
+            nearest = np.minimum(nearest, squared)
+    if shape == nm.CELL_EDGE:
+        return nm.cell_edge(nearest, second)
+    return value if shape == nm.CELL_VALUE else nm.cell_distance(nearest)

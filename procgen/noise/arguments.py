@@ -1,0 +1,64 @@
+"""Checks on what callers pass to the noise classes."""
+
+import operator
+from collections.abc import Collection
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from procgen.units import WORLD_LIMIT, Doubles
+
+REACH = 2 * WORLD_LIMIT  # tiles: room for the aprons and overviews that look past the world's edge
+MAX_OCTAVES = 32
+
+
+def number(name: str, value: Any, least: float, most: float) -> float:
+    """Check a setting that is a number from ``least`` to ``most``."""
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise TypeError(f"{name} must be a number, got {value!r}")
+    if value < least or not value <= most:
+        raise ValueError(f"{name} must be from {least:g} to {most:g}, got {value!r}")
+    return float(value)
+
+
+def octave_count(name: str, value: Any) -> int:
+    """Check a number of octaves."""
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise TypeError(f"{name} must be a whole number, got {value!r}")
+    number(name, value, 1, MAX_OCTAVES)
+    return operator.index(value)
+
+
+def choice(name: str, value: Any, choices: Collection[str]) -> None:
+    """Check a setting that is one of a few words."""
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(choices)}; got {value!r}")
+
+
+def out_of_reach(value: object) -> ValueError:
+    """The error for a coordinate too far away."""
+    return ValueError(f"noise coordinates must be finite and within ±2^41, got {value}")
+
+
+def flat_points(coordinates: tuple[ArrayLike, ...]) -> tuple[list[Doubles], tuple[int, ...]]:
+    """Check and broadcast coordinates. Returns them as flat float64 arrays, and their shape."""
+    axes = [_axis(coordinate) for coordinate in coordinates]
+    if any(axis.shape != axes[0].shape for axis in axes):
+        axes = [axis.copy() for axis in np.broadcast_arrays(*axes)]
+    return [axis.ravel() for axis in axes], axes[0].shape
+
+
+def _axis(coordinate: ArrayLike) -> Doubles:
+    if isinstance(coordinate, int | float):
+        if not -REACH <= coordinate <= REACH:
+            raise out_of_reach(coordinate)
+        return np.array(coordinate, np.float64)
+    given = np.asarray(coordinate)
+    if given.dtype.kind not in "biuf":
+        raise TypeError(f"coordinates must be real numbers, got {coordinate!r}")
+    axis = given.astype(np.float64, copy=False)
+    if axis.size and not (axis.min() >= -REACH and axis.max() <= REACH):
+        raise out_of_reach(given[~(np.abs(axis) <= REACH)][0])
+    return axis
