@@ -16,7 +16,7 @@ class Rivers:
 
     biome: str = key(REQUIRED, "The water biome that fills the channels.")
     bank: str | None = key(None, "A biome to line the channels with.")
-    spacing: int = key(16, "Tiles between bends. Rivers run for up to 32 times this.", 8, 64)
+    spacing: int = key(16, "Tiles between bends. Rivers run for up to 40 times this.", 8, 64)
     catchment: int = key(12, "Squares of side `spacing` that feed a spring: more, fewer.", 2, 1000)
     width: float = key(2.0, "Width at a spring, in tiles.", 2, 16)
     max_width: float = key(7.0, "The widest that a river grows, in tiles.", 2, 16)

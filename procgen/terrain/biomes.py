@@ -1,0 +1,54 @@
+"""The second stage: choose each tile's biome from its fields."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from procgen.config.biomes import Biome
+from procgen.terrain.thresholds import Thresholds
+from procgen.units import BiomeIds, Bools, Floats
+
+DESPECKLE_REACH = 2  # tiles
+
+
+def choose_biomes(
+    biomes: Sequence[Biome], thresholds: Thresholds, fields: Mapping[str, Floats]
+) -> BiomeIds:
+    """Give each tile the first natural biome whose conditions all hold. Reach: none."""
+    *conditional, fallback = (index for index, biome in enumerate(biomes) if biome.natural)
+    chosen = np.full(np.shape(next(iter(fields.values()))), fallback, np.uint8)
+    for index in reversed(conditional):  # earlier rules paint over later ones
+        np.copyto(chosen, index, where=thresholds.holds(biomes[index], fields))
+    return chosen
+
+
+def despeckle(biomes: BiomeIds, is_water: Bools, locked: Bools) -> None:
+    """Merge each lone tile, one that shares no side with its own biome, into a neighbor.
+
+    It joins a neighbor that is not lone itself. Such tiles never change, so no merge makes a new
+    speck. Land prefers land and water prefers water, which keeps the coast where it was.
+    The outer ``DESPECKLE_REACH`` tiles are read, and are not put right.
+
+    Args:
+        biomes: Changed in place.
+        is_water: For each biome, whether it is water.
+        locked: Tiles that must keep their biome.
+    """
+    lone = np.ones(biomes.shape, np.bool_)
+    across, up = biomes[:, 1:] != biomes[:, :-1], biomes[1:] != biomes[:-1]
+    lone[:, 1:] &= across
+    lone[:, :-1] &= across
+    lone[1:] &= up
+    lone[:-1] &= up
+
+    specks = np.flatnonzero((lone & ~locked)[1:-1, 1:-1])
+    if not specks.size:
+        return
+    rows, columns = (index + 1 for index in np.divmod(specks, biomes.shape[1] - 2))
+    around = rows[:, None] + (-1, 0, 0, 1), columns[:, None] + (0, -1, 1, 0)
+    own, neighbors = biomes[rows, columns], biomes[around]
+    votes = (neighbors[:, :, None] == neighbors[:, None, :]).sum(axis=2)
+    alike = is_water[neighbors] == is_water[own][:, None]
+    score = np.where(lone[around], 0, votes + 4 * alike)
+    best = np.arange(len(own)), score.argmax(axis=1)
+    biomes[rows, columns] = np.where(score[best] > 0, neighbors[best], own)

@@ -1,0 +1,89 @@
+"""The stages in order: fields, biomes, rivers, structures, objects."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from procgen.config.frozen import FrozenMap
+from procgen.config.model import Config
+from procgen.terrain.area import Area, Objects
+from procgen.terrain.fields import FieldFunction
+from procgen.terrain.ground import NaturalGround
+from procgen.terrain.jobs import finish
+from procgen.terrain.objects import Planter
+from procgen.terrain.rivers import RiverSegment
+from procgen.terrain.structures import Builder, PlacedStructure
+from procgen.units import BiomeIds, Floats, Rect, square
+
+_TILES_A_CALL = 4096  # generating a rectangle costs about this many tiles, however small it is
+_SEARCH_SQUARE = 256  # tiles to the side of the pieces in which dense objects are looked for
+_NO_FUNCTIONS: Mapping[str, FieldFunction] = FrozenMap()
+
+
+class Terrain:
+    """The unedited world of one config and seed. Every method is pure and thread-safe."""
+
+    def __init__(
+        self, config: Config, seed: int | str, external: Mapping[str, FieldFunction] = _NO_FUNCTIONS
+    ) -> None:
+        self.config = config
+        self._ground = NaturalGround(config, seed, external)
+        self.fields = self._ground.fields
+        self.thresholds = self._ground.thresholds
+        self._builder = Builder(config, seed, self._ground)
+        self._planter = Planter(config, seed, self.thresholds)
+
+    def generate(self, rect: Rect, step: int = 1) -> Area:
+        """Make ``rect.width`` × ``rect.height`` samples, ``step`` tiles apart."""
+        fields, biomes, _, flow = self._ground.patch(rect, step)
+        objects = Objects.of(self._planter.names)
+        if step == 1:
+            kinds = self._planter.plant(rect, biomes, fields)
+            for structure in self.structures(rect):
+                structure.layout.stamp(structure.rect, rect, biomes, kinds)
+            objects = self._planter.gather(rect, kinds)
+        self._still_all_but_rivers(biomes, flow)
+        return Area(self.config, rect.x, rect.y, step, biomes, fields, flow, objects)
+
+    def prepare(self, rect: Rect) -> Iterator[None]:
+        """Do the slow work that the tiles of ``rect`` share with others, in short steps."""
+        yield from self._ground.prepare(rect)
+        yield from self._builder.touching(rect)
+
+    def natural_biomes(self, fields: Mapping[str, Floats]) -> BiomeIds:
+        """The first biome to match each set of field values, before any later stage."""
+        return self._ground.biomes(fields)
+
+    def rivers(self, rect: Rect) -> list[RiverSegment]:
+        """The stretches of river that touch a rectangle, ordered by their start."""
+        if self._ground.rivers is None:
+            return []
+        courses = finish(self._ground.rivers.near(rect))
+        return sorted(courses.segments(), key=lambda segment: segment.start)
+
+    def structures(self, rect: Rect, name: str | None = None) -> list[PlacedStructure]:
+        """The structures, or those of one name, that touch a rectangle."""
+        return finish(self._builder.touching(rect, name))
+
+    def objects(self, rect: Rect, name: str) -> Objects:
+        """The objects of one name in a rectangle, making only the ground where they may be."""
+        kind = self._planter.names.index(name)
+        places = [Rect(x, y, 1, 1) for x, y in self._planter.candidates(rect, name)]
+        if len(places) * _TILES_A_CALL > rect.width * rect.height:
+            span = rect.in_units_of(_SEARCH_SQUARE)
+            places = [square(x, y, _SEARCH_SQUARE) for x, y in span.points()]
+        else:
+            for rule in self.config.structures:
+                if any(stamp.object == name for stamp in rule.legend.values()):
+                    places += [site.rect for site in self.structures(rect, rule.name)]
+        parts = [self.generate(part).objects for part in map(rect.overlap, places) if part]
+        found = Objects.of(self._planter.names).joined(*(p.select(p.kinds == kind) for p in parts))
+        # A candidate may lie inside a structure, and so be met twice.
+        is_new = np.ones(len(found), np.bool_)
+        is_new[1:] = (np.diff(found.x) != 0) | (np.diff(found.y) != 0)
+        return found.select(is_new)
+
+    def _still_all_but_rivers(self, biomes: BiomeIds, flow: Floats) -> None:
+        if self.config.rivers is not None:
+            river = [biome.name for biome in self.config.biomes].index(self.config.rivers.biome)
+            flow.view(np.int64)[..., 0] *= biomes == river  # both components in one pass

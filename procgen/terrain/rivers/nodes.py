@@ -1,0 +1,68 @@
+"""The points that rivers run between: one to each square of a grid, jittered."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from procgen.kernels.hashing import hash2
+from procgen.terrain.jobs import Jobs, Steps
+from procgen.units import BiomeIds, Bools, Floats, Ints, Rect, square
+
+Probe = Callable[[Ints, Ints], tuple[Floats, BiomeIds]]
+"""Gives the elevation and the natural biome of scattered tiles."""
+
+_BLOCK = 32  # nodes to the side of a square that is sampled in one step
+_BLOCKS_KEPT = 256
+
+
+class Nodes(NamedTuple):
+    """A rectangle of nodes, as arrays indexed ``[row, column]``."""
+
+    x: Ints
+    y: Ints
+    bits: NDArray[np.uint32]  # random; the low 16 went into the jitter
+    elevation: Floats
+    wet: Bools
+
+
+class NodeGrid:
+    """Samples nodes in blocks and keeps them, since neighboring regions share most of theirs."""
+
+    def __init__(self, key: int, spacing: int, probe: Probe, is_water: Bools) -> None:
+        self._key = key
+        self._spacing = spacing
+        self._probe = probe
+        self._is_water = is_water
+        self._blocks = Jobs(self._sample, _BLOCKS_KEPT)
+
+    def window(self, rect: Rect) -> Steps[Nodes]:
+        """The nodes of a rectangle of the grid."""
+        span = rect.in_units_of(_BLOCK)
+        rows = []
+        for y in range(span.y, span.top):
+            row = []
+            for x in range(span.x, span.right):
+                row.append((yield from self._blocks.steps(x, y)))
+            rows.append([np.hstack(arrays) for arrays in zip(*row, strict=True)])
+        inside = rect.slices_in(span.scaled(_BLOCK))
+        return Nodes(*(np.vstack(strips)[inside].copy() for strips in zip(*rows, strict=True)))
+
+    def _sample(self, block_x: int, block_y: int) -> Steps[Nodes]:
+        rect = square(block_x, block_y, _BLOCK)
+        rows, columns = np.ogrid[rect.y : rect.top, rect.x : rect.right]
+        bits = hash2(self._key, columns, rows)
+        x = self._jittered(columns, bits & 0xFF)
+        y = self._jittered(rows, bits >> 8 & 0xFF)
+        elevation, biomes = self._probe(x, y)
+        wet = self._is_water[biomes]
+        if wet.any():
+            yield
+            # A lone tile of water is no place for a mouth: despeckling may take it away.
+            wet[wet] = self._probe(x[wet] + 1, y[wet])[1] == biomes[wet]
+        return Nodes(x, y, bits, elevation, wet)
+
+    def _jittered(self, index: Ints, byte: NDArray[np.uint32]) -> Ints:
+        """A tile in the middle half of a square, where links between nodes cannot tangle."""
+        return index * self._spacing + ((128 + byte.astype(np.int64)) * self._spacing >> 9)

@@ -1,0 +1,69 @@
+"""Turn a share such as ``30%`` into a value, and test rules' conditions against fields."""
+
+import math
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from procgen.config.fields import Conditional
+from procgen.config.keys import Share, Threshold
+from procgen.config.model import Config
+from procgen.kernels.hashing import hash2
+from procgen.terrain.fields import Fields
+from procgen.units import Bools, Floats, Ints
+
+# A share measured on this many points has a standard error of 0.28 points at most.
+SAMPLE_SIZE = 32_768
+_LARGEST = float(np.finfo(np.float32).max)
+
+
+def spread_points(count: int, key: int) -> tuple[Ints, Ints]:
+    """Tiles scattered evenly over ±2^39, so far apart that each is a fresh draw of any noise."""
+    index = np.arange(count, dtype=np.int64)
+    words = hash2(key, index[None, :], np.arange(4, dtype=np.int64)[:, None]).astype(np.int64)
+    x, y = (words[:2] << 8 | words[2:] >> 24) - 2**39
+    return x, y
+
+
+class Thresholds:
+    """The value behind each threshold of one world."""
+
+    def __init__(self, config: Config, fields: Fields) -> None:
+        self._fields = fields
+        self._samples: dict[str, Floats] = {}
+        self._measure(
+            name
+            for rule in (*config.biomes, *config.objects, *config.structures)
+            for name, bounds in rule.conditions
+            if isinstance(bounds.above, Share) or isinstance(bounds.below, Share)
+        )
+
+    def sample(self, field_name: str) -> Floats:
+        """A field's values at the fixed sample points, sorted."""
+        if field_name not in self._samples:
+            self._measure([field_name])
+        return self._samples[field_name]
+
+    def value(self, field_name: str, threshold: Threshold) -> float:
+        """The number that a threshold stands for."""
+        if not isinstance(threshold, Share):
+            return min(max(threshold, -_LARGEST), _LARGEST)
+        rank = round(threshold.percent * SAMPLE_SIZE / 100)
+        if threshold.percent == 0:
+            return -math.inf
+        return math.inf if rank >= SAMPLE_SIZE else float(self.sample(field_name)[rank])
+
+    def holds(self, rule: Conditional, fields: Mapping[str, Floats]) -> Bools:
+        """Where all of a rule's conditions hold."""
+        holds = np.ones(np.shape(next(iter(fields.values()))), np.bool_)
+        for name, bounds in rule.conditions:
+            if bounds.above is not None:
+                holds &= fields[name] >= self.value(name, bounds.above)
+            if bounds.below is not None:
+                holds &= fields[name] < self.value(name, bounds.below)
+        return holds
+
+    def _measure(self, names: Iterable[str]) -> None:
+        if wanted := set(names):
+            values = self._fields.at(*spread_points(SAMPLE_SIZE, key=0), wanted)
+            self._samples.update({name: np.sort(values[name]) for name in wanted})
