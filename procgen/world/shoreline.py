@@ -3,10 +3,11 @@
 In the ``tiles`` style a point is wet if its tile is water. In the ``smooth`` style:
 
 1. Each tile gets a *level*: roughly its center's distance from the shore, in tiles, positive in
-   water. It comes from a wide blur of the water tiles, which irons out stair steps.
+   water. It comes from a blur that runs far along the shore and barely across it, which irons out
+   stair steps and leaves a thin river its width.
 2. Levels are raised wherever the blur would lose something: each tile's center stays on its own
-   side, thin ponds, canals and dikes keep their width, and water that touches only at a corner
-   stays apart.
+   side, one-tile ponds, canals and dikes stay full, and water that touches only at a corner stays
+   apart.
 3. A point is wet where the quadratic B-spline through the levels of its 3×3 nearest tiles is
    positive, unless its tile is solid land: walls stay whole tiles.
 
@@ -15,9 +16,11 @@ The ground's shader is handed these levels and does only the last step.
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided, sliding_window_view
 
 from procgen.config.model import Config
 from procgen.units import CELLS_PER_TILE, WORLD_LIMIT, BiomeIds, Bools, Floats, Rect, tile_at
@@ -25,16 +28,16 @@ from procgen.units import CELLS_PER_TILE, WORLD_LIMIT, BiomeIds, Bools, Floats, 
 if TYPE_CHECKING:
     from procgen.world.world import World
 
-_BLUR_PASSES = 3  # of [1 2 1] each way: a Gaussian of 1.2 tiles
-_SLOPE = 0.625  # of the blurred mask across a straight shore, per tile
+_RADIUS = 4  # tiles that the blur reads each way
+_ALONG, _ACROSS = 2.3, 0.6  # tiles: the blur's standard deviations on a straight border
+_STRAIGHT = 0.8  # how well the border's directions must agree to count as straight
 _REPAIRS = 2
-_MARGIN = 0.14  # tiles by which a center is on its own side, at the least
-_THIN_MARGIN = 0.9  # more margin for each unit by which the blur disagrees with a tile
-_NEAR = 1.0  # tiles: the highest level that the blur may give a tile on the shore
-_PINCHED_WATER, _PINCHED_LAND = 0.85, 1.05  # the levels around a corner-to-corner touch
+_MARGIN = 0.08  # the least level at a tile's center, on its own side
+_CANAL_MARGIN, _POND_MARGIN = 0.42, 0.55  # the same for a strip one tile wide, and a lone tile
+_PINCHED_WATER, _PINCHED_LAND = 1.2, 1.4  # the levels around a corner-to-corner touch
 _LEAST_DEPTH = 0.01
 
-APRON = _BLUR_PASSES + _REPAIRS
+APRON = _RADIUS + _REPAIRS
 """Tiles that `shore_levels` reads on every side of those that it answers for."""
 
 REACH = APRON + 1
@@ -50,7 +53,13 @@ def is_wet(world: World, x: float, y: float) -> bool:
     water = _water(world.config, _biomes(world, Rect.around(column, row, REACH)))
     if (_inner(water, APRON) == biome.water).all():
         return biome.water
-    return bool(_weights(y - row) @ shore_levels(water) @ _weights(x - column) > 0)
+    return bool(_weights(y - row) @ _levels_around(water.tobytes()) @ _weights(x - column) > 0)
+
+
+@lru_cache(maxsize=1024)
+def _levels_around(water: bytes) -> Floats:
+    """The 3×3 levels in the middle of a square mask. A wader asks for the same ones each frame."""
+    return shore_levels(np.frombuffer(water, np.bool_).reshape(2 * REACH + 1, -1))
 
 
 def cell_depths(world: World, rect: Rect) -> Floats:
@@ -70,22 +79,83 @@ def cell_depths(world: World, rect: Rect) -> Floats:
 
 def shore_levels(water: Bools) -> Floats:
     """Each tile's level, from a mask of the water tiles that has ``APRON`` more on every side."""
-    side = np.where(water, np.float32(1), np.float32(-1))
-    blurred = side
-    for _ in range(_BLUR_PASSES):
-        blurred = _smoothed(blurred, 0.25)
-    side = _inner(side, _BLUR_PASSES)
-    agreement = blurred * side
-    margin = _MARGIN + _THIN_MARGIN * np.maximum(0.15 - agreement, 0)
-    size = np.clip(agreement / _SLOPE, 0.02, _NEAR)
-    pinched = _inner(_pinched(water), _BLUR_PASSES - 1)
-    size[pinched] = np.where(side[pinched] > 0, _PINCHED_WATER, _PINCHED_LAND)
+    pinched = _inner(_pinched(water), _RADIUS - 1)
+    fixed = pinched * np.where(_inner(water, _RADIUS), _PINCHED_WATER, _PINCHED_LAND)
+    size = border_distances(water, fixed.astype(np.float32))
+    return np.where(_inner(water, APRON), size, -size)
+
+
+def border_distances(labels: Bools | BiomeIds, fixed: Floats | None = None) -> Floats:
+    """Roughly how far each tile's center is from the smoothed border of its region, up to 1.
+
+    A point belongs to the label whose tiles' distances have the largest B-spline sum there.
+
+    Args:
+        labels: Each tile's region. The result has ``APRON`` fewer tiles on every side.
+        fixed: Where above 0, a distance to use as it is; ``_RADIUS`` fewer tiles on every side.
+    """
+    if (labels == labels[0, 0]).all():
+        return np.ones(_inner(labels, APRON).shape, np.float32)
+    same = _neighborhoods(labels) == _inner(labels, 1)
+    size = _blurred_along_borders(labels, same)
+    same = same[..., _RADIUS - 1 : 1 - _RADIUS, _RADIUS - 1 : 1 - _RADIUS]
+    margin = _margins(same)
+    if fixed is not None:
+        size, margin = np.where(fixed > 0, fixed, size), np.where(fixed > 0, 0, margin)
+    weights = np.where(same, _CENTER_WEIGHTS, -_CENTER_WEIGHTS)
     for _ in range(_REPAIRS):
-        at_center = _smoothed(size * side, 0.125)
-        size, side, margin, pinched = (_inner(a, 1) for a in (size, side, margin, pinched))
-        lack = np.maximum(margin - at_center * side, 0)
-        size = np.where(pinched, size, size + lack / 0.75)
-    return size * side
+        weights, margin = weights[..., 1:-1, 1:-1], _inner(margin, 1)
+        at_center = (_neighborhoods(size) * weights).sum(axis=(0, 1))
+        size = _inner(size, 1) + np.maximum(margin - at_center, 0) / 0.7
+    return size
+
+
+def _blurred_along_borders(labels: Bools | BiomeIds, same: Bools) -> Floats:
+    """How much a long, thin blur agrees with each tile, 0..1; ``_RADIUS`` less each side."""
+    size = np.ones(_inner(labels, _RADIUS).shape, np.float32)
+    rows, columns = np.nonzero(~_inner(same.all(axis=(0, 1)), _RADIUS - 1))
+    # The structure tensor: squaring the gradient makes both banks of a river point the same way.
+    own = same.astype(np.float32)
+    dx = (own[0, 2] - own[0, 0] + own[2, 2] - own[2, 0]) + 3 * (own[1, 2] - own[1, 0])
+    dy = (own[2, 0] - own[0, 0] + own[2, 2] - own[0, 2]) + 3 * (own[2, 1] - own[0, 1])
+    tensor = np.stack([dx * dx - dy * dy, 2 * dx * dy, dx * dx + dy * dy])
+    cos, sin, energy = blurred(tensor, _RADIUS - 1)[:, rows, columns]
+    length = np.hypot(cos, sin) + 1e-6
+    straightness = np.minimum(length / (energy * _STRAIGHT + 1e-3), 1) ** 3
+    along, across = 1 / (_ACROSS + (_ALONG - _ACROSS) * straightness) ** 2, 1 / _ACROSS**2
+    stretch = (across - along) / length
+    form = np.stack([across + along, stretch * cos, stretch * sin], axis=1)
+    kernels = np.exp(np.maximum(np.einsum("nk,kw->nw", form, _QUADRATICS), -20))
+    windows = sliding_window_view(labels, (2 * _RADIUS + 1,) * 2)[rows, columns]
+    alike = windows.reshape(kernels.shape) == _inner(labels, _RADIUS)[rows, columns, None]
+    share = (kernels * alike).sum(axis=1) / kernels.sum(axis=1)
+    size[rows, columns] = np.maximum(2 * share - 1, 0.02)
+    return size
+
+
+def _margins(same: Bools) -> Floats:
+    """How far on its own side each tile's center must be."""
+    left, right, below, above = same[1, 0], same[1, 2], same[0, 1], same[2, 1]
+    thin_x, thin_y = ~(left | right), ~(below | above)
+    # A lone tile that juts out of a coast is neither, and is smoothed like the rest of it.
+    strip = (thin_x | thin_y) & (same.sum(axis=(0, 1), dtype=np.uint8) <= 3)
+    margin = np.where(strip, np.float32(_CANAL_MARGIN), np.float32(_MARGIN))
+    margin[thin_x & thin_y] = _POND_MARGIN
+    return margin
+
+
+def blurred(values: Floats, passes: int) -> Floats:
+    """Average over 3×3 tiles on the last two axes; each pass leaves one less on every side."""
+    for _ in range(passes):
+        values = values[..., :-2, :] + values[..., 1:-1, :] + values[..., 2:, :]
+        values = values[..., :-2] + values[..., 1:-1] + values[..., 2:]
+    return values * np.float32(9.0**-passes)
+
+
+def _neighborhoods(tiles: np.ndarray) -> np.ndarray:
+    """A view of each tile's 3×3 as ``[dy, dx, y, x]``; one less each side."""
+    height, width = tiles.shape
+    return as_strided(tiles, (3, 3, height - 2, width - 2), tiles.strides * 2, writeable=False)
 
 
 def _pinched(water: Bools) -> Bools:
@@ -96,12 +166,6 @@ def _pinched(water: Bools) -> Bools:
     return pinched
 
 
-def _smoothed(values: Floats, weight: float) -> Floats:
-    """Mix in ``weight`` of each neighbor, along both axes; the result is one less each side."""
-    rows = values[1:-1] * (1 - 2 * weight) + (values[:-2] + values[2:]) * weight
-    return rows[:, 1:-1] * (1 - 2 * weight) + (rows[:, :-2] + rows[:, 2:]) * weight
-
-
 def _weights(within: float | Floats) -> Floats:
     """The B-spline's weights for the tile before, this one and the next, 0..1 into this one."""
     weights = [(1 - within) ** 2 / 2, 0.5 + within * (1 - within), within**2 / 2]
@@ -109,6 +173,9 @@ def _weights(within: float | Floats) -> Floats:
 
 
 _CELL_WEIGHTS = _weights((np.arange(CELLS_PER_TILE, dtype=np.float32) + 0.5) / CELLS_PER_TILE)
+_CENTER_WEIGHTS = np.outer(_weights(0.5), _weights(0.5))[..., None, None]
+_DY, _DX = np.mgrid[-_RADIUS : _RADIUS + 1, -_RADIUS : _RADIUS + 1].reshape(2, -1)
+_QUADRATICS = np.array([_DX**2 + _DY**2, _DX**2 - _DY**2, 2 * _DX * _DY], np.float32) / -4
 
 
 def _at_cells(values: Floats) -> Floats:
