@@ -1,14 +1,17 @@
 """Endless, seeded 2-D worlds with rippling water, made from one YAML file."""
 
+from procgen.config import Config, load_config
 from procgen.display import open_window
 from procgen.errors import ConfigError, ProcgenError, SaveError
 from procgen.noise import ClassicNoise, Noise
 
 __all__ = [
     "ClassicNoise",
+    "Config",
     "ConfigError",
     "Noise",
     "ProcgenError",
     "SaveError",
+    "load_config",
     "open_window",
 ]

@@ -1,12 +1,13 @@
 """The keys under ``fields``, and the conditions that rules put on fields."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Literal
 
 from procgen.config.formula import Formula
 from procgen.config.frozen import FrozenMap
 from procgen.config.keys import REQUIRED, Threshold, key
+from procgen.noise import Noise
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +48,23 @@ class ExternalField:
 
 
 Field = NoiseField | ExternalField | Formula
+
+
+def noise_for(field: NoiseField, seed: int) -> Noise:
+    """The noise of a field, from a seed that is already salted."""
+    return Noise(
+        seed,
+        kind=field.noise,
+        scale=field.scale,
+        octaves=field.octaves,
+        lacunarity=field.lacunarity,
+        gain=field.gain,
+        fractal=field.fractal,
+        warp=None if field.warp is None else asdict(field.warp),
+        output=field.output,
+        mults=field.mults,
+        adds=field.adds,
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,18 +8,25 @@
 
 import difflib
 from collections.abc import Iterable
+from itertools import islice
 
+MAX_COMPARED = 1000  # names
 MAX_LISTED = 40  # names
 MAX_QUOTED = 60  # characters
 
 
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that was most likely meant, if any is close."""
+    folded = {name.casefold(): name for name in islice(known, MAX_COMPARED) if name}
+    close = difflib.get_close_matches(word[:MAX_QUOTED].casefold(), folded, n=1)
+    return folded[close[0]] if close else None
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known word, or else lists them."""
-    names = list(known)
-    folded = {name.casefold(): name for name in names}
-    close = difflib.get_close_matches(word[:MAX_QUOTED].casefold(), folded, n=1)
-    if close:
-        return f"Did you mean {quote(folded[close[0]])}?"
+    names = [name for name in known if name]
+    if close := nearest(word, names):
+        return f"Did you mean {quote(close)}?"
     if not names:
         return "None is defined."
     more = ", ..." if len(names) > MAX_LISTED else "."

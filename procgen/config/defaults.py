@@ -1,0 +1,56 @@
+"""Fills in the defaults that depend on other keys."""
+
+import colorsys
+import zlib
+from dataclasses import replace
+
+from procgen.config.biomes import Biome
+from procgen.config.dependencies import in_order
+from procgen.config.features import ObjectRule
+from procgen.config.fields import NoiseField
+from procgen.config.frozen import FrozenMap
+from procgen.config.keys import Color
+from procgen.config.model import Config
+from procgen.config.sprites import BUILT_IN_SPRITES
+
+DEFAULT_ELEVATION = NoiseField(noise="perlin", scale=96.0, octaves=5)
+WATER_HUES = (0.53, 0.62)  # turns of the color wheel: cyan to blue
+LAND_HUES = (0.04, 0.42)  # rust to green
+
+
+def with_elevation(config: Config) -> Config:
+    """The config with an ``elevation`` field, if it defines none."""
+    if "elevation" in config.fields:
+        return config
+    return replace(config, fields=FrozenMap({"elevation": DEFAULT_ELEVATION, **config.fields}))
+
+
+def completed(config: Config) -> Config:
+    """A checked config with its colors, symbols and sprites, and its fields in working order."""
+    return replace(
+        config,
+        fields=FrozenMap((name, config.fields[name]) for name in in_order(config.fields)[0]),
+        biomes=tuple(map(_completed_biome, config.biomes)),
+        objects=tuple(map(_completed_object, config.objects)),
+    )
+
+
+def _completed_biome(biome: Biome) -> Biome:
+    if biome.color and biome.symbol:
+        return biome
+    initial = next((character for character in biome.name if character.isprintable()), "?")
+    return replace(biome, color=biome.color or _color_of(biome), symbol=biome.symbol or initial)
+
+
+def _color_of(biome: Biome) -> Color:
+    """A muted color that follows from the name: a blue for water, and an earthy one for land."""
+    hue, saturation, value, _ = (byte / 255 for byte in zlib.crc32(biome.name.encode()).to_bytes(4))
+    low, high = WATER_HUES if biome.water else LAND_HUES
+    rgb = colorsys.hsv_to_rgb(low + (high - low) * hue, 0.45 + 0.2 * saturation, 0.55 + 0.3 * value)
+    return Color(*(round(255 * channel) for channel in rgb))
+
+
+def _completed_object(rule: ObjectRule) -> ObjectRule:
+    if rule.sprite is None and rule.name in BUILT_IN_SPRITES:
+        return replace(rule, sprite=rule.name)
+    return rule

@@ -1,0 +1,161 @@
+"""From a preset's name, a file or a mapping to a checked Config.
+
+>>> config = load_config({"biomes": [{"name": "sea", "below": "35%"}, {"name": "land"}]})
+>>> config.biomes[0].below
+Share(percent=35.0)
+"""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from procgen.config.checks import check
+from procgen.config.compose import compose_data, compose_text
+from procgen.config.defaults import completed, with_elevation
+from procgen.config.limits import MAX_FILES
+from procgen.config.merge import merge
+from procgen.config.model import Config
+from procgen.config.nodes import Node, Scalar, Table, follow
+from procgen.config.presets import find_preset, preset_names
+from procgen.config.read import read
+from procgen.config.report import At, Report
+from procgen.config.shapes import folded, record_of
+from procgen.config.source import Source, is_file, path_beside
+from procgen.config.suggest import nearest, quote
+from procgen.errors import ConfigError, Problem
+
+ConfigSource = Config | str | os.PathLike[str] | Mapping[str, Any]
+
+
+def load_config(source: ConfigSource, *, check_images: bool = True) -> Config:
+    """Load and check a config.
+
+    Args:
+        source: A preset's name, the path of a YAML file, or a mapping with the keys of such a
+            file. A Config is returned as it is.
+        check_images: Whether the image files that it names have to be there.
+
+    Raises:
+        ConfigError: With every mistake found, each with its file, line and fix.
+    """
+    if isinstance(source, Config):
+        return source
+    return load(source if isinstance(source, Mapping) else path_of(source), Report(check_images))
+
+
+def path_of(source: str | os.PathLike[str]) -> Path:
+    """The file that a preset's name or a path stands for. A preset's name wins over a file's."""
+    if not isinstance(source, str | os.PathLike):
+        raise TypeError(f"a config is a preset's name, a path or a mapping, got {source!r:.80}")
+    if isinstance(source, str) and "\n" in source:
+        raise ConfigError("this is the text of a config, not a path. Save it, and pass the path.")
+    preset = find_preset(source) if isinstance(source, str) else None
+    return preset or Path(source).absolute()
+
+
+def load(top: Path | Source | Mapping[str, Any], report: Report) -> Config:
+    """Load a file, a file's text or a mapping, noting in the report which files that took."""
+    tree, files = merged_tree(top, report)
+    config = with_elevation(read(record_of(Config), tree, At(report)))
+    check(config, tree, report)
+    report.finish()
+    return replace(completed(config), files=files)
+
+
+def merged_tree(
+    top: Path | Source | Mapping[str, Any], report: Report
+) -> tuple[Node, tuple[Path, ...]]:
+    """One tree for a config and all that it extends; and their files, the config's own first."""
+    layers = _layers(top, report)
+    tree = None
+    for layer in reversed(layers):
+        tree = merge(record_of(Config), tree, layer, At(report))
+    assert tree is not None
+    return tree, tuple(layer.source.path for layer in layers if layer.source)
+
+
+def locate_key(config: Config, *trail: str, message: str = "") -> Problem:
+    """Where something is written, so that a warning can cite its file and line.
+
+    The files are read again. If the config came from none, the problem has only its message.
+
+    Args:
+        config: A loaded config.
+        trail: Keys and names from the top down: ``"biomes", "beach", "below"``. If the last ones
+            are not written anywhere, the nearest that is stands in.
+        message: What to say about it.
+    """
+    if not config.files:
+        return Problem(message)
+    try:
+        tree, _ = merged_tree(config.files[0], Report())
+    except ConfigError:
+        return Problem(message, config.files[0])
+    key, _ = follow(tree, trail)
+    return Problem(message, config.files[0]) if key is tree else key.problem(message)
+
+
+def _layers(top: Path | Source | Mapping[str, Any], report: Report) -> list[Table]:
+    """The config's tree, then that of the file that it extends, and so on."""
+    layers: list[Table] = []
+    while True:
+        layer = _tree_of(top, report)
+        parent = _take_extends(layer, report)
+        layers.append(layer)
+        if parent is None:
+            return layers
+        top = _parent_path(parent, report)
+        chain = [one.source.path for one in layers if one.source]
+        if top.resolve() in map(Path.resolve, chain):
+            way = " -> ".join(path.name for path in (*chain, top))
+            report.stop(parent.problem(f"extends goes round in a loop: {way}. Break it."))
+        if len(chain) == MAX_FILES:
+            report.stop(
+                parent.problem(f"extends is past the limit of {MAX_FILES} files. Join some.")
+            )
+
+
+def _tree_of(top: Path | Source | Mapping[str, Any], report: Report) -> Table:
+    if isinstance(top, Path):
+        report.files.append(top)
+        if not os.path.lexists(top):
+            report.stop(Problem(f"there is no such file or preset. {_instead_of(top)}", top))
+        top = Source.read(top)
+    tree = compose_text(top, report) if isinstance(top, Source) else compose_data(top, report)
+    if not isinstance(tree, Table):
+        report.stop(tree.problem("a config is a mapping of keys. Start it with `biomes:`."))
+    return tree
+
+
+def _take_extends(layer: Table, report: Report) -> Scalar | None:
+    found = [pair for pair in layer.pairs if folded(pair.key.text) == "extends"]
+    layer.pairs = [pair for pair in layer.pairs if pair not in found[:2]]
+    if len(found) > 1:
+        report.stop(found[1].key.problem("the key 'extends' is given twice. Keep only one."))
+    if not found:
+        return None
+    value = found[0].value
+    if not (isinstance(value, Scalar) and value.text.strip() and value.text.isprintable()):
+        report.stop(value.problem("extends must name one preset or file: `extends: default`."))
+    return None if value.is_null else value
+
+
+def _parent_path(extends: Scalar, report: Report) -> Path:
+    path = find_preset(extends.text) or path_beside(extends.source, extends.text)
+    if not is_file(path):
+        report.files.append(path)
+        message = f"extends {quote(extends.text)}, which is no file or preset. {_instead_of(path)}"
+        report.stop(extends.problem(message))
+    return path
+
+
+def _instead_of(missing: Path) -> str:
+    try:
+        files = [path.name for path in missing.parent.glob("*.y*ml")]
+    except (OSError, ValueError):
+        files = []
+    near = nearest(missing.name, files) or nearest(missing.stem, preset_names())
+    offer = f"Did you mean {quote(near)}? " if near else ""
+    return f"{offer}The presets are {', '.join(preset_names())}."

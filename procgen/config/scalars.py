@@ -1,0 +1,128 @@
+"""Reads one value's text as the type that its key expects, as people really write it.
+
+>>> read_number("5e-1"), read_number("0,5"), read_number("0123"), read_percent("35 %")
+(0.5, 0.5, 123.0, 35.0)
+>>> read_color("001122"), read_color("Forest Green")
+(Color(red=0, green=17, blue=34), Color(red=34, green=139, blue=34))
+"""
+
+import math
+import re
+import unicodedata
+from typing import Any
+
+from procgen.config.keys import Color
+from procgen.config.report import Mistake
+from procgen.config.suggest import nearest, quote
+
+_DIGITS = "[0-9]++(?:_[0-9]++)*+"
+_NUMBER = re.compile(rf"[+-]?(?:{_DIGITS}(?:[.,][0-9]*+)?|[.,][0-9]++)(?:e[+-]?[0-9]+)?")
+_NOT_FINITE = re.compile(r"[+-]?\.(?:nan|inf)")
+_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
+_FLAGS = dict.fromkeys(("true", "yes", "y", "on", "1"), True)
+_FLAGS |= dict.fromkeys(("false", "no", "n", "off", "0"), False)
+_HEX = re.compile(r"(?:#|0x)?([0-9a-f]{6}|[0-9a-f]{3})")
+_TRIPLE = re.compile(r"(?:rgb)?\(?([0-9]{1,3}),([0-9]{1,3}),([0-9]{1,3})\)?")
+_CURLY_QUOTES = "\u2018\u2019\u201c\u201d\u201e"
+_CORE_FLOAT = re.compile(r"[-+]?(?:\.[0-9]++|[0-9]++(?:\.[0-9]*+)?)(?:[eE][-+]?[0-9]+)?")
+_CORE_INT = re.compile(r"[-+]?[0-9]{1,4000}|(0o[0-7]{1,3000}|0x[0-9a-fA-F]{1,3000})")
+_CORE_WORDS = {
+    spelling: value
+    for word, value in (("true", True), ("false", False), ("null", None), ("~", None), ("", None))
+    for spelling in (word, word.upper(), word.title())
+}
+
+
+def tidy(text: str) -> str:
+    """A number or keyword without what word processors and other keyboards add to it."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).strip(_CURLY_QUOTES)
+        text = text.replace("−", "-").replace("–", "-")
+    return text.strip().lower()
+
+
+def is_number(text: str) -> bool:
+    """Whether the text is meant as a number or a percentage, good or bad."""
+    text = tidy(text).removesuffix("%").rstrip()
+    return bool(_NUMBER.fullmatch(text) or _NOT_FINITE.fullmatch(text))
+
+
+def read_number(text: str) -> float:
+    """A finite number, with a decimal point or comma."""
+    tidied = tidy(text)
+    if _THOUSANDS.fullmatch(tidied):
+        large, small = tidied.replace(",", ""), tidied.replace(",", ".")
+        raise Mistake(f"is {quote(text)}, which could mean two things. Write {large} or {small}.")
+    number = float(tidied.replace(",", ".")) if _NUMBER.fullmatch(tidied) else math.nan
+    if not math.isfinite(number):
+        raise Mistake(f"must be a finite number, got {quote(text)}. Write one such as 0.5.")
+    return number
+
+
+def read_percent(text: str) -> float:
+    """The number of a percentage, from 0 to 100."""
+    tidied = tidy(text)
+    if not (is_number(tidied) and tidied.endswith("%")):
+        raise Mistake(f"must be a share such as 35%, got {quote(text)}.")
+    percent = read_number(tidied[:-1])
+    if not 0 <= percent <= 100:
+        raise Mistake(f"must be from 0% to 100%, got {quote(text)}.")
+    return percent
+
+
+def is_flag(text: str) -> bool:
+    """Whether the text is a way to say true or false."""
+    return tidy(text) in _FLAGS
+
+
+def read_flag(text: str) -> bool:
+    """True or false, also as yes or no, on or off, 1 or 0."""
+    if not is_flag(text):
+        raise Mistake(f"must be true or false, got {quote(text)}.")
+    return _FLAGS[tidy(text)]
+
+
+def read_color(text: str) -> Color:
+    """A color as hex digits, with or without ``#``, as ``rgb(r, g, b)``, or by its CSS name."""
+    word = re.sub(r"[\s_-]", "", tidy(text))
+    if found := _HEX.fullmatch(word):
+        digits = found[1] if len(found[1]) == 6 else "".join(2 * digit for digit in found[1])
+        return Color(*bytes.fromhex(digits))
+    if (found := _TRIPLE.fullmatch(word)) and max(map(int, found.groups())) <= 255:
+        return Color(*map(int, found.groups()))
+
+    from PIL import ImageColor  # slow to import, and most configs never come here
+
+    if word in ImageColor.colormap:
+        return Color(*ImageColor.getrgb(word)[:3])
+    near = nearest(word, ImageColor.colormap)
+    fix = f"Did you mean {near!r}?" if near else 'Write "#rrggbb", [r, g, b] or a CSS name.'
+    raise Mistake(f"must be a color, got {quote(text)}. {fix}")
+
+
+def read_text(text: str) -> str:
+    """A name or other one-line text, in NFC."""
+    if not text.strip():
+        raise Mistake("is empty. Give it some text.")
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in set(text)):
+        raise Mistake(f"must be one line of printable text, got {quote(text)}.")
+    return unicodedata.normalize("NFC", text)
+
+
+def read_symbol(text: str) -> str:
+    """One printable character, which may be a space."""
+    symbol = unicodedata.normalize("NFC", text)
+    if len(symbol) != 1 or not symbol.isprintable():
+        raise Mistake(f'must be one character, such as "~", got {quote(text)}.')
+    return symbol
+
+
+def read_core(text: str) -> Any:
+    """Unquoted text by the core schema of YAML 1.2: null, a bool, an int, a float, or text."""
+    if text in _CORE_WORDS:
+        return _CORE_WORDS[text]
+    if found := _CORE_INT.fullmatch(text):
+        return int(text, 0 if found[1] else 10)
+    if _CORE_FLOAT.fullmatch(text) or _NOT_FINITE.fullmatch(text.lower()):
+        return read_number(text)
+    return text

@@ -1,0 +1,110 @@
+"""Notices when a config's files change, and loads it again. It polls, and starts no thread."""
+
+import time
+import zlib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from procgen.config.limits import MAX_FILE_BYTES
+from procgen.config.loader import ConfigSource, load, path_of
+from procgen.config.model import Config
+from procgen.config.report import Report
+from procgen.errors import ConfigError
+
+LOOK_INTERVAL = 0.04  # seconds between looks at the files
+SETTLE_TIME = 0.07  # seconds that they must stay the same before they are loaded
+ERROR_DELAY = 0.15  # seconds more before an error is told: the rest of the file may be on its way
+GONE_DELAY = 1.0  # the same for a missing or empty file, as editors leave them while they save
+CLOCK_GRAIN = 3.0  # seconds within which two writes may get one timestamp, on FAT and the like
+
+
+class _Stamp(NamedTuple):
+    """What tells one version of a file from the next."""
+
+    size: int
+    identity: tuple[int, ...]
+    checksum: int
+
+
+class ConfigWatcher:
+    """Follows a config file, the files that it extends, and the images that they name.
+
+    Args:
+        source: A preset's name, a path, or a Config that was loaded from one.
+        clock: The time in seconds.
+
+    Raises:
+        ValueError: If the config came from no file.
+    """
+
+    def __init__(self, source: ConfigSource, clock: Callable[[], float] = time.monotonic) -> None:
+        if isinstance(source, Config) and source.files:
+            self.path = source.files[0]
+        elif isinstance(source, Config | Mapping):
+            raise ValueError("this config came from no file, so there is nothing to watch")
+        else:
+            self.path = path_of(source)
+        self._clock = clock
+        self._stamps: dict[Path, _Stamp | None] = {}
+        self._next_look = 0.0
+        self._changed_at: float | None = None
+        self._error: ConfigError | None = None
+        self._load()
+
+    def poll(self) -> Config | ConfigError | None:
+        """The result of a save, once; None at all other times. Cheap enough for every frame.
+
+        The Config may equal the last one: after a change to a comment or to an image, say.
+        """
+        now = self._clock()
+        if now < self._next_look:
+            return None
+        self._next_look = now + LOOK_INTERVAL
+        if self._look():
+            self._changed_at, self._error = now, None
+        if self._changed_at is None or now - self._changed_at < SETTLE_TIME:
+            return None
+        result = self._error or self._load()
+        if self._look():  # written to again while it was being read
+            self._changed_at, self._error = now, None
+            return None
+        if isinstance(result, ConfigError) and now - self._changed_at < self._patience():
+            self._error = result
+            return None
+        self._changed_at = self._error = None
+        return result
+
+    def _look(self) -> bool:
+        """Whether any file has changed since the last look."""
+        before = self._stamps
+        self._stamps = {path: _stamp(path, stamp) for path, stamp in before.items()}
+        return self._stamps != before
+
+    def _patience(self) -> float:
+        is_whole = all(stamp and stamp.size for stamp in self._stamps.values())
+        return SETTLE_TIME + (ERROR_DELAY if is_whole else GONE_DELAY)
+
+    def _load(self) -> Config | ConfigError:
+        report, known = Report(), self._stamps
+        try:
+            return load(self.path, report)
+        except ConfigError as error:
+            return error
+        finally:
+            self._stamps = {
+                path: known[path] if path in known else _stamp(path, None) for path in report.files
+            }
+
+
+def _stamp(path: Path, last: _Stamp | None) -> _Stamp | None:
+    """A file's stamp, or None if it cannot be read. Only a new or freshly written one is opened."""
+    try:
+        status = path.stat()
+        identity = status.st_mtime_ns, status.st_ctime_ns, status.st_ino, status.st_size
+        if last and last.identity == identity and abs(time.time() - status.st_mtime) > CLOCK_GRAIN:
+            return last
+        with path.open("rb") as file:
+            return _Stamp(status.st_size, identity, zlib.crc32(file.read(MAX_FILE_BYTES)))
+    except (OSError, ValueError):
+        return None
