@@ -1,0 +1,107 @@
+"""Keep the chunks that were used last, within a budget of memory."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from procgen.terrain.area import Area
+from procgen.units import Rect, Tile, square
+from procgen.world.mosaic import runs
+from procgen.world.source import Source
+
+CACHE_BYTES = 64 * 2**20
+CHUNK_OVERHEAD_BYTES = 4096  # the Python objects around a chunk's arrays
+MIN_CHUNKS = 4  # kept whatever their size, so that standing on a corner regenerates nothing
+
+# Generating has a fixed cost a call, so adjacent chunks are made together, up to this many tiles.
+RUN_TILES = 256 * 256
+STEP_TILES = 128 * 64  # in one step of `prepare`, which has to fit into a frame
+
+
+@dataclass(slots=True)
+class Chunk:
+    """A cached chunk.
+
+    Attributes:
+        generated: Its tiles before edits. Never changed, and never handed to the game.
+        shown: What `World.chunk` returns, made on demand and dropped by an edit.
+    """
+
+    generated: Area
+    shown: Area | None = None
+
+
+class ChunkCache:
+    """A least-recently-used cache that generates what it lacks. Safe from any thread.
+
+    Generation runs outside the lock. Two threads may make the same chunk; they get the same tiles.
+    """
+
+    def __init__(self, source: Source, size: int) -> None:
+        self.size = size
+        self._source = source
+        self._chunks: OrderedDict[Tile, Chunk] = OrderedDict()
+        self._lock = threading.Lock()
+        self._bytes = 0
+        # Biomes and flow, twice over once edited; water, solid and depth; the fields.
+        self._bytes_a_tile = 2 * (1 + 8) + (1 + 1 + 4) + 4 * len(source.config.fields)
+
+    def __len__(self) -> int:
+        return len(self._chunks)
+
+    def peek(self, key: Tile) -> Chunk | None:
+        """The chunk if it is cached, which counts as a use."""
+        with self._lock:
+            if chunk := self._chunks.get(key):
+                self._chunks.move_to_end(key)
+            return chunk
+
+    def get(self, key: Tile) -> Chunk:
+        """The chunk at these chunk coordinates."""
+        return self.peek(key) or self._make(Rect(*key, 1, 1))[0]
+
+    def suits(self, rect: Rect) -> bool:
+        """Whether caching the chunks under ``rect`` would leave most of the others in place."""
+        grid = rect.in_units_of(self.size)
+        each = self.size**2 * self._bytes_a_tile + CHUNK_OVERHEAD_BYTES
+        return grid.width * grid.height <= max(MIN_CHUNKS, CACHE_BYTES // 2 // each)
+
+    def under(self, rect: Rect) -> list[Chunk]:
+        """The chunks that a rectangle of tiles touches."""
+        found = {key: self.peek(key) for key in rect.in_units_of(self.size).points()}
+        chunks = [chunk for chunk in found.values() if chunk]
+        missing = [key for key, chunk in found.items() if not chunk]
+        for run in runs(missing, RUN_TILES // self.size**2):
+            chunks += self._make(run)
+        return chunks
+
+    def prepare(self, rect: Rect) -> Iterator[None]:
+        """Cache the chunks under a rectangle of tiles, yielding after each short step."""
+        missing = [key for key in rect.in_units_of(self.size).points() if not self.peek(key)]
+        for run in runs(missing, STEP_TILES // self.size**2):
+            yield from self._source.prepare(run.scaled(self.size))
+            if not all(map(self.peek, run.points())):  # a query may have got there first
+                self._make(run)
+                yield
+
+    def _make(self, run: Rect) -> list[Chunk]:
+        ground = self._source.generate(run.scaled(self.size))
+        if run.width == run.height == 1:
+            return [self._keep((run.x, run.y), ground)]
+        return [self._keep(key, ground.cropped(square(*key, self.size))) for key in run.points()]
+
+    def _keep(self, key: Tile, area: Area) -> Chunk:
+        with self._lock:
+            if key in self._chunks:
+                return self._chunks[key]
+            self._chunks[key] = chunk = Chunk(area)
+            self._bytes += self._weight(chunk)
+            while self._bytes > CACHE_BYTES and len(self._chunks) > MIN_CHUNKS:
+                self._bytes -= self._weight(self._chunks.popitem(last=False)[1])
+            return chunk
+
+    def _weight(self, chunk: Chunk) -> int:
+        """The most bytes that a chunk comes to hold, the player's own objects aside."""
+        objects = 2 * 3 * chunk.generated.objects.x.nbytes
+        return self.size**2 * self._bytes_a_tile + objects + CHUNK_OVERHEAD_BYTES
