@@ -4,14 +4,19 @@ from procgen.config import Config, load_config
 from procgen.display import open_window
 from procgen.errors import ConfigError, ProcgenError, SaveError
 from procgen.noise import ClassicNoise, Noise
+from procgen.terrain import Area, WorldObject
+from procgen.world import World
 
 __all__ = [
+    "Area",
     "ClassicNoise",
     "Config",
     "ConfigError",
     "Noise",
     "ProcgenError",
     "SaveError",
+    "World",
+    "WorldObject",
     "load_config",
     "open_window",
 ]

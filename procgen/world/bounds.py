@@ -1,6 +1,6 @@
 """Check the tiles and rectangles that a game asks for against the world's limits."""
 
-from procgen.units import WORLD_LIMIT, Point, Rect, Tile, finite, whole
+from procgen.units import WORLD_LIMIT, Point, Rect, Tile, tile_at, whole
 
 WORLD = Rect.around(0, 0, WORLD_LIMIT)
 MAX_AREA_SAMPLES = 4096 * 4096
@@ -14,13 +14,13 @@ def in_range(name: str, value: int, low: int, high: int) -> int:
     return number
 
 
-def checked_point(name: str, point: Point) -> Point:
-    """Check that the argument called ``name`` is a pair of finite numbers."""
+def checked_tile(name: str, point: Point) -> Tile:
+    """The tile under the argument called ``name``, which must be a point inside the world."""
     try:
         x, y = point
     except (TypeError, ValueError):
         raise TypeError(f"{name} must be a pair (x, y), got {point!r}") from None
-    return finite(f"{name}'s x", x), finite(f"{name}'s y", y)
+    return tile_at(x, y)
 
 
 def checked_rect(x: int, y: int, width: int, height: int, step: int = 1) -> Rect:

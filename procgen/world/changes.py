@@ -1,5 +1,6 @@
 """A short memory of which tiles changed, for whatever keeps its own picture of the world."""
 
+import threading
 from collections import deque
 from itertools import islice
 
@@ -20,20 +21,25 @@ class ChangeLog:
     def __init__(self, revision: int = 0) -> None:
         self.revision = revision
         self._tiles: deque[Tile] = deque(maxlen=LOG_LENGTH)
+        self._lock = threading.Lock()
 
     def tile_changed(self, tile: Tile) -> None:
         """Note an edit."""
-        self._tiles.append(tile)
-        self.revision += 1
+        with self._lock:
+            self._tiles.append(tile)
+            self.revision += 1
 
     def all_changed(self) -> None:
         """Note a reload."""
-        self._tiles.clear()
-        self.revision += 1
+        with self._lock:
+            self._tiles.clear()
+            self.revision += 1
 
     def since(self, revision: int) -> list[Rect] | None:
         """The tiles changed after ``revision``, each once, or None if any may have."""
-        count = self.revision - revision
-        if not 0 <= count <= len(self._tiles):
-            return None
-        return [Rect(x, y, 1, 1) for x, y in dict.fromkeys(islice(reversed(self._tiles), count))]
+        with self._lock:
+            count = self.revision - revision
+            if not 0 <= count <= len(self._tiles):
+                return None
+            tiles = dict.fromkeys(islice(reversed(self._tiles), count))
+        return [Rect(x, y, 1, 1) for x, y in tiles]

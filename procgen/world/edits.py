@@ -82,8 +82,8 @@ class Edits:
                 found += [item for item in bucket.items() if item[0][0] in xs and item[0][1] in ys]
         return found
 
-    def names_missing_from(self, config: Config) -> list[str]:
-        """Each name in use that ``config`` lacks, in words such as ``biome 'canal'``."""
+    def misfit(self, config: Config) -> str | None:
+        """Why these edits cannot lie on ``config``, or None if they can."""
         distinct: set[Edit] = set()
         for bucket in self._buckets.values():
             distinct.update(bucket.values())
@@ -91,7 +91,13 @@ class Edits:
         objects = {name for edit in distinct for name in (edit.placed, edit.removed)}
         objects -= {rule.name for rule in config.objects}
         kinds = ("biome", biomes), ("object", objects)
-        return sorted(f"{kind} {name!r}" for kind, names in kinds for name in names - {None})
+        gone = sorted(f"{kind} {name!r}" for kind, names in kinds for name in names - {None})
+        if not gone:
+            return None
+        return (
+            f"the edits use names that the config lacks: {', '.join(gone)}. Keep each in the "
+            "config, with `natural: false` if it should no longer be generated"
+        )
 
 
 def _by_bucket(first: int, count: int, step: int) -> dict[int, range]:

@@ -50,14 +50,20 @@ class Hooks:
         """The external fields of ``config`` that have no function."""
         return [name for name in external_names(config) if name not in self.fields]
 
+    def misfit(self, config: Config) -> str | None:
+        """Why these functions are not enough for ``config``, or None if they are."""
+        if not (missing := self.missing(config)):
+            return None
+        example = ", ".join(f"{name!r}: function" for name in missing)
+        return (
+            f"the config has external fields with no function: {', '.join(missing)}. "
+            f"Pass World(..., fields={{{example}}})"
+        )
+
     def external(self, config: Config) -> dict[str, FieldHook]:
         """The function of each external field of ``config``, with its results checked."""
-        if missing := self.missing(config):
-            example = ", ".join(f"{name!r}: function" for name in missing)
-            raise ValueError(
-                f"the config has external fields with no function: {', '.join(missing)}. "
-                f"Pass World(..., fields={{{example}}})"
-            )
+        if misfit := self.misfit(config):
+            raise ValueError(misfit)
         return {name: _CheckedField(name, self.fields[name]) for name in external_names(config)}
 
 
@@ -72,7 +78,7 @@ class _CheckedField:
     function: FieldHook
 
     def __call__(self, x: Ints, y: Ints) -> Floats:
-        result = np.asarray(self.function(x.copy(), y.copy()))  # it may write to its arguments
+        result = np.asarray(self.function(x, y))
         if result.dtype.kind not in "biuf":
             raise TypeError(f"field {self.name!r} must return numbers, got {result!r:.80}")
         if result.shape not in (x.shape, ()):

@@ -1,8 +1,9 @@
 """Look up the names that a game passes in."""
 
-import difflib
 import unicodedata
 from collections.abc import Collection
+
+from procgen.config.suggest import suggest
 
 
 def known_name(name: str, known: Collection[str], kind: str) -> str:
@@ -17,7 +18,4 @@ def known_name(name: str, known: Collection[str], kind: str) -> str:
     normal = unicodedata.normalize("NFC", name)
     if normal in known:
         return normal
-    by_folded = {other.casefold(): other for other in known}
-    if close := difflib.get_close_matches(normal.casefold(), by_folded, n=1):
-        raise ValueError(f"unknown {kind} {name!r}. Did you mean {by_folded[close[0]]!r}?")
-    raise ValueError(f"unknown {kind} {name!r}. The config has: {', '.join(known) or 'none'}")
+    raise ValueError(f"unknown {kind} {name!r}. {suggest(normal, known)}")

@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
@@ -11,33 +11,37 @@ from procgen.world.bounds import WORLD
 from procgen.world.passage import Mover, blocked
 from procgen.world.tiles import Tiles
 
+MAX_OPEN_RADIUS = 2048  # tiles
 OPEN_SIDE = 64  # tiles in the squares that `nearest_open` reads
 
 Finder = Callable[[Rect], tuple[Ints, Ints]]
 """Gives the x and the y of each match in a rectangle of tiles."""
 
+Square = tuple[float, Rect]
+"""The squared distance to a square's nearest tile, and its tiles."""
 
-def nearest(find: Finder, near: Point, radius: float, side: int) -> Tile | None:
+
+def nearest(find: Finder, squares: Iterable[Square], near: Point, radius: float) -> Tile | None:
     """The match nearest to ``near`` and within ``radius``; among equals, lowest y and then x.
 
-    Squares of ``side`` tiles are searched in order of distance, until none can hold a better one.
+    The squares come in order of distance, and are searched until none can hold a better match.
     """
     best: tuple[float, int, int] | None = None
-    for gap, ground in squares_outward(near, side):
-        if gap > (best[0] if best else radius**2):
+    for gap, ground in squares:
+        if gap > (best[0] if best else radius * radius):
             break
         x, y = find(ground)
         if len(x):
             squared = (x - near[0]) ** 2 + (y - near[1]) ** 2
             first = np.lexsort((x, y, squared))[0]
             match = float(squared[first]), int(y[first]), int(x[first])
-            if match[0] <= radius**2:
+            if match[0] <= radius * radius:
                 best = min(best or match, match)
     return (best[2], best[1]) if best else None
 
 
-def squares_outward(near: Point, side: int) -> Iterator[tuple[float, Rect]]:
-    """The world's squares of ``side`` tiles, nearest first, each with its squared distance."""
+def squares_outward(near: Point, side: int) -> Iterator[Square]:
+    """The world's squares of ``side`` tiles, nearest first."""
     first = math.floor(near[0]) // side, math.floor(near[1]) // side
     seen, waiting = {first}, [(0.0, first)]
     while waiting:
@@ -66,4 +70,5 @@ def nearest_open(tiles: Tiles, point: Point, mover: Mover, radius: int) -> Tile 
     under = tile_at(*point)
     if len(find(Rect(*under, 1, 1))[0]):
         return under
-    return nearest(find, (point[0] - 0.5, point[1] - 0.5), radius, OPEN_SIDE)  # to tile centers
+    near = point[0] - 0.5, point[1] - 0.5  # so that distances are to the tiles' centers
+    return nearest(find, squares_outward(near, OPEN_SIDE), near, radius)

@@ -26,6 +26,9 @@ class Source:
         self.hooks = hooks
         self.terrain = Terrain(config, seed, hooks.external(config))
 
+    def __reduce__(self) -> tuple[type["Source"], tuple[Config, int | str, Hooks]]:
+        return Source, (self.config, self.seed, self.hooks)
+
     def generate(self, rect: Rect, step: int = 1) -> Area:
         """Make ``rect.width`` × ``rect.height`` samples, ``step`` tiles apart."""
         if max(rect.width, rect.height) > PIECE_SIDE:

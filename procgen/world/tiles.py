@@ -1,5 +1,7 @@
 """The tiles of a world under one config: generated, cached, and edited."""
 
+from __future__ import annotations
+
 import threading
 from dataclasses import replace
 
@@ -28,6 +30,13 @@ class Tiles:
         self.biome_named = {biome.name: biome for biome in self.config.biomes}
         self.object_names = tuple(rule.name for rule in self.config.objects)
         self._lock = threading.Lock()  # guards the edits, and each chunk's `shown`
+
+    def __reduce__(self) -> tuple[type[Tiles], tuple[Source, Edits, int]]:
+        return Tiles, (self.source, self.edits, self.cache.size)
+
+    def copy(self) -> Tiles:
+        """The same tiles with nothing cached, which later edits do not reach."""
+        return Tiles(self.source, self.edits.copy(), self.cache.size)
 
     def area(self, rect: Rect, step: int = 1) -> Area:
         """A new area, which the caller may write to."""

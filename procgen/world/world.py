@@ -4,36 +4,57 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, Self
 
 from procgen.config import load_config
 from procgen.config.biomes import Biome
 from procgen.config.model import Config
 from procgen.errors import ConfigError
 from procgen.noise.seeds import parse_seed
-from procgen.terrain import RiverSegment, Terrain
-from procgen.terrain.area import Area, WorldObject
-from procgen.units import WORLD_LIMIT, Rect, Tile, square, tile_at, whole
-from procgen.world.bounds import WORLD, checked_rect, in_range
+from procgen.terrain import Area, RiverSegment, Terrain, WorldObject
+from procgen.units import WORLD_LIMIT, Point, Rect, Tile, finite, square, tile_at, whole
+from procgen.world.bounds import WORLD, checked_rect, checked_tile, in_range
 from procgen.world.changes import ChangeLog
 from procgen.world.edits import Edits
 from procgen.world.hooks import FieldHook, FinishHook, Hooks
+from procgen.world.locate import locate
 from procgen.world.names import known_name
-from procgen.world.nearest import nearest_open
-from procgen.world.passage import Mover
+from procgen.world.nearest import MAX_OPEN_RADIUS, nearest_open
+from procgen.world.passage import Mover, check_mover
+from procgen.world.paths import MAX_LIMIT, find_path
+from procgen.world.saves import Ledger, read_save, write_save
 from procgen.world.source import Source
 from procgen.world.spawn import find_spawn
 from procgen.world.tiles import Tiles
 
-ConfigSource = Config | str | os.PathLike[str] | Mapping[str, Any]
+FilePath = str | os.PathLike[str]
+ConfigSource = Config | FilePath | Mapping[str, Any]
 
 MAX_CHUNK_SIZE = 1024  # tiles
-MAX_OPEN_RADIUS = 2048  # tiles
 
 
 class World:
-    """An endless world: the same tiles for the same config and seed, plus the player's edits."""
+    """An endless world: the same tiles for the same config and seed, plus the player's edits.
+
+    It counts in tiles, with y up. Any thread may use it, and it pickles if its hooks do.
+
+    >>> world = World({"biomes": [{"name": "grass"}, {"name": "road", "natural": False}]})
+    >>> world.set_biome(1, 0, "road")
+    >>> world.area(0, 0, 3, 1).biomes.tolist(), world.locate("road", near=(500, 500))
+    ([[0, 1, 0]], (1, 0))
+
+    Args:
+        config: A Config, or a preset's name, a path or a mapping for `load_config`.
+        seed: Any integer or text. Default: the config's.
+        chunk_size: The side of the squares that are cached, 1 to 1024. It changes no tile.
+        fields: For each external field, a pure function of the integer arrays ``x`` and ``y``.
+        finish: A pure last pass over generated ground. It changes an `Area`, or returns a new one.
+
+    Attributes:
+        data: The game's own JSON data, which is saved and opened with the world.
+    """
 
     def __init__(
         self,
@@ -51,71 +72,127 @@ class World:
         self._own_seed = None if seed is None else parse_seed(seed)
         self._tiles = Tiles(self._source(rules, hooks), Edits(), chunk_size)
         self._changes = ChangeLog()
-        self._writing = threading.RLock()
+        self._ledger = Ledger()
+        self._writing = threading.RLock()  # edits, reloads and saves take turns
 
     @property
     def config(self) -> Config:
+        """The rules in force."""
         return self._tiles.config
 
     @property
     def seed(self) -> int | str:
+        """The seed in force."""
         return self._tiles.source.seed
 
     @property
     def biomes(self) -> tuple[Biome, ...]:
+        """The config's biomes, which the numbers in ``Area.biomes`` index."""
         return self._tiles.config.biomes
 
     @property
     def chunk_size(self) -> int:
+        """A chunk's side, in tiles."""
         return self._tiles.cache.size
 
     @property
     def terrain(self) -> Terrain:
+        """The generator, without edits or the last pass. For procgen's own use."""
         return self._tiles.source.terrain
 
-    @property
-    def revision(self) -> int:
-        return self._changes.revision
+    # Reading
 
     def area(self, x: int, y: int, width: int, height: int, step: int = 1) -> Area:
+        """A new `Area` of up to 4096×4096 samples, ``step`` tiles apart, from tile (x, y)."""
         step = in_range("step", step, 1, WORLD_LIMIT)
         return self._tiles.area(checked_rect(x, y, width, height, step), step)
 
     def chunk(self, cx: int, cy: int) -> Area:
+        """The cached, read-only square from tile (cx, cy) × `chunk_size`. Ask again after edits."""
         tiles, key = self._tiles, (whole("cx", cx), whole("cy", cy))
         if not square(*key, tiles.cache.size).overlap(WORLD):
             raise ValueError(f"the world ends ±2^40 tiles from the origin, got chunk {key}")
         return tiles.chunk(key)
 
     def biome_at(self, x: float, y: float) -> Biome:
+        """The biome of the tile under a point."""
         return self._tiles.biome_at(*tile_at(x, y))
 
     def object_at(self, x: float, y: float) -> WorldObject | None:
+        """What stands on the tile under a point."""
         return self._tiles.object_at(*tile_at(x, y))
 
     def rivers(self, x: int, y: int, width: int, height: int) -> list[RiverSegment]:
+        """The stretches of river that touch a rectangle, as generated: edits do not move them."""
         return self.terrain.rivers(checked_rect(x, y, width, height))
 
     def prepare(self, rect: Rect) -> Iterator[None]:
+        """Cache the chunks under a rectangle, yielding after each short step. Stop at any time."""
         inside = Rect(*rect).overlap(WORLD)
         return self._tiles.cache.prepare(checked_rect(*inside)) if inside else iter(())
 
+    # Searching
+
     def spawn_point(self) -> Tile:
+        """An open tile near the origin, with room to roam and, if there is any, water in sight.
+
+        Raises:
+            ProcgenError: No open land was found.
+        """
         return find_spawn(self._tiles)
+
+    def locate(
+        self, name: str, near: Point = (0, 0), radius: float = 4096, *, exclude: Iterable[Tile] = ()
+    ) -> Tile | None:
+        """The nearest tile of a biome, an object, or a structure's middle; None if there is none.
+
+        Exact within 512 tiles; further off, a patch under 8 tiles across may be passed over. It
+        gives up after generating 8.4 million tiles, or trying 4,096 of a structure's squares.
+
+        Args:
+            name: What to look for.
+            near: The point to measure from.
+            radius: How far to look, in tiles.
+            exclude: Earlier answers to pass over.
+        """
+        if finite("radius", radius) < 0:
+            raise ValueError(f"radius must not be negative, got {radius}")
+        skipped = {checked_tile("each of exclude", tile) for tile in exclude}
+        return locate(self._tiles, name, checked_tile("near", near), float(radius), skipped)
+
+    def find_path(
+        self, start: Point, goal: Point, *, mover: Mover = "walker", limit: int = 100_000
+    ) -> list[Tile] | None:
+        """The quickest way by each biome's ``speed``, both ends included; None if there is none.
+
+        Args:
+            start: A point on the first tile.
+            goal: A point on the last.
+            mover: "walker", "boat", or a function that marks an `Area`'s impassable tiles.
+            limit: How many tiles to explore before giving up.
+        """
+        check_mover(mover)
+        ends = checked_tile("start", start), checked_tile("goal", goal)
+        return find_path(self._tiles, *ends, mover, in_range("limit", limit, 1, MAX_LIMIT))
 
     def nearest_open(
         self, x: float, y: float, mover: Mover = "walker", radius: int = 256
     ) -> Tile | None:
+        """The tile nearest to a point where the mover can be; None if none is within ``radius``."""
         radius = in_range("radius", radius, 0, MAX_OPEN_RADIUS)
         return nearest_open(self._tiles, (x, y), mover, radius)
 
+    # Changing
+
     def set_biome(self, x: float, y: float, name: str) -> None:
+        """Change a tile. Its object goes if it turns between open land, solid land and water."""
         tile = tile_at(x, y)
         with self._writing:
             self._tiles.set_biome(*tile, known_name(name, self._tiles.biome_named, "biome"))
             self._edited(tile)
 
     def place_object(self, name: str, x: float, y: float) -> WorldObject:
+        """Stand an object on a tile, in place of any other, and return its record."""
         tile = tile_at(x, y)
         with self._writing:
             record = WorldObject(known_name(name, self._tiles.object_names, "object"), *tile)
@@ -124,6 +201,7 @@ class World:
         return record
 
     def remove_object(self, record: WorldObject) -> None:
+        """Take an object away, by its record from `Area.objects` or `object_at`."""
         if not (isinstance(record, tuple | list) and len(record) == 3):
             raise TypeError(f"record must be an object's (name, x, y), got {record!r}")
         tile = tile_at(record[1], record[2])
@@ -134,26 +212,87 @@ class World:
             self._tiles.remove_object(name, *tile)
             self._edited(tile)
 
-    def changes_since(self, revision: int) -> list[Rect] | None:
-        with self._writing:
-            return self._changes.since(whole("revision", revision))
-
     def reload(self, config: ConfigSource | None = None) -> None:
+        """Take new rules and keep the edits. By default, read the config's file again.
+
+        Raises:
+            ConfigError: The config is bad, or does not fit the edits or the hooks. Nothing changes.
+        """
         if config is None:
             config = self.config.files[0] if self.config.files else self.config
         rules, hooks = _loaded(config), self._tiles.source.hooks
-        source = self._source(rules, hooks)
         with self._writing:
             edits = self._tiles.edits
-            if gone := edits.names_missing_from(rules):
-                raise ConfigError(f"edits use names that the new config lacks: {', '.join(gone)}")
-            self._tiles = Tiles(source, edits.copy(), self.chunk_size)
+            if misfit := hooks.misfit(rules) or edits.misfit(rules):
+                path = rules.files[0] if rules.files else None
+                raise ConfigError(f"{path.name}: {misfit}" if path else misfit, path)
+            self._tiles = Tiles(self._source(rules, hooks), edits.copy(), self.chunk_size)
             self._changes.all_changed()
+
+    @property
+    def revision(self) -> int:
+        """A number that rises with every edit and reload."""
+        return self._changes.revision
+
+    def changes_since(self, revision: int) -> list[Rect] | None:
+        """The tiles changed since an earlier `revision`, or None if any of them may have."""
+        return self._changes.since(whole("revision", revision))
+
+    # Saving
+
+    def save(self, path: FilePath, *, overwrite: bool = False) -> None:
+        """Write the seed, config, edits and `data`, at the cost of what has changed.
+
+        Args:
+            path: A new file, or one that this world was opened from or saved to.
+            overwrite: Replace any other file there too.
+
+        Raises:
+            SaveError: It could not be saved. The file is as it was.
+        """
+        with self._writing:
+            write_save(Path(path), self._tiles, self.data, self._ledger, overwrite)
+
+    @classmethod
+    def open(
+        cls,
+        path: FilePath,
+        config: ConfigSource | None = None,
+        *,
+        chunk_size: int = 64,
+        fields: Mapping[str, FieldHook] | None = None,
+        finish: FinishHook | None = None,
+    ) -> Self:
+        """Open a save under its own config, or move its edits onto another. Pass its hooks again.
+
+        Raises:
+            SaveError: The file is no whole save, or does not fit the config or the hooks.
+        """
+        rules = None if config is None else _loaded(config)
+        saved = read_save(Path(path), rules, Hooks.of(fields, finish))
+        world = cls(saved.config, saved.seed, chunk_size=chunk_size, fields=fields, finish=finish)
+        world._tiles.edits, world.data = saved.edits, saved.data
+        world._ledger.saved(saved.stamp)
+        return world
+
+    def __getstate__(self) -> dict[str, Any]:
+        with self._writing:
+            state = {**vars(self), "_tiles": self._tiles.copy(), "_ledger": self._ledger.copy()}
+            state["_changes"] = self.revision
+        del state["_writing"]
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _changes=ChangeLog(state["_changes"]), _writing=threading.RLock())
+
+    def __repr__(self) -> str:
+        return f"<World of {len(self.biomes)} biomes, seed {self.seed!r}>"
 
     def _source(self, config: Config, hooks: Hooks) -> Source:
         return Source(config, config.seed if self._own_seed is None else self._own_seed, hooks)
 
     def _edited(self, tile: Tile) -> None:
+        self._ledger.edited(tile)
         self._changes.tile_changed(tile)
 
 
