@@ -5,6 +5,7 @@ from procgen.display import open_window
 from procgen.errors import ConfigError, ProcgenError, SaveError
 from procgen.noise import ClassicNoise, Noise
 from procgen.terrain import Area, WorldObject
+from procgen.water import RippleBuffer, Water
 from procgen.world import World
 
 __all__ = [
@@ -14,7 +15,9 @@ __all__ = [
     "ConfigError",
     "Noise",
     "ProcgenError",
+    "RippleBuffer",
     "SaveError",
+    "Water",
     "World",
     "WorldObject",
     "load_config",

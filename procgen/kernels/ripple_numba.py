@@ -1,0 +1,120 @@
+"""The ripples' hot loops in numba. `ripple_numpy` documents them, and gives the same bits.
+
+Loops count from 0 and add constants, or index slices made beforehand: an index that might be
+negative costs a test on every cell, and keeps the loop from being vectorized.
+"""
+
+import numpy as np
+
+from procgen.kernels.jit import kernel
+from procgen.kernels.ripple_numpy import AREA, FLUSH, SECTOR, SECTORS, SIDE, Fixed
+from procgen.units import Floats, Ints
+
+LAST = SIDE - 1  # the far halo's row and column
+
+
+@kernel("void(f4[::1], f4[::1], f4[::1], f4[::1], f4[::1], f4, f4, f4)")
+def wave_step(
+    current: Floats,
+    previous: Floats,
+    east: Floats,
+    north: Floats,
+    twist: Floats,
+    inertia: np.float32,
+    retention: np.float32,
+    viscosity: np.float32,
+) -> None:
+    """Step whole blocks by the wave rule."""
+    q = np.empty(AREA, np.float32)
+    warp = np.empty(AREA, np.float32)
+    for start in range(0, current.size, AREA):
+        block = slice(start, start + AREA)
+        height, result = current[block], previous[block]
+        to_east, to_north, twisting = east[block], north[block], twist[block]
+        for i in range(AREA):
+            q[i] = (height[i] - result[i]) * viscosity + height[i]
+        for i in range(AREA - SIDE - 1):
+            warp[i] = ((q[i + SIDE + 1] - q[i + SIDE]) - (q[i + 1] - q[i])) * twisting[i]
+        for corner in range(AREA - 2 * SIDE - 2):
+            below, left, i = corner + 1, corner + SIDE, corner + SIDE + 1
+            new = (height[i] - result[i]) * inertia + height[i] * retention
+            new += (q[i + 1] - q[i]) * to_east[i] + warp[i] - warp[below]
+            new -= (q[i] - q[left]) * to_east[left] + warp[left] - warp[corner]
+            new += (q[i + SIDE] - q[i]) * to_north[i]
+            new -= (q[i] - q[below]) * to_north[below]
+            result[i] = new + FLUSH - FLUSH
+
+
+@kernel("void(f4[::1], f4[::1], f4[::1], i8, i8, f4)")
+def damped_step(
+    current: Floats, previous: Floats, wet: Floats, stride: int, neighbors: int, damping: np.float32
+) -> None:
+    """Step by the classic rule in floats."""
+    below, row, above = current, current[stride:], current[2 * stride :]
+    result, mask = previous[stride + 1 :], wet[stride + 1 :]
+    twice_mean = np.float32(2 / neighbors)
+    for i in range(above.size - 2):
+        total = row[i] + row[i + 2] + below[i + 1] + above[i + 1]
+        if neighbors == 8:
+            total = total + below[i] + below[i + 2] + above[i] + above[i + 2]
+        result[i] = (total * twice_mean - result[i]) * damping * mask[i] + FLUSH - FLUSH
+
+
+@kernel("void(i4[::1], i4[::1], f4[::1], i8, i8, i8)")
+def shifted_step(
+    current: Fixed, previous: Fixed, wet: Floats, stride: int, neighbors: int, shift: int
+) -> None:
+    """Step by the classic rule in integers."""
+    below, row, above = current, current[stride:], current[2 * stride :]
+    result, mask = previous[stride + 1 :], wet[stride + 1 :]
+    for i in range(above.size - 2):
+        total = row[i] + row[i + 2] + below[i + 1] + above[i + 1]
+        if neighbors == 8:
+            total += below[i] + below[i + 2] + above[i] + above[i + 2]
+        # numba widens integers to 64 bits; narrow them to wrap around as NumPy does.
+        new = np.int32((np.int32(total) >> (neighbors // 4)) - result[i])
+        result[i] = new - (new >> shift) if mask[i] > 0 else 0
+
+
+@kernel("void(i4[:, :, ::1], i8[:, ::1])")
+def fill_halos(blocks: Fixed, around: Ints) -> None:
+    """Copy into each block's halo the facing cells of its neighbors."""
+    cells = blocks.reshape(-1, AREA)
+    top, inner_top = LAST * SIDE, (LAST - 1) * SIDE
+    for index in range(len(cells)):
+        block, others = cells[index], around[index]
+        south, west = cells[others[1]], cells[others[3]]
+        east, north = cells[others[4]], cells[others[6]]
+        for i in range(1, LAST):
+            block[i] = south[inner_top + i]
+        for i in range(1, LAST):
+            block[top + i] = north[SIDE + i]
+        for i in range(1, LAST):
+            block[i * SIDE] = west[i * SIDE + LAST - 1]
+            block[i * SIDE + LAST] = east[i * SIDE + 1]
+        block[0] = cells[others[0], inner_top + LAST - 1]
+        block[LAST] = cells[others[2], inner_top + 1]
+        block[top] = cells[others[5], SIDE + LAST - 1]
+        block[top + LAST] = cells[others[7], SIDE + 1]
+
+
+@kernel("f4[:, :, ::1](f4[:, :, ::1], f4[:, :, ::1])")
+def sector_peaks(current: Floats, previous: Floats) -> Floats:
+    """The greatest absolute height in either buffer, for each sector of each block."""
+    peaks = np.empty((len(current), SECTORS, SECTORS), np.float32)
+    columns = np.empty(SECTORS * SECTOR, np.float32)
+    for block in range(len(current)):
+        for y in range(SECTORS):
+            first = 1 + y * SECTOR
+            for x in range(SECTORS * SECTOR):
+                peak = np.float32(0)
+                for row in range(SECTOR):
+                    peak = max(peak, abs(current[block, first + row, x + 1]))
+                    peak = max(peak, abs(previous[block, first + row, x + 1]))
+                columns[x] = peak
+            for x in range(SECTORS):
+                peak = np.float32(0)
+                for column in range(SECTOR):
+                    peak = max(peak, columns[x * SECTOR + column])
+                peaks[block, y, x] = peak
+    return peaks

@@ -1,0 +1,117 @@
+"""What lies under the ripples: each cell's depth and each tile's current, cached in patches."""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from procgen.units import (
+    BLOCK_CELLS,
+    BLOCK_TILES,
+    CELLS_PER_TILE,
+    WORLD_LIMIT,
+    Bools,
+    Floats,
+    Rect,
+    Tile,
+    square,
+)
+from procgen.world import shoreline
+
+if TYPE_CHECKING:
+    from procgen.world import World
+
+PATCH_BLOCKS = 4
+PATCH_TILES = PATCH_BLOCKS * BLOCK_TILES
+PATCH_CELLS = PATCH_BLOCKS * BLOCK_CELLS
+MARGIN = 1  # tiles kept around a patch, so that small windows never straddle two
+MOST_PATCHES = 192  # of 86 kB each
+WORLD = Rect.around(0, 0, WORLD_LIMIT)
+
+
+class Patch(NamedTuple):
+    """A square of ``PATCH_TILES``, with its margin."""
+
+    tiles: Rect
+    depths: Floats  # [cell y, cell x]
+    flow: Floats  # [tile y, tile x, 2]
+    wet_blocks: Bools  # [block y, block x], without the margin
+
+
+class Bed:
+    """A bounded cache of the world's water, as the shoreline rule draws it."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._patches: OrderedDict[Tile, Patch] = OrderedDict()
+
+    def __len__(self) -> int:
+        return len(self._patches)
+
+    def depth_at(self, x: float, y: float) -> float:
+        """The depth of the cell under a point."""
+        cell = Rect(int(x * CELLS_PER_TILE // 1), int(y * CELLS_PER_TILE // 1), 1, 1)
+        return float(self.depths(cell)[0, 0])
+
+    def depths(self, cells: Rect) -> Floats:
+        """The depths of a rectangle of cells, not to be written to."""
+        middle = cells.x + cells.width // 2, cells.y + cells.height // 2
+        patch = self._patch(middle[0] // PATCH_CELLS, middle[1] // PATCH_CELLS)
+        held = patch.tiles.scaled(CELLS_PER_TILE)
+        if cells.overlap(held) == cells:
+            return patch.depths[cells.slices_in(held)]
+        depths = np.empty((cells.height, cells.width), np.float32)
+        for x, y in cells.in_units_of(PATCH_CELLS).points():
+            if part := cells.overlap(square(x, y, PATCH_CELLS)):
+                depths[part.slices_in(cells)] = self.depths(part)
+        return depths
+
+    def block_depths(self, block: Tile) -> Floats:
+        """The depths of a block and its halo."""
+        return self.depths(square(*block, BLOCK_CELLS).grown(1))
+
+    def has_water(self, block: Tile) -> bool:
+        """Whether any cell of a block is wet."""
+        (x, column), (y, row) = divmod(block[0], PATCH_BLOCKS), divmod(block[1], PATCH_BLOCKS)
+        return bool(self._patch(x, y).wet_blocks[row, column])
+
+    def around(self, x: int, y: int) -> tuple[Floats, Floats]:
+        """The cells' depths and the tiles' currents in the 3×3 tiles around tile (x, y)."""
+        patch = self._patch(x // PATCH_TILES, y // PATCH_TILES)
+        column, row = x - 1 - patch.tiles.x, y - 1 - patch.tiles.y
+        left, bottom, size = column * CELLS_PER_TILE, row * CELLS_PER_TILE, 3 * CELLS_PER_TILE
+        depths = patch.depths[bottom : bottom + size, left : left + size]
+        return depths, patch.flow[row : row + 3, column : column + 3]
+
+    def forget(self, changed: Iterable[Rect] | None) -> None:
+        """Drop what is known of these tiles, or of all."""
+        if changed is None:
+            self._patches.clear()
+            return
+        for tiles in changed:
+            for place in tiles.grown(MARGIN).in_units_of(PATCH_TILES).points():
+                self._patches.pop(place, None)
+
+    def _patch(self, x: int, y: int) -> Patch:
+        if (x, y) in self._patches:
+            self._patches.move_to_end((x, y))
+        else:
+            self._patches[x, y] = self._survey(square(x, y, PATCH_TILES).grown(MARGIN))
+            if len(self._patches) > MOST_PATCHES:
+                self._patches.popitem(last=False)
+        return self._patches[x, y]
+
+    def _survey(self, tiles: Rect) -> Patch:
+        cells = tiles.scaled(CELLS_PER_TILE)
+        depths = np.zeros((cells.height, cells.width), np.float32)
+        flow = np.zeros((tiles.height, tiles.width, 2), np.float32)
+        if inside := tiles.overlap(WORLD):  # past the world's end there is only land
+            where = inside.scaled(CELLS_PER_TILE).slices_in(cells)
+            depths[where] = shoreline.cell_depths(self._world, inside)
+            flow[inside.slices_in(tiles)] = self._world.area(*inside).flow
+        core = slice(MARGIN * CELLS_PER_TILE, -MARGIN * CELLS_PER_TILE)
+        blocks = depths[core, core].reshape(PATCH_BLOCKS, BLOCK_CELLS, PATCH_BLOCKS, BLOCK_CELLS)
+        return Patch(tiles, depths, flow, blocks.max(axis=1).max(axis=2) > 0)

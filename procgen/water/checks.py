@@ -1,0 +1,28 @@
+"""Checks on arguments. One NaN in one cell would spread over the whole surface."""
+
+from collections.abc import Sequence
+
+from procgen.units import Point, finite, tile_at
+
+
+def point(place: Sequence[float]) -> Point:
+    """Check that a place is a pair of numbers inside the world, and return it as floats."""
+    if len(place) != 2:
+        raise ValueError(f"a place must be a pair (x, y), got {place!r}")
+    x, y = place
+    tile_at(x, y)
+    return float(x), float(y)
+
+
+def at_least_zero(name: str, value: float) -> float:
+    """Check that the argument called ``name`` is finite and not negative."""
+    if finite(name, value) < 0:
+        raise ValueError(f"{name} must not be negative, got {value!r}")
+    return float(value)
+
+
+def above_zero(name: str, value: float) -> float:
+    """Check that the argument called ``name`` is finite and positive."""
+    if finite(name, value) <= 0:
+        raise ValueError(f"{name} must be above 0, got {value!r}")
+    return float(value)

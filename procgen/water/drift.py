@@ -1,0 +1,206 @@
+"""How floating bodies move: all of them at once, as rows of one table."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from procgen.units import BLOCK_TILES, CELLS_PER_TILE, Bools, Doubles, Rect, tile_at
+from procgen.water.clock import STEP_TIME, STEPS_PER_SECOND
+from procgen.water.pool import CALM
+from procgen.water.surface import Surface
+
+PUSH = 6.0  # tiles a second squared, from ripples of unit energy flux
+DRAG_TIME = 0.7  # seconds in which a body takes up 63% of the current's speed
+TOP_SPEED = 2.5  # tiles a second, on top of the current's
+LONGEST_MOVE = 0.9 / CELLS_PER_TILE  # tiles a step; under a cell, so that no bank is jumped
+REST_SPEED = 0.004  # tiles a second
+BANK_SPEED = 0.5  # tiles a second at which a body that overlaps the bank slides off it
+WIDEST_HULL = 0.95  # tiles of radius, as far as banks are concerned
+TILT = 12.0  # degrees for a slope of one standard drop a tile
+STEEPEST = 30.0  # degrees
+SWAY = 0.25  # the part of the way to the water's slope that a body turns each step
+
+NEARBY_CELLS = 3 * CELLS_PER_TILE
+FEELERS = np.array([[f(turn * math.tau / 8) for turn in range(8)] for f in (math.cos, math.sin)])
+
+# A position is a tile and an offset within it, so that slow drift is not lost far from the origin.
+# Each body carries the bed of the 3×3 tiles around it, renewed when it enters another tile.
+BODY = np.dtype(
+    [
+        ("tile", np.int64, 2),
+        ("offset", np.float64, 2),
+        ("velocity", np.float64, 2),
+        ("radius", np.float64),
+        ("bob", np.float64),
+        ("tilt", np.float64),
+        ("steered", np.bool_),
+        ("resting", np.bool_),
+        ("flow", np.float32, (3, 3, 2)),
+        ("wet", np.bool_, (NEARBY_CELLS, NEARBY_CELLS)),
+    ],
+    align=True,
+)
+Rows = NDArray[np.intp]
+
+
+class Drift:
+    """The state of every floating body.
+
+    Vectors in here are ``[(x, y), body]``.
+
+    Attributes:
+        bodies: One record of type ``BODY`` to a row. The first ``count`` rows are in use.
+    """
+
+    def __init__(self, surface: Surface) -> None:
+        self.bodies = np.zeros(1, BODY)
+        self.count = 0
+        self._surface = surface
+        self._all_resting = True
+
+    def add(self, x: float, y: float, radius: float, steered: bool) -> int:
+        """Put a body in the next row, and return that row."""
+        row = self.count
+        if row == len(self.bodies):
+            self.bodies = np.concatenate([self.bodies, np.zeros(row, BODY)])
+        self.bodies[row] = np.zeros((), BODY)
+        self.bodies["radius"][row], self.bodies["steered"][row] = radius, steered
+        self.place(row, x, y)
+        self.count += 1
+        return row
+
+    def remove(self, row: int) -> None:
+        """Free a row. The body in the last row moves into it."""
+        self.count -= 1
+        self.bodies[row] = self.bodies[self.count]
+
+    def place(self, row: int, x: float, y: float) -> None:
+        """Put a body somewhere."""
+        column, line = self.bodies["tile"][row] = tile_at(x, y)
+        self.bodies["offset"][row] = x - column, y - line
+        self._survey([row])
+
+    def afloat(self, row: int) -> bool:
+        """Whether a body's center is on water."""
+        x, y = self.bodies["offset"][row].tolist()
+        return bool(self.bodies["wet"][row, _cell(y), _cell(x)])
+
+    def reshape_bed(self, changed: Iterable[Rect] | None) -> None:
+        """Follow the bed where these tiles changed, or everywhere."""
+        x, y = self.bodies["tile"][: self.count].T
+        near = np.full(self.count, changed is None)
+        for tiles in changed or ():
+            near |= tiles.grown(1).contains(x, y)
+        self._survey(np.flatnonzero(near).tolist())
+
+    def step(self) -> None:
+        """Take one fixed step. Bodies at rest on calm water are passed over."""
+        if not self.count or (self._all_resting and not self._surface.pool):
+            return
+        bodies, awake = self.bodies[: self.count], self._surface.pool.slots
+        x, y = (bodies["tile"] // BLOCK_TILES).T.tolist()
+        slots = np.array([awake.get(block, CALM) for block in zip(x, y, strict=True)])
+        rows = np.flatnonzero((slots != CALM) | ~bodies["resting"])
+        if len(rows):
+            self._move(rows, self._ride(rows, slots[rows]))
+        self._all_resting = bool(bodies["resting"].all())
+
+    def _survey(self, rows: list[int]) -> None:
+        flow, wet = self.bodies["flow"], self.bodies["wet"]
+        for row, tile in zip(rows, self.bodies["tile"][rows].tolist(), strict=True):
+            depths, flow[row] = self._surface.bed.around(*tile)
+            np.greater(depths, 0, out=wet[row])
+            self._all_resting = False
+        self.bodies["resting"][rows] = False
+
+    def _ride(self, rows: Rows, slots: Rows) -> Doubles:
+        """Bob and tilt bodies, and return the push of the ripples under them."""
+        bodies = self.bodies
+        in_block = (bodies["tile"][rows] % BLOCK_TILES + bodies["offset"][rows]).T
+        corner, (across, up) = np.divmod(in_block * CELLS_PER_TILE - 0.5, 1)
+        current, previous = self._surface.corners(slots, corner.astype(np.int64))
+        middle = (current + previous) / 2
+        rise = _blend(_blend(current - previous, up), across)
+        (left, right), (below, above) = _blend(middle, up), _blend(middle.swapaxes(0, 1), across)
+        slope = np.array([right - left, above - below]) * CELLS_PER_TILE
+
+        bodies["bob"][rows] = _blend(_blend(current, up), across)
+        lean = STEEPEST * np.tanh(slope[0] * (-TILT / STEEPEST))
+        tilt = bodies["tilt"][rows] * (1 - SWAY) + lean * SWAY
+        bodies["tilt"][rows] = np.where(np.abs(tilt) < 0.01, 0, tilt)
+
+        # The energy flux −(∂h/∂t) ∇h points where a wave is going. It falls with the square of the
+        # height; pushing by its root lets a ring that can still be seen move things too.
+        rule = self._surface.rule
+        flux = slope * rise * (-STEPS_PER_SECOND * rule.substeps / rule.wave_speed(1))
+        push: Doubles = PUSH * flux / np.sqrt(np.hypot(*flux) + 1e-4)
+        return push
+
+    def _move(self, rows: Rows, push: Doubles) -> None:
+        bodies = self.bodies
+        offset = bodies["offset"][rows].T
+        free = self._wet(rows, offset) & ~bodies["steered"][rows]
+        current = self._current(rows, offset)
+        own = (bodies["velocity"][rows].T - current) * math.exp(-STEP_TIME / DRAG_TIME)
+        velocity = (current + _capped(own + push * STEP_TIME, TOP_SPEED)) * free
+
+        shore = self._toward_bank(rows, offset) * free
+        velocity -= shore * np.maximum((velocity * shore).sum(axis=0), 0)
+        move = _capped((velocity - shore * BANK_SPEED) * STEP_TIME, LONGEST_MOVE)
+        for axis in 0, 1:  # one at a time, so as not to slip between cells that touch at a corner
+            ahead = offset.copy()
+            ahead[axis] += move[axis]
+            clear = self._wet(rows, ahead)
+            offset = np.where(clear, ahead, offset)
+            velocity[axis] *= clear
+
+        still = np.hypot(*velocity) < REST_SPEED
+        bodies["resting"][rows] = still & ~move.any(axis=0) & (bodies["tilt"][rows] == 0)
+        bodies["velocity"][rows] = (velocity * ~(still & ~push.any(0) & ~current.any(0))).T
+        crossed = np.floor(offset)
+        bodies["offset"][rows] = (offset - crossed).T
+        bodies["tile"][rows] += crossed.T.astype(np.int64)
+        self._survey(rows[crossed.any(axis=0)].tolist())
+
+    def _wet(self, rows: Rows, offset: Doubles) -> Bools:
+        """Whether there is water at offsets from the bodies' tiles, each from −1 to 2."""
+        x, y = np.floor(offset * CELLS_PER_TILE).astype(np.intp) + CELLS_PER_TILE
+        wet: Bools = self.bodies["wet"][rows, y, x]
+        return wet
+
+    def _toward_bank(self, rows: Rows, offset: Doubles) -> Doubles:
+        """The unit vector toward the land that each body touches, or 0."""
+        reach = np.minimum(self.bodies["radius"][rows], WIDEST_HULL)
+        dry = ~self._wet(rows, offset[:, np.newaxis] + FEELERS[..., np.newaxis] * reach)
+        toward = FEELERS @ dry
+        length = np.hypot(*toward)
+        unit: Doubles = toward * (length > 0.1) / np.maximum(length, 0.1)
+        return unit
+
+    def _current(self, rows: Rows, offset: Doubles) -> Doubles:
+        """The current under each body, blended from those of the nearest tiles that have one."""
+        flow = self.bodies["flow"][rows]
+        if not flow.any():
+            return np.zeros_like(offset)
+        across, up = np.maximum(1.25 - np.abs(offset[..., np.newaxis] - (-0.5, 0.5, 1.5)), 0)
+        weights = up[:, :, np.newaxis] * across[:, np.newaxis] * flow.any(axis=3)
+        total = np.einsum("nyx,nyxv->vn", weights, flow)
+        current: Doubles = total / np.maximum(weights.sum(axis=(1, 2)), 0.1)
+        return current
+
+
+def _cell(offset: float) -> int:
+    return math.floor(offset * CELLS_PER_TILE) + CELLS_PER_TILE
+
+
+def _blend(pair: Doubles, share: Doubles) -> Doubles:
+    """The values that lie ``share`` of the way from ``pair[0]`` to ``pair[1]``."""
+    blended: Doubles = pair[0] + (pair[1] - pair[0]) * share
+    return blended
+
+
+def _capped(vectors: Doubles, length: float) -> Doubles:
+    capped: Doubles = vectors * (length / np.maximum(np.hypot(*vectors), length))
+    return capped

@@ -1,0 +1,99 @@
+"""The classic two-buffer pond.
+
+>>> pond = RippleBuffer(5, 5, neighbors=4, shift=5)
+>>> pond.touch(2, 2, 512)
+>>> pond.step()
+>>> pond.heights[1:4, 1:4]
+array([[  0, 248,   0],
+       [248,   0, 248],
+       [  0, 248,   0]], dtype=int32)
+"""
+
+import numpy as np
+
+from procgen.units import finite, whole
+from procgen.water.rules import ClassicRule, Heights
+
+LONGEST_SHIFT = 31  # bits
+
+
+class RippleBuffer:
+    """A bounded pond of ``width`` × ``height`` cells, which knows nothing of any world.
+
+    Each step gives every cell ``2 × mean(neighbors) − previous``, damped. Cells on the edge stay 0,
+    so waves reflect there.
+
+    Args:
+        width: Cells in a row.
+        height: Cells in a column.
+        neighbors: 4 or 8.
+        damping: Keep float32 heights, and multiply each new one by this, 0 < damping ≤ 1. The
+            default is 31/32.
+        shift: Keep int32 heights instead, and damp them by ``new -= new >> shift``.
+    """
+
+    def __init__(
+        self,
+        width: int,
+        height: int,
+        *,
+        neighbors: int = 8,
+        damping: float | None = None,
+        shift: int | None = None,
+    ) -> None:
+        shape = whole("height", height), whole("width", width)
+        if min(shape) < 1:
+            raise ValueError(f"width and height must be at least 1, got {width} and {height}")
+        self._rule = _checked_rule(neighbors, damping, shift)
+        self._current: Heights = np.zeros(shape, self._rule.dtype)
+        self._previous: Heights = np.zeros(shape, self._rule.dtype)
+        self._inside = np.zeros((1, *shape), np.float32)
+        self._inside[0, 1:-1, 1:-1] = 1
+
+    @property
+    def heights(self) -> Heights:
+        """The current buffer itself, as ``[y, x]``. Ask again after each step: the buffers swap."""
+        return self._current
+
+    def touch(self, x: float, y: float, strength: float, radius: float = 0) -> None:
+        """Add ``strength`` to every cell within ``radius`` of cell (x, y), except on the edge."""
+        column, row = finite("x", x) // 1, finite("y", y) // 1
+        if finite("radius", radius) < 0:
+            raise ValueError(f"radius must not be negative, got {radius}")
+        amount = finite("strength", strength)
+        height, width = self._current.shape
+        rows, columns = _within(row, radius, height), _within(column, radius, width)
+        distance = np.hypot(np.arange(height)[rows, None] - row, np.arange(width)[columns] - column)
+        cells, touched = self._current[rows, columns], distance <= radius
+
+        exact = self._rule.shift is not None
+        raised = cells[touched].astype(np.float64) + (round(amount, 0) if exact else amount)
+        # A step sums eight heights and takes away a ninth, which must not overflow.
+        limit = float(np.iinfo(np.int32).max if exact else np.finfo(np.float32).max) / 16
+        if np.any(np.abs(raised) > limit):
+            raise ValueError(f"heights must stay within ±{limit:.3g}, got a strength of {strength}")
+        cells[touched] = raised
+
+    def step(self) -> None:
+        """Move the ripples on by one step."""
+        if min(self._current.shape) > 2:
+            self._rule.step(self._current, self._previous, self._inside, self._current.shape[1])
+        self._current, self._previous = self._previous, self._current
+
+
+def _checked_rule(neighbors: int, damping: float | None, shift: int | None) -> ClassicRule:
+    if whole("neighbors", neighbors) not in (4, 8):
+        raise ValueError(f"neighbors must be 4 or 8, got {neighbors}")
+    if damping is not None and shift is not None:
+        raise ValueError(f"give damping or shift, not both; got {damping} and {shift}")
+    if damping is not None and not 0 < finite("damping", damping) <= 1:
+        raise ValueError(f"damping must be above 0 and at most 1, got {damping}")
+    if shift is not None and not 1 <= whole("shift", shift) <= LONGEST_SHIFT:
+        raise ValueError(f"shift must be from 1 to {LONGEST_SHIFT}, got {shift}")
+    return ClassicRule(int(neighbors), damping, None if shift is None else int(shift))
+
+
+def _within(center: float, radius: float, size: int) -> slice:
+    """The cells along one axis that are off the edge, and may be within ``radius``."""
+    first, last = min(max(center - radius, 1), size), max(min(center + radius + 1, size - 1), 0)
+    return slice(int(first), int(last))

@@ -1,0 +1,81 @@
+"""The memory of the awake blocks, packed so that a kernel can run over all of them at once."""
+
+import numpy as np
+
+from procgen import kernels
+from procgen.kernels.ripple_numpy import AROUND, SIDE
+from procgen.units import Tile
+from procgen.water.rules import Heights
+
+CALM = 0  # the slot that stands for every sleeping block; its cells are always 0
+OPPOSITE = np.arange(len(AROUND))[::-1]
+
+
+class Pool:
+    """Up to ``capacity`` blocks, in slots 1 to ``len(pool)``, each with a halo one cell wide.
+
+    Attributes:
+        slots: The slot of each awake block.
+        places: The block in each slot, as ``[slot, (x, y)]``.
+        around: The slots of each slot's neighbors, in the order of ``AROUND``.
+        current: The heights, as ``[slot, y, x]``.
+        previous: The heights one step ago.
+        links: The rule's weights, as ``[weight, slot, y, x]``.
+        peaks: The greatest height last measured in each slot.
+    """
+
+    def __init__(self, capacity: int, dtype: type[np.generic]) -> None:
+        size = capacity + 1
+        self.capacity = capacity
+        self.slots: dict[Tile, int] = {}
+        self.places = np.zeros((size, 2), np.int64)
+        self.around = np.zeros((size, len(AROUND)), np.int64)
+        self.current: Heights = np.zeros((size, SIDE, SIDE), dtype)
+        self.previous: Heights = np.zeros((size, SIDE, SIDE), dtype)
+        self.links = np.zeros((3, size, SIDE, SIDE), np.float32)
+        self.peaks = np.zeros(size)
+
+    def __len__(self) -> int:
+        return len(self.slots)
+
+    @property
+    def used(self) -> slice:
+        """The slots that hold blocks."""
+        return slice(1, len(self.slots) + 1)
+
+    def add(self, block: Tile) -> int:
+        """Give a level block the next slot. Its links are the caller's to set."""
+        slot = len(self.slots) + 1
+        x, y = self.places[slot] = block
+        self.around[slot] = [self.slots.get((x + dx, y + dy), CALM) for dx, dy in AROUND]
+        self.current[slot] = self.previous[slot] = 0
+        self.slots[block] = slot
+        self._point_neighbors(slot, at=slot)
+        return slot
+
+    def remove(self, slot: int) -> None:
+        """Free a slot. The block in the last slot moves into it."""
+        last = len(self.slots)
+        self._point_neighbors(slot, at=CALM)
+        del self.slots[self.block_in(slot)]
+        if slot != last:
+            for array in self.places, self.around, self.current, self.previous, self.peaks:
+                array[slot] = array[last]
+            self.links[:, slot] = self.links[:, last]
+            self.slots[self.block_in(slot)] = slot
+            self._point_neighbors(slot, at=slot)
+
+    def block_in(self, slot: int) -> Tile:
+        """The block that a slot holds."""
+        x, y = self.places[slot].tolist()
+        return x, y
+
+    def fill_halos(self, buffer: Heights) -> None:
+        """Bring one buffer's halos up to date."""
+        count = len(self.slots) + 1
+        # Copying is blind to type, so one kernel serves floats and integers.
+        kernels.load("ripple").fill_halos(buffer[:count].view(np.int32), self.around[:count])
+
+    def _point_neighbors(self, slot: int, at: int) -> None:
+        self.around[self.around[slot], OPPOSITE] = at
+        self.around[CALM] = CALM

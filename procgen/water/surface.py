@@ -1,0 +1,225 @@
+"""The endless height field: blocks that wake where ripples go, and sleep when they have passed."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from procgen import kernels
+from procgen.kernels.ripple_numpy import AROUND, SECTOR
+from procgen.units import BLOCK_CELLS, BLOCK_TILES, Doubles, Floats, Ints, Rect, Tile, square
+from procgen.water.bed import Bed
+from procgen.water.pool import CALM, Pool
+from procgen.water.rules import Heights, Rule
+
+THRESHOLD = 1e-3  # standard drops; a block with nothing higher falls asleep
+CEILING = 1000  # standard drops; sources alone could push undamped water this high
+MOST_BLOCKS = 1024  # of 23 kB each
+EVICTED_SHARE = 16  # a full pool frees one slot in this many
+FARTHER = 4.0  # tiles outside every view at which a block counts for a quarter
+
+_TOWARD = {-1: slice(0, 1), 0: slice(None), 1: slice(-1, None)}
+
+
+class Surface:
+    """Heights on every wet cell of a world, of which only the disturbed blocks are stored.
+
+    Nothing travels more than a cell in a substep. So it is enough to look, every ``SECTOR``
+    substeps, for ripples within ``SECTOR`` cells of a sleeping block.
+
+    Attributes:
+        views: Tiles in sight. When the pool is full, blocks far from these go first.
+        version: Rises whenever any height changes.
+    """
+
+    def __init__(
+        self, bed: Bed, rule: Rule, threshold: float = THRESHOLD, capacity: int = MOST_BLOCKS
+    ) -> None:
+        self.bed = bed
+        self.rule = rule
+        self.pool = Pool(capacity, rule.dtype)
+        self.views: Sequence[Rect] = ()
+        self.version = 0
+        self._threshold = threshold
+        self._since_sweep = 0
+        self._halos_stale = False
+
+    def step(self) -> None:
+        """Take one fixed step."""
+        pool = self.pool
+        for _ in range(self.rule.substeps):
+            if not pool:
+                return
+            self._mend_halos()
+            used = pool.used
+            self.rule.step(pool.current[used], pool.previous[used], pool.links[:, used])
+            pool.current, pool.previous = pool.previous, pool.current
+            pool.fill_halos(pool.current)
+            self.version += 1
+            self._since_sweep += 1
+            if self._since_sweep == SECTOR:
+                self._sweep()
+
+    def add(self, cells: Rect, change: Doubles) -> None:
+        """Raise a rectangle of cells, without setting them in motion. Land must get 0."""
+        pool = self.pool
+        self._wake(list(cells.grown(SECTOR).in_units_of(BLOCK_CELLS).points()))
+        amount = self._stored(change)
+        for block in cells.in_units_of(BLOCK_CELLS).points():
+            whole = square(*block, BLOCK_CELLS)
+            if (slot := pool.slots.get(block)) and (part := cells.overlap(whole)):
+                where, share = part.slices_in(whole.grown(1)), amount[part.slices_in(cells)]
+                pool.current[slot][where] += share
+                pool.previous[slot][where] += share
+        self._changed()
+
+    def heights(self, cells: Rect) -> Floats:
+        """A copy of the heights of a rectangle of cells."""
+        heights = np.zeros((cells.height, cells.width), np.float32)
+        for slot in self._slots_under(cells):
+            whole = square(*self.pool.block_in(slot), BLOCK_CELLS)
+            if part := cells.overlap(whole):
+                stored = self.pool.current[slot][part.slices_in(whole.grown(1))]
+                heights[part.slices_in(cells)] = stored / self.rule.unit
+        return heights
+
+    def blocks(self) -> tuple[Ints, Floats]:
+        """Copies of the awake blocks' places and heights."""
+        used = self.pool.used
+        heights = np.divide(self.pool.current[used, 1:-1, 1:-1], self.rule.unit, dtype=np.float32)
+        return self.pool.places[used].copy(), heights
+
+    def corners(self, slots: Ints, corner: Ints) -> tuple[Doubles, Doubles]:
+        """Current and previous heights of 2×2 cells as ``[y, x, n]``.
+
+        Args:
+            slots: The slot to read each from.
+            corner: Each one's lower-left cell in its block, as ``[(x, y), n]``, from −1 to 31.
+        """
+        self._mend_halos()
+        where = slots, corner[1] + [[[1]], [[2]]], corner[0] + [[1], [2]]
+        scale = np.float64(1 / self.rule.unit)
+        return self.pool.current[where] * scale, self.pool.previous[where] * scale
+
+    def reshape_bed(self, changed: Iterable[Rect] | None) -> None:
+        """Follow the bed where it changed, in rectangles of cells, or everywhere."""
+        if changed is None:
+            slots = set(self.pool.slots.values())
+        else:
+            slots = {slot for cells in changed for slot in self._slots_under(cells.grown(1))}
+        if slots:
+            self._link(sorted(slots))
+            self._changed()
+            self._sweep()  # a new canal may lead into a block that was dry
+
+    def change_rule(self, rule: Rule) -> None:
+        """Take up another rule. The surface goes level, since motion means another thing to it."""
+        self.rule = rule
+        self.pool = Pool(self.pool.capacity, rule.dtype)
+        self._changed()
+
+    def _changed(self) -> None:
+        self.version += 1
+        self._halos_stale = True
+
+    def _mend_halos(self) -> None:
+        if self._halos_stale:
+            self.pool.fill_halos(self.pool.current)
+            self.pool.fill_halos(self.pool.previous)
+            self._halos_stale = False
+
+    def _stored(self, heights: Doubles) -> Heights:
+        if self.rule.unit == 1:
+            return heights.astype(np.float32)
+        return np.rint(heights * self.rule.unit).astype(np.int32)
+
+    def _slots_under(self, cells: Rect) -> list[int]:
+        blocks = cells.in_units_of(BLOCK_CELLS)
+        if blocks.width * blocks.height < len(self.pool):
+            return [slot for block in blocks.points() if (slot := self.pool.slots.get(block))]
+        return [slot for block, slot in self.pool.slots.items() if blocks.contains(*block)]
+
+    def _wake(self, blocks: list[Tile]) -> None:
+        """Wake those of the blocks that hold water, at the cost of others if the pool is full."""
+        pool = self.pool
+        asleep = [b for b in blocks if b not in pool.slots and self.bed.has_water(b)]
+        if not asleep:
+            return
+        if len(pool) + len(asleep) > pool.capacity:
+            worth = self._worth(pool.places[pool.used], pool.peaks[pool.used])
+            worth[[pool.slots[block] - 1 for block in blocks if block in pool.slots]] = np.inf
+            self._sleep(np.argsort(worth)[: len(asleep) + pool.capacity // EVICTED_SHARE] + 1)
+        slots = [pool.add(block) for block in asleep[: pool.capacity - len(pool)]]
+        pool.peaks[slots] = 1
+        self._link(slots)
+        self._halos_stale = True
+
+    def _sleep(self, slots: Ints) -> None:
+        for slot in sorted(slots.tolist(), reverse=True):  # removal moves only later slots
+            self.pool.remove(slot)
+            self._changed()
+
+    def _link(self, slots: list[int]) -> None:
+        """Set the slots' weights from the bed, and level whatever is land."""
+        pool = self.pool
+        depths = np.array([self.bed.block_depths(pool.block_in(slot)) for slot in slots])
+        links = self.rule.links(depths)
+        pool.links[: len(links), slots] = links
+        pool.current[slots] *= depths > 0
+        pool.previous[slots] *= depths > 0
+
+    def _sweep(self) -> None:
+        """Put quiet blocks to sleep, and wake those that ripples are about to enter."""
+        pool = self.pool
+        self._since_sweep = 0
+        sectors = self._measure()
+        edges = np.stack([sectors[:, _TOWARD[y], _TOWARD[x]].max(axis=(1, 2)) for x, y in AROUND])
+        around = pool.around[pool.used].T
+        np.maximum.at(pool.peaks, around.ravel(), edges.ravel())
+
+        arriving: dict[Tile, float] = {}
+        for side, index in np.argwhere((edges > self._threshold) & (around == CALM)).tolist():
+            x, y = pool.block_in(index + 1)
+            block = x + AROUND[side][0], y + AROUND[side][1]
+            arriving[block] = max(arriving.get(block, 0), edges[side, index])
+        arriving = {block: peak for block, peak in arriving.items() if self.bed.has_water(block)}
+
+        self._sleep(np.flatnonzero(pool.peaks[pool.used] <= self._threshold) + 1)
+        self._wake(self._admit(arriving))
+
+    def _measure(self) -> Doubles:
+        """Note each block's peak, hold it under the ceiling, and return its sectors' peaks."""
+        pool, unit = self.pool, self.rule.unit
+        buffers = pool.current[pool.used], pool.previous[pool.used]
+        floats = (buffer.astype(np.float32, copy=False) for buffer in buffers)
+        sectors: Doubles = kernels.load("ripple").sector_peaks(*floats) / np.float64(unit)
+        pool.peaks[pool.used] = sectors.max(axis=(1, 2))
+        if sectors.max() > CEILING:
+            for buffer in buffers:
+                np.clip(buffer, -CEILING * unit, CEILING * unit, out=buffer)
+        return sectors
+
+    def _admit(self, arriving: dict[Tile, float]) -> list[Tile]:
+        """Choose which blocks to wake, putting to sleep any of less worth that are in the way."""
+        pool, blocks = self.pool, list(arriving)
+        count = len(pool)
+        excess = count + len(blocks) - pool.capacity
+        if excess <= 0:
+            return blocks
+        places = np.concatenate([pool.places[pool.used], blocks])
+        peaks = np.concatenate([pool.peaks[pool.used], list(arriving.values())])
+        order = np.argsort(self._worth(places, peaks))
+        losers, winners = order[:excess], order[excess:]
+        self._sleep(losers[losers < count] + 1)
+        return [blocks[index - count] for index in winners[winners >= count]]
+
+    def _worth(self, places: Ints, peaks: Doubles) -> Doubles:
+        """How much blocks would be missed: the higher and the nearer to a view, the more."""
+        if not self.views:
+            return peaks.copy()
+        centers = (places + 0.5) * BLOCK_TILES
+        gaps = [
+            np.maximum(np.subtract(view[:2], centers), centers - (view.right, view.top)).max(axis=1)
+            for view in self.views
+        ]
+        outside: Doubles = np.maximum(np.min(gaps, axis=0), 0)
+        return peaks / (1 + outside / FARTHER) ** 2

@@ -1,0 +1,224 @@
+"""`Water`, the front door to a world's ripples and to everything that moves on them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from procgen import kernels
+from procgen.noise.seeds import derive
+from procgen.units import CELLS_PER_TILE, Floats, Ints, Rect, finite, tile_at, whole
+from procgen.water.bed import Bed
+from procgen.water.checks import above_zero, at_least_zero, point
+from procgen.water.clock import Clock
+from procgen.water.floaters import Fleet, Floater
+from procgen.water.movers import Mover
+from procgen.water.rain import Rain
+from procgen.water.rules import rule_for
+from procgen.water.sources import DROP_RADIUS, Sources, Splash
+from procgen.water.surface import Surface
+from procgen.water.thrown import CLIMBS, Kind, Thrown
+from procgen.world import shoreline
+
+if TYPE_CHECKING:
+    from procgen.world import World
+
+
+class Water:
+    """The endless surface of a world's water. It needs no window.
+
+    Places are in tiles and times in seconds. Heights are in standard drops: ``splash(x, y)`` raises
+    the water by about 1. The surface follows the world's edits and reloads by itself.
+
+    Attributes:
+        world: The world whose water this is.
+        views: The rectangles of tiles that are in sight. Rain falls on these, and when too many
+            blocks are awake, those far from these are dropped first. `WorldLayer` sets it.
+    """
+
+    def __init__(self, world: World) -> None:
+        kernels.load("ripple")  # compile now, not at the first splash
+        self.world = world
+        self.views: list[Rect] = []
+        self._revision = world.revision
+        self._clock = Clock()
+        self._surface = Surface(Bed(world), rule_for(world.config.water))
+        self._sources = Sources(self._surface, self._clock)
+        self._rain = Rain(derive(world.seed, "rain"))
+        self._fleet = Fleet(self._surface, self._follow_world)
+        self._movers: dict[Mover, None] = {}  # ordered sets
+        self._thrown: dict[Thrown, None] = {}
+
+    @property
+    def awake(self) -> int:
+        """How many blocks are being stepped. Calm water has none."""
+        self._follow_world()
+        return len(self._surface.pool)
+
+    @property
+    def steps(self) -> int:
+        """The fixed steps taken so far, 60 to a second."""
+        return self._clock.steps
+
+    @property
+    def time(self) -> float:
+        """The seconds that those steps add up to."""
+        return self._clock.time
+
+    @property
+    def version(self) -> int:
+        """A number that rises whenever any height changes."""
+        self._follow_world()
+        return self._surface.version
+
+    @property
+    def rain(self) -> float:
+        """Drops a second on each 100 tiles of the `views`. Settable: 3 is light, 30 a downpour."""
+        return self._rain.rate
+
+    @rain.setter
+    def rain(self, rate: float) -> None:
+        self._rain.rate = at_least_zero("rain", rate)
+
+    def update(self, delta_time: float) -> None:
+        """Let a frame's time pass. Of a frame longer than 8/60 s, only that much counts."""
+        if not at_least_zero("delta_time", delta_time):
+            return
+        self._follow_world()
+        for mover in self._movers:
+            mover._begin_frame(delta_time)
+        for progress in self._clock.advance(delta_time):
+            self._step(progress)
+
+    def splash(self, x: float, y: float, strength: float = 1, radius: float = DROP_RADIUS) -> None:
+        """Let one drop fall. On land it does nothing.
+
+        Args:
+            x: Where, in tiles.
+            y: Where, in tiles.
+            strength: Its height; negative for a hollow. More than ±100 counts as that.
+            radius: Its size in tiles, which is held within 0.5 to 4.
+        """
+        center, strength = point((x, y)), finite("strength", strength)
+        radius = above_zero("radius", radius)
+        self._follow_world()
+        if strength and self._sources.drop(center, strength, radius):
+            self._sources.splashes.append(Splash(*center, abs(strength), True, None))
+
+    def height_at(self, x: float, y: float) -> float:
+        """The height of the cell under a point; 0 on land."""
+        column, row = (int(value * CELLS_PER_TILE // 1) for value in point((x, y)))
+        self._follow_world()
+        return float(self._surface.heights(Rect(column, row, 1, 1))[0, 0])
+
+    def heights(self, x: int, y: int, width: int, height: int) -> Floats:
+        """The cells of a rectangle of tiles, as a new array of ``[height × 8, width × 8]``."""
+        tiles = Rect(whole("x", x), whole("y", y), whole("width", width), whole("height", height))
+        tile_at(x, y)
+        if width < 1 or height < 1:
+            raise ValueError(f"width and height must be at least 1, got {width} and {height}")
+        self._follow_world()
+        return self._surface.heights(tiles.scaled(CELLS_PER_TILE))
+
+    def blocks(self) -> tuple[Ints, Floats]:
+        """The awake blocks of 4×4 tiles: places as ``[n, (x, y)]``, heights as ``[n, 32, 32]``."""
+        self._follow_world()
+        return self._surface.blocks()
+
+    def add_mover(self, x: float, y: float, radius: float = 0.4, *, strength: float = 1) -> Mover:
+        """Add a walker or swimmer. Call its ``move_to`` each frame, before `update`."""
+        mover = Mover(x, y, radius, strength, feet=True)
+        self._movers[mover] = None
+        return mover
+
+    def add_floater(
+        self, x: float, y: float, radius: float = 0.3, *, steered: bool = False
+    ) -> Floater:
+        """Add a floating body, which keeps ``radius`` tiles from the bank where there is room.
+
+        A ``steered`` one is a boat: it goes only where the game puts it, and leaves a wake.
+        """
+        radius = above_zero("radius", radius)
+        self._follow_world()
+        floater = self._fleet.launch(*point((x, y)), radius, steered)
+        if floater._hull:
+            self._movers[floater._hull] = None
+        return floater
+
+    def throw(
+        self,
+        start: Sequence[float],
+        target: Sequence[float],
+        kind: Kind = "stone",
+        *,
+        size: float = 1,
+        speed: float | None = None,
+    ) -> Thrown:
+        """Throw something in an arc.
+
+        Args:
+            start: Where it leaves the hand, in tiles.
+            target: Where it first comes down.
+            kind: A "stone" sinks, a "skipping" one skips while it is fast enough, and a "floating"
+                thing stays until it is removed. On land they all stop.
+            size: Scales the splash.
+            speed: Tiles a second over the ground. By default a longer throw is a harder one.
+        """
+        if kind not in CLIMBS:
+            raise ValueError(f"kind must be one of {', '.join(CLIMBS)}; got {kind!r}")
+        size = above_zero("size", size)
+        speed = None if speed is None else above_zero("speed", speed)
+        thrown = Thrown(point(start), point(target), kind, size, speed, self._clock)
+        self._thrown[thrown] = None
+        return thrown
+
+    def remove(self, body: Mover | Floater | Thrown) -> None:
+        """Take a body out of the water. One that is not in it, or no longer, is left alone."""
+        if isinstance(body, Mover):
+            self._movers.pop(body, None)
+        elif isinstance(body, Floater):
+            self._fleet.remove(body)
+            if body._hull:
+                self.remove(body._hull)
+        elif isinstance(body, Thrown):
+            self._thrown.pop(body, None)
+            if body.floater:
+                self.remove(body.floater)
+        else:
+            raise TypeError(f"body must be a Mover, a Floater or a Thrown, got {body!r}")
+
+    def take_splashes(self) -> list[Splash]:
+        """The splashes, footsteps and thuds since the last call: the latest 256 at most."""
+        splashes = list(self._sources.splashes)
+        self._sources.splashes.clear()
+        return splashes
+
+    def _step(self, progress: float) -> None:
+        sources = self._sources
+        self._surface.views = self.views
+        sources.step()
+        for mover in self._movers:
+            mover._step(progress, sources)
+        for thrown in list(self._thrown):
+            if not thrown._step(sources, self.add_floater):
+                del self._thrown[thrown]
+        if self._rain.rate:
+            self._rain.step(self.views, sources)
+        self._surface.step()
+        self._fleet.drift.step()
+
+    def _follow_world(self) -> None:
+        if self._revision == self.world.revision:
+            return
+        changed = self.world.changes_since(self._revision)
+        self._revision = self.world.revision
+        tiles = cells = None
+        if changed is not None:
+            tiles = [rect.grown(shoreline.REACH) for rect in changed]
+            cells = [rect.scaled(CELLS_PER_TILE) for rect in tiles]
+        rule = rule_for(self.world.config.water)
+        if rule != self._surface.rule:
+            self._surface.change_rule(rule)
+        self._surface.bed.forget(tiles)
+        self._surface.reshape_bed(cells)
+        self._fleet.drift.reshape_bed(tiles)
