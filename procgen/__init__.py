@@ -3,6 +3,7 @@
 from procgen.config import Config, load_config
 from procgen.display import open_window
 from procgen.errors import ConfigError, ProcgenError, SaveError
+from procgen.export.image import map_image
 from procgen.noise import ClassicNoise, Noise
 from procgen.terrain import Area, WorldObject
 from procgen.water import RippleBuffer, Water
@@ -21,5 +22,6 @@ __all__ = [
     "World",
     "WorldObject",
     "load_config",
+    "map_image",
     "open_window",
 ]

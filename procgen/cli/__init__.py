@@ -1,1 +1,5 @@
-"""The cli package."""
+"""The ``procgen`` command. Each subcommand is a module with ``add_parser`` and ``run``."""
+
+from procgen.cli.program import main
+
+__all__ = ["main"]

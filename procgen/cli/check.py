@@ -1,0 +1,122 @@
+"""``procgen check``: a config's errors and warnings, and what its world is made of."""
+
+import json
+from argparse import Namespace
+from collections.abc import Iterator
+from typing import Any
+
+from procgen.cli import arguments, console
+from procgen.cli.arguments import BAD_INPUT, DONE, Commands, Parser
+from procgen.config.loader import load_config
+from procgen.config.model import Config
+from procgen.errors import ConfigError, Problem
+from procgen.world import World
+from procgen.world.census import POINTS, STEPS, Census, take_census
+from procgen.world.diagnosis import Finding, diagnose
+from procgen.world.survey import EVERYWHERE
+
+BAR_LENGTH = 40  # characters, for the commonest biome
+EXAMPLES = """\
+procgen check world.yaml
+procgen check island --seed 7 --json"""
+
+
+def add_parser(commands: Commands) -> Parser:
+    parser = commands.add_parser(
+        "check",
+        help="list a config's mistakes, and measure each biome's share",
+        description="List every error in a config. If there is none, measure each biome's share"
+        " of the world, and warn of rules that do nothing. Only errors make the exit status 1.",
+        examples=EXAMPLES,
+    )
+    arguments.add_world_arguments(parser)
+    parser.add_argument("--json", action="store_true", help="print the report as JSON")
+    return parser
+
+
+def run(options: Namespace) -> int:
+    try:
+        config = load_config(options.config)
+    except ConfigError as error:
+        if not options.json:
+            raise
+        _show_json(errors=[_problem(problem) for problem in error.problems])
+        return BAD_INPUT
+    if reason := arguments.needs_the_game(config):
+        console.tell(f"Nothing was measured: {reason}")
+        _show_json() if options.json else console.show("No errors.")
+        return DONE
+
+    world = World(config, options.seed)
+    with console.progress("Measuring", STEPS) as progress:
+        census = take_census(world.terrain, progress)
+    findings = diagnose(world.terrain, census)
+    if options.json:
+        _show_json(warnings=list(map(_warning, findings)), **_measured(world, census))
+    else:
+        console.show("\n".join(_report(world, census, findings)))
+    return DONE
+
+
+def _report(world: World, census: Census, findings: list[Finding]) -> Iterator[str]:
+    ground = census.ground
+    where = "spread over the whole world"
+    if ground != EVERYWHERE:
+        corners = f"{ground.x},{ground.y} to {ground.right - 1},{ground.top - 1}"
+        where = f"from {corners}\n(a field reads x or y, so other places differ)"
+    yield f"Biomes with seed {world.seed}, on {POINTS:,} points {where}:"
+    largest = max(census.shares.values())
+    yield from console.table(
+        (name, f"{_percent(share):>6}", "#" * round(BAR_LENGTH * share / largest))
+        for name, share in census.shares.items()
+    )
+    if rows := list(_feature_rows(world.config, census)):
+        yield f"\nLaid over them, on {census.tiles:,} tiles:"
+        yield from console.table(rows)
+    yield ""
+    for finding in findings:
+        yield str(finding.problem._replace(message=f"warning: {finding.problem.message}"))
+    plural = "" if len(findings) == 1 else "s"
+    yield f"No errors, {len(findings) or 'no'} warning{plural}."
+
+
+def _feature_rows(config: Config, census: Census) -> Iterator[tuple[str, str]]:
+    if config.rivers and config.rivers.biome not in census.laid:
+        yield "rivers", f"{_percent(census.rivers or 0)} of the ground, as {config.rivers.biome}"
+    for name, share in census.laid.items():
+        yield name, f"{_percent(share)} of the ground" if share else "none seen"
+    for name, density in census.objects.items():
+        yield name, f"1 in {float(f'{1 / density:.2g}'):,.0f} tiles" if density else "none seen"
+    for name, center in census.structures.items():
+        yield name, "found" if center else "none seen"
+
+
+def _percent(share: float) -> str:
+    return "0%" if not share else "<0.1%" if share < 0.001 else f"{share:.1%}"
+
+
+def _measured(world: World, census: Census) -> dict[str, Any]:
+    return {
+        "seed": world.seed,
+        "measured": {**census.ground._asdict(), "points": POINTS, "tiles": census.tiles},
+        "shares": census.shares,
+        "laid": census.laid,
+        "rivers": census.rivers,
+        "objects": census.objects,
+        "structures": census.structures,
+    }
+
+
+def _warning(finding: Finding) -> dict[str, Any]:
+    about = {"section": finding.section, "name": finding.name, "certain": finding.certain}
+    return _problem(finding.problem) | about
+
+
+def _problem(problem: Problem) -> dict[str, Any]:
+    path = problem.path and str(problem.path)
+    return {"path": path, "line": problem.line, "message": problem.message}
+
+
+def _show_json(**parts: Any) -> None:
+    report = {"ok": not parts.get("errors"), "errors": [], "warnings": [], **parts}
+    console.show(json.dumps(report, indent=2))

@@ -1,0 +1,100 @@
+"""Talk to a console that may be a closed pipe, or unable to show a character."""
+
+import errno
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import TextIO
+
+PATIENCE = 1.0  # seconds of work before a progress bar appears
+BAR_FORMAT = "{desc} {percentage:3.0f}% |{bar}| {elapsed}, {remaining} left"
+
+
+class ReaderGone(Exception):
+    """Standard output was closed, as by ``| head``. That is no failure."""
+
+
+def show(text: str, end: str = "\n") -> None:
+    """Write a result to standard output."""
+    with _writing():
+        _write(sys.stdout, text + end)
+
+
+def tell(text: str) -> None:
+    """Write a remark or an error to standard error."""
+    with suppress(OSError):
+        _write(sys.stderr, text + "\n")
+
+
+def table(rows: Iterable[Sequence[str]]) -> Iterator[str]:
+    """Indented lines, with the cells in columns.
+
+    >>> list(table([("sea", "35%"), ("meadow", "65%")]))
+    ['  sea     35%', '  meadow  65%']
+    """
+    rows = list(rows)
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield "  ".join(["", *map(str.ljust, row, widths)]).rstrip()
+
+
+@contextmanager
+def progress(label: str, total: int) -> Iterator[Callable[[int], object]]:
+    """Give a function to call with each amount of work done. Only a terminal shows the bar."""
+    if not _is_watched():
+        yield lambda done: None
+        return
+    from tqdm import tqdm  # here, since only a terminal needs it
+
+    with tqdm(desc=label, total=total, delay=PATIENCE, leave=False, bar_format=BAR_FORMAT) as bar:
+        yield bar.update
+
+
+@contextmanager
+def waiting(label: str) -> Iterator[None]:
+    """Show the time going by on a terminal, during work whose length is unknown."""
+    if not _is_watched():
+        yield
+        return
+    from tqdm import tqdm
+
+    done = threading.Event()
+
+    def tick() -> None:
+        with tqdm(desc=label, delay=PATIENCE, leave=False, bar_format="{desc} {elapsed}") as clock:
+            while not done.wait(PATIENCE / 4):
+                clock.update()
+
+    ticker = threading.Thread(target=tick)
+    ticker.start()
+    try:
+        yield
+    finally:
+        done.set()
+        ticker.join()
+
+
+def _is_watched() -> bool:
+    return bool(sys.stderr and sys.stderr.isatty())
+
+
+def _write(stream: TextIO | None, text: str) -> None:
+    """Each character that the stream cannot encode becomes one ``?``, so a map keeps its shape."""
+    if stream:
+        encoding = stream.encoding or "utf-8"
+        stream.write(text.encode(encoding, "replace").decode(encoding))
+        stream.flush()
+
+
+@contextmanager
+def _writing() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        # Python flushes again at exit, and would print the same error as a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno in (errno.EPIPE, errno.EINVAL):  # Windows says EINVAL
+            raise ReaderGone from None
+        raise

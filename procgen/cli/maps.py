@@ -1,0 +1,138 @@
+"""``procgen map``: a part of the world as text, a picture, a Tiled map or arrays."""
+
+import time
+from argparse import Namespace
+from pathlib import Path
+
+from procgen.cli import arguments, console
+from procgen.cli.arguments import DONE, Commands, Parser
+from procgen.config.fields import NoiseField
+from procgen.export.extent import Extent
+from procgen.export.files import replacing
+from procgen.export.workers import Progress
+from procgen.world import World
+
+DEFAULT_SIZES = {".txt": (76, 32), ".png": (1024, 1024), ".tmj": (128, 128), ".npz": (256, 256)}
+DEFAULT_TILED_PIXELS = 32
+FORMATS_OF = {  # the options that only some formats have, by their flag
+    "--field": (".png", ".txt", ".npz"),
+    "--pixels-per-tile": (".png", ".tmj"),
+    "--legend": (".png", ".txt"),
+    "--flat": (".png",),
+}
+EXAMPLES = """\
+procgen map classic --at -40,-15 --size 60x20       text on the terminal
+procgen map default --step 4 --legend -o world.png  4,096 tiles across
+procgen map default --size 60x40 -p 24 -o near.png  close up, with art
+procgen map default --field moisture -o wet.png     one field
+procgen map world.yaml --seed 7 -o level.tmj        for Tiled and arcade"""
+
+
+def add_parser(commands: Commands) -> Parser:
+    parser = commands.add_parser(
+        "map",
+        help="draw the world as text or PNG, or export it to Tiled or npz",
+        description="Draw a part of the world with north at the top. The output file's extension"
+        " picks the format; without one, framed text goes to standard output.",
+        examples=EXAMPLES,
+    )
+    arguments.add_world_arguments(parser)
+    add = parser.add_argument
+    add("--at", type=arguments.tile, metavar="X,Y",
+        help="the lower-left tile (default: the map is centered on 0,0)")  # fmt: skip
+    add("--size", type=arguments.size, metavar="WxH",
+        help="samples across and up (default: text 76x32, PNG 1024 pixels square)")  # fmt: skip
+    add("--step", type=arguments.count, default=1, metavar="N",
+        help="tiles from one sample to the next, for an overview")  # fmt: skip
+    add("--field", metavar="NAME", help="show this field's values instead of the ground")
+    add("-o", "--output", type=Path, metavar="FILE", help="a .png, .txt, .tmj or .npz file")
+    add("-p", "--pixels-per-tile", type=arguments.count, metavar="N",
+        help="1 to 64; objects show as art from 6 (default: PNG 1, Tiled 32)")  # fmt: skip
+    add("--legend", action="store_true", help="add a key to the colors or symbols")
+    add("--flat", action="store_true", help="each biome's own color, with no shading")
+    add("--no-objects", dest="objects", action="store_false", help="leave out trees and rocks")
+    return parser
+
+
+def run(options: Namespace) -> int:
+    suffix = _format(options)
+    started = time.perf_counter()
+    world, extent = arguments.open_world(options), _extent(options, suffix)
+    with console.progress("Mapping", extent.width * extent.height) as progress:
+        written = _export(world, extent, suffix, options, progress)
+    seconds = time.perf_counter() - started
+    files = f"Wrote {', '.join(map(str, written))}: " if written else ""
+    place = f"{extent.width}x{extent.height} at {extent.x},{extent.y}"
+    step = f", step {extent.step}" if extent.step > 1 else ""
+    octaves = _octaves(world, options.field or "elevation")
+    console.tell(f"{files}{place}{step}, seed {world.seed}, {octaves}, {seconds:.2f} s")
+    return DONE
+
+
+def _format(options: Namespace) -> str:
+    suffix: str = options.output.suffix.lower() if options.output else ".txt"
+    if suffix not in DEFAULT_SIZES:
+        options.parser.error(f"-o must end in .png, .txt, .tmj or .npz, got '{options.output}'")
+    for flag, formats in FORMATS_OF.items():
+        if getattr(options, flag[2:].replace("-", "_")) and suffix not in formats:
+            options.parser.error(f"{flag} needs -o with a {' or '.join(formats)} file")
+    return suffix
+
+
+def _extent(options: Namespace, suffix: str) -> Extent:
+    scale = (options.pixels_per_tile or 1) if suffix == ".png" else 1
+    width, height = options.size or (max(side // scale, 1) for side in DEFAULT_SIZES[suffix])
+    x, y = options.at or (-(width // 2) * options.step, -(height // 2) * options.step)
+    return Extent(x, y, width, height, options.step)
+
+
+def _export(
+    world: World, extent: Extent, suffix: str, options: Namespace, progress: Progress
+) -> list[Path]:
+    """Make the map, and return the files written. Each format is imported only if it is used."""
+    path, field, objects, legend = options.output, options.field, options.objects, options.legend
+    if suffix == ".png":
+        from procgen.export.picture import Picture
+
+        scale, shaded = options.pixels_per_tile or 1, not options.flat
+        Picture(
+            world, extent,
+            pixels_per_tile=scale, field=field, shaded=shaded, objects=objects, legend=legend,
+        ).save(path, progress)  # fmt: skip
+    elif suffix == ".tmj":
+        from procgen.export.tiled import write_tmj
+
+        tile = options.pixels_per_tile or DEFAULT_TILED_PIXELS
+        return write_tmj(
+            world, extent, path, pixels_per_tile=tile, objects=objects, progress=progress
+        )
+    elif suffix == ".npz":
+        from procgen.export.arrays import write_npz
+
+        write_npz(world, extent, path, field=field, objects=objects, progress=progress)
+    else:
+        from procgen.export.text import text_map
+
+        text = text_map(
+            world, extent, field=field, objects=objects, legend=legend, progress=progress
+        )
+        if path is None:
+            console.show(text, end="")
+            return []
+        with replacing(path) as (file,):
+            file.write(text.encode())
+    return [path]
+
+
+def _octaves(world: World, name: str) -> str:
+    """The octaves of a field, or of each noise that its formula is made from."""
+    fields, sources = world.config.fields, world.terrain.fields.needed_for([name])
+    noises = {
+        source: field.octaves
+        for source, field in fields.items()
+        if source in sources and isinstance(field, NoiseField)
+    }
+    if len(noises) > 1:
+        return f"{'+'.join(map(str, noises.values()))} octaves"
+    octaves = sum(noises.values())
+    return f"{octaves} octave{'' if octaves == 1 else 's'}"

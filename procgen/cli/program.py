@@ -1,0 +1,85 @@
+"""Pick the subcommand, run it, and turn any mistake into a message and an exit status."""
+
+import argparse
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+from procgen.cli import check, console, edit, explain, locate, maps, new, schema
+from procgen.cli.arguments import BAD_INPUT, DONE, INTERRUPTED, Parser
+from procgen.errors import ConfigError, ProcgenError
+
+COMMANDS = (new, maps, check, explain, locate, edit, schema)
+EXAMPLES = """\
+procgen new world.yaml                 start a config
+procgen map world.yaml -o world.png    look at its world
+procgen check world.yaml               find its mistakes
+procgen map --help                     read about one command"""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command and return its exit status: 0 done, 1 bad input, 2 bad usage."""
+    try:
+        status = _run(arguments)
+        console.show("", end="")  # sends what argparse printed, while a failure can be reported
+    except console.ReaderGone:
+        return DONE
+    except KeyboardInterrupt:
+        console.tell("procgen: interrupted")
+        return INTERRUPTED
+    except (ProcgenError, ValueError, OSError, MemoryError) as error:
+        console.tell(_message(error))
+        return BAD_INPUT
+    return status
+
+
+def _run(arguments: Sequence[str] | None) -> int:
+    try:
+        options = _parser().parse_args(arguments)
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            status: int = options.run(options)
+    except SystemExit as stop:
+        if isinstance(stop.code, str):
+            raise ProcgenError(stop.code) from None
+        return stop.code or DONE
+    return status
+
+
+def _parser() -> Parser:
+    parser = Parser(
+        prog="procgen",
+        description="Look at, check and edit the config of an endless 2-D world.",
+        examples=EXAMPLES,
+    )
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for command in COMMANDS:
+        subparser = command.add_parser(commands)
+        subparser.set_defaults(run=command.run, parser=subparser)
+    return parser
+
+
+class _ShowVersion(argparse.Action):
+    """argparse's own action would have every command wait for the package's metadata."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib.metadata import version
+
+        console.show(f"arcade-procgen {version('arcade-procgen')}")
+        parser.exit()
+
+
+def _message(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "procgen: out of memory; try a smaller --size"
+    if isinstance(error, OSError) and error.strerror:
+        place = f"{error.filename}: " if error.filename else ""
+        return f"procgen: {place}{error.strerror}"
+    if isinstance(error, ConfigError) and error.path:
+        return str(error)  # it starts with the file's name, where an editor looks for it
+    return f"procgen: {error}"
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    console.tell(f"procgen: {message}")

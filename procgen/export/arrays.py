@@ -1,0 +1,66 @@
+"""A map as NumPy arrays in an ``.npz`` file, which loads without pickle."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from procgen.export.extent import Extent
+from procgen.export.files import replacing
+from procgen.export.workers import Progress, by_piece, unwatched
+from procgen.terrain.area import Area, Objects
+from procgen.world import World
+from procgen.world.names import known_name
+
+MAX_SIDE = 4096  # samples
+
+Arrays = dict[str, NDArray[Any]]
+
+
+def write_npz(
+    world: World,
+    extent: Extent,
+    path: Path,
+    *,
+    field: str | None = None,
+    objects: bool = True,
+    progress: Progress = unwatched,
+) -> None:
+    """Write what `World.area` gives, indexed ``[y, x]`` from the lowest y; or just one field."""
+    extent = extent.checked(MAX_SIDE, "an npz map")
+    if field is not None:
+        field = known_name(field, world.config.fields, "field")
+    with replacing(path) as (file,):
+        arrays, found = _gather(world, extent, field, progress)
+        arrays["origin"] = np.array([extent.x, extent.y])
+        arrays["step"] = np.array(extent.step)
+        arrays["seed"] = np.array(str(world.seed))
+        if field is None:
+            arrays["biome_names"] = np.array([biome.name for biome in world.biomes])
+            arrays["biome_colors"] = np.array([biome.color for biome in world.biomes], np.uint8)
+        if field is None and objects:
+            arrays["object_names"] = np.array(found.names, np.str_)
+            arrays["objects"] = np.stack([found.kinds, found.x, found.y], axis=1)
+        np.savez_compressed(file, **arrays)  # type: ignore[arg-type]
+
+
+def _gather(
+    world: World, extent: Extent, field: str | None, progress: Progress
+) -> tuple[Arrays, Objects]:
+    whole: Arrays = {}
+    objects = []
+    for piece, area in by_piece(lambda piece: world.area(*piece), extent, progress):
+        objects.append(area.objects)
+        for name, part in _grids(area, field).items():
+            if name not in whole:
+                whole[name] = np.empty((extent.height, extent.width, *part.shape[2:]), part.dtype)
+            whole[name][piece.slices_in(extent)] = part
+    return whole, Objects.joined(*objects)
+
+
+def _grids(area: Area, field: str | None) -> Arrays:
+    if field is not None:
+        return {f"field_{field}": area.fields[field]}
+    fields = {f"field_{name}": values for name, values in area.fields.items()}
+    return dict(fields, biomes=area.biomes, depth=area.depth, solid=area.solid, flow=area.flow)

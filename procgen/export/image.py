@@ -1,0 +1,62 @@
+"""`map_image`, the public way to a picture of a world."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from procgen.export.extent import Extent
+from procgen.world import World
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+def map_image(
+    world: World,
+    x: int,
+    y: int,
+    width: int,
+    height: int,
+    step: int = 1,
+    *,
+    pixels_per_tile: int = 1,
+    field: str | None = None,
+    shaded: bool = True,
+    objects: bool = True,
+    legend: bool = False,
+) -> Image:
+    """A map of ``world.area(x, y, width, height, step)`` as an RGB image, north at the top.
+
+    It needs no window, and it shows the player's edits. For a minimap, give
+    ``image.convert("RGBA")`` to ``arcade.Texture``.
+
+    >>> map_image(World("default"), -64, -32, 128, 64, pixels_per_tile=2).size
+    (256, 128)
+
+    Args:
+        world: The world to draw.
+        x: The column of the lower-left sample.
+        y: Its row.
+        width: Samples in a row.
+        height: Samples in a column.
+        step: Tiles from one sample to the next.
+        pixels_per_tile: The side of one sample in the picture, 1 to 64.
+        field: Draw this field's values instead of the ground.
+        shaded: Shade hills and deep water. Otherwise each biome has its own flat color.
+        objects: Draw objects, if ``step`` is 1: as dots, or from 6 pixels a tile as their art.
+        legend: Add a key to the colors under the map.
+
+    Raises:
+        ValueError: The field is unknown, or the map would be over 16,384 pixels a side.
+    """
+    from procgen.export.picture import Picture  # here, to keep `import procgen` quick
+
+    return Picture(
+        world,
+        Extent(x, y, width, height, step),
+        pixels_per_tile=pixels_per_tile,
+        field=field,
+        shaded=shaded,
+        objects=objects,
+        legend=legend,
+    ).image()

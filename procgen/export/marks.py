@@ -1,0 +1,93 @@
+"""Draw objects on a map: as dots where a tile is small, and as their art where it is large."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from procgen import art
+from procgen.config.features import ObjectRule
+from procgen.export.shading import Pixels
+from procgen.kernels.hashing import hash2
+from procgen.terrain.area import Area
+from procgen.units import Doubles, Ints
+
+ART_FROM = 6  # pixels a tile; below this a tree is too small to make out
+SOLID_DOT_OPACITY = 0.5  # at one pixel a tile
+OPEN_DOT_OPACITY = 0.22  # what a walker ignores is fainter
+DOT_DARKNESS = 0.8  # of the art's mean color, so that a green tree shows on green ground
+VARIANT_KEY = 0x6D61726B
+
+
+class Mark(NamedTuple):
+    """An RGBA picture, and the pixel of it, from the top left, that is on its tile's center."""
+
+    image: Image.Image
+    foot: tuple[int, int]
+
+
+class Marks:
+    """Every kind of object in a config, ready to draw at one scale.
+
+    Attributes:
+        reach: How many tiles from its own an object's art may cover.
+    """
+
+    def __init__(self, rules: tuple[ObjectRule, ...], pixels_per_tile: int) -> None:
+        self._rules = rules
+        self._scale = pixels_per_tile
+        self._variants = [
+            [scaled_art(rule, pixels_per_tile, n) for n in range(art.variant_count(rule))]
+            for rule in rules
+            if pixels_per_tile >= ART_FROM
+        ]
+        sides = [max(mark.image.size) for marks in self._variants for mark in marks]
+        self.reach = max(sides) // pixels_per_tile + 1 if sides else 0
+
+    def drawn_on(self, ground: Pixels, area: Area) -> Pixels:
+        """The picture of an area's ground, with its objects."""
+        if not len(area.objects):
+            return ground
+        return self._with_art(ground, area) if self._variants else self._with_dots(ground, area)
+
+    def _corners(self, area: Area) -> tuple[Ints, Ints]:
+        """The row and column of the top left pixel of each object's tile."""
+        rows, columns = area.rect.top - 1 - area.objects.y, area.objects.x - area.x
+        return rows * self._scale, columns * self._scale
+
+    def _with_dots(self, ground: Pixels, area: Area) -> Pixels:
+        kinds, picture = area.objects.kinds, ground.copy()
+        palette = np.zeros((len(self._rules), 3))
+        for kind in np.unique(kinds):  # only these, since painting the art takes time
+            palette[kind] = DOT_DARKNESS * _mean_color(art.object_image(self._rules[kind]).image)
+        solid = np.array([rule.solid for rule in self._rules])[kinds, None]
+        opacity = np.where(solid, SOLID_DOT_OPACITY, OPEN_DOT_OPACITY) * min(self._scale, 2)
+        rows, columns = self._corners(area)
+        side = max(self._scale - 1, 1)
+        for down, across in np.ndindex(side, side):
+            dots = rows + down, columns + across
+            picture[dots] = ground[dots] * (1 - opacity) + palette[kinds] * opacity
+        return picture
+
+    def _with_art(self, ground: Pixels, area: Area) -> Pixels:
+        picture, objects = Image.fromarray(ground), area.objects
+        rows, columns = (corner + self._scale // 2 for corner in self._corners(area))
+        rolls = hash2(VARIANT_KEY, objects.x, objects.y)
+        from_the_north = np.stack([objects.kinds, rolls, rows, columns], axis=1)[::-1]
+        for kind, roll, row, column in from_the_north.tolist():
+            image, (foot_x, foot_y) = self._variants[kind][roll % len(self._variants[kind])]
+            picture.paste(image, (column - foot_x, row - foot_y), image)
+        return np.asarray(picture)
+
+
+def scaled_art(rule: ObjectRule, pixels_per_tile: int, variant: int) -> Mark:
+    """A rule's picture at this scale, with its shadow."""
+    drawn = art.object_image(rule, variant).shadowed()
+    zoom = pixels_per_tile / drawn.pixels_per_tile
+    size = max(round(drawn.image.width * zoom), 1), max(round(drawn.image.height * zoom), 1)
+    foot = round(drawn.foot[0] * zoom), round(drawn.foot[1] * zoom)
+    return Mark(drawn.image.resize(size, Image.Resampling.LANCZOS), foot)
+
+
+def _mean_color(image: Image.Image) -> Doubles:
+    return np.array(image.resize((1, 1), Image.Resampling.BOX), np.float64)[0, 0, :3]

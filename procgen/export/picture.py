@@ -1,0 +1,142 @@
+"""A map as a picture, made in pieces that join without a seam."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from procgen.export import rivers, shading
+from procgen.export.enlarge import enlarge
+from procgen.export.extent import Extent
+from procgen.export.files import replacing
+from procgen.export.legend import PAPER, Legend, describe
+from procgen.export.marks import Marks
+from procgen.export.png import write_png
+from procgen.export.ramp import field_range, paint_field
+from procgen.export.relief import measure_relief
+from procgen.export.shading import Pixels
+from procgen.export.workers import PIECE_SIDE, Progress, by_piece, unwatched
+from procgen.terrain.area import Area
+from procgen.units import Ints, Rect, whole
+from procgen.world import World
+from procgen.world.names import known_name
+
+MAX_SIDE = 16384  # pixels
+MAX_PIXELS_PER_TILE = 64
+MIN_PIECE_SIDE = 12  # samples; smaller pieces would be mostly overlap
+
+
+class Picture:
+    """One map of a world. The arguments are those of `procgen.map_image`.
+
+    Attributes:
+        size: Its width and height in pixels, legend included.
+    """
+
+    def __init__(
+        self,
+        world: World,
+        extent: Extent,
+        *,
+        pixels_per_tile: int = 1,
+        field: str | None = None,
+        shaded: bool = True,
+        objects: bool = True,
+        legend: bool = False,
+    ) -> None:
+        self._scale = scale = check_scale(pixels_per_tile)
+        kind = "a picture" if scale == 1 else f"a picture at {scale} pixels a tile"
+        self._extent = extent = extent.checked(MAX_SIDE // scale, kind)
+        self._world = world
+        self._field = field = (
+            None if field is None else known_name(field, world.config.fields, "field")
+        )
+        self._range = (0.0, 1.0) if field is None else field_range(world.terrain, field)
+        self._relief = measure_relief(world.terrain, extent.step) if shaded and not field else None
+        # An overview's sample is many tiles, and one tree on it would be far too large.
+        marked = objects and not field and extent.step == 1
+        self._marks = Marks(world.config.objects, scale) if marked else None
+        self._legend = self._lay_out_legend() if legend else None
+        self.size = extent.width * scale, extent.height * scale
+        if self._legend:
+            self.size = self._legend.width, self.size[1] + self._legend.height
+
+    def image(self) -> Image.Image:
+        """The whole picture, in memory."""
+        image, top = Image.new("RGB", self.size), 0
+        for strip in self.strips():
+            image.paste(Image.fromarray(strip), (0, top))
+            top += len(strip)
+        return image
+
+    def save(self, path: Path, progress: Progress = unwatched) -> None:
+        """Write a PNG, holding only a few strips at a time."""
+        with replacing(path) as (file,):
+            write_png(file, *self.size, self.strips(progress))
+
+    def strips(self, progress: Progress = unwatched) -> Iterator[Pixels]:
+        """The picture from the top down."""
+        side = max(PIECE_SIDE // self._scale, MIN_PIECE_SIDE)
+        counts = np.zeros(len(self._world.biomes), np.int64)
+        painted = by_piece(self._paint, self._extent, progress, side)
+        for _, row in groupby(painted, key=lambda pair: pair[0].y):
+            pictures, tallies = zip(*(result for _, result in row), strict=True)
+            counts += sum(tallies)
+            yield self._centered(np.concatenate(pictures, axis=1))
+        if self._legend and self._field:
+            yield self._legend.of_field(*self._range)
+        elif self._legend:
+            names = (biome.name for biome in self._world.biomes)
+            yield self._legend.of_biomes(dict(zip(names, counts / counts.sum(), strict=True)))
+
+    def _paint(self, piece: Extent) -> tuple[Pixels, Ints | int]:
+        """A piece's picture, and how many of its samples each biome has."""
+        outer = piece.grown(max(shading.REACH, self._marks.reach if self._marks else 0))
+        rows, columns = piece.slices_in(outer)
+        counts: Ints | int = 0
+        if self._field:
+            fields = self._world.terrain.fields.grid(Rect(*outer[:4]), outer.step, [self._field])
+            pixels = paint_field(enlarge(fields[self._field], self._scale), *self._range)
+        else:
+            area = self._world.area(*outer)
+            pixels = self._paint_ground(area)
+            inner = area.biomes[rows, columns].ravel()
+            counts = np.bincount(inner, minlength=len(area.config.biomes))
+        top, left = (outer.height - rows.stop) * self._scale, columns.start * self._scale
+        return pixels[top:, left:][
+            : piece.height * self._scale, : piece.width * self._scale
+        ], counts
+
+    def _paint_ground(self, area: Area) -> Pixels:
+        terrain = self._world.terrain
+        if self._relief and rivers.has_river_lines(terrain, area.step):
+            land = rivers.without_rivers(terrain, area)
+            pixels = shading.paint_area(land, self._relief, self._scale)
+            return rivers.with_river_lines(pixels, terrain, land)
+        pixels = shading.paint_area(area, self._relief, self._scale)
+        return self._marks.drawn_on(pixels, area) if self._marks else pixels
+
+    def _lay_out_legend(self) -> Legend:
+        width, place = self._extent.width * self._scale, describe(self._extent, self._world.seed)
+        if self._field:
+            return Legend(width, f"{self._field}: {place}")
+        return Legend(width, place, self._world.biomes)
+
+    def _centered(self, strip: Pixels) -> Pixels:
+        """A strip as wide as the picture, which the legend may have widened."""
+        spare = self.size[0] - strip.shape[1]
+        if not spare:
+            return strip
+        wide = np.full((len(strip), self.size[0], 3), PAPER, np.uint8)
+        wide[:, spare // 2 : spare // 2 + strip.shape[1]] = strip
+        return wide
+
+
+def check_scale(pixels_per_tile: int) -> int:
+    """Check the size of a tile, and return it as a Python integer."""
+    scale = whole("pixels_per_tile", pixels_per_tile)
+    if not 1 <= scale <= MAX_PIXELS_PER_TILE:
+        raise ValueError(f"a tile is 1 to {MAX_PIXELS_PER_TILE} pixels wide, got {scale}")
+    return scale

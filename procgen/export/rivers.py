@@ -1,0 +1,59 @@
+"""Draw an overview's rivers as lines, since samples several tiles apart would break them up."""
+
+from dataclasses import replace
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from procgen.export.enlarge import enlarge
+from procgen.export.shading import Pixels
+from procgen.terrain import Terrain
+from procgen.terrain.area import Area
+from procgen.terrain.ground import RIVER_STEP
+from procgen.units import Floats, Rect
+
+FINENESS = 4  # lines are drawn this many times larger, and shrunk, to smooth their edges
+THINNEST = 0.75  # pixels: a spring's width, however far out the view is
+
+
+def has_river_lines(terrain: Terrain, step: int) -> bool:
+    """Whether a map with this step draws rivers as lines."""
+    return terrain.config.rivers is not None and 1 < step <= RIVER_STEP
+
+
+def without_rivers(terrain: Terrain, area: Area) -> Area:
+    """The area with the ground that its rivers and their banks cover."""
+    rivers = terrain.config.rivers
+    is_bank = np.array([rivers is not None and b.name == rivers.bank for b in area.config.biomes])
+    carved = (area.flow[..., 0] != 0) | (area.flow[..., 1] != 0) | is_bank.take(area.biomes)
+    biomes = area.biomes.copy()
+    biomes[carved] = terrain.natural_biomes(
+        {n: values[carved] for n, values in area.fields.items()}
+    )
+    return replace(area, biomes=biomes)
+
+
+def with_river_lines(picture: Pixels, terrain: Terrain, area: Area) -> Pixels:
+    """The picture of an area that is `without_rivers`, with them drawn over its land."""
+    rivers, scale = terrain.config.rivers, len(picture) // area.height
+    color = next(b.color for b in area.config.biomes if rivers and b.name == rivers.biome)
+    dry = enlarge(area.water.astype(np.float32), scale)[::-1] <= 0.5
+    cover = _cover(terrain, area, scale) * dry
+    lines, picture = cover > 0, picture.copy()
+    picture[lines] = picture[lines] + cover[lines, None] * (np.array(color) - picture[lines])
+    return picture
+
+
+def _cover(terrain: Terrain, area: Area, scale: int) -> Floats:
+    """How much of each pixel is river, with north at the top."""
+    fineness = max(FINENESS // scale, 2)
+    sample = scale * fineness  # its side in the fine picture
+    mask = Image.new("L", (area.width * sample, area.height * sample))
+    draw, zoom = ImageDraw.Draw(mask), sample / area.step
+    ground = Rect(area.x, area.y, area.width * area.step, area.height * area.step)
+    for segment in terrain.rivers(ground):
+        # A sample stands for its own tile, so that tile's center is the center of its pixels.
+        points = (np.array(segment.course) - (area.x + 0.5, area.y + 0.5)) * zoom + sample / 2
+        width = max(segment.width * zoom, THINNEST * fineness * (segment.width / 2) ** 0.5)
+        draw.line(np.floor(points).ravel().tolist(), 255, round(width), joint="curve")
+    return np.asarray(mask.reduce(fineness))[::-1] / np.float32(255)

@@ -1,0 +1,87 @@
+"""Paint an area as a map: biome colors, hills lit from the northwest, and water by depth."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from procgen.export.enlarge import enlarge, enlarge_biomes
+from procgen.export.relief import Relief
+from procgen.terrain.area import Area
+from procgen.units import Floats
+
+Pixels = NDArray[np.uint8]
+"""A picture as ``[row, column, RGB]``, with row 0 the northernmost."""
+
+REACH = 5  # samples around a sample that bear on its color
+
+SUNLIGHT = np.array([0.26, 0.24, 0.15], np.float32)  # warm: gain in RGB on a slope facing the sun
+SHADOW = np.array([0.50, 0.46, 0.32], np.float32)  # cool: loss on one facing away
+LOWLAND_SHADING = 0.22  # of the peaks' shading
+SEA_BED_SHADING = 0.07
+DEEP_WATER_DARKNESS = 0.5  # in the units of shading, where -1 is full shadow
+SURF_BRIGHTNESS = 0.9
+COAST_DARKNESS = 0.35
+
+
+def paint_area(area: Area, relief: Relief | None = None, pixels_per_tile: int = 1) -> Pixels:
+    """The ground of an area, without its objects.
+
+    Args:
+        area: What to paint. The outer `REACH` samples are shaded as if the ground went on level,
+            so pieces that must join overlap by that much.
+        relief: From `measure_relief`. Without it, each biome has its own flat color.
+        pixels_per_tile: The side of one sample in the picture.
+    """
+    biomes = enlarge_biomes(area, pixels_per_tile)
+    palette = np.array([biome.color for biome in area.config.biomes], np.uint8)
+    if relief is None or area.config.look.relief == 0:
+        return palette.take(biomes[::-1], axis=0)
+    on_land, on_water = (enlarge(light, pixels_per_tile) for light in _light(area, relief))
+    wet = np.array([biome.water for biome in area.config.biomes]).take(biomes)
+    return _lit(palette, biomes[::-1], np.where(wet, on_water, on_land)[::-1])
+
+
+def _light(area: Area, relief: Relief) -> tuple[Floats, Floats]:
+    """How each sample is lit if land, and if water: 0 as level ground, 1 in sun, -1 in shadow."""
+    elevation = area.fields["elevation"]
+    softened = _blur(elevation)
+    facing = 0.6 * _toward_sun(elevation) + 0.6 * _toward_sun(_blur(softened))
+    facing *= area.config.look.relief / relief.slope
+    height = _fraction(softened, relief.shore, relief.summit)
+    water_nearby = _blur(area.water.astype(np.float32))
+
+    on_land = np.tanh(facing * (LOWLAND_SHADING + 0.7 * height * height))
+    on_land -= COAST_DARKNESS * water_nearby
+    on_water = SEA_BED_SHADING * np.tanh(facing)
+    on_water -= DEEP_WATER_DARKNESS * _fraction(-softened, -relief.shore, -relief.floor)
+    on_water += SURF_BRIGHTNESS * (1 - _blur(water_nearby))
+    return on_land, on_water
+
+
+def _lit(palette: Pixels, biomes: NDArray[np.uint8], light: Floats) -> Pixels:
+    """Look each pixel up in a table of every biome's color under 256 strengths of light."""
+    levels = (np.arange(256, dtype=np.float32)[:, None] - 128) / 128
+    gains = 1 + levels * np.where(levels > 0, SUNLIGHT, SHADOW)
+    table = (palette[:, None] * gains).round().clip(0, 255).astype(np.uint8)
+    level = (light * 128 + 128.5).clip(0, 255).astype(np.intp)
+    return table.reshape(-1, 3).take(biomes.astype(np.intp) * 256 + level, axis=0)
+
+
+def _toward_sun(heights: Floats) -> Floats:
+    """The rise from one sample to the next toward the southeast, away from the sun."""
+    edged = np.pad(heights, 1, mode="edge")
+    eastward = edged[1:-1, 2:] - edged[1:-1, :-2]
+    southward = edged[:-2, 1:-1] - edged[2:, 1:-1]
+    return (eastward + southward) * np.float32(0.5**1.5)
+
+
+def _blur(values: Floats) -> Floats:
+    edged = np.pad(values, 1, mode="edge")
+    rows = edged[:-2] + 2 * edged[1:-1] + edged[2:]
+    return (rows[:, :-2] + 2 * rows[:, 1:-1] + rows[:, 2:]) / np.float32(16)
+
+
+def _fraction(values: Floats, low: float, high: float) -> Floats:
+    """How far each value is from ``low`` to ``high``, in 0..1."""
+    if high <= low:
+        return np.zeros_like(values)
+    return ((values - np.float32(low)) / np.float32(high - low)).clip(0, 1)

@@ -1,0 +1,67 @@
+"""A map as text: one character for each sample, inside a frame."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from procgen.export.extent import Extent
+from procgen.export.ramp import field_range, grade
+from procgen.export.workers import Progress, by_piece, unwatched
+from procgen.terrain.area import Area
+from procgen.world import World
+from procgen.world.names import known_name
+
+MAX_SIDE = 4096  # characters
+FIELD_SYMBOLS = " .:-=+*#%@"  # from low to high
+
+
+def text_map(
+    world: World,
+    extent: Extent,
+    *,
+    field: str | None = None,
+    objects: bool = True,
+    legend: bool = False,
+    progress: Progress = unwatched,
+) -> str:
+    """The lines of a framed map with north at the top, each ending in a newline."""
+    extent = extent.checked(MAX_SIDE, "a text map")
+    field = None if field is None else known_name(field, world.config.fields, "field")
+    low, high = (0.0, 1.0) if field is None else field_range(world.terrain, field)
+
+    def spell(piece: Extent) -> NDArray[np.str_]:
+        area = world.area(*piece)
+        if field is None:
+            return _symbols(area, objects)
+        return np.array(list(FIELD_SYMBOLS))[
+            grade(area.fields[field], low, high, len(FIELD_SYMBOLS))
+        ]
+
+    grid = np.empty((extent.height, extent.width), "U1")
+    for piece, symbols in by_piece(spell, extent, progress):
+        grid[piece.slices_in(extent)] = symbols
+    edge = f"+{'-' * extent.width}+"
+    lines = [edge, *(f"|{''.join(row.tolist())}|" for row in grid[::-1]), edge]
+    if legend:
+        lines += _key(world, objects) if field is None else _field_key(low, high)
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _symbols(area: Area, objects: bool) -> NDArray[np.str_]:
+    symbols = np.array([biome.symbol for biome in area.config.biomes], "U1")[area.biomes]
+    for kind, rule in enumerate(area.config.objects):
+        if objects and rule.symbol and area.step == 1:
+            these = area.objects.select(area.objects.kinds == kind)
+            symbols[these.y - area.y, these.x - area.x] = rule.symbol
+    return symbols
+
+
+def _key(world: World, objects: bool) -> list[str]:
+    things = [(biome.symbol, biome.name) for biome in world.biomes]
+    things += [(rule.symbol, rule.name) for rule in world.config.objects if objects and rule.symbol]
+    return [f"[{symbol}] {name}" for symbol, name in things]
+
+
+def _field_key(low: float, high: float) -> list[str]:
+    starts = np.linspace(low, high, len(FIELD_SYMBOLS), endpoint=False)
+    rest = zip(FIELD_SYMBOLS[1:], starts[1:], strict=True)
+    return [f"[ ] below {starts[1]:.3g}", *(f"[{symbol}] from {at:.3g}" for symbol, at in rest)]

@@ -1,0 +1,205 @@
+"""Find the rules of a valid config that do nothing.
+
+>>> from procgen import World
+>>> world = World({"biomes": [
+...     {"name": "sea", "below": "40%"}, {"name": "beach", "below": "35%"}, {"name": "grass"},
+... ]})
+>>> print(*warnings(world))
+biome 'beach' can never win: 'sea' comes first and takes all of its ground. Move it above 'sea'.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from procgen.config.biomes import Biome
+from procgen.config.features import ObjectRule, Structure
+from procgen.config.fields import Conditional
+from procgen.config.loader import locate_key
+from procgen.errors import Problem
+from procgen.terrain import Terrain
+from procgen.terrain.objects import densities, suitable_biomes
+from procgen.units import Bools
+from procgen.world import ranges
+from procgen.world.census import POINTS, Census, has_room
+from procgen.world.survey import is_uniform
+from procgen.world.world import World
+
+_Fault = tuple[str, bool]  # what follows the rule's name in the message, and whether it is proved
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A rule that does nothing.
+
+    Attributes:
+        section: The config's key that holds it: biomes, rivers, objects or structures.
+        name: The rule's name; for rivers, their biome's.
+        certain: It follows from the rules. Otherwise sampling found none, and it may be only rare.
+        problem: The cause and the fix as ``message``, with the rule's ``path`` and ``line``.
+    """
+
+    section: str
+    name: str
+    certain: bool
+    problem: Problem
+
+    def __str__(self) -> str:
+        return str(self.problem._replace(excerpt=""))
+
+
+def warnings(world: World) -> list[Finding]:
+    """What can be told without making any tiles. Cheap enough to ask after every change."""
+    return diagnose(world.terrain)
+
+
+def diagnose(terrain: Terrain, census: Census | None = None) -> list[Finding]:
+    """Every rule that can do nothing and, given a census, every one that was not seen to."""
+    return list(_Diagnosis(terrain, census).findings())
+
+
+class _Diagnosis:
+    def __init__(self, terrain: Terrain, census: Census | None) -> None:
+        self._terrain, self._config, self._census = terrain, terrain.config, census
+        self._possible = ranges.possible_values(terrain)
+        self._boxes = {b.name: self._box(b) for b in self._config.biomes if b.natural}
+        self._dead: set[str] = set()  # the names of rules that are proved to do nothing
+
+    def findings(self) -> Iterator[Finding]:
+        """In this order, since later stages stand on earlier ones."""
+        config = self._config
+        for biome in config.biomes:
+            if biome.natural and (fault := self._of_biome(biome)):
+                yield self._finding("biomes", biome.name, fault)
+        if config.rivers and (fault := self._of_rivers()):
+            yield self._finding("rivers", config.rivers.biome, fault)
+        for structure in config.structures:
+            if fault := self._of_structure(structure):
+                yield self._finding("structures", structure.name, fault)
+        for rule in config.objects:
+            if rule.natural and (fault := self._of_object(rule)):
+                yield self._finding("objects", rule.name, fault)
+
+    def _finding(self, section: str, name: str, fault: _Fault) -> Finding:
+        text, certain = fault
+        if certain and section != "rivers":
+            self._dead.add(name)
+        subject = section if section == "rivers" else f"{section[:-1]} {name!r}"
+        trail = (section,) if section == "rivers" else (section, name)
+        problem = locate_key(self._config, *trail, message=f"{subject} {text}")
+        return Finding(section, name, certain, problem)
+
+    def _of_biome(self, biome: Biome) -> _Fault | None:
+        if reason := self._contradiction(biome):
+            return f"can never win: {reason}", True
+        earlier = self._before(biome.name)
+        if shadows := ranges.covering(self._boxes[biome.name], earlier):
+            verbs = "comes first and takes" if len(shadows) == 1 else "come first and take"
+            fix = f"Move it above {shadows[0]!r}" if biome.conditions else "Narrow them, or drop it"
+            return f"can never win: {_listed(shadows)} {verbs} all of its ground. {fix}.", True
+        if self._census and self._census.shares[biome.name] > 0:
+            return None
+        if reason := self._out_of_reach(biome):
+            return f"is very rare, or never wins: {reason}", False
+        return self._of_unseen_biome(biome, self._census) if self._census else None
+
+    def _of_unseen_biome(self, biome: Biome, census: Census) -> _Fault:
+        takers = np.unique(census.biomes[self._terrain.thresholds.holds(biome, census.fields)])
+        reason = "its conditions never held"
+        if names := [self._config.biomes[index].name for index in takers]:
+            reason = f"wherever its conditions held, {_listed(names)} came first"
+        return f"won none of {POINTS:,} points: {reason}. It is very rare, or never wins.", False
+
+    def _of_rivers(self) -> _Fault | None:
+        natural = [b for b in self._config.biomes if b.natural and b.name not in self._dead]
+        if not any(biome.water for biome in natural):
+            return (
+                "never run: there is no natural biome with `water: true` for them to end in.",
+                True,
+            )
+        if self._census and not self._census.rivers:
+            fix = "Lower `catchment` or `spacing`, or make the land larger"
+            return f"were not found on {self._census.tiles:,} tiles. {fix}.", False
+        return None
+
+    def _of_structure(self, rule: Structure) -> _Fault | None:
+        if fault := self._of_placed(rule, suitable_biomes(self._config, rule) & (rule.density > 0)):
+            return fault
+        if self._census and self._census.structures[rule.name] is None:
+            fix = "Every tile of the layout must suit it: allow more biomes, or make it smaller"
+            return f"found no site anywhere that was searched. {fix}.", False
+        return None
+
+    def _of_object(self, rule: ObjectRule) -> _Fault | None:
+        if fault := self._of_placed(rule, densities(self._config, rule) > 0):
+            return fault
+        census = self._census
+        if census and not census.objects[rule.name] and not has_room(self._terrain, census, rule):
+            fix = "Its biomes, conditions and density seldom or never meet"
+            return f"was not found on {census.tiles:,} tiles. {fix}.", False
+        return None
+
+    def _of_placed(self, rule: ObjectRule | Structure, suits: Bools) -> _Fault | None:
+        homes = [biome for biome, ok in zip(self._config.biomes, suits, strict=True) if ok]
+        if reason := self._contradiction(rule) or self._homeless(rule, homes):
+            return f"is never placed: {reason}", True
+        if reason := self._out_of_reach(rule):
+            return f"is very rare, or never placed: {reason}", False
+        return None
+
+    def _homeless(self, rule: ObjectRule | Structure, homes: list[Biome]) -> str | None:
+        """Why none of the biomes that a rule may stand on will do."""
+        if not homes and (rule.density == 0 or isinstance(rule.density, Mapping)):
+            return "its density is 0."
+        if not homes:
+            return "it has no biome to stand on. List some under `biomes`."
+        rivers = self._config.rivers
+        if rivers and any(biome.name in (rivers.biome, rivers.bank) for biome in homes):
+            return None  # rivers lay these wherever they run, whatever the fields are
+        found = [b.name for b in homes if b.natural and b.name not in self._dead]
+        if not found:
+            return (
+                f"there is never any {_listed([b.name for b in homes], 'or')} for it to stand on."
+            )
+        for name in found:
+            box = ranges.common(self._box(rule), self._boxes[name])
+            if not ranges.empty_field(box) and not ranges.covering(box, self._before(name)):
+                return None
+        return f"its conditions never hold on {_listed(found, 'or')}."
+
+    def _contradiction(self, rule: Conditional) -> str | None:
+        """Why a rule's conditions hold nowhere, whatever the other rules are."""
+        own = ranges.box_of(self._terrain, rule)
+        if name := ranges.empty_field(own):
+            low, high = own[name]
+            if np.isinf(low) or np.isinf(high):
+                return f"none of the world has {name} {'above 100%' if low > 0 else 'below 0%'}."
+            return f"{name} cannot be both above {low:.4g} and below {high:.4g}."
+        if name := ranges.empty_field(self._box(rule)):
+            hint = " For a share of the world, add a % sign." if own[name][0] > 1 else ""
+            return f"{name} is noise, which lies in 0..1.{hint}"
+        return None
+
+    def _out_of_reach(self, rule: Conditional) -> str | None:
+        """A bound past all of a field's sampled values: summed noise seldom nears 0 or 1."""
+        for name, (low, high) in ranges.box_of(self._terrain, rule).items():
+            if is_uniform(self._terrain, name):
+                least, most = self._terrain.thresholds.sample(name)[[0, -1]].tolist()
+                if low > most or high <= least:
+                    share = "above: 95%" if low > most else "below: 5%"
+                    seen = f"{name} was seen only from {least:.3g} to {most:.3g}"
+                    return f"{seen}. Try a share, such as `{share}`."
+        return None
+
+    def _box(self, rule: Conditional) -> ranges.Box:
+        return ranges.common(ranges.box_of(self._terrain, rule), self._possible)
+
+    def _before(self, name: str) -> dict[str, ranges.Box]:
+        """The natural biomes that are tried before this one."""
+        return dict(list(self._boxes.items())[: list(self._boxes).index(name)])
+
+
+def _listed(names: list[str], word: str = "and") -> str:
+    *most, last = map(repr, names)
+    return f"{', '.join(most)} {word} {last}" if most else last

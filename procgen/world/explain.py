@@ -1,0 +1,211 @@
+"""Say why one tile is what it is.
+
+>>> from procgen import World
+>>> world = World({
+...     "fields": {"elevation": "x / 10"},
+...     "biomes": [{"name": "sea", "below": 0.5}, {"name": "land"}],
+... })
+>>> [str(trial) for trial in explain(world, 7, 0).trials]
+['elevation 0.7 is not below 0.5', 'it takes all that is left']
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from procgen.config.fields import Conditional
+from procgen.config.keys import Share, Threshold
+from procgen.terrain import PlacedStructure, Terrain
+from procgen.terrain.area import Area
+from procgen.units import Floats, Rect, tile_at
+from procgen.world.survey import is_uniform
+from procgen.world.world import World
+
+Stage = Literal["despeckle", "river", "bank", "structure", "scatter", "finish", "edit"]
+
+_BANK_REACH = 3  # tiles
+_WORDS: Mapping[Stage, str] = {
+    "despeckle": "it was a lone tile, so despeckle made it {}",
+    "river": "a river runs here, and makes it {}",
+    "bank": "a river's bank makes it {}",
+    "structure": "the structure {structure!r} puts {} here",
+    "scatter": "its own rule scatters {} here",
+    "finish": "the game's finish hook puts {} here",
+    "edit": "an edit puts {} here",
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A field's value on the tile, and the fraction of the world that is lower, if known."""
+
+    field: str
+    value: float
+    share: float | None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One bound of a rule against the tile. ``limit`` is the number that ``threshold`` means."""
+
+    field: str
+    value: float
+    side: Literal["above", "below"]
+    threshold: Threshold
+    limit: float
+    holds: bool
+
+    def __str__(self) -> str:
+        value, limit = _told_apart(self.value, self.limit)
+        if isinstance(self.threshold, Share):
+            limit = f"{self.threshold.percent:g}% ({limit})"
+        return f"{self.field} {value} is {'' if self.holds else 'not '}{self.side} {limit}"
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One biome's turn. As text, it is the reason that the biome lost or won."""
+
+    biome: str
+    comparisons: tuple[Comparison, ...]
+
+    @property
+    def won(self) -> bool:
+        """Whether all its conditions hold."""
+        return all(comparison.holds for comparison in self.comparisons)
+
+    def __str__(self) -> str:
+        decisive = [str(each) for each in self.comparisons if each.holds == self.won]
+        return "; ".join(decisive) or "it takes all that is left"
+
+
+@dataclass(frozen=True)
+class Change:
+    """A later stage's work on the tile. ``name`` is a biome's or an object's; None clears it."""
+
+    stage: Stage
+    name: str | None
+    structure: str | None = None
+
+    def __str__(self) -> str:
+        if self.name is None:
+            return "the object is gone, by an edit or the finish hook"
+        return _WORDS[self.stage].format(repr(self.name), structure=self.structure)
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Everything that decided one tile.
+
+    Attributes:
+        biome: What the tile is in the end.
+        object: What stands on it.
+        structure: The structure whose layout covers it.
+        readings: Every field.
+        trials: The natural biomes in order, up to the winner.
+        changes: What happened afterwards, in order: to the ground, then to the object.
+    """
+
+    x: int
+    y: int
+    biome: str
+    object: str | None
+    structure: str | None
+    readings: tuple[Reading, ...]
+    trials: tuple[Trial, ...]
+    changes: tuple[Change, ...]
+
+    @property
+    def headline(self) -> str:
+        """The outcome in one line."""
+        standing = f", with {self.object}" if self.object else ""
+        inside = f", in {self.structure}" if self.structure else ""
+        return f"{self.x},{self.y} is {self.biome}{standing}{inside}"
+
+
+def explain(world: World, x: float, y: float) -> Explanation:
+    """Explain the tile under a point."""
+    x, y = tile_at(x, y)
+    terrain = world.terrain
+    tile = terrain.generate(Rect(x, y, 1, 1))
+    trials = tuple(_trials(terrain, tile.fields))
+    site, built_on = _structure_on(terrain, tile.rect)
+    structure = site.name if site else None
+    biome, standing = world.biome_at(x, y).name, world.object_at(x, y)
+    name = standing.name if standing else None
+
+    changes = []
+    generated = world.biomes[tile.biomes.item()].name
+    if built_on:
+        changes.append(Change("structure", generated, structure))
+    elif generated != trials[-1].biome:
+        changes.append(Change(_reshaper(terrain, tile, generated), generated))
+    edit = world._tiles.edits.get(x, y)
+    if edit.biome or biome != generated:
+        changes.append(Change("edit" if edit.biome else "finish", biome))
+    grown = next((record.name for record in tile.objects), None)
+    if grown:
+        changes.append(Change("structure" if site else "scatter", grown, structure))
+    if edit.placed or name != grown:
+        changes.append(Change("edit" if edit.placed else "finish", name))
+
+    readings = tuple(_reading(terrain, field, values) for field, values in tile.fields.items())
+    return Explanation(x, y, biome, name, structure, readings, trials, tuple(changes))
+
+
+def _reading(terrain: Terrain, name: str, values: Floats) -> Reading:
+    if not is_uniform(terrain, name):
+        return Reading(name, values.item(), None)
+    sample = terrain.thresholds.sample(name)
+    return Reading(name, values.item(), int(sample.searchsorted(values.flat[0])) / len(sample))
+
+
+def _trials(terrain: Terrain, fields: Mapping[str, Floats]) -> Iterator[Trial]:
+    for biome in terrain.config.biomes:
+        if biome.natural:
+            trial = Trial(biome.name, tuple(_comparisons(terrain, biome, fields)))
+            yield trial
+            if trial.won:
+                return
+
+
+def _comparisons(
+    terrain: Terrain, rule: Conditional, fields: Mapping[str, Floats]
+) -> Iterator[Comparison]:
+    for name, bounds in rule.conditions:
+        value = fields[name].item()
+        for side in ("above", "below"):
+            if (threshold := getattr(bounds, side)) is not None:
+                # Rounded as the fields are, since that is how the terrain compares the two.
+                limit = float(np.float32(terrain.thresholds.value(name, threshold)))
+                holds = value >= limit if side == "above" else value < limit
+                yield Comparison(name, value, side, threshold, limit, holds)
+
+
+def _structure_on(terrain: Terrain, tile: Rect) -> tuple[PlacedStructure | None, bool]:
+    """The structure whose layout covers a tile, and whether it lays a biome there."""
+    for site in terrain.structures(tile):
+        if site.layout.covered[tile.slices_in(site.rect)].item():
+            return site, site.layout.biomes[tile.slices_in(site.rect)].item() >= 0
+    return None, False
+
+
+def _reshaper(terrain: Terrain, tile: Area, biome: str) -> Stage:
+    """Which stage turned the tile into ``biome``, given that no structure did."""
+    rivers = terrain.config.rivers
+    if rivers and biome in (rivers.biome, rivers.bank):
+        near_river = terrain.rivers(tile.rect.grown(_BANK_REACH))
+        if near_river or not terrain.config.despeckle:
+            return "river" if biome == rivers.biome else "bank"
+    return "despeckle"
+
+
+def _told_apart(first: float, second: float) -> tuple[str, str]:
+    """Two numbers with few digits, but enough to show that they differ, if they do."""
+    for digits in range(4, 10):
+        texts = f"{first:.{digits}g}", f"{second:.{digits}g}"
+        if texts[0] != texts[1] or first == second:
+            break
+    return texts
