@@ -9,12 +9,12 @@ from procgen.water.sources import Sources, Splash
 
 LONGEST_STRIDE = 1.0  # tiles; a move longer than this, plus a frame at top speed, is a teleport
 TOP_SPEED = 30.0  # tiles a second
-WAKE_DEPTH = 0.7  # standard drops: the hollow under a swimmer
+WAKE_DEPTH = 0.4  # standard drops: the hollow under a swimmer
 WAKE_WIDTH = 1.5  # the hollow's radius, in body radii
-WADING_WAKE = 0.3  # the part of the hollow that legs make
+WADING_WAKE = 0.4  # the part of the hollow that legs make
 WADING_DEPTH = 0.5  # in water shallower than this, feet touch the bed
 V_SPEED = 1.3  # in wave speeds; a slower body leaves no V, and needs footsteps to be seen
-FOOTSTEP_STRENGTH = 0.7  # standard drops
+FOOTSTEP_STRENGTH = 0.9  # standard drops
 FOOTSTEP_LENGTH = 0.8  # tiles
 FOOTSTEP_TIME = 0.22  # seconds; the quickest that feet follow one another
 FOOT_OFFSET = 0.4  # body radii to either side of the path
