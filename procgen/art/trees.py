@@ -168,7 +168,9 @@ def jungle_tree(canvas: Canvas, rng: Random, paint: Paint) -> None:
         for index, stalk in enumerate(vine[2:]):
             canvas.fill(leaf(stalk, -40 if index % 2 else -140, 0.12, 0.07), paint(0.2))
     crown(canvas, rng, paint, [(0, 1.58, 0.88, -1.5)], 0.2, 0.6)
-    rosettes = [(0.56, 1.5, -0.6), (-0.56, 1.52, 0), (0, 1.42, -0.3), (0.34, 1.9, 0), (-0.22, 1.96, 0.6)]  # fmt: skip
+    rosettes = [
+        (0.56, 1.5, -0.6), (-0.56, 1.52, 0), (0, 1.42, -0.3), (0.34, 1.9, 0), (-0.22, 1.96, 0.6),
+    ]  # fmt: skip
     for x, y, tone in rosettes:
         _rosette(canvas, rng, paint, (x + rng.uniform(-0.06, 0.06), y), tone)
 

@@ -1,0 +1,173 @@
+"""Turns the objects of a rectangle into quads, ready to be drawn frame after frame."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from procgen.arcade.scenery import detail
+from procgen.arcade.scenery.atlas import Atlas, Finish
+from procgen.arcade.scenery.pictures import Pictures
+from procgen.arcade.scenery.quads import ACROSS, CORNER, DOWN, SWAY, TINT, UV, blank_quads, ellipses
+from procgen.art import Art
+from procgen.art.picture import shadow_blot
+from procgen.kernels.hashing import hash2
+from procgen.terrain.area import Objects
+from procgen.units import Floats, Ints, Rect
+
+_HASH_KEY = 0x5CE9E27  # looks depend on the tile alone
+_SOLID_WANDER = 0.14  # tiles from the center, so that it is clear which tile is blocked
+_LOOSE_WANDER = 0.34
+_SIZE_SPREAD = 0.12  # either way
+_DIMMED = np.array([0.13, 0.11, 0.09], np.float32)  # the most that is taken from each channel
+_COOLED = np.array([0.14, 0.02, -0.04], np.float32)
+_CANOPY_HEIGHT = 1.4  # tiles above its foot; anything taller can hide a figure
+
+# What all the objects that share a picture have in common. Lengths are in tiles from the foot.
+_LOOK = np.dtype([
+    ("corner", "f4", 2), ("size", "f4", 2), ("uv", "f4", 4), ("shadow", "f4", 4), ("sway", "f4"),
+    ("opacity", "f4"), ("wild", "f4"), ("wander", "f4"), ("flat", "?"), ("bobs", "?"),
+])  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The objects of a rectangle at one zoom. Positions are from its lower-left corner.
+
+    Attributes:
+        quads: In the order of drawing: flat objects, shadows, and then what stands, north first.
+        first_standing: The row at which the standing objects begin.
+        depths: Minus the y of each standing object's foot, so rising.
+        canopies: The rows, in order, of those tall enough to hide a figure.
+        bobbing: The rows that ripples move.
+        bobbing_feet: The x and y of each of those.
+    """
+
+    quads: Floats
+    first_standing: int
+    depths: Floats
+    canopies: Ints
+    bobbing: Ints
+    bobbing_feet: Floats
+
+
+EMPTY_BATCH = Batch(
+    blank_quads(0), 0, np.zeros(0, np.float32), np.zeros(0, np.int64), np.zeros(0, np.int64),
+    np.zeros((0, 2), np.float32),
+)  # fmt: skip
+
+
+def make_batch(
+    patches: Sequence[Objects], tiles: Rect, zoom: float, pictures: Pictures, atlas: Atlas
+) -> Batch:
+    """Dress the objects that stand on ``tiles``, for ``zoom`` pixels a tile."""
+    kinds, x, y = _worth_drawing(patches, tiles, zoom, pictures)
+    if not len(kinds):
+        return EMPTY_BATCH
+    bits = hash2(_HASH_KEY, x, y)
+    variants = (bits >> 25).astype(np.int64) % pictures.variants[kinds]
+    looks = _looks(kinds, variants, zoom, pictures, atlas)
+    # Five dice of five bits each, from 0 to 1: x, y, size, dimness and coolness.
+    dice = (bits[:, None] >> np.arange(0, 25, 5, np.uint32) & 31).astype(np.float32) / 31
+    feet = np.stack([x - tiles.x, y - tiles.y], 1).astype(np.float32) + np.float32(0.5)
+    feet += (2 * dice[:, :2] - 1) * looks["wander"][:, None]
+    # The sort is stable, and equal feet come west to east from the patches, so no two ever swap.
+    order = np.lexsort((-feet[:, 1], ~looks["flat"]))
+    looks, dice, feet = looks.take(order), dice.take(order, 0), feet.take(order, 0)
+
+    scales = 1 + (2 * dice[:, 2:3] - 1) * _SIZE_SPREAD * looks["wild"][:, None]
+    quads = _quads(looks, feet, scales, dice[:, 3:])
+    shadows = _shadows(looks, feet, scales, zoom, atlas)
+    flats = int(np.count_nonzero(looks["flat"]))
+    rows = np.arange(len(quads))
+    rows[flats:] += len(shadows)
+    return Batch(
+        quads=np.concatenate([quads[:flats], shadows, quads[flats:]]),
+        first_standing=flats + len(shadows),
+        depths=-feet[flats:, 1],
+        canopies=rows[(looks["corner"][:, 1] > _CANOPY_HEIGHT) & ~looks["flat"]],
+        bobbing=rows[looks["bobs"]],
+        bobbing_feet=feet[looks["bobs"]],
+    )
+
+
+def _worth_drawing(
+    patches: Sequence[Objects], tiles: Rect, zoom: float, pictures: Pictures
+) -> tuple[Ints, Ints, Ints]:
+    """The kinds and tiles of the objects inside the rectangle that are large enough to see."""
+    columns = [(patch.kinds, patch.x, patch.y) for patch in patches or [Objects.of(())]]
+    kinds, x, y = (np.concatenate(column) for column in zip(*columns, strict=True))
+    inside = tiles.contains(x, y)
+    shown = np.bincount(kinds[inside], minlength=len(pictures.variants)) > 0
+    if zoom < detail.FULL_ZOOM:  # closer in, no picture need be made only to be measured
+        for kind in np.flatnonzero(shown).tolist():
+            shown[kind] = _opacity(pictures.art(kind), zoom) > 0
+    keep = np.flatnonzero(inside & shown[kinds])
+    return kinds[keep], x[keep], y[keep]
+
+
+def _opacity(art: Art, zoom: float) -> float:
+    return detail.object_opacity(max(art.image.size) / art.pixels_per_tile, zoom)
+
+
+def _looks(
+    kinds: Ints, variants: Ints, zoom: float, pictures: Pictures, atlas: Atlas
+) -> np.ndarray:
+    """A `_LOOK` for each object."""
+    most = int(pictures.variants.max())
+    numbers = kinds * most + variants
+    table = np.zeros(len(pictures.variants) * most, _LOOK)
+    for number in np.flatnonzero(np.bincount(numbers)).tolist():
+        table[number] = _look(*divmod(number, most), zoom, pictures, atlas)
+    return table.take(numbers)
+
+
+def _look(kind: int, variant: int, zoom: float, pictures: Pictures, atlas: Atlas) -> tuple:
+    art = pictures.art(kind, variant)
+    on_grid = pictures.config.look.style == "tiles"
+    finish: Finish = "crisp" if on_grid and pictures.is_file(kind) else "soft"
+    scale = zoom / art.pixels_per_tile
+    slot = atlas.slot((kind, variant), art.image, (scale, scale), finish)
+    left, top, right, bottom = slot.box
+    width, height = art.image.width / art.pixels_per_tile, art.image.height / art.pixels_per_tile
+    foot_x, foot_y = art.foot[0] / art.pixels_per_tile, art.foot[1] / art.pixels_per_tile
+    wild = art.wild and not on_grid
+    return (
+        (left * width - foot_x, foot_y - top * height),
+        ((right - left) * width, (bottom - top) * height),
+        slot.uv,
+        art.shadow if art.shadow and finish == "soft" else (0, 0, 0, 0),
+        art.sway * height,
+        _opacity(pictures.art(kind), zoom) if zoom < detail.FULL_ZOOM else 1,
+        wild,
+        wild * (_SOLID_WANDER if pictures.solid[kind] else _LOOSE_WANDER),
+        art.flat,
+        art.bobs,
+    )
+
+
+def _quads(looks: np.ndarray, feet: Floats, scales: Floats, tint_dice: Floats) -> Floats:
+    quads = blank_quads(len(looks))
+    sizes = looks["size"] * scales
+    quads[:, CORNER] = feet + looks["corner"] * scales
+    quads[:, ACROSS.start], quads[:, DOWN.start + 1] = sizes[:, 0], -sizes[:, 1]
+    quads[:, SWAY], quads[:, UV] = looks["sway"], looks["uv"]
+    # Skewed about a lighter middle, so that the average object keeps the art's own colors.
+    dim, cool = ((tint_dice - np.float32(0.4)) * looks["wild"][:, None]).T
+    quads[:, TINT.start : TINT.start + 3] -= dim[:, None] * _DIMMED + cool[:, None] * _COOLED
+    quads[:, TINT] *= looks["opacity"][:, None]
+    return quads
+
+
+def _shadows(looks: np.ndarray, feet: Floats, scales: Floats, zoom: float, atlas: Atlas) -> Floats:
+    opacity = detail.shadow_opacity(zoom)
+    if not opacity:
+        return blank_quads(0)
+    casts = np.flatnonzero(looks["shadow"][:, 2])
+    x, y, half_width, half_height = (looks["shadow"] * scales)[casts].T
+    uv = atlas.slot("shadow", shadow_blot(), (1, 1), "hard").uv
+    shadows = ellipses(feet[casts, 0] + x, feet[casts, 1] + y, half_width, half_height, uv)
+    shadows[:, TINT] = looks["opacity"][casts, None] * opacity
+    return shadows

@@ -1,0 +1,182 @@
+"""The game's own sprites, as quads to be sorted among the objects."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from arcade import BasicSprite
+
+from procgen.arcade.scenery.atlas import Atlas, Finish
+from procgen.arcade.scenery.quads import (
+    ACROSS,
+    CORNER,
+    DOWN,
+    DRY,
+    TINT,
+    UV,
+    WATERLINE,
+    blank_quads,
+    ellipses,
+)
+from procgen.arcade.view import View
+from procgen.art.picture import foam_ring, shadow_blot
+from procgen.units import Floats, Tile
+
+_SHADOW_SQUASH = 0.42
+_SHADOW_FADE = 0.35  # a shadow is 1 / (1 + this × lift) as dark
+_RING_WIDTH = 1.4  # times the figure's
+_RING_SQUASH = 0.4
+# The corners of a sprite, in arcade's order, in sprite sizes from its center.
+_CORNERS = np.array([[-0.5, 0.5], [0.5, 0.5], [-0.5, -0.5], [0.5, -0.5]])
+
+
+class Figure(NamedTuple):
+    """One of the game's sprites, and where to draw it this frame.
+
+    Attributes:
+        sprite: Gives the texture, size, angle, color and visibility, but not the position.
+        x: Its center, in tiles.
+        y: Likewise.
+        tile_size: How many of the sprite's pixels make one tile.
+        lift: Tiles above its shadow. It is still sorted by its place on the ground.
+        tilt: Degrees clockwise, on top of the sprite's angle.
+        submerged: The fraction of its height that is under water.
+        opacity: Multiplies the sprite's alpha.
+        shadow: Whether it casts a shadow, or has a ring around it in the water.
+    """
+
+    sprite: BasicSprite
+    x: float
+    y: float
+    tile_size: float
+    lift: float = 0
+    tilt: float = 0
+    submerged: float = 0
+    opacity: float = 1
+    shadow: bool = True
+
+
+@dataclass(frozen=True)
+class Crowd:
+    """The figures in sight, north first.
+
+    Attributes:
+        quads: Their pictures.
+        depths: Minus the y of each one's feet, so rising.
+        centers: The x and y of the middle of each picture.
+        marks: Their shadows and rings, which lie on the ground.
+    """
+
+    quads: Floats
+    depths: Floats
+    centers: Floats
+    marks: Floats
+
+
+def make_crowd(
+    figures: Sequence[Figure], origin: Tile, view: View, atlas: Atlas, finish: Finish
+) -> Crowd | None:
+    """Place the figures that ``view`` can see, in tiles from ``origin``; None if it sees none."""
+    rows = [row for figure in figures if (row := _read(figure, view, atlas, finish))]
+    table = np.array(rows, np.float64).reshape(len(rows), -1) if rows else None
+    if table is None or not len(table := table[np.isfinite(table).all(1)]):
+        return None
+    centers = table[:, 0:2] - origin
+    sizes, angles, corners = table[:, 2:4], table[:, 4], table[:, 5:8].astype(np.intp)
+    uv, seen, colors = table[:, 8:12], table[:, 12:16], table[:, 16:20] / 255
+    lift, tilt, submerged, opacity, has_shadow = table[:, 20:].T
+    submerged, opacity = submerged.clip(0, 1), opacity.clip(0, 1) * colors[:, 3]
+
+    corner, across, down = _edges(sizes, angles, corners)
+    middle, radii = _body(corner, across, down, seen)
+    middle += centers
+    feet = middle[:, 1] - radii[:, 1]
+    waterline = feet + 2 * radii[:, 1] * submerged
+    if tilt.any():  # rocking moves neither its shadow nor its place in the order
+        corner, across, down = _edges(sizes, angles + tilt, corners)
+
+    quads = blank_quads(len(table))
+    quads[:, CORNER], quads[:, ACROSS], quads[:, DOWN] = centers + corner, across, down
+    quads[:, CORNER.start + 1] += lift
+    quads[:, WATERLINE] = np.select([submerged == 0, submerged == 1], [DRY, -DRY], waterline)
+    colors[:, 3] = 1
+    quads[:, UV], quads[:, TINT] = uv, colors * opacity[:, None]
+    strength = opacity * has_shadow
+    marks = _marks(middle[:, 0], waterline, radii, lift, submerged, strength, atlas)
+    middle[:, 1] += lift
+    order = np.argsort(-feet, kind="stable")
+    return Crowd(
+        quads[order], -feet[order].astype(np.float32), middle[order].astype(np.float32), marks
+    )
+
+
+def _read(figure: Figure, view: View, atlas: Atlas, finish: Finish) -> tuple[float, ...] | None:
+    """All that is needed of one figure, as one row of numbers; None if it cannot be seen."""
+    sprite, x, y, tile_size, lift = figure[:5]
+    width, height = sprite.width / tile_size, sprite.height / tile_size
+    left, bottom, columns, rows = view.tiles
+    reach = abs(width) + abs(height) + abs(lift)
+    if not (
+        left - reach < x < left + columns + reach
+        and bottom - reach < y < bottom + rows + reach
+        and 0 < abs(width * height) < np.inf
+        and sprite.visible
+    ):
+        return None
+    texture = sprite.texture
+    image = texture.image_data.image
+    # Arcade flips and turns a texture by saying which corner of the image goes to each corner.
+    order = texture._vertex_order
+    corners = order.index(0), order.index(1), order.index(2)
+    is_turned = corners[0] // 2 != corners[1] // 2
+    across, down = (height, width) if is_turned else (width, height)
+    zoom = view.pixels_per_tile
+    scales = abs(across) * zoom / image.width, abs(down) * zoom / image.height
+    slot = atlas.slot(texture.image_data.hash, image, scales, finish)
+    angle = getattr(sprite, "angle", 0)  # a BasicSprite has none
+    return (x, y, width, height, angle, *corners, *slot.uv, *slot.seen, *sprite.color, *figure[4:])
+
+
+def _edges(
+    sizes: np.ndarray, angles: np.ndarray, corners: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each image's upper left from its center, and its upper and left edges."""
+    x, y = (_CORNERS[corners] * sizes[:, None]).transpose(2, 1, 0)
+    cos, sin = np.cos(np.radians(angles)), np.sin(np.radians(angles))
+    upper_left, upper_right, lower_left = np.stack([x * cos + y * sin, y * cos - x * sin], 2)
+    return upper_left, upper_right - upper_left, lower_left - upper_left
+
+
+def _body(
+    corner: np.ndarray, across: np.ndarray, down: np.ndarray, seen: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The middle and the half extents of what can be seen, taken as an ellipse so it can spin."""
+    left, top, right, bottom = seen.T[:, :, None]
+    middle = corner + across * (left + right) / 2 + down * (top + bottom) / 2
+    return middle, np.hypot(across * (right - left), down * (bottom - top)) / 2
+
+
+def _marks(
+    x: np.ndarray,
+    y: np.ndarray,
+    radii: np.ndarray,
+    lift: np.ndarray,
+    submerged: np.ndarray,
+    strength: np.ndarray,
+    atlas: Atlas,
+) -> Floats:
+    """A shadow under each figure that is out of the water, and a ring around each that is in it."""
+    wet = submerged > 0
+    half_width = radii[:, 0] * np.where(wet, _RING_WIDTH, 1.1)
+    half_height = np.minimum(half_width * np.where(wet, _RING_SQUASH, _SHADOW_SQUASH), radii[:, 1])
+    ring = atlas.slot("ring", foam_ring(), (1, 1), "hard").uv
+    shadow = atlas.slot("shadow", shadow_blot(), (1, 1), "hard").uv
+    x, y = x + ~wet * 0.12 * half_width, y + ~wet * 0.35 * half_height
+    marks = ellipses(x, y, half_width, half_height, np.where(wet[:, None], ring, shadow))
+    ring_strength = np.minimum(1, 8 * np.minimum(submerged, 1 - submerged))
+    strength = strength * np.where(wet, ring_strength, 1 / (1 + _SHADOW_FADE * abs(lift)))
+    marks[:, TINT] = strength[:, None]
+    return marks[strength > 0]

@@ -1,0 +1,133 @@
+"""The world's objects near the cameras, kept in square patches and streamed ahead of need."""
+
+from __future__ import annotations
+
+import time
+from collections import OrderedDict
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from procgen.arcade.scenery.pictures import Pictures
+from procgen.terrain.area import Objects
+from procgen.units import WORLD_LIMIT, Rect, Tile, square
+
+if TYPE_CHECKING:
+    from procgen.world import World
+
+PATCH_TILES = 64
+_SPARE_PATCHES = 256  # kept beyond those that are wanted now
+_EXTRA_VIEWS = 3  # the most that stay wanted for a game that draws but never updates
+_WHOLE_WORLD = Rect.around(0, 0, WORLD_LIMIT)
+
+
+class Patches:
+    """A bounded cache of the objects in each patch, which follows edits and reloads.
+
+    Attributes:
+        pictures: The art of the config that the patches came from.
+    """
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._revision = world.revision
+        self.pictures = Pictures(world.config)
+        # None marks a patch that has changed since it was read. It is read again at first sight.
+        self._patches: OrderedDict[Tile, Objects | None] = OrderedDict()
+        self._wanted: list[Rect] = []
+        self._streaming: Iterator[None] = iter(())
+        self._capacity = _SPARE_PATCHES
+
+    def __len__(self) -> int:
+        return len(self._patches)
+
+    def follow_world(self) -> None:
+        """Take note of whatever has changed in the world."""
+        world = self._world
+        if world.revision == self._revision:
+            return
+        changes, self._revision = world.changes_since(self._revision), world.revision
+        if changes is None:
+            self.pictures = Pictures(world.config)
+            self._patches = OrderedDict.fromkeys(self._patches)
+            self._wanted, self._streaming = [], iter(())
+            return
+        for rect in {rect.in_units_of(PATCH_TILES) for rect in changes}:
+            is_small = rect.width * rect.height < len(self._patches)
+            for key in rect.points() if is_small else list(self._patches):
+                if key in self._patches and rect.contains(*key):
+                    self._patches[key] = None
+
+    def require(self, tiles: Rect, new_too: bool) -> bool:
+        """Read the changed patches under ``tiles`` now, and new ones too if asked.
+
+        Returns:
+            Whether every patch there has been read.
+        """
+        keys = list(tiles.in_units_of(PATCH_TILES).points())
+        self._capacity = max(self._capacity, len(keys))
+        for key in keys:
+            if key in self._patches:
+                self._patches.move_to_end(key)
+        for key in keys:
+            if self._patches.get(key) is None and (new_too or key in self._patches):
+                self._read(key)
+        return all(key in self._patches for key in keys)
+
+    def under(self, tiles: Rect) -> tuple[Objects, ...]:
+        """The patches under ``tiles`` that are ready."""
+        found = map(self._patches.get, tiles.in_units_of(PATCH_TILES).points())
+        return tuple(patch for patch in found if patch is not None)
+
+    def want(self, grounds: Sequence[Rect]) -> None:
+        """Say which rectangles of tiles to stream."""
+        self._aim([tiles.in_units_of(PATCH_TILES) for tiles in grounds])
+
+    def want_too(self, tiles: Rect) -> None:
+        """Stream one more rectangle, unless it is wanted already."""
+        patches = tiles.in_units_of(PATCH_TILES)
+        if not any(patches.overlap(rect) == patches for rect in self._wanted):
+            self._aim([*self._wanted[-_EXTRA_VIEWS:], patches])
+
+    def work(self, budget: float) -> None:
+        """Stream for ``budget`` seconds, or until there is nothing left to do."""
+        deadline = time.perf_counter() + budget
+        while time.perf_counter() < deadline and next(self._streaming, True) is None:
+            pass
+
+    def clear(self) -> None:
+        """Forget every patch."""
+        self._patches.clear()
+        self._wanted, self._streaming = [], iter(())
+
+    def _aim(self, wanted: list[Rect]) -> None:
+        if wanted != self._wanted:
+            self._wanted, self._streaming = wanted, self._stream(wanted)
+            self._capacity = _SPARE_PATCHES + sum(rect.width * rect.height for rect in wanted)
+
+    def _stream(self, wanted: Sequence[Rect]) -> Iterator[None]:
+        """Read the wanted patches, and make their pictures, from the middle of each view out."""
+        queue = [
+            (abs(x - rect.x - (rect.width - 1) / 2) + abs(y - rect.y - (rect.height - 1) / 2), x, y)
+            for rect in wanted
+            for x, y in rect.points()
+        ]
+        for _, x, y in sorted(queue):
+            if (patch := self._patches.get((x, y))) is None:
+                if tiles := square(x, y, PATCH_TILES).overlap(_WHOLE_WORLD):
+                    yield from self._world.prepare(tiles)
+                patch = self._read((x, y))
+                yield
+            else:
+                self._patches.move_to_end((x, y))
+            yield from self.pictures.prepare(np.flatnonzero(np.bincount(patch.kinds)).tolist())
+
+    def _read(self, key: Tile) -> Objects:
+        tiles = square(*key, PATCH_TILES).overlap(_WHOLE_WORLD)
+        patch = self._world.area(*tiles).objects if tiles else Objects.of(())
+        self._patches[key] = patch
+        self._patches.move_to_end(key)
+        while len(self._patches) > self._capacity:
+            self._patches.popitem(last=False)
+        return patch

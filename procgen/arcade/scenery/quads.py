@@ -1,0 +1,98 @@
+"""Textured parallelograms as rows of floats, and the one draw call that shows them in order."""
+
+import math
+from importlib import resources
+
+import numpy as np
+from arcade import ArcadeContext
+from arcade.gl import BufferDescription, Texture2D
+from numpy.typing import ArrayLike
+
+from procgen.arcade.view import View
+from procgen.units import Floats, Tile
+
+# The columns of a row. Lengths are in tiles, and positions are from an origin near the camera.
+CORNER = slice(0, 2)  # where the image's upper left is
+SWAY = 2  # how far a gust pushes the upper edge
+WATERLINE = 3  # the y below which it is under water
+ACROSS = slice(4, 6)  # from the upper left to the upper right
+DOWN = slice(6, 8)  # from the upper left to the lower left
+UV = slice(8, 12)  # the upper left and lower right in the atlas
+TINT = slice(12, 16)  # premultiplied
+ROW_FLOATS = 16
+DRY = -1e4  # a waterline below everything
+
+_LAYOUT = {
+    "in_corner": "2f", "in_sway": "1f", "in_waterline": "1f", "in_across": "2f", "in_down": "2f",
+    "in_uv": "4f", "in_tint": "4f",
+}  # fmt: skip
+_WIND_PERIOD = 256  # tiles, as in the vertex shader
+_WIND_RATES = (0.9, 2.1)  # radians a second: gusts, and flutter
+
+
+def blank_quads(count: int) -> Floats:
+    """Rows that are dry, still and untinted."""
+    quads = np.zeros((count, ROW_FLOATS), np.float32)
+    quads[:, WATERLINE], quads[:, TINT] = DRY, 1
+    return quads
+
+
+def ellipses(
+    x: ArrayLike, y: ArrayLike, half_width: Floats, half_height: Floats, uv: ArrayLike
+) -> Floats:
+    """Rows that stretch one round picture, such as a shadow, about many centers."""
+    quads = blank_quads(len(half_width))
+    quads[:, CORNER.start] = np.subtract(x, half_width)
+    quads[:, CORNER.start + 1] = np.add(y, half_height)
+    quads[:, ACROSS.start], quads[:, DOWN.start + 1] = 2 * half_width, -2 * half_height
+    quads[:, UV] = uv
+    return quads
+
+
+class QuadRenderer:
+    """Owns the program and the buffers."""
+
+    def __init__(self, ctx: ArcadeContext) -> None:
+        folder = resources.files(__package__)
+        self._ctx = ctx
+        self._program = ctx.program(
+            vertex_shader=(folder / "quads.vert.glsl").read_text("utf-8"),
+            fragment_shader=(folder / "quads.frag.glsl").read_text("utf-8"),
+        )
+        self._vertices = ctx.buffer(data=np.array([0, 0, 0, 1, 1, 0, 1, 1], np.float32).tobytes())
+        self._rows = ctx.buffer(reserve=ROW_FLOATS * 4, usage="stream")
+        formats, names = " ".join(_LAYOUT.values()), list(_LAYOUT)
+        self._geometry = ctx.geometry(
+            [
+                BufferDescription(self._vertices, "2f", ["in_vertex"]),
+                BufferDescription(self._rows, formats, names, instanced=True),
+            ],
+            mode=ctx.TRIANGLE_STRIP,
+        )
+
+    def draw(self, quads: Floats, origin: Tile, view: View, atlas: Texture2D, time: float) -> None:
+        """Draw rows from first to last. ``time`` is the wind's, in seconds."""
+        ctx, program = self._ctx, self._program
+        x, y = origin[0] - view.anchor[0], origin[1] - view.anchor[1]
+        xx, xy, yx, yy = program["axes"] = view.axes
+        program["offset"] = view.offset[0] + xx * x + yx * y, view.offset[1] + xy * x + yy * y
+        program["pixels_per_tile"] = view.pixels_per_tile
+        program["wind_origin"] = [tile % _WIND_PERIOD / _WIND_PERIOD for tile in origin]
+        program["wind_phases"] = [time * rate % math.tau for rate in _WIND_RATES]
+        self._rows.orphan(quads.nbytes)  # the last draw may still be reading the old rows
+        self._rows.write(quads.tobytes())
+        atlas.use(0)
+        blend_func = ctx.blend_func
+        try:
+            with ctx.enabled_only(ctx.BLEND):
+                ctx.blend_func = ctx.ONE, ctx.ONE_MINUS_SRC_ALPHA
+                self._geometry.render(program, vertices=4, instances=len(quads))
+        finally:
+            ctx.blend_func = blend_func
+
+    def close(self) -> None:
+        """Free the GL objects."""
+        self._geometry.instance(self._program).delete()
+        self._vertices.delete()
+        self._rows.delete()
+        self._program.delete()

@@ -1,0 +1,132 @@
+"""The front door: streams the objects, merges the figures in, and draws them all at once."""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from collections.abc import Hashable, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from arcade import ArcadeContext
+
+from procgen.arcade.scenery import detail, effects
+from procgen.arcade.scenery.atlas import Atlas, AtlasFullError
+from procgen.arcade.scenery.batch import EMPTY_BATCH, Batch, make_batch
+from procgen.arcade.scenery.figures import Figure, make_crowd
+from procgen.arcade.scenery.patches import Patches
+from procgen.arcade.scenery.quads import QuadRenderer
+from procgen.arcade.view import View
+from procgen.units import Floats, Rect
+
+if TYPE_CHECKING:
+    from procgen.water import Water
+    from procgen.world import World
+
+_STREAM_MARGIN = 24  # tiles around a view
+_CLOSE_VIEW = 20_000  # tiles; a view of no more is never drawn with an object missing
+_CATCH_UP = 0.002  # seconds that drawing a wider view may spend on what it lacks
+_CACHED_BATCHES = 8
+_BATCH_SLACK = 12  # a batch's edges snap to about this fraction of the view's width
+
+
+class Scenery:
+    """Draws a world's objects and the game's figures, sorted by y, with their shadows."""
+
+    def __init__(self, ctx: ArcadeContext, world: World, water: Water) -> None:
+        self._water = water
+        self._patches = Patches(world)
+        self._atlas = Atlas(ctx)
+        self._renderer = QuadRenderer(ctx)
+        self._batches: OrderedDict[Hashable, Batch] = OrderedDict()
+        self._time = 0.0  # seconds of wind
+        self._frames = 0  # views drawn
+        self._closed = False
+
+    def update(self, views: Sequence[View], delta_time: float, budget: float) -> None:
+        """Move the wind on, and stream around ``views`` for at most ``budget`` seconds."""
+        self._follow_world()
+        self._time += delta_time
+        grounds = [self._ground_under(view) for view in views]
+        self._patches.want([tiles.grown(_STREAM_MARGIN) for tiles in grounds if tiles])
+        self._patches.work(budget)
+
+    def draw(self, view: View, figures: Sequence[Figure] = ()) -> None:
+        """Draw what ``view`` sees. Figures whose feet are level keep the order given."""
+        self._follow_world()
+        tiles = self._ground_under(view)
+        if tiles:
+            self._fetch(tiles)
+        region = _snapped(tiles) if tiles else Rect(*view.anchor, 0, 0)
+        self._frames += 1
+        while True:
+            try:
+                quads = self._assemble(view, region, figures)
+                break
+            except AtlasFullError:
+                self._atlas.make_room(self._frames)
+                self._batches.clear()
+        if len(quads):
+            self._renderer.draw(quads, region[:2], view, self._atlas.texture, self._time)
+
+    def close(self) -> None:
+        """Free every GL object and cache. Closing twice does no harm."""
+        if not self._closed:
+            self._closed = True
+            self._renderer.close()
+            self._atlas.close()
+            self._patches.clear()
+            self._batches.clear()
+
+    def _follow_world(self) -> None:
+        if self._closed:
+            raise ValueError("this scenery has been closed")
+        pictures = self._patches.pictures
+        self._patches.follow_world()
+        if self._patches.pictures is not pictures:
+            self._atlas.clear()
+            self._batches.clear()
+
+    def _ground_under(self, view: View) -> Rect | None:
+        """The tiles whose objects may show in a view, or None if none would."""
+        reach = self._patches.pictures.reach
+        if not reach or detail.zoom_of(view) <= detail.FARTHEST_ZOOM:
+            return None
+        return view.tiles.grown(reach)
+
+    def _fetch(self, tiles: Rect) -> None:
+        """Make up for what streaming has not done: at once, unless that would be a long stall."""
+        at_once = tiles.width * tiles.height <= _CLOSE_VIEW or not self._frames
+        if not self._patches.require(tiles, new_too=at_once):
+            self._patches.want_too(tiles)
+            self._patches.work(_CATCH_UP)
+
+    def _assemble(self, view: View, region: Rect, figures: Sequence[Figure]) -> Floats:
+        """Every quad of the frame, in the order of drawing."""
+        batch = self._batch(region, detail.zoom_of(view)) if region.width else EMPTY_BATCH
+        on_grid = self._patches.pictures.config.look.style == "tiles"
+        crowd = make_crowd(figures, region[:2], view, self._atlas, "crisp" if on_grid else "hard")
+        quads = batch.quads.copy()
+        effects.ride_ripples(quads, batch, region, self._water)
+        if crowd is None:
+            return quads
+        effects.thin_canopies(quads, batch, crowd)
+        places = np.searchsorted(batch.depths, crowd.depths, "right")
+        rows = batch.first_standing + np.concatenate([np.zeros(len(crowd.marks), np.intp), places])
+        return np.insert(quads, rows, np.concatenate([crowd.marks, crowd.quads]), 0)
+
+    def _batch(self, region: Rect, zoom: float) -> Batch:
+        patches = self._patches.under(region)
+        key = region, zoom, patches  # patches compare by identity, and an edit makes a new one
+        if key not in self._batches:
+            pictures = self._patches.pictures
+            self._batches[key] = make_batch(patches, region, zoom, pictures, self._atlas)
+            if len(self._batches) > _CACHED_BATCHES:
+                self._batches.popitem(last=False)
+        self._batches.move_to_end(key)
+        return self._batches[key]
+
+
+def _snapped(tiles: Rect) -> Rect:
+    """The rectangle grown to a coarse grid, so that one batch serves for many frames."""
+    step = 1 << (tiles.width // _BATCH_SLACK).bit_length()
+    return tiles.in_units_of(step).scaled(step)
