@@ -16,11 +16,11 @@ class Rivers:
 
     biome: str = key(REQUIRED, "The water biome that fills the channels.")
     bank: str | None = key(None, "A biome to line the channels with.")
-    spacing: int = key(16, "Tiles between bends. Rivers run for up to 40 times this.", 8, 64)
-    catchment: int = key(12, "Squares of side `spacing` that feed a spring: more, fewer.", 2, 1000)
-    width: float = key(2.0, "Width at a spring, in tiles.", 2, 16)
-    max_width: float = key(7.0, "The widest that a river grows, in tiles.", 2, 16)
-    meander: float = key(0.6, "How much the channels wind.", 0, 1)
+    spacing: int = key(14, "Tiles between bends. Rivers run for up to 40 times this.", 8, 64)
+    catchment: int = key(16, "Squares of side `spacing` that must drain to make a river.", 2, 1000)
+    width: float = key(2.4, "Width at a spring, in tiles.", 2, 16)
+    max_width: float = key(8.0, "The widest that a river grows, in tiles.", 2, 16)
+    meander: float = key(0.7, "How much the channels wind.", 0, 1)
     current: float = key(1.2, "Speed of the flow in midstream, in tiles a second.", 0, 20)
     salt: str = key("rivers", "Picks the random pattern.")
 

@@ -15,9 +15,12 @@ def choose_biomes(
     biomes: Sequence[Biome], thresholds: Thresholds, fields: Mapping[str, Floats]
 ) -> BiomeIds:
     """Give each tile the first natural biome whose conditions all hold. Reach: none."""
-    *conditional, fallback = (index for index, biome in enumerate(biomes) if biome.natural)
+    natural = [index for index, biome in enumerate(biomes) if biome.natural]
+    fallback = next(index for index in natural if not biomes[index].conditions)
     chosen = np.full(np.shape(next(iter(fields.values()))), fallback, np.uint8)
-    for index in reversed(conditional):  # earlier rules paint over later ones
+    for index in reversed(
+        natural[: natural.index(fallback)]
+    ):  # earlier rules paint over later ones
         np.copyto(chosen, index, where=thresholds.holds(biomes[index], fields))
     return chosen
 

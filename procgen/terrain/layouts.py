@@ -50,8 +50,11 @@ class Layout:
     def turned(self, turn: int) -> Layout:
         """This layout in one of its ``TURNS`` positions; 0 is as written."""
         mirror = -1 if turn >= TURNS // 2 else 1
-        planes = self.covered, self.biomes, self.kinds
-        return Layout(*(np.rot90(plane[:, ::mirror], turn) for plane in planes))
+        return Layout(
+            np.rot90(self.covered[:, ::mirror], turn),
+            np.rot90(self.biomes[:, ::mirror], turn),
+            np.rot90(self.kinds[:, ::mirror], turn),
+        )
 
     @cached_property
     def landmarks(self) -> Ints:

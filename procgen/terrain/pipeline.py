@@ -58,7 +58,7 @@ class Terrain:
         """The stretches of river that touch a rectangle, ordered by their start."""
         if self._ground.rivers is None:
             return []
-        courses = finish(self._ground.rivers.near(rect))
+        courses = finish(self._ground.rivers.near(rect)).crossing(rect)
         return sorted(courses.segments(), key=lambda segment: segment.start)
 
     def structures(self, rect: Rect, name: str | None = None) -> list[PlacedStructure]:

@@ -107,7 +107,8 @@ class _Surveyor:
         """Where sites begin along one axis: inset, so that those of two squares stay apart."""
         room = self.rule.spacing - max(self._layouts[0].covered.shape)
         inset = min(max(self.rule.spacing // 8, 1), room // 2)
-        return square * self.rule.spacing + inset + (bits * (room - 2 * inset + 1) >> 32)
+        slack: Ints = bits * (room - 2 * inset + 1) >> 32
+        return square * self.rule.spacing + inset + slack
 
     def _promising(self, left: Ints, bottom: Ints, layouts: list[Layout]) -> list[int]:
         """The sites that pass a cheap glance at a few of their tiles."""

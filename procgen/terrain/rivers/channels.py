@@ -32,7 +32,7 @@ def carve(
     """
     claims = np.full(biomes.size, _UNCLAIMED)
     for first in range(0, len(courses.start), _STRETCHES_AT_ONCE):
-        batch = Courses(*(column[first : first + _STRETCHES_AT_ONCE] for column in courses))
+        batch = courses.select(slice(first, first + _STRETCHES_AT_ONCE))
         np.minimum.at(claims, *_claim(batch, rect, step))
 
     tiles = np.flatnonzero(claims != _UNCLAIMED)

@@ -58,12 +58,24 @@ class Courses(NamedTuple):
             parts[0] if len(parts) == 1 else Courses(*map(np.concatenate, zip(*parts, strict=True)))
         )
 
+    def select(self, rows: Ints | slice) -> Courses:
+        """Some of the stretches."""
+        return Courses._make(column[rows] for column in self)
+
     def touching(self, rect: Rect) -> Courses:
         """The stretches whose box overlaps a rectangle of tiles."""
         low, high = self.low.T, self.high.T
         across = (low[0] < rect.right) & (high[0] >= rect.x)
         rows = np.flatnonzero(across & (low[1] < rect.top) & (high[1] >= rect.y))
-        return Courses(*(column[rows] for column in self))
+        return self.select(rows)
+
+    def crossing(self, rect: Rect) -> Courses:
+        """As `touching`, but slower and closer: by a box around each straight piece."""
+        tail, head, radius = self.points[:, :-1], self.points[:, 1:], self.radius[:, :-1, None]
+        origin = (self.start - (rect.x, rect.y))[:, None]
+        low, high = np.minimum(tail, head) - radius, np.maximum(tail, head) + radius
+        overlaps = (origin + high >= 0) & (origin + low <= (rect.width - 1, rect.height - 1))
+        return self.select(np.flatnonzero(overlaps.all(axis=2).any(axis=1)))
 
     def segments(self) -> Iterator[RiverSegment]:
         """The stretches as records."""
@@ -76,10 +88,8 @@ class Courses(NamedTuple):
 
 def trace(settings: Rivers, nodes: Nodes, drainage: Drainage, owned: Bools) -> Courses:
     """Make a curve of each river link that starts at an ``owned`` node. Reach: two nodes."""
-    downstream, links, catchment, level = drainage
+    downstream, upstream, links, catchment, is_river, level = drainage
     tiles = np.stack([nodes.x.ravel(), nodes.y.ravel()], axis=1)
-    is_river = (links > 0) & (catchment >= settings.catchment)
-    upstream = _main_stems(downstream, catchment, is_river)
 
     def heading(node: Ints) -> Doubles:
         """The way a river runs through a node, swung left and right at alternate nodes."""
@@ -90,7 +100,7 @@ def trace(settings: Rivers, nodes: Nodes, drainage: Drainage, owned: Bools) -> C
 
     def radius(node: Ints) -> Doubles:
         width = settings.width * np.sqrt(catchment[node] / settings.catchment)
-        halves: Doubles = np.minimum(width, max(settings.width, settings.max_width)) / 2
+        halves: Doubles = np.maximum(np.minimum(width, settings.max_width), settings.width) / 2
         return halves
 
     first = np.flatnonzero(is_river & owned.ravel())
@@ -115,15 +125,6 @@ def trace(settings: Rivers, nodes: Nodes, drainage: Drainage, owned: Bools) -> C
         low=tiles[first] + np.floor((points - margin).min(axis=1)).astype(np.int64),
         high=tiles[first] + np.ceil((points + margin).max(axis=1)).astype(np.int64),
     )
-
-
-def _main_stems(downstream: Ints, catchment: Ints, is_river: Bools) -> Ints:
-    """For each node, the largest river that flows into it; a spring gets itself."""
-    size = len(downstream)
-    rivers = np.flatnonzero(is_river)
-    largest = np.arange(size)
-    np.maximum.at(largest, downstream[rivers], catchment[rivers] * size + rivers)
-    return largest % size
 
 
 def _hermite(chord: Doubles, leaving: Doubles, arriving: Doubles) -> Doubles:

@@ -19,7 +19,8 @@ from procgen.terrain.rivers.nodes import Nodes
 from procgen.units import Bools, Floats, Ints
 
 LONGEST_ROUTE = 40  # links, and rounds of the search
-REACH = 2 * LONGEST_ROUTE + 4  # nodes
+_HEADWATERS = 4  # links by which a river is traced up past its spring catchment
+REACH = 2 * LONGEST_ROUTE + _HEADWATERS + 4  # nodes
 
 _DIRECTIONS = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1))
 _LENGTHS = (2, 2, 2, 2, 3, 3, 3, 3)
@@ -35,8 +36,10 @@ class Drainage(NamedTuple):
     """The routes of a window of nodes, as flat arrays."""
 
     downstream: Ints  # the next node of the route
+    upstream: Ints  # the node that sends the most water here; itself, if none does
     links: Ints  # left before the mouth: 0 in standing water, -1 with no route
     catchment: Ints  # nodes that drain through this one, itself included
+    is_river: Bools  # the link from this node is a river
     level: Floats  # the lowest ground that a river has met up to here
 
 
@@ -53,8 +56,19 @@ def drain(nodes: Nodes, spring_catchment: int) -> Steps[Drainage]:
     _uncross(downstream, cost, width)
     yield
     links = yield from _links_to_mouth(downstream, mouths)
-    catchment, level = _accumulate(downstream, links, elevation, spring_catchment)
-    return Drainage(downstream, links, catchment, level)
+    ranks = _farthest_first(links)
+    yield
+    catchment = (links >= 0).astype(np.int64)
+    for rank in ranks:
+        np.add.at(catchment, downstream[rank], catchment[rank])
+    upstream = _main_stems(downstream, catchment, links)
+    yield
+    is_river = _with_headwaters((links > 0) & (catchment >= spring_catchment), upstream, elevation)
+    level = elevation.copy()
+    for rank in ranks:
+        rivers = rank[is_river[rank]]
+        np.minimum.at(level, downstream[rivers], level[rivers])
+    return Drainage(downstream, upstream, links, catchment, is_river, level)
 
 
 def _standing_water(wet: Bools, offsets: Ints) -> Bools:
@@ -138,15 +152,26 @@ def _links_to_mouth(downstream: Ints, mouths: Bools) -> Steps[Ints]:
     return links
 
 
-def _accumulate(
-    downstream: Ints, links: Ints, elevation: Floats, spring_catchment: int
-) -> tuple[Ints, Floats]:
-    """Carry the count of nodes, and the rivers' level, from the far ends down to the mouths."""
-    catchment, level = (links >= 0).astype(np.int64), elevation.copy()
-    distance = links.astype(np.int8)
-    for count in range(LONGEST_ROUTE, 0, -1):
-        senders = np.flatnonzero(distance == count)
-        np.add.at(catchment, downstream[senders], catchment[senders])
-        rivers = senders[catchment[senders] >= spring_catchment]
-        np.minimum.at(level, downstream[rivers], level[rivers])
-    return catchment, level
+def _farthest_first(links: Ints) -> list[Ints]:
+    """The nodes that have a route, in ranks, so that each comes before its downstream node."""
+    order = np.argsort(links.astype(np.int8), kind="stable")
+    starts = np.searchsorted(links[order], np.arange(1, LONGEST_ROUTE + 1))
+    return np.split(order, starts)[:0:-1]
+
+
+def _main_stems(downstream: Ints, catchment: Ints, links: Ints) -> Ints:
+    size = len(downstream)
+    senders = np.flatnonzero(links > 0)
+    largest = np.arange(size)
+    np.maximum.at(largest, downstream[senders], catchment[senders] * size + senders)
+    return largest % size
+
+
+def _with_headwaters(is_river: Bools, upstream: Ints, elevation: Floats) -> Bools:
+    """Trace each river a few links further uphill, so that none is a stub on the coast."""
+    heads = np.flatnonzero(is_river)
+    for _ in range(_HEADWATERS):
+        above = upstream[heads]
+        heads = above[elevation[above] >= elevation[heads]]
+        is_river[heads] = True
+    return is_river

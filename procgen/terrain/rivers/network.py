@@ -22,7 +22,7 @@ class RiverNetwork:
     """
 
     def __init__(
-        self, settings: Rivers, seed: int | str, probe: Probe, is_water: Bools, region: int = 84
+        self, settings: Rivers, seed: int | str, probe: Probe, is_water: Bools, region: int = 76
     ) -> None:
         self.settings = settings
         self._region = region
@@ -32,7 +32,7 @@ class RiverNetwork:
 
     def near(self, rect: Rect) -> Steps[Courses]:
         """Every stretch whose channel or banks may touch a rectangle of tiles."""
-        widest = int(max(self.settings.width, self.settings.max_width))
+        widest = int(self.settings.max_width)
         nodes = rect.grown(widest).in_units_of(self.settings.spacing).grown(_STRAY)
         # The origin is in the middle of a region, so that a game starts by solving one, not four.
         shifted = nodes._replace(x=nodes.x + self._region // 2, y=nodes.y + self._region // 2)

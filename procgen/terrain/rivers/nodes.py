@@ -53,8 +53,8 @@ class NodeGrid:
         rect = square(block_x, block_y, _BLOCK)
         rows, columns = np.ogrid[rect.y : rect.top, rect.x : rect.right]
         bits = hash2(self._key, columns, rows)
-        x = self._jittered(columns, bits & 0xFF)
-        y = self._jittered(rows, bits >> 8 & 0xFF)
+        x = self._jittered(columns, bits.astype(np.int64) & 0xFF)
+        y = self._jittered(rows, bits.astype(np.int64) >> 8 & 0xFF)
         elevation, biomes = self._probe(x, y)
         wet = self._is_water[biomes]
         if wet.any():
@@ -63,6 +63,6 @@ class NodeGrid:
             wet[wet] = self._probe(x[wet] + 1, y[wet])[1] == biomes[wet]
         return Nodes(x, y, bits, elevation, wet)
 
-    def _jittered(self, index: Ints, byte: NDArray[np.uint32]) -> Ints:
+    def _jittered(self, index: Ints, byte: Ints) -> Ints:
         """A tile in the middle half of a square, where links between nodes cannot tangle."""
-        return index * self._spacing + ((128 + byte.astype(np.int64)) * self._spacing >> 9)
+        return index * self._spacing + ((128 + byte) * self._spacing >> 9)

@@ -1,0 +1,57 @@
+# A sea of small islands, each with a climate of its own.
+# Lesson: `extends` changes part of another config, and cellular noise makes separate places.
+
+extends: default
+
+fields:
+  # Cellular noise scatters points, one to a cell. The same salt, scale and warp give the same
+  # cells, so these two fields describe the same islands: how far out we are, and which one it is.
+  offshore: &cells
+    noise: cellular
+    salt: islands
+    scale: 150
+    warp: {scale: 80, strength: 22}
+  which_island: {<<: *cells, output: cell}
+
+  # A mapping is merged by key with the one it inherits; a formula replaces what was there.
+  continents: {scale: 500, octaves: 1}
+  hills: {scale: 70, octaves: 4}
+  lowland: 0.6 * (1 - offshore) + 0.24 * hills + 0.16 * continents
+  range: smoothstep(0.66, 0.82, lowland)
+  elevation: lowland + 0.2 * range * ridges
+  ridges: {scale: 50, octaves: 3}
+  temperature: which_island
+  faults: null    # null drops what is no longer needed
+  climate: null
+
+# A list is merged by name, so only the changes are given. Two thirds of this world is sea.
+biomes:
+  - {name: deep_ocean, below: 18%, color: "#175086"}
+  - {name: ocean, below: 42%, color: "#1f78ad"}
+  - name: reef    # a new entry says where in the order it goes
+    before: shallows
+    below: 54%
+    when: {patches: {above: 62%}}
+    color: "#2d9db4"
+    symbol: "%"
+    ground: rock
+    water: true
+    depth: 0.55
+    speed: 0.55
+  - {name: shallows, below: 67%, color: "#48bccb"}
+  - {name: peak, above: 99.85%}
+  - {name: mountain, above: 98.8%}
+  - {name: pond, below: 82%}
+  - {name: marsh, below: 83%}
+  - {name: shingle, below: 73%}
+  - {name: beach, below: 74%, color: "#f0e2b0"}
+  - {name: highland, above: 97.5%}
+
+rivers: {spacing: 8, catchment: 10, width: 2, max_width: 4}
+
+objects:
+  - {name: palm, density: 0.6}
+
+structures:
+  - {name: ruin, spacing: 150}
+  - {name: stone_circle, remove: true}
