@@ -8,7 +8,7 @@ row and column, and since it is not linear, no shift of the plane maps the patte
 cost nothing, and keep numba from widening to 64 bits.
 
 >>> hash2(7, np.arange(3), -1).tolist()
-[1322895552, 2019166184, 4107734983]
+[2322639776, 2195511527, 2529960401]
 """
 
 from typing import Any
@@ -48,20 +48,25 @@ def axis_keys(key: int, dimensions: int) -> Words:
 
 def hash_axis(index: NDArray[np.int64], key: Words) -> Words:
     """Scramble int64 coordinates under ``key[0]`` and ``key[1]``, which broadcast with them."""
-    words: Words = scramble(index.astype(uint32), (index >> 32).astype(uint32), key[0], key[1])
+    high = ((index + 2**31) >> 32).astype(uint32)
+    words: Words = scramble(index.astype(uint32), high, key[0], key[1])
     return words
 
 
 def scramble(low: Any, high: Any, low_key: Any, high_key: Any) -> Any:
-    """Hash one coordinate, given as its low and high words."""
+    """Hash the coordinate ``high * 2^32 + low``.
+
+    ``low`` counts as signed, so that ``high`` is the same all around the origin, and a loop can
+    work out its part once.
+    """
     upper = uint32((high ^ high_key) * uint32(0x85EBCA6B))
-    bits = uint32(((low ^ low_key) * uint32(0x9E3779B1)) ^ upper)
-    bits = uint32(((bits ^ (bits >> uint32(16))) + upper) * uint32(0x7FEB352D))
+    bits = uint32(uint32(low * uint32(0x9E3779B1)) + uint32(upper ^ low_key))
+    bits = uint32(uint32((bits ^ (bits >> uint32(16))) + upper) * uint32(0x7FEB352D))
     return uint32(bits ^ (bits >> uint32(15)))
 
 
 def stir(total: Any) -> Any:
-    """A point's first random word, from the sum of its scrambled coordinates. Use its top bits."""
+    """A point's first random word, from the sum of its scrambled coordinates."""
     bits = uint32(total)
     return uint32((bits ^ (bits >> uint32(16))) * uint32(0x846CA68B))
 
@@ -69,3 +74,6 @@ def stir(total: Any) -> Any:
 def restir(bits: Any) -> Any:
     """A further random word, from the one before."""
     return uint32((bits ^ (bits >> uint32(15))) * uint32(0x735A2D97))
+
+
+FORMULAS = (scramble, stir, restir)  # what the numba kernels compile into themselves

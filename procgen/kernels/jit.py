@@ -18,7 +18,8 @@ from numba.extending import register_jitable
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No fastmath: it reorders and fuses float operations, and the bits would depend on the CPU.
-_OPTIONS = {"nogil": True, "error_model": "numpy"}
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_CALLEE_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(signature: Any) -> Callable[[Function], Function]:
@@ -33,9 +34,15 @@ def kernel(signature: Any) -> Callable[[Function], Function]:
     return compile_now
 
 
+def subroutine(function: Function) -> Function:
+    """Let kernels call a plain function, which is compiled with them. Python still can too."""
+    register_jitable(**_CALLEE_OPTIONS)(function)
+    return function
+
+
 def inline(function: Function) -> Function:
-    """Let kernels call a plain function, which is compiled into them. Python still can too."""
-    register_jitable(forceinline=True, error_model="numpy")(function)
+    """Like `subroutine`, but the call disappears, so that a loop around it can vectorize."""
+    register_jitable(forceinline=True, **_CALLEE_OPTIONS)(function)
     return function
 
 

@@ -18,14 +18,15 @@ VALUE, PERLIN, SIMPLEX, CELL_DISTANCE, CELL_EDGE, CELL_VALUE = range(6)
 FBM, RIDGED, BILLOW = range(3)
 
 ZERO, HALF, ONE, TWO = float32(0), float32(0.5), float32(1), float32(2)
-WORD_TO_SIGNED = float32(2.0**-31)
-QUARTER_TURN = uint32(2**30)
+HALF_RANGE = float32(2.0**31)  # of a word
+QUARTER_RANGE = float32(2.0**30)
+DIRECTION_LENGTH = 2.0**60  # of what `direction` returns; undone once, after the blending
 
-PERLIN_HEIGHT = float32(0.4)  # the greatest height at a lattice point
-PERLIN_SLOPE = float32(3.2)  # four times the slope at a lattice point, a cell
+PERLIN_HEIGHT = 0.4  # the greatest height at a lattice point
+PERLIN_SLOPE = 0.8  # a cell. At twice the height, contours favor neither the axes nor the diagonals
 UNSKEW = float32(0.21132486540518713)  # (3 - sqrt 3) / 6
-SIMPLEX_SLOPE = float32(372)  # brings the highest possible peak to 1
-JITTER = float32(0.42)  # cells that a site may lie from its cell's center, along each axis
+SIMPLEX_SLOPE = 93 / 16  # brings the highest possible peak to 1
+JITTER = 0.42  # cells that a site may lie from its cell's center, along each axis
 EDGE_GAIN = float32(1.6)  # the second site is at most about 1.25 cells farther than the first
 KNEE = 0.1  # of 0..1: the room at each end into which outliers are eased
 
@@ -50,20 +51,30 @@ class Stack(NamedTuple):
     levels: Floats
 
 
+def centered(bits: Any) -> Any:
+    """A random word as a number within ±2^31."""
+    return float32(int32(bits))
+
+
 def signed(bits: Any) -> Any:
     """A random word as a number in -1..1."""
-    return float32(int32(bits)) * WORD_TO_SIGNED
+    return centered(bits) * (ONE / HALF_RANGE)
 
 
-def wave(bits: Any) -> Any:
-    """Nearly sin(angle) / 4, made of two parabolas. A full turn is 2^32."""
-    turn = signed(bits)
-    return turn * (ONE - np.abs(turn))
+def low_half(bits: Any) -> Any:
+    """A second random number, within ±2^15, from the bits that hardly count in `centered`."""
+    return centered(uint32(bits & uint32(0xFFFF))) - float32(0xFFFF / 2)
 
 
 def direction(bits: Any) -> tuple[Any, Any]:
-    """A vector of length about 1/4 at any angle. A short table of them would show as streaks."""
-    return wave(uint32(bits + QUARTER_TURN)), wave(bits)
+    """A vector at any angle, with parabolas for its cosine and sine.
+
+    The usual short table of directions shows as streaks, and a lookup does not vectorize.
+    """
+    angle = centered(bits)
+    size = np.abs(angle)
+    complement = QUARTER_RANGE - size
+    return complement * (HALF_RANGE - np.abs(complement)), angle * (HALF_RANGE - size)
 
 
 def fade(t: Any) -> Any:
@@ -84,12 +95,12 @@ def value_corner(total: Any) -> Any:
 def perlin_corner(total: Any) -> tuple[Any, Any, Any]:
     """The height, x slope and y slope at a lattice point.
 
-    Textbook Perlin noise has no height there. Its zero contour then runs through every lattice
-    point, and coasts and ridges trace the grid.
+    Textbook Perlin noise has no height there. Its middle contour then runs through every lattice
+    point, and coasts and ridges betray the grid.
     """
     bits = stir(total)
     x, y = direction(bits)
-    return signed(restir(bits)) * PERLIN_HEIGHT, x * PERLIN_SLOPE, y * PERLIN_SLOPE
+    return low_half(bits) * float32(PERLIN_HEIGHT / PERLIN_SLOPE * DIRECTION_LENGTH / 2**15), x, y
 
 
 def perlin_row(left: Any, right: Any, x: Any, faded_x: Any) -> tuple[Any, Any]:
@@ -98,9 +109,18 @@ def perlin_row(left: Any, right: Any, x: Any, faded_x: Any) -> tuple[Any, Any]:
     return height, lerp(left[2], right[2], faded_x)
 
 
-def perlin_between(below: Any, above: Any, y: Any, faded_y: Any) -> Any:
-    """The height ``y`` of the way between two results of `perlin_row`."""
-    return lerp(below[0] + below[1] * y, above[0] + above[1] * (y - ONE), faded_y)
+def perlin_weights(y: Any) -> tuple[Any, Any, Any, Any]:
+    """The weights at ``y`` of the height and slope of the row below, then of the row above."""
+    whole = float32(PERLIN_SLOPE / DIRECTION_LENGTH)
+    above = fade(y) * whole
+    below = whole - above
+    return below, below * y, above, above * (y - ONE)
+
+
+def perlin_between(below: Any, above: Any, weights: Any) -> Any:
+    """The height between two results of `perlin_row`."""
+    from_below = below[0] * weights[0] + below[1] * weights[1]
+    return from_below + (above[0] * weights[2] + above[1] * weights[3])
 
 
 def simplex_corner(total: Any) -> tuple[Any, Any]:
@@ -119,31 +139,42 @@ def simplex_triangle(first: Any, middle: Any, last: Any, u: Any, v: Any, lower: 
     total = simplex_bump(first, x, y)
     total += simplex_bump(middle, x - lower + UNSKEW, y + lower - (ONE - UNSKEW))
     total += simplex_bump(last, x - far, y - far)
-    return total * SIMPLEX_SLOPE
+    return total * float32(SIMPLEX_SLOPE / DIRECTION_LENGTH)
 
 
 def simplex_bump(slope: Any, x: Any, y: Any) -> Any:
     """One corner's share of the height, at (x, y) from it."""
-    weight = np.maximum(HALF - x * x - y * y, ZERO)
+    weight = HALF - x * x - y * y
+    weight += np.abs(weight)  # doubled, or zero if it was negative
     weight *= weight
     return weight * weight * (slope[0] * x + slope[1] * y)
 
 
-def cell_site(total: Any) -> tuple[Any, Any, Any]:
-    """A cell's site, as x and y from the cell's center, and its value."""
-    first = stir(total)
-    second = restir(first)
-    return signed(first) * JITTER, signed(second) * JITTER, signed(restir(second))
+def cell_site(total: Any) -> tuple[Any, Any]:
+    """A cell's site, as x and y from the cell's center."""
+    bits = stir(total)
+    return centered(bits) * float32(JITTER / 2**31), low_half(bits) * float32(JITTER / 2**15)
+
+
+def to_site(site: Any, to_x: Any, to_y: Any) -> Any:
+    """The squared distance to a site, given the way to the center of its cell."""
+    x, y = to_x + site[0], to_y + site[1]
+    return x * x + y * y
+
+
+def cell_value(total: Any) -> Any:
+    """An octave of ``CELL_VALUE``, from the scrambled coordinates of the nearest site's cell."""
+    return signed(restir(stir(total)))
 
 
 def cell_distance(nearest: Any) -> Any:
-    """An octave of ``CELL_DISTANCE``, from the squared distance to the nearest site."""
-    return np.minimum(np.sqrt(nearest) * TWO - ONE, ONE)
+    """An octave of ``CELL_DISTANCE``, from the distance to the nearest site."""
+    return np.minimum(nearest * TWO - ONE, ONE)
 
 
 def cell_edge(nearest: Any, second: Any) -> Any:
-    """An octave of ``CELL_EDGE``, from the squared distances to the two nearest sites."""
-    return np.minimum((np.sqrt(second) - np.sqrt(nearest)) * EDGE_GAIN - ONE, ONE)
+    """An octave of ``CELL_EDGE``, from the distances to the two nearest sites."""
+    return np.minimum((second - nearest) * EDGE_GAIN - ONE, ONE)
 
 
 def fold(height: Any, fractal: int) -> Any:
@@ -172,3 +203,12 @@ def level(total: Any, bias: Any, floor: Any, ceiling: Any) -> Any:
 def push(coordinate: Any, noise: Any, strength: float) -> Any:
     """Move a float64 coordinate by up to ``strength`` either way, by noise in 0..1."""
     return coordinate + np.float64((noise - HALF) * float32(2 * strength))
+
+
+FORMULAS = (  # what the numba kernels compile into themselves
+    *(centered, signed, low_half, direction, fade, lerp),
+    *(value_corner, perlin_corner, perlin_row, perlin_weights, perlin_between),
+    *(simplex_corner, simplex_triangle, simplex_bump),
+    *(cell_site, to_site, cell_value, cell_distance, cell_edge),
+    *(fold, level, push),
+)

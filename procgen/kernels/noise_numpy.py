@@ -15,9 +15,11 @@ from procgen.kernels.noise_math import Stack
 from procgen.units import Doubles, Floats, Ints
 
 PIECE = 2**14  # samples at a time, counting each octave's
+DENSE = 1.5  # lattice points to a sample, up to which hashing them all is the quicker way
 GRID_PIECE = 2**15  # tiles of a grid at a time
 
 Corner = Callable[[Words], Any]  # from a lattice point's hashed coordinates to its random values
+Lookup = Callable[[int, int], Any]
 
 
 def grid(xs: Doubles, ys: Doubles, stack: Stack) -> Floats:
@@ -94,21 +96,20 @@ def _grid_piece(xs: Doubles, ys: Doubles, stack: Stack) -> Floats:
     hashed_rows = hash_axis(rows, keys[1][:, octave_of])[:, None]
     sides = hash_axis(np.stack([column, column + 1]), keys[0][..., None])
     left, right = sides[0][octave_of] + hashed_rows, sides[1][octave_of] + hashed_rows
-    faded_u, faded_v, v = nm.fade(u)[octave_of], nm.fade(v)[..., None], v[..., None]
+    faded_u, v = nm.fade(u)[octave_of], v[..., None]
+    between: Callable[[Any, Any, Any], Any]
     if stack.shape == nm.PERLIN:
         corners = nm.perlin_corner(left), nm.perlin_corner(right)
         blended = np.stack(nm.perlin_row(*corners, u[octave_of], faded_u))
+        between, weights = nm.perlin_between, np.stack(nm.perlin_weights(v), axis=1)
     else:
         blended = nm.lerp(nm.value_corner(left), nm.value_corner(right), faded_u)
+        between, weights = nm.lerp, nm.fade(v)
 
     total = np.zeros((len(ys), len(xs)), np.float32)
     for octave, amplitude in enumerate(stack.amplitudes):
         pair = blended.take(below[octave], axis=-2), blended.take(below[octave] + 1, axis=-2)
-        if stack.shape == nm.PERLIN:
-            height = nm.perlin_between(*pair, v[octave], faded_v[octave])
-        else:
-            height = nm.lerp(*pair, faded_v[octave])
-        total += nm.fold(height, stack.fractal) * amplitude
+        total += nm.fold(between(*pair, weights[octave]), stack.fractal) * amplitude
     leveled: Floats = nm.level(total, *stack.levels)
     return leveled
 
@@ -132,15 +133,30 @@ class _Lattice:
     """The lattice points around samples that lie in cells (column, row), both [octave, sample]."""
 
     def __init__(self, column: Ints, row: Ints, keys: Words) -> None:
-        self.column, self.row, self.keys = column, row, keys
+        self.column, self.row, self.keys = column, row, keys.transpose(1, 2, 0)[..., None]
 
-    def around(self, corner: Corner, first: int, last: int) -> Callable[[int, int], Any]:
+    def around(self, corner: Corner, first: int, last: int) -> Lookup:
         """A function from a step (dx, dy), each in first..last, to the values of that point."""
-        keys = self.keys.transpose(1, 2, 0)[..., None]
+        left, bottom = self.column.min(axis=1) + first, self.row.min(axis=1) + first
+        width = int((self.column.max(axis=1) - left).max()) + last + 1
+        height = int((self.row.max(axis=1) - bottom).max()) + last + 1
+        if width * height <= self.column.shape[1] * DENSE:
+            return self._tabulate(corner, left[:, None], bottom[:, None], width, height)
         steps = np.arange(first, last + 1)[:, None, None]
-        columns = hash_axis(self.column + steps, keys[0])
-        rows = hash_axis(self.row + steps, keys[1])
+        columns = hash_axis(self.column + steps, self.keys[0])
+        rows = hash_axis(self.row + steps, self.keys[1])
         return lambda dx, dy: corner(columns[dx - first] + rows[dy - first])
+
+    def _tabulate(
+        self, corner: Corner, left: Ints, bottom: Ints, width: int, height: int
+    ) -> Lookup:
+        """Hash each lattice point under the samples once, and look the samples up in that."""
+        columns = hash_axis(left + np.arange(width), self.keys[0])
+        rows = hash_axis(bottom + np.arange(height), self.keys[1])
+        table = np.array(corner((columns[:, None, :] + rows[:, :, None]).ravel()))
+        first_rows = np.arange(len(rows))[:, None] * height
+        own = (self.row - (bottom - first_rows)) * width + (self.column - left)
+        return lambda dx, dy: table.take(own + (dy * width + dx), axis=-1, mode="clip")
 
 
 def _value(lattice: _Lattice, u: Floats, v: Floats) -> Any:
@@ -152,7 +168,7 @@ def _value(lattice: _Lattice, u: Floats, v: Floats) -> Any:
 def _perlin(lattice: _Lattice, u: Floats, v: Floats) -> Any:
     at, faded_u = lattice.around(nm.perlin_corner, 0, 1), nm.fade(u)
     below, above = (nm.perlin_row(at(0, dy), at(1, dy), u, faded_u) for dy in (0, 1))
-    return nm.perlin_between(below, above, v, nm.fade(v))
+    return nm.perlin_between(below, above, nm.perlin_weights(v))
 
 
 def _simplex(lattice: _Lattice, u: Floats, v: Floats) -> Any:
@@ -161,8 +177,12 @@ def _simplex(lattice: _Lattice, u: Floats, v: Floats) -> Any:
     return nm.simplex_triangle(at(0, 0), middle, at(1, 1), u, v, lower.astype(np.float32))
 
 
+def _site_and_value(total: Words) -> Any:
+    return *nm.cell_site(total), nm.cell_value(total)
+
+
 def _cellular(lattice: _Lattice, u: Floats, v: Floats, shape: int) -> Any:
-    at = lattice.around(nm.cell_site, -1, 1)
+    at = lattice.around(_site_and_value if shape == nm.CELL_VALUE else nm.cell_site, -1, 1)
     nearest = second = np.full(u.shape, np.inf, np.float32)
     value = np.zeros_like(u)
     to_columns = [np.float32(dx + 0.5) - u for dx in (-1, 0, 1)]
@@ -170,13 +190,12 @@ def _cellular(lattice: _Lattice, u: Floats, v: Floats, shape: int) -> Any:
         to_row = np.float32(dy + 0.5) - v
         for dx in (-1, 0, 1):
             site = at(dx, dy)
-            x, y = to_columns[dx + 1] + site[0], to_row + site[1]
-            squared = x * x + y * y
+            squared = nm.to_site(site, to_columns[dx + 1], to_row)
             if shape == nm.CELL_EDGE:
                 second = np.minimum(second, np.maximum(nearest, squared))
             elif shape == nm.CELL_VALUE:
                 value = np.where(squared < nearest, site[2], value)
             nearest = np.minimum(nearest, squared)
     if shape == nm.CELL_EDGE:
-        return nm.cell_edge(nearest, second)
-    return value if shape == nm.CELL_VALUE else nm.cell_distance(nearest)
+        return nm.cell_edge(np.sqrt(nearest), np.sqrt(second))
+    return value if shape == nm.CELL_VALUE else nm.cell_distance(np.sqrt(nearest))

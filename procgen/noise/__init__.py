@@ -1,4 +1,4 @@
-"""Seeded noise: smooth random fields that have the same value wherever and however they are read."""
+"""Seeded noise: random fields that have the same value wherever and however they are read."""
 
 from procgen.noise.classic import ClassicNoise
 from procgen.noise.noise import Noise

@@ -1,4 +1,4 @@
-"""Noise in one, three and four dimensions. Terrain never waits on these, so they are plain NumPy."""
+"""Noise in one, three and four dimensions. Terrain never uses these, so they are plain NumPy."""
 
 import math
 from collections.abc import Sequence
@@ -67,8 +67,9 @@ def _blend_cube(sides: Sides, fractions: Sequence[Floats], shape: int) -> Any:
 def _perlin_corner(total: Words, offsets: Sequence[Floats]) -> Any:
     """A corner's plane: a random height, as in 2-D, and a slope that keeps the blend in -1..1."""
     bits = stir(total)
-    slope = (nm.ONE - nm.PERLIN_HEIGHT) * np.float32(2 / math.sqrt(len(offsets)))
-    return nm.signed(bits) * nm.PERLIN_HEIGHT + _along_random_direction(bits, offsets) * slope
+    height = nm.signed(bits) * np.float32(nm.PERLIN_HEIGHT)
+    slope = np.float32((1 - nm.PERLIN_HEIGHT) * 2 / math.sqrt(len(offsets)))
+    return height + _along_random_direction(bits, offsets) * slope
 
 
 def _along_random_direction(bits: Words, offsets: Sequence[Floats]) -> Any:
@@ -82,7 +83,7 @@ def _along_random_direction(bits: Words, offsets: Sequence[Floats]) -> Any:
 
 
 def _simplex_3d(sides: Sides, fractions: Sequence[Floats]) -> Any:
-    """Add the bumps of a tetrahedron's corners, reached by stepping along the axes, longest first."""
+    """Add the bumps of a tetrahedron's corners, reached along the axes, farthest first."""
     u, v, w = fractions
     ranks = np.add([u < v, v <= u, w <= u], [u < w, v < w, w <= v], dtype=np.int8)
     skew = (u + v + w) * UNSKEW_3D

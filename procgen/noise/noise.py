@@ -48,7 +48,7 @@ class Warp(NamedTuple):
 
 @dataclass(frozen=True)
 class Noise:
-    """A seeded field of noise, in 0..1. It is immutable, safe to share between threads, and pickles.
+    """A seeded field of noise, in 0..1. It is immutable and thread-safe, and it pickles.
 
     >>> hills = Noise(seed=42, scale=100, octaves=4)
     >>> heights = hills.grid(-8, 0, width=16, height=4)

@@ -17,6 +17,7 @@ from procgen.noise.dimensions import octave_height
 from procgen.noise.seeds import derive
 
 SPREAD = 2.8  # standard deviations from the mean of a sum of octaves to 0 or to 1, before easing
+SIMPLEX_CELLS = 0.55  # cells to one scale, which makes features as large as Perlin's
 SURVEY_POINTS = 4096  # samples behind an octave's mean and deviation
 
 Matrix = list[list[float]]
@@ -59,7 +60,7 @@ def _frame(key: int, shape: int, cells_per_tile: Sequence[float]) -> Matrix:
     """The affine map from tiles to one octave's lattice.
 
     Each octave is shifted by a random part of a cell, so that no two lattices line up. Simplex and
-    cellular octaves are turned too. Value and Perlin are not: their fast grids need rows to be rows.
+    cellular octaves are turned too. Value and Perlin are not, for the sake of their fast grids.
     """
     size = len(cells_per_tile)
     rows = [[float(i == j) for j in range(size)] for i in range(size)]
@@ -89,9 +90,6 @@ def _skewed(rows: Matrix) -> Matrix:
     skew = (math.sqrt(len(rows) + 1) - 1) / len(rows)
     shear = [skew * math.fsum(column) for column in zip(*rows, strict=True)]
     return [[(a + b) * SIMPLEX_CELLS for a, b in zip(row, shear, strict=True)] for row in rows]
-
-
-SIMPLEX_CELLS = 0.5  # cells to one scale, which makes features as large as Perlin's
 
 
 def _share(key: int, *salts: str | int) -> float:
