@@ -5,19 +5,20 @@ extends: default
 
 fields:
   # Cellular noise scatters points, one to a cell. The same salt, scale and warp give the same
-  # cells, so these two fields describe the same islands: how far out we are, and which one it is.
+  # cells, so these fields describe the same islands. A strait runs along every cell's edge.
   offshore: &cells
     noise: cellular
     salt: islands
     scale: 150
     warp: {scale: 80, strength: 22}
+  inland: {<<: *cells, output: edge}
   which_island: {<<: *cells, output: cell}
 
   # A mapping is merged by key with the one it inherits; a formula replaces what was there.
-  continents: {scale: 500, octaves: 1}
-  hills: {scale: 70, octaves: 4}
-  lowland: 0.6 * (1 - offshore) + 0.24 * hills + 0.16 * continents
-  range: smoothstep(0.66, 0.82, lowland)
+  continents: {scale: 300, octaves: 1}
+  hills: {scale: 60, octaves: 4}
+  lowland: 0.22 * (1 - offshore) + 0.22 * min(3 * inland, 1) + 0.26 * hills + 0.3 * continents
+  range: smoothstep(0.7, 0.84, lowland)
   elevation: lowland + 0.2 * range * ridges
   ridges: {scale: 50, octaves: 3}
   temperature: which_island

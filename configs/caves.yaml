@@ -6,22 +6,22 @@ fields:
   seams:
     noise: cellular
     output: edge
-    scale: 56
-    warp: {scale: 30, strength: 10}
-  hollows: {scale: 80, octaves: 4}
+    scale: 42
+    warp: {scale: 22, strength: 7}
+  hollows: {scale: 56, octaves: 4}
   rubble: {scale: 11, octaves: 2}
   # Above zero is open: a tunnel near a seam, or a cavern in a hollow.
-  openness: max(0.13 - seams, 1.5 * (hollows - 0.6)) + 0.1 * (rubble - 0.5)
+  openness: max(0.19 - seams, 1.5 * (hollows - 0.6)) + 0.16 * (rubble - 0.5)
 
   elevation: {scale: 70, octaves: 3}   # of the floor; water gathers where it is low
-  heat: {scale: 420, octaves: 3}
-  damp: {scale: 170, octaves: 4}
+  heat: {scale: 260, octaves: 3}
+  damp: {scale: 110, octaves: 4}
 
 biomes:
   - {name: bedrock, when: {openness: {below: 0}}, color: "#3a3544", symbol: "#", ground: rock, solid: true}
   - name: lava
     below: 45%
-    when: {heat: {above: 86%}, openness: {above: 0.15}}   # caverns only: it blocks no tunnel
+    when: {heat: {above: 86%}, openness: {above: 0.22}}   # caverns only: it blocks no tunnel
     color: "#e8541c"
     foam: "#ffd45a"
     clarity: 0
@@ -31,7 +31,7 @@ biomes:
   - {name: scorched, when: {heat: {above: 83%}}, color: "#84605a", symbol: ":", ground: rock}
   - name: deep_pool
     below: 14%
-    when: {openness: {above: 0.15}}
+    when: {openness: {above: 0.22}}
     color: "#1c5578"
     symbol: "≈"
     water: true
@@ -59,7 +59,7 @@ objects:
     biomes: [floor, silt, scorched]
     spacing: 4
     density: 0.35
-    when: {openness: {above: 0.12}}   # where there is room to walk round
+    when: {openness: {above: 0.17}}   # where there is room to walk round
     solid: true
   - {name: crystal, spacing: 3, density: {geode: 0.5, floor: 0.015}}
   - {name: mushroom, color: "#5fd0d8", spacing: 2, density: {moss: 0.2, silt: 0.03}}

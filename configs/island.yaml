@@ -3,10 +3,10 @@
 
 fields:
   distance: sqrt(x * x + y * y)
-  coast: {scale: 240, octaves: 6, gain: 0.55}
+  coast: {scale: 210, octaves: 6, gain: 0.52}
   crags: {scale: 90, octaves: 4, fractal: ridged}
-  # Noise pushes the coast in and out, and is faded near the middle to keep the crater round.
-  reach: distance * (1 + 1.5 * (coast - 0.5) * smoothstep(0, 140, distance + 25))
+  # Noise pushes the contours in and out, or they would be circles.
+  reach: distance * (1 + 1.1 * (coast - 0.5)) + 16 * (patches - 0.5) * (1 - smoothstep(40, 120, distance))
   # `curve` joins points with straight lines: here, a cut from the crater's floor to the sea bed.
   profile: curve(reach, 0, 0.6, 14, 0.62, 28, 1, 70, 0.72, 150, 0.5, 290, 0.3, 370, 0.2, 480, 0)
   elevation: profile + 0.22 * (crags - 0.5) * smoothstep(0.3, 0.8, profile) * smoothstep(14, 40, reach)
@@ -38,7 +38,7 @@ biomes:
     depth: 0.4
     speed: 0.7
   - {name: beach, below: 0.318, color: "#efdfab", symbol: ".", ground: sand, speed: 0.9}
-  - {name: ash, when: {reach: {below: 42}}, color: "#5f5a5e", symbol: "A", ground: rock, speed: 0.8}
+  - {name: ash, when: {reach: {below: 44}}, color: "#5f5a5e", symbol: "A", ground: rock, speed: 0.8}
   - {name: slope, above: 0.68, color: "#8f857d", symbol: "^", ground: rock, speed: 0.8}
   - {name: upland, above: 0.6, color: "#90a562", symbol: "n", ground: grass}
   - {name: jungle, when: {moisture: {above: 0.54}}, color: "#3d9150", symbol: "J", ground: leaves}

@@ -5,19 +5,19 @@ fields:
   # Billow folds noise about its middle. The creases join up, so flooding them gives a network of
   # channels in place of round lakes. The warp makes them curl.
   hummocks:
-    scale: 64
+    scale: 46
     octaves: 3
-    gain: 0.35
+    gain: 0.42
     fractal: billow
-    warp: {scale: 44, strength: 13}
-  basins: {scale: 320, octaves: 2}   # where the channels open into meres, and where they dry out
-  elevation: 0.55 * hummocks + 0.45 * basins
-  rot: {scale: 150, octaves: 4}
+    warp: {scale: 36, strength: 9}
+  basins: {scale: 220, octaves: 2}   # where the channels open into meres, and where they dry out
+  elevation: 0.74 * hummocks + 0.26 * basins
+  rot: {scale: 110, octaves: 4}
   weed: {scale: 22, octaves: 2}
 
 biomes:
   - name: mere
-    below: 9%
+    below: 4%
     color: "#24484c"
     foam: "#b5cdb0"
     clarity: 0.15
@@ -25,8 +25,8 @@ biomes:
     water: true
     solid: true
   - name: bog
-    below: 40%
-    color: "#437565"   # the water itself
+    below: 35%
+    color: "#3d7470"   # the water itself
     bed: "#5a5433"     # what shows through it,
     clarity: 0.35      # and how well
     foam: "#c9dcb0"
@@ -35,9 +35,9 @@ biomes:
     water: true
     depth: 0.45
     speed: 0.6
-  - {name: mud, below: 49%, color: "#7d7250", symbol: ".", ground: dirt, speed: 0.7}
+  - {name: mud, below: 45%, color: "#7d7250", symbol: ".", ground: dirt, speed: 0.7}
   - {name: deadwood, when: {rot: {above: 80%}}, color: "#7a7f5c", symbol: "x", ground: leaves}
-  - {name: sedge, below: 68%, color: "#7f9650", symbol: '"', ground: grass, speed: 0.85}
+  - {name: sedge, below: 64%, color: "#7f9650", symbol: '"', ground: grass, speed: 0.85}
   - {name: carr, color: "#527d48", symbol: "T", ground: leaves}
   - {name: paving, natural: false, color: "#96998a", symbol: "_", ground: paving}
 
@@ -49,8 +49,8 @@ objects:
   # Conditions need not follow the biomes: reeds stand in a band across the waterline.
   - name: reeds
     biomes: [bog, mud, sedge]
-    above: 35%
-    below: 54%
+    above: 30%
+    below: 50%
     when: {weed: {below: 55%}}
     spacing: 1.5
     density: 0.55

@@ -1,0 +1,91 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from procgen.terrain.scatter import scatter
+from procgen.units import Rect
+from tests.terrain.worlds import FAR, LAND, all_land, terrain
+
+RECT = Rect(-90, -90, 180, 180)
+OAK = {"name": "oak", "spacing": 3, "solid": True}
+FLOWER = {"name": "flower", "spacing": 2}
+FERN = {"name": "fern", "spacing": 2}
+
+
+def tiles_of(world, name, rect=RECT):
+    return {(x, y) for found, x, y in world.generate(rect).objects if found == name}
+
+
+@given(st.floats(1, 40), st.integers(-FAR, FAR), st.integers(-FAR, FAR), st.integers(0, 2**64 - 1))
+def test_spacing_holds_between_spots_found_in_separate_pieces(spacing, x, y, key):
+    side = math.ceil(spacing * 5)
+    pieces = [Rect(x + side * i, y + side * j, side, side) for i in range(3) for j in range(3)]
+    spots = np.hstack([scatter(key, spacing, piece)[:2] for piece in pieces]).T
+    whole = np.transpose(scatter(key, spacing, Rect(x, y, 3 * side, 3 * side))[:2])
+    assert sorted(spots.tolist()) == sorted(whole.tolist())
+    gaps = np.linalg.norm(spots[:, None] - spots[None], axis=2)
+    assert gaps[np.triu_indices(len(spots), 1)].min() >= spacing
+    assert len(spots) > 0.3 * (3 * side / math.ceil(spacing)) ** 2
+
+
+def test_density_keeps_that_fraction_of_the_same_spots():
+    full = tiles_of(all_land(objects=[OAK]), "oak")
+    thinned = tiles_of(all_land(objects=[OAK | {"density": 0.3}]), "oak")
+    assert thinned < full
+    assert len(thinned) / len(full) == pytest.approx(0.3, abs=0.03)
+
+
+def test_density_by_field_and_conditions():
+    fields = {"east": "clamp(x / 45, 0, 1)", "north": "y"}
+    rule = OAK | {"density": "east", "when": {"north": {"above": 0}}}
+    full = tiles_of(all_land(objects=[OAK]), "oak")
+    found = tiles_of(all_land(fields=fields, objects=[rule]), "oak")
+    assert all(x > 0 and y >= 0 for x, y in found)
+    assert found > {(x, y) for x, y in full if x >= 45 and y >= 0}
+
+
+def test_density_by_biome_and_the_default_of_open_land():
+    rect = Rect(-300, -300, 600, 600)
+    world = terrain(objects=[OAK, FLOWER | {"density": {"sea": 0.5}}], rivers={"biome": "river"})
+    area = world.generate(rect)
+    under = area.biomes[area.objects.y - rect.y, area.objects.x - rect.x]
+    assert set(under[area.objects.kinds == 0]) == {LAND}
+    assert set(under[area.objects.kinds == 1]) == {0}
+
+
+def test_a_new_rule_moves_nothing_but_what_stood_on_its_tiles():
+    alone = {rule["name"]: tiles_of(all_land(objects=[rule]), rule["name"]) for rule in (OAK, FERN)}
+    both = all_land(objects=[FERN, OAK])
+    assert alone["oak"] & alone["fern"]
+    assert tiles_of(both, "oak") == alone["oak"]  # the solid one wins
+    assert tiles_of(both, "fern") == alone["fern"] - alone["oak"]
+
+
+def test_the_order_of_rules_changes_nothing():
+    one, other = all_land(objects=[OAK, FLOWER, FERN]), all_land(objects=[FERN, FLOWER, OAK])
+    assert list(one.generate(RECT).objects) == list(other.generate(RECT).objects)
+
+
+def test_a_salt_keeps_the_world_through_a_rename():
+    renamed = all_land(objects=[FERN, FLOWER | {"name": "daisy", "salt": "flower"}])
+    assert tiles_of(renamed, "daisy") == tiles_of(all_land(objects=[FERN, FLOWER]), "flower")
+
+
+def test_solid_objects_make_their_tiles_solid():
+    area = all_land(objects=[OAK, FLOWER]).generate(RECT)
+    rows, columns = np.nonzero(area.solid)
+    solid = set(zip(columns + RECT.x, rows + RECT.y, strict=True))
+    assert solid == {(x, y) for name, x, y in area.objects if name == "oak"}
+
+
+@pytest.mark.parametrize("spacing", [3, 70])
+def test_searching_for_one_kind_finds_what_generation_makes(spacing):
+    grove = {"name": "grove", "spacing": 60, "layout": "T.T", "legend": {"T": {"object": "oak"}}}
+    world = terrain(objects=[OAK | {"spacing": spacing}, FLOWER], structures=[grove])
+    rect = Rect(-250, -200, 500, 400)
+    found = [(x, y) for _, x, y in world.objects(rect, "oak")]
+    assert len(found) > 20
+    assert sorted(found) == sorted(tiles_of(world, "oak", rect))

@@ -1,0 +1,82 @@
+import itertools
+
+import numpy as np
+import pytest
+
+from procgen.units import Rect
+from tests.terrain.worlds import FAR, LAND, WALL, all_land, terrain
+
+HUT = {
+    "name": "hut",
+    "spacing": 40,
+    "legend": {"#": {"biome": "wall"}, "C": {"object": "chest"}},
+    "layout": "####\n#C.\n#  .",
+}
+OBJECTS = [{"name": "chest", "natural": False}, {"name": "grass", "spacing": 1}]
+RECT = Rect(-200, -200, 400, 400)
+
+
+def as_text(area):
+    names = {(x, y): name for name, x, y in area.objects}
+    marks = {"chest": "C", "grass": '"', None: "."}
+    return tuple(
+        "".join(
+            "#" if area.solid[y - area.y, x - area.x] else marks[names.get((x, y))]
+            for x in range(area.x, area.rect.right)
+        )
+        for y in reversed(range(area.y, area.rect.top))
+    )
+
+
+@pytest.mark.parametrize("center", [(0, 0), (-FAR, FAR)])
+def test_an_unturned_layout_is_stamped_north_up(center):
+    world = all_land(objects=OBJECTS, structures=[HUT | {"turn": False}])
+    site = world.structures(Rect.around(*center, 50))[0]
+    assert as_text(world.generate(site.rect)) == ("####", '#C."', '#"".')
+
+
+def test_layouts_come_in_all_eight_positions():
+    world = all_land(objects=OBJECTS, structures=[HUT])
+    assert len({as_text(world.generate(site.rect)) for site in world.structures(RECT)}) == 8
+
+
+def test_a_structure_is_whole_when_made_a_tile_at_a_time():
+    world = all_land(objects=OBJECTS, structures=[HUT])
+    rect = world.structures(RECT)[3].rect
+    tiles = [as_text(world.generate(Rect(x, y, 1, 1)))[0] for x, y in rect.points()]
+    assert "".join(tiles) == "".join(reversed(as_text(world.generate(rect))))
+
+
+def test_structures_stand_on_suitable_ground_and_dam_no_river():
+    rivers = {"biome": "river", "catchment": 3}
+    rule = HUT | {"spacing": 12, "below": "70%"}
+    bare = terrain(rivers=rivers).generate(RECT)
+    world = terrain(rivers=rivers, objects=OBJECTS, structures=[rule])
+    walls = world.generate(RECT).biomes == WALL
+    assert walls.sum() > 500
+    assert (bare.biomes[walls] == LAND).all()
+    assert bare.fields["elevation"][walls].max() < np.quantile(
+        world.thresholds.sample("elevation"), 0.701
+    )
+
+
+def test_a_structure_may_ask_for_a_river():
+    ford = {"name": "ford", "biomes": ["river"], "spacing": 20, "layout": "."}
+    world = terrain(rivers={"biome": "river", "catchment": 3}, structures=[ford])
+    sites = world.structures(RECT)
+    assert sites
+    assert all(world.generate(site.rect).flow.any() for site in sites)
+
+
+def test_structures_never_touch_whatever_their_order():
+    rules = [HUT | {"name": name, "spacing": spacing} for name, spacing in [("a", 9), ("b", 11)]]
+    rect = Rect(-60, -60, 120, 120)
+    sites = all_land(objects=OBJECTS, structures=rules).structures(rect)
+    assert {site.name for site in sites} == {"a", "b"}
+    assert not any(a.rect.grown(1).overlap(b.rect) for a, b in itertools.combinations(sites, 2))
+    assert set(sites) == set(all_land(objects=OBJECTS, structures=rules[::-1]).structures(rect))
+
+
+def test_density_is_the_share_of_squares_that_get_one():
+    world = all_land(objects=OBJECTS, structures=[HUT | {"density": 0.25}])
+    assert len(world.structures(Rect(0, 0, 1200, 1200))) / 900 == pytest.approx(0.25, abs=0.05)
