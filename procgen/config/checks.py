@@ -11,23 +11,38 @@ from procgen.config.formula import COORDINATES, Formula
 from procgen.config.keys import Share
 from procgen.config.limits import MAX_BIOMES, MAX_FIELDS
 from procgen.config.model import Config
-from procgen.config.nodes import Node, Scalar, Trail, follow, part_of
+from procgen.config.nodes import Items, Node, Scalar, Table, Trail, follow, part_of
 from procgen.config.report import At, Report
+from procgen.config.shapes import folded
 from procgen.config.suggest import quote, suggest
 
 BARE_GROUND = ". "  # the characters of a layout that need no legend
 STRUCTURE_MARGIN = 2  # tiles by which a structure's spacing must exceed its longest side
 
+_LIMITS = {"fields": MAX_FIELDS, "biomes": MAX_BIOMES}
 _NOISE_KINDS = ("perlin", "value", "simplex", "cellular", "classic")
 
 
 def check(config: Config, tree: Node, report: Report) -> None:
     """Report what is wrong with a config whose values are each fine by themselves."""
-    for section, limit in (("fields", MAX_FIELDS), ("biomes", MAX_BIOMES)):
+    for section, limit in _LIMITS.items():
         if (count := len(getattr(config, section))) > limit:
-            message = f"there are {count} {section}, over the limit of {limit}. Remove some."
-            report.stop(follow(tree, (section,))[0].problem(message))
+            report.stop(follow(tree, (section,))[0].problem(_too_many(count, section)))
     _Checker(config, tree, report).check()
+
+
+def check_counts(layer: Table, report: Report) -> None:
+    """Refuse, before it is read, a file that is over a limit even if half of it is removals."""
+    for key, value in layer.pairs:
+        section = folded(key.text)
+        if section in _LIMITS and isinstance(value, Table | Items):
+            count = len(value.pairs if isinstance(value, Table) else value.items)
+            if count > 2 * _LIMITS[section]:
+                report.stop(key.problem(_too_many(count, section)))
+
+
+def _too_many(count: int, section: str) -> str:
+    return f"there are {count} {section}, over the limit of {_LIMITS[section]}. Remove some."
 
 
 class _Checker:

@@ -1,32 +1,31 @@
-"""Builds the tree of nodes, from YAML text or from Python data, within the limits.
+"""Builds the tree of nodes, from YAML text, within the limits.
 
 No scalar is given a type here. YAML's guesses are often wrong (``001122`` is a color, and ``no``
 a name), so each keeps its text until its key says what it is.
 """
 
-import math
-import numbers
-import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
-from decimal import Decimal
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import yaml
 
 from procgen.config import syntax
-from procgen.config.limits import MAX_NESTING, MAX_NODES
+from procgen.config.limits import (
+    MAX_CHARACTERS,
+    MAX_NESTING,
+    MAX_NODES,
+    TOO_DEEP,
+    TOO_LONG,
+    TOO_MANY,
+)
 from procgen.config.nodes import Items, Node, Pair, Scalar, Table
 from procgen.config.report import Report
 from procgen.config.source import Source
 from procgen.config.suggest import quote, suggest
 from procgen.errors import Problem
 
-FAST_PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-
-_TOO_MANY = f"the config is over the limit of {MAX_NODES:,} nodes, aliases included. Shorten it."
-_TOO_DEEP = f"the config is nested past the limit of {MAX_NESTING} levels. Flatten it."
 _CORE_TYPES = ("str", "int", "float", "bool", "null", "map", "seq")
 _CORE_TAGS = {None, "!", *(f"tag:yaml.org,2002:{name}" for name in _CORE_TYPES)}
 _END_EVENTS = (yaml.MappingEndEvent, yaml.SequenceEndEvent)
@@ -35,15 +34,35 @@ _WHOLE_PART = re.compile(r"[+-]?[0-9]+")
 _DECIMAL_PART = re.compile(r"[0-9]+(?:[eE][+-]?[0-9]+)? ?%?")
 
 
+class PythonParser(yaml.SafeLoader):
+    """PyYAML's own parser, made to allow ``{say: what?}`` as YAML and libyaml do."""
+
+    _in_plain_text = False
+
+    def scan_plain(self) -> Any:
+        self._in_plain_text = True
+        try:
+            return super().scan_plain()
+        finally:
+            self._in_plain_text = False
+
+    def peek(self, index: int = 0) -> Any:
+        character = super().peek(index)
+        return "q" if character == "?" and self._in_plain_text else character
+
+
+FAST_PARSER = getattr(yaml, "CSafeLoader", PythonParser)
+
+
 def compose_text(source: Source, report: Report) -> Node:
     """The tree of a file. A file with nothing in it gives an empty Table."""
     text = syntax.readable_text(source, report)
     try:
         return _compose(source, text, FAST_PARSER, report)
-    except yaml.YAMLError:
+    except (yaml.YAMLError, ValueError, OverflowError):
         text = syntax.without_colors_in_braces(source, text, report)
     try:  # PyYAML's own parser has the last word, so errors are the same without libyaml
-        return _compose(source, text, yaml.SafeLoader, report)
+        return _compose(source, text, PythonParser, report)
     except yaml.MarkedYAMLError as error:
         report.stop(syntax.syntax_problem(source, error))
     except (ValueError, OverflowError) as error:  # an escape such as \UFFFFFFFF
@@ -58,6 +77,15 @@ def _compose(source: Source, text: str, parser: Any, report: Report) -> Node:
     return root
 
 
+class _Anchor(NamedTuple):
+    """An anchored node, and what each alias of it adds to the config's size."""
+
+    node: Node
+    nodes: int
+    characters: int
+    height: int
+
+
 class _Composer:
     """Turns a parser's events into nodes. An alias shares its anchor's nodes, and is not copied."""
 
@@ -66,8 +94,9 @@ class _Composer:
         self.events = iter(events)
         self.report = report
         self.hidden: list[tuple[int, int]] = []  # values that a # made into comments
-        self.anchors: dict[str, tuple[Node, int, int]] = {}  # the node, its size and its height
+        self.anchors: dict[str, _Anchor] = {}
         self.count = 0
+        self.characters = 0
         self.deepest = 0
 
     def document(self) -> Node:
@@ -86,11 +115,12 @@ class _Composer:
     def node(self, event: Any, depth: int) -> Node:
         if type(event) is yaml.AliasEvent:
             return self.alias(event, depth)
-        count, deepest = self.count, self.deepest
+        count, characters, deepest = self.count, self.characters, self.deepest
         node: Node
         if type(event) is yaml.ScalarEvent:
             is_text = event.tag in ("!", "tag:yaml.org,2002:str")
             node = Scalar(event.value, event.style or ("!" if is_text else ""))
+            self.characters += len(event.value)
         elif type(event) is yaml.MappingStartEvent:
             node = Table(flow=bool(event.flow_style))
         else:
@@ -108,7 +138,8 @@ class _Composer:
         if isinstance(node, Table | Items):
             self.fill(node, depth + 1)
         if event.anchor:
-            self.anchors[event.anchor] = node, self.count - count, self.deepest - depth
+            size = self.count - count, self.characters - characters, self.deepest - depth
+            self.anchors[event.anchor] = _Anchor(node, *size)
         self.deepest = max(self.deepest, deepest)
         return node
 
@@ -118,17 +149,20 @@ class _Composer:
         if event.anchor not in self.anchors:
             fix = suggest(event.anchor, self.anchors)
             self.stop(here, f"no anchor {quote(event.anchor)} is finished above this alias. {fix}")
-        node, size, height = self.anchors[event.anchor]
-        self.grow(here, size, depth + height)
+        node, count, characters, height = self.anchors[event.anchor]
+        self.characters += characters
+        if self.characters > MAX_CHARACTERS:
+            self.stop(here, TOO_LONG)
+        self.grow(here, count, depth + height)
         return replace(node, alias=span)
 
-    def grow(self, node: Node, size: int, depth: int) -> None:
-        self.count += size
+    def grow(self, node: Node, count: int, depth: int) -> None:
+        self.count += count
         self.deepest = max(self.deepest, depth)
         if self.count > MAX_NODES:
-            self.stop(node, _TOO_MANY)
+            self.stop(node, TOO_MANY)
         if depth > MAX_NESTING:
-            self.stop(node, _TOO_DEEP)
+            self.stop(node, TOO_DEEP)
 
     def fill(self, node: Table | Items, depth: int) -> None:
         children = []
@@ -181,40 +215,3 @@ class _Composer:
 
     def stop(self, node: Node, message: str) -> NoReturn:
         self.report.stop(node.problem(message))
-
-
-def compose_data(data: Mapping[Any, Any], report: Report) -> Node:
-    """The tree of a config that is given as Python data."""
-    count = 0
-
-    def build(value: Any, depth: int) -> Node:
-        nonlocal count
-        count += 1
-        if count > MAX_NODES:
-            report.stop(Problem(_TOO_MANY))
-        if not isinstance(value, Mapping | list | tuple):
-            return _scalar(value, report)
-        if depth >= MAX_NESTING:
-            report.stop(Problem(_TOO_DEEP))
-        if not isinstance(value, Mapping):
-            return Items([build(item, depth + 1) for item in value])
-        count += len(value)
-        return Table([Pair(_scalar(k, report), build(v, depth + 1)) for k, v in value.items()])
-
-    return build(data, 0)
-
-
-def _scalar(value: Any, report: Report) -> Scalar:
-    if isinstance(value, str | os.PathLike):
-        return Scalar(os.fsdecode(value), '"')
-    if value is None:
-        return Scalar("null")
-    if type(value).__name__ == "bool":  # NumPy's too
-        return Scalar("true" if value else "false")
-    if isinstance(value, numbers.Integral):
-        return Scalar(f"{Decimal(int(value)):f}")  # str() refuses very long integers
-    if isinstance(value, numbers.Real):
-        number = float(value)
-        return Scalar(repr(number) if math.isfinite(number) else f".{abs(number)}")
-    kind = type(value).__name__
-    report.stop(Problem(f"a config cannot hold a {kind}. Use text, numbers, lists and mappings."))

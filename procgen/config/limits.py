@@ -2,8 +2,14 @@
 
 MAX_FILE_BYTES = 2**20
 MAX_NODES = 100_000  # keys, values, lists and mappings, with every alias counted in full
+MAX_CHARACTERS = 2**22  # in all of those
 MAX_NESTING = 32
 MAX_FILES = 16  # in one chain of `extends`
 MAX_BIOMES = 255
 MAX_FIELDS = 64
+MAX_SEED_LENGTH = 1000  # characters
 MAX_PROBLEMS = 50  # listed in one error
+
+TOO_MANY = f"the config is over the limit of {MAX_NODES:,} nodes, aliases included. Shorten it."
+TOO_LONG = "the config is over the limit of 4 MiB of text, aliases included. Shorten it."
+TOO_DEEP = f"the config is nested past the limit of {MAX_NESTING} levels. Flatten it."

@@ -11,8 +11,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from procgen.config.checks import check
-from procgen.config.compose import compose_data, compose_text
+from procgen.config.checks import check, check_counts
+from procgen.config.compose import compose_text
+from procgen.config.data import compose_data
 from procgen.config.defaults import completed, with_elevation
 from procgen.config.limits import MAX_FILES
 from procgen.config.merge import merge
@@ -71,6 +72,7 @@ def merged_tree(
     layers = _layers(top, report)
     tree = None
     for layer in reversed(layers):
+        check_counts(layer, report)
         tree = merge(record_of(Config), tree, layer, At(report))
     assert tree is not None
     return tree, tuple(layer.source.path for layer in layers if layer.source)

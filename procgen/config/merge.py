@@ -100,18 +100,20 @@ def _is_empty_section(shape: Shape, value: Node) -> bool:
 
 def _merge_entries(record: Record, inherited: list[Node], over: Items, at: At) -> Items:
     entries = list(inherited)
-    untouched = {name_of(entry): entry for entry in inherited}
+    names = [name_of(entry) for entry in entries]
+    untouched = dict(zip(names, entries, strict=True))
     fallback = next((name_of(entry) for entry in inherited if _is_fallback(record, entry)), None)
     for index, written in enumerate(over.items):
         name = name_of(written)
         if not name or not isinstance(written, Table):
             entries.append(merge(record, None, written, at.into(index)))
+            names.append(None)
             continue
         here = at.into(name)
         written, placing = _without_placing(written, here)
         base = untouched.pop(name, None)
-        place = entries.index(base) if base else len(entries)
-        del entries[place : place + 1]
+        place = names.index(name) if base else len(entries)
+        del entries[place : place + 1], names[place : place + 1]
         if _is_removed(placing, here):
             if base is None:
                 fix = suggest(name, filter(None, untouched))
@@ -119,10 +121,11 @@ def _merge_entries(record: Record, inherited: list[Node], over: Items, at: At) -
             continue
         entry = merge(record, base, written, here)
         if placing:
-            place = _asked_place(entries, placing, here)
+            place = _asked_place(names, placing, here)
         elif not base and fallback and _is_natural(entry) and _has_conditions(entry):
-            place = next((i for i, one in enumerate(entries) if name_of(one) == fallback), place)
+            place = names.index(fallback) if fallback in names else place
         entries.insert(place, entry)
+        names.insert(place, name)
     return replace(over, items=entries)
 
 
@@ -153,11 +156,10 @@ def _is_removed(placing: dict[str, Scalar], at: At) -> bool:
         return False
 
 
-def _asked_place(entries: list[Node], placing: dict[str, Scalar], at: At) -> int:
+def _asked_place(names: list[str | None], placing: dict[str, Scalar], at: At) -> int:
     (side, anchor), *others = placing.items()
     if others:
         at.complain(anchor, "before and after are both given. Keep only one.")
-    names = [name_of(entry) for entry in entries]
     if anchor.name not in names:
         fix = suggest(anchor.name, filter(None, names))
         at.complain(anchor, f"there is no {quote(anchor.name)} yet to put this {side}. {fix}")

@@ -34,7 +34,6 @@ from procgen.config.shapes import (
     pick,
 )
 from procgen.config.suggest import nearest, quote, suggest
-from procgen.noise.seeds import parse_seed
 
 _CHANNEL = Number(whole=True, low=0, high=255)
 _FROM_TEXT: dict[Leaf, Callable[[str], Any]] = {
@@ -43,7 +42,7 @@ _FROM_TEXT: dict[Leaf, Callable[[str], Any]] = {
     Leaf.COLOR: scalars.read_color,
     Leaf.SYMBOL: scalars.read_symbol,
     Leaf.SHARE: lambda text: Share(scalars.read_percent(text)),
-    Leaf.SEED: lambda text: parse_seed(text and scalars.read_text(text)),
+    Leaf.SEED: scalars.read_seed,
 }
 
 

@@ -28,14 +28,14 @@ class Report:
     def __init__(self, check_images: bool = True) -> None:
         self.check_images = check_images
         self.files: list[Path] = []
-        self._problems: dict[Problem, None] = {}
+        self._problems: list[Problem] = []
         self._spoiled: set[Trail] = set()
 
     def add(self, problem: Problem) -> None:
         """Note a mistake, and go on unless there are too many."""
         if len(self._problems) == MAX_PROBLEMS:
-            raise self._error(f"\nOnly the first {MAX_PROBLEMS} mistakes are listed.")
-        self._problems[problem] = None
+            raise self._error("\nThere are more mistakes than these.")
+        self._problems.append(problem)
 
     def stop(self, *problems: Problem) -> NoReturn:
         """Give up, with these mistakes and all that came before."""
@@ -62,7 +62,8 @@ class Report:
 
     def _error(self, footnote: str = "") -> ConfigError:
         rank = {path: index for index, path in enumerate([*self.files, None])}
-        problems = sorted(self._problems, key=lambda p: (rank.get(p.path, 0), p.line or 0))
+        distinct = dict.fromkeys(self._problems)
+        problems = sorted(distinct, key=lambda p: (rank.get(p.path, 0), p.line or 0))
         text = "\n".join(map(str, problems)) + footnote
         return ConfigError(text, problems[0].path, problems[0].line, problems)
 

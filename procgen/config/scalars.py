@@ -12,8 +12,10 @@ import unicodedata
 from typing import Any
 
 from procgen.config.keys import Color
+from procgen.config.limits import MAX_SEED_LENGTH
 from procgen.config.report import Mistake
 from procgen.config.suggest import nearest, quote
+from procgen.noise.seeds import parse_seed
 
 _DIGITS = "[0-9]++(?:_[0-9]++)*+"
 _NUMBER = re.compile(rf"[+-]?(?:{_DIGITS}(?:[.,][0-9]*+)?|[.,][0-9]++)(?:e[+-]?[0-9]+)?")
@@ -107,6 +109,13 @@ def read_text(text: str) -> str:
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in set(text)):
         raise Mistake(f"must be one line of printable text, got {quote(text)}.")
     return unicodedata.normalize("NFC", text)
+
+
+def read_seed(text: str) -> int | str:
+    """A whole number if the text spells one, and otherwise the text."""
+    if len(text) > MAX_SEED_LENGTH:
+        raise Mistake(f"is over the limit of {MAX_SEED_LENGTH} characters. Shorten it.")
+    return parse_seed(read_text(text) if text.strip() else text)
 
 
 def read_symbol(text: str) -> str:

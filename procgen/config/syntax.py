@@ -9,6 +9,7 @@ from procgen.config.source import Source
 from procgen.errors import Problem
 
 HEX_COMMENT = r"#(?:[0-9a-fA-F]{6}|[0-9a-fA-F]{3}(?=[ ]*(?:[,}#\r\n]|\Z)))\b"
+LINES_BACK = 4  # how far above a parser's error its cause is looked for
 
 _NOT_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 _TAB_INDENT = re.compile(r"(?<![^\r\n]) *+(\t)[ \t]*+(?=[^#\s])")
@@ -21,7 +22,7 @@ _ODD_BREAK = re.compile("[\x85\u2028\u2029\ufeff]")
 _COLOR_IN_BRACES = re.compile(rf"(?<![^\r\n])[^#\r\n]*: +({HEX_COMMENT})(?= *[,}}])")
 
 _LINE_HINTS = (
-    (r"[{\[,].*\s#", 'inside brackets, too, # starts a comment. Put it in quotes: "#".'),
+    (r"^\s*```", "this is a Markdown fence, copied along with the config. Remove both fences."),
     (r"[\s\[]:\w+:", 'a path that starts with a colon needs quotes: ":resources:...".'),
     (r"^[\s-]*\w+:[^\s:]", "a colon needs a space after it."),
     (r"^\s*\w+\s*=", "write key: value, with a colon."),
@@ -82,13 +83,31 @@ def syntax_problem(source: Source, error: yaml.MarkedYAMLError) -> Problem:
     index = min(mark.index if mark else 0, len(source.text))
     if opened and error.problem_mark and mark and error.problem_mark.line == mark.line:
         index = error.problem_mark.index
-    line = source.text[slice(*source.line_at(index))][:200]
-    hints = [hint for pattern, hint in _LINE_HINTS if re.search(pattern, _bare(line))]
+    if (sign := _comment_over_bracket(source, index)) is not None:
+        fix = 'inside brackets, too, # starts a comment. Put it in quotes: "#".'
+        return source.problem(sign, sign + 1, f"not valid YAML: {fix}")
+    line = _without_quoted(source.text[slice(*source.line_at(index))][:200]).partition(" #")[0]
+    hints = [hint for pattern, hint in _LINE_HINTS if re.search(pattern, line)]
     hints += [hint for words, hint in _PROBLEM_HINTS if words in said]
     hint = hints[0] if hints else f"{error.problem}. If this is meant as text, put it in quotes."
     return source.problem(index, index + 1, f"not valid YAML: {hint}")
 
 
-def _bare(line: str) -> str:
-    """A line without its quoted text, and without a comment that follows a closed bracket."""
-    return re.sub(r"""".*?"|'.*?'|(?<=[}\]])\s+#.*""", "v", line)
+def _comment_over_bracket(source: Source, index: int) -> int | None:
+    """The ``#``, on this line or just above it, that has made a closing bracket into a comment."""
+    for _ in range(LINES_BACK):
+        start, end = source.line_at(index)
+        line = _without_quoted(source.text[start:end])
+        code = re.split(r"(?<![^\s{\[,])#", line, maxsplit=1)[0]
+        if _open_brackets(code) > 0 and _open_brackets(line) == 0:
+            return start + len(code)
+        index = max(start - 2, 0)
+    return None
+
+
+def _open_brackets(text: str) -> int:
+    return text.count("{") + text.count("[") - text.count("}") - text.count("]")
+
+
+def _without_quoted(line: str) -> str:
+    return re.sub(r""""[^"]*"|'[^']*'""", lambda match: "v" * len(match[0]), line)

@@ -1,0 +1,122 @@
+"""`extends`."""
+
+import pytest
+
+from procgen import ConfigError, load_config
+from procgen.config.fields import Bounds, ExternalField, NoiseField
+from procgen.config.keys import Share
+from tests.config.samples import FULL
+
+NAMES = ["ocean", "shallows", "beach", "desert", "plains", "river", "wall"]
+
+
+@pytest.fixture
+def extend(write, load):
+    write(FULL, "base.yaml")
+    return lambda text: load(f"extends: base.yaml\n{text}")
+
+
+def test_a_preset_can_be_extended_from_a_file_or_a_mapping(load):
+    assert load("Extends: Default") == load_config({"extends": "default"}) == load_config("default")
+
+
+def test_mappings_merge_by_key_and_entries_by_name(extend):
+    base = extend("")
+    config = extend("""
+fields: {elevation: {Scale: 50, warp: {strength: 5}}}
+biomes: [{name: desert, when: {moisture: {above: 5%}}, properties: {heat: 1}}]
+objects: [{name: oak, biomes: [desert]}]
+""")
+    elevation, desert = config.fields["elevation"], config.biomes[3]
+    assert (elevation.scale, elevation.octaves) == (50, 6)
+    assert (elevation.warp.scale, elevation.warp.strength) == (90, 5)
+    assert desert.when["moisture"] == Bounds(above=Share(5), below=Share(30))
+    assert desert.properties == {**base.biomes[3].properties, "heat": 1}
+    assert desert.color == base.biomes[3].color
+    assert config.objects[0].biomes == ("desert",)
+    assert config.structures == base.structures
+
+
+def test_a_field_of_another_kind_replaces_the_inherited_one(extend):
+    fields = extend("fields: {temperature: {}, moisture: {external: yes}, game: {gain: 1}}").fields
+    assert fields["temperature"] == NoiseField()
+    assert fields["moisture"] == ExternalField()
+    assert fields["game"] == NoiseField(gain=1)
+
+
+@pytest.mark.parametrize(
+    ("entries", "order"),
+    [
+        ("{name: new, above: 90%}", [0, 1, 2, 3, "new", 4, 5, 6]),
+        ("{name: a, above: 9%}, {name: b, below: 1}", [0, 1, 2, 3, "a", "b", 4, 5, 6]),
+        ("{name: new, natural: false}", [0, 1, 2, 3, 4, 5, 6, "new"]),
+        ("{name: new, below: 1%, before: ocean}", ["new", 0, 1, 2, 3, 4, 5, 6]),
+        ("{name: new, below: 20%, after: ocean}", [0, "new", 1, 2, 3, 4, 5, 6]),
+        ("{name: desert, before: beach}", [0, 1, 3, 2, 4, 5, 6]),
+        ("{name: beach, remove: true}", [0, 1, 3, 4, 5, 6]),
+        ("{name: beach, remove: false}", [0, 1, 2, 3, 4, 5, 6]),
+    ],
+)
+def test_entries_are_inserted_moved_and_removed(extend, entries, order):
+    names = [biome.name for biome in extend(f"biomes: [{entries}]").biomes]
+    assert names == [NAMES[one] if isinstance(one, int) else one for one in order]
+
+
+def test_null_drops_an_inherited_key(extend):
+    config = extend("""
+rivers: null
+structures: ~
+fields: {game: null, elevation: {warp: null}}
+biomes: [{name: desert, when: {moisture: null}, properties: {finds: null}}]
+objects:
+""")
+    assert (config.rivers, config.structures, config.fields["elevation"].warp) == (None, (), None)
+    assert "game" not in config.fields
+    assert list(config.biomes[3].when) == ["temperature"]
+    assert config.biomes[3].properties == {"thirst": 2}
+    assert len(config.objects) == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("biomes: [{name: bech, remove: true}]", "Did you mean 'beach'?"),
+        ("biomes: [{name: new, below: 1, after: bech}]", "Did you mean 'beach'?"),
+        ("biomes: [{name: new, below: 1, after: beach, before: ocean}]", "both"),
+        ("biomes: [{name: beach, speed: 2}, {name: beach, natural: no}]", "already used"),
+        ("fields: {gaem: null}", "Did you mean 'game'?"),
+        ("Extends: default", "twice"),
+    ],
+)
+def test_a_slip_in_changing_what_is_inherited_is_refused(extend, text, words):
+    with pytest.raises(ConfigError) as caught:
+        extend(text)
+    (problem,) = caught.value.problems
+    assert words in problem.message
+    assert problem.line == 2
+
+
+def test_each_error_points_to_the_file_that_holds_it(write, refusal):
+    base = write(FULL.replace("octaves: 6", "octaves: 60"), "shared/base.yaml")
+    error = refusal("extends: shared/base.yaml\nobjects: [{name: oak, remove: true}]\nsed: 1")
+    places = [(problem.path.name, problem.line) for problem in error.problems]
+    assert places == [("world.yaml", 3), (base.name, 6), (base.name, 39)]
+
+
+def test_a_path_is_relative_to_the_file_that_holds_it(write):
+    base = write(FULL, "base.yaml")
+    middle = write("extends: ..\\base.yaml\nseed: 2", "a/middle.yaml")
+    top = write("extends: ../a/middle.yaml", "b/top.yaml")
+    config = load_config(top)
+    assert (config.seed, config.files) == (2, (top, middle, base))
+
+
+def test_a_chain_that_loops_is_refused(write, refusal):
+    write("extends: ./world.yaml", "other.yaml")
+    assert "world.yaml -> other.yaml -> world.yaml" in str(refusal("extends: other.yaml"))
+
+
+def test_a_missing_parent_is_reported_where_it_is_named(refusal):
+    error = refusal("seed: 1\nextends: defualt")
+    assert error.line == 2
+    assert "Did you mean 'default'?" in str(error)
