@@ -29,9 +29,14 @@ class Frame(NamedTuple):
 
 
 class Canvas:
-    """Takes shapes in tiles from the foot, y up, and paints them oversized for smooth edges."""
+    """Takes shapes in tiles from the foot, y up, and paints them oversized for smooth edges.
 
-    def __init__(self, frame: Frame) -> None:
+    Attributes:
+        variant: Which of a design's pictures this is, for painters that vary by plan.
+    """
+
+    def __init__(self, frame: Frame, variant: int) -> None:
+        self.variant = variant
         half_width, below, above = (round(length * PIXELS_PER_TILE) for length in frame)
         is_small = 2 * frame.half_width * (frame.below + frame.above) < _SMALL_AREA
         self._samples = 3 if is_small else 2
@@ -40,7 +45,7 @@ class Canvas:
         # Paint is opaque, so it is premultiplied as it stands, and shrinks without a fringe.
         self._image = Image.new("RGBa", size)
         self._pen = ImageDraw.Draw(self._image)
-        self._glows: list[tuple[Point, float, RGB, float]] = []
+        self._glow: tuple[Point, float, RGB, float] | None = None
 
     def fill(self, shape: Shape, color: RGB) -> None:
         """Paint a closed shape."""
@@ -69,19 +74,21 @@ class Canvas:
         self._image.paste(layer, (left, top), mask)
 
     def glow(self, center: Point, radius: float, color: RGB, opacity: float) -> None:
-        """Add a halo of light over the finished picture."""
-        self._glows.append((center, radius, color, opacity))
+        """Add a halo of light behind the finished picture."""
+        self._glow = center, radius, color, opacity
 
     def finish(self, outline: float) -> tuple[Image.Image, Point]:
         """The picture, outlined with the given opacity and cropped, and its foot."""
         image = _outlined(self._image.reduce(self._samples), outline)
         foot_x, foot_y = self._foot
-        for (x, y), radius, color, opacity in self._glows:
+        if self._glow:
+            (x, y), radius, color, opacity = self._glow
             reach = round(radius * PIXELS_PER_TILE)
             corner = foot_x + x * PIXELS_PER_TILE - reach, foot_y - y * PIXELS_PER_TILE - reach
-            image.alpha_composite(
-                _halo(reach, color, opacity), (round(corner[0]), round(corner[1]))
-            )
+            place = round(corner[0]), round(corner[1])
+            behind = Image.new("RGBA", image.size)
+            behind.paste(_halo(reach, color, opacity), place)
+            image = Image.alpha_composite(behind, image)
         left, top, right, bottom = image.getbbox() or (0, 0, 1, 1)
         return image.crop((left, top, right, bottom)), (foot_x - left, foot_y - top)
 

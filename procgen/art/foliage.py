@@ -13,7 +13,7 @@ from procgen.units import Point
 Clump = tuple[float, float, float, float]  # x, y, radius, tone
 
 # Each coat of a clump: its shift toward the light and its size, in radii, and its tone.
-_COATS = ((0.0, 0.0, 1.0, -1.0), (-0.07, 0.17, 0.82, -0.1), (-0.2, 0.38, 0.48, 0.8))
+_COATS = ((0.0, 0.0, 1.0, -1.15), (-0.07, 0.17, 0.82, -0.1), (-0.2, 0.38, 0.48, 0.8))
 
 
 def crown(
@@ -87,7 +87,7 @@ def trunk(
             groove = moved(spine[start : start + 3], rng.uniform(-0.3, 0.3) * width, 0)
             canvas.stroke(groove, paint(-1.6), 0, 0.022, 0)
         if shaded:
-            canvas.fill(oval(top[0] + width * 0.4, top[1], width * 1.6, top[1] * 0.5), paint(-1.9))
+            canvas.fill(oval(top[0] + width * 0.4, top[1], width * 1.6, top[1] * 0.5), paint(-1.8))
 
 
 def frond(canvas: Canvas, paint: Paint, spine: Shape, width: float, tone: float) -> None:

@@ -3,7 +3,7 @@
 Shade drifts toward blue and light toward yellow, as under a low sun and a clear sky:
 
 >>> GRANITE(-2), GRANITE(0), GRANITE(2)
-((84, 89, 113), (150, 146, 146), (198, 188, 162))
+((84, 89, 113), (150, 146, 146), (192, 185, 161))
 """
 
 from dataclasses import dataclass
@@ -13,7 +13,8 @@ RGB = tuple[int, int, int]
 SHADOW: RGB = (18, 28, 56)
 SHADOW_OPACITY = 0.34
 _SHADE = (0.75, 0.78, 0.88)  # what one step of shade leaves of red, green and blue
-_SUN = (1.15, 1.135, 1.055)  # what one step of light multiplies them by
+_SUN = (1.13, 1.125, 1.05)  # what one step of light multiplies them by
+_YELLOWING = 0.24  # how much of the way a step of light takes a green toward yellow
 
 
 @dataclass(frozen=True)
@@ -23,12 +24,17 @@ class Paint:
     color: RGB
 
     def __call__(self, tone: float = 0) -> RGB:
-        factors, steps = (_SUN if tone > 0 else _SHADE), abs(tone)
-        red, green, blue = (
-            min(255, round(channel * factor**steps))
-            for channel, factor in zip(self.color, factors, strict=True)
+        red, green, blue = self.color
+        if tone > 0:
+            factors = _SUN
+            red += round(max(0, green - red) * _YELLOWING * tone)
+        else:
+            factors, tone = _SHADE, -tone
+        return (
+            min(255, round(red * factors[0] ** tone)),
+            min(255, round(green * factors[1] ** tone)),
+            min(255, round(blue * factors[2] ** tone)),
         )
-        return red, green, blue
 
     def mixed(self, other: "Paint", share: float) -> "Paint":
         """This paint with ``share`` of the other in it."""
@@ -37,16 +43,24 @@ class Paint:
         return Paint((red, green, blue))
 
 
-LEAF = Paint((92, 156, 62))
-SPRING_LEAF = Paint((146, 182, 68))
+LEAF = Paint((90, 154, 66))
+SPRING_LEAF = Paint((140, 176, 72))
 NEEDLE = Paint((52, 122, 84))
 JUNGLE_LEAF = Paint((48, 142, 78))
 DRY_LEAF = Paint((136, 156, 62))
+FERN = Paint((78, 156, 84))
+GRASS = Paint((112, 166, 66))
+REED = Paint((128, 162, 72))
+CACTUS = Paint((88, 154, 96))
 MOSS = Paint((112, 152, 66))
 BARK = Paint((128, 88, 58))
 PALE_BARK = Paint((226, 218, 200))
 TIMBER = Paint((212, 168, 108))
 DEADWOOD = Paint((146, 124, 104))
+DRIFTWOOD = Paint((184, 156, 122))
+CHESTNUT = Paint((156, 92, 52))
+SLATE = Paint((122, 136, 154))
+DRIPSTONE = Paint((150, 130, 122))
 GRANITE = Paint((150, 146, 146))
 LIMESTONE = Paint((200, 190, 168))
 SNOW = Paint((226, 236, 246))
@@ -54,6 +68,7 @@ CREAM = Paint((246, 234, 208))
 GOLD = Paint((236, 184, 64))
 RED = Paint((208, 74, 58))
 PINK = Paint((238, 142, 164))
+CORAL = Paint((240, 140, 104))
 FLAME = Paint((255, 146, 44))
 GEM = Paint((104, 196, 226))
 INK = Paint((52, 42, 56))

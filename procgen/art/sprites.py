@@ -11,11 +11,12 @@ from procgen.art.canvas import Canvas
 from procgen.art.catalog import DESIGNS, NEUTRAL, Design
 from procgen.art.files import open_image
 from procgen.art.palette import RGB, Paint
-from procgen.art.picture import Art, Shadow
+from procgen.art.picture import PIXELS_PER_TILE, Art, Shadow
 from procgen.config.sprites import BUILT_IN_SPRITES, ObjectLook
-from procgen.units import whole
+from procgen.units import Point, whole
 
 _CACHED_PICTURES = 256
+_OPAQUE = [0] * 240 + [255] * 16  # alpha levels, to tell a thing from its glow
 _SHADOW_SLANT = 0.24  # of a shadow's half width: how far it falls to the right
 _SHADOW_SQUASH = 0.46  # the ground is seen at a slant, so a circle on it is this flat
 
@@ -36,7 +37,7 @@ def draw_sprite(name: str, color: Sequence[int] | None = None, variant: int = 0)
         close = difflib.get_close_matches(str(name), BUILT_IN_SPRITES, 1)
         hint = f"Did you mean '{close[0]}'?" if close else f"Use {', '.join(BUILT_IN_SPRITES)}."
         raise ValueError(f"there is no built-in art called {name!r}. {hint}")
-    design = DESIGNS.get(name, NEUTRAL)
+    design = DESIGNS[name]
     return _paint(design, _rgb(color), whole("variant", variant) % design.variants)
 
 
@@ -67,19 +68,27 @@ def variant_count(rule: ObjectLook) -> int:
 
 @functools.lru_cache(_CACHED_PICTURES)
 def _paint(design: Design, color: RGB | None, variant: int) -> Art:
-    canvas = Canvas(design.frame)
+    canvas = Canvas(design.frame, variant)
     rng = Random(f"{design.painter.__name__} {variant}")
     design.painter(canvas, rng, Paint(color) if color else design.paint)
     image, foot = canvas.finish(design.outline)
     return Art(
         image,
         foot,
-        shadow=_shadow(0, 0, design.shadow) if design.shadow else None,
+        shadow=_shadow(0, _ground_line(image, foot, design.shadow), design.shadow)
+        if design.shadow
+        else None,
         sway=design.sway,
         flat=design.flat,
         bobs=design.bobs,
         wild=design.wild,
     )
+
+
+def _ground_line(image: Image.Image, foot: Point, radius: float) -> float:
+    """The y for a shadow's center that lets it show below the picture, which grounds it."""
+    _, _, _, bottom = image.getchannel("A").point(_OPAQUE).getbbox() or (0, 0, 0, foot[1])
+    return min(0, (foot[1] - bottom) / PIXELS_PER_TILE + 0.7 * radius * _SHADOW_SQUASH)
 
 
 def _stand(image: Image.Image, size: float) -> Art:

@@ -3,7 +3,7 @@
 from random import Random
 
 from procgen.art.canvas import Canvas
-from procgen.art.foliage import crown, frond, limb, trunk
+from procgen.art.foliage import crown, limb, trunk
 from procgen.art.palette import BARK, DEADWOOD, INK, PALE_BARK, SNOW, TIMBER, Paint
 from procgen.art.shapes import (
     Shape,
@@ -21,39 +21,49 @@ from procgen.units import Point
 
 def oak(canvas: Canvas, rng: Random, paint: Paint) -> None:
     trunk(canvas, rng, BARK, (rng.uniform(-0.06, 0.06), 0.95), 0.3)
-    wide = rng.uniform(0.9, 1.08)
+    wide, tall, skew = ((1.0, 1.0, 0), (1.1, 0.78, 0.1), (0.86, 1.12, -0.12))[canvas.variant]
     clumps = [
         (0.0, 1.2, 0.8, -1.3), (0.58, 0.98, 0.42, -0.8), (-0.58, 1.0, 0.44, -0.3),
         (0.06, 0.94, 0.42, -0.5), (0.52, 1.46, 0.44, -0.3), (0.12, 1.82, 0.42, 0.2),
         (-0.52, 1.48, 0.44, 0.4), (0.08, 1.34, 0.42, 0.2), (-0.18, 1.72, 0.36, 0.8),
     ]  # fmt: skip
-    crown(canvas, rng, paint, [(x * wide, y, radius, tone) for x, y, radius, tone in clumps])
+    posed = [(x * wide, 1 + (y - 1) * tall + x * skew, size, tone) for x, y, size, tone in clumps]
+    crown(canvas, rng, paint, posed)
 
 
 def birch(canvas: Canvas, rng: Random, paint: Paint) -> None:
     lean = rng.uniform(-0.12, 0.12)
     spine = curve((0, -0.1), (-lean, 0.6), (lean, 1.4), 12)
-    limb(canvas, PALE_BARK, curve(spine[6], (0.25, 0.8), (0.34, 1.2)), 0.07, 0.04, tone=-0.6)
+    side, tall = ((1, 1.0), (-1, 0.8), (-1, 1.08))[canvas.variant]
+    limb(
+        canvas,
+        PALE_BARK,
+        curve(spine[6], (side * 0.25, 0.8), (side * 0.34, 1.2)),
+        0.07,
+        0.04,
+        tone=-0.6,
+    )
     with canvas.inside(rounded(ribbon(spine, 0.25, 0.16, 0.15, 0.14, 0.13, 0.1)), PALE_BARK(-1)):
         canvas.stroke(moved(spine, -0.04, 0), PALE_BARK(0.5), 0.17, 0.11, 0.09)
         for index, (x, y) in enumerate(spine[1:9]):
-            side = 1 if index % 2 else -1
-            scar = leaf((x + side * 0.11, y), 90 + side * 96, rng.uniform(0.09, 0.15), 0.04)
+            edge = 1 if index % 2 else -1
+            scar = leaf((x + edge * 0.11, y), 90 + edge * 96, rng.uniform(0.09, 0.15), 0.04)
             canvas.fill(scar, INK(1.5))
     clumps = [
         (0.0, 1.42, 0.56, -1.3), (0.38, 1.12, 0.32, -0.7), (-0.36, 1.06, 0.32, -0.3),
         (0.34, 1.58, 0.33, -0.3), (0.04, 1.26, 0.3, -0.1), (-0.32, 1.52, 0.33, 0.3),
         (0.08, 1.98, 0.3, 0.3), (-0.08, 1.74, 0.3, 0.7),
     ]  # fmt: skip
-    crown(canvas, rng, paint, [(x + lean, *rest) for x, *rest in clumps], 0.115, 0.95)
+    posed = [(x / tall + lean, 1.1 + (y - 1.1) * tall, size, tone) for x, y, size, tone in clumps]
+    crown(canvas, rng, paint, posed, 0.115, 0.95)
 
 
 def pine(canvas: Canvas, rng: Random, paint: Paint, snow: bool = False) -> None:
     trunk(canvas, rng, BARK, (0, 0.6), 0.22)
-    tiers, girth = rng.choice((4, 5, 5)), rng.uniform(0.74, 0.84)
+    tiers, girth, rise = ((5, 0.8, 1.32), (4, 0.82, 1.08), (5, 0.68, 1.36))[canvas.variant]
     for tier in range(tiers):
         share = tier / (tiers - 1)
-        hem, half_width = 0.5 + 1.32 * share, girth * (1 - 0.64 * share)
+        hem, half_width = 0.5 + rise * share, girth * (1 - 0.64 * share)
         apex = rng.uniform(-0.03, 0.03), hem + 0.86 - 0.32 * share
         tone = -0.45 + 0.9 * share
         skirt = _bough(rng, apex, hem, half_width)
@@ -107,21 +117,34 @@ def palm(canvas: Canvas, rng: Random, paint: Paint) -> None:
         canvas.stroke(moved(spine, -0.045, 0), wood(0.3), 0.2, 0.11, 0.08)
         for x, y in spine[1:]:
             canvas.stroke(oval(x, y + 0.04, 0.13, 0.06, 180, 360), wood(-1.8), 0.022)
-    for angle, tone in ((62, -0.7), (118, -0.2), (25, -0.5), (155, 0.3), (-20, -0.5), (200, 0.2)):
-        _palm_frond(canvas, paint, top, angle + rng.uniform(-9, 9), rng.uniform(0.76, 0.9), tone)
+    for angle, tone in ((72, -0.7), (122, -0.1), (28, -0.4), (162, 0.4), (-24, -0.7), (208, -0.1)):
+        _palm_frond(canvas, paint, top, angle + rng.uniform(-8, 8), rng.uniform(0.8, 0.95), tone)
     for x, y in ((0.09, -0.11), (-0.08, -0.12), (0.01, -0.18)):
         canvas.fill(oval(top[0] + x, top[1] + y, 0.075, 0.075), BARK(-1.2))
         canvas.fill(oval(top[0] + x - 0.02, top[1] + y + 0.02, 0.04, 0.04), BARK(0.2))
-    for angle in (rng.uniform(-10, 10), rng.uniform(170, 190)):
-        _palm_frond(canvas, paint, top, angle, 0.5, 0.7)
+    _palm_frond(canvas, paint, top, 4 if top[0] > 0 else 184, 0.5, 0.7)
 
 
 def _palm_frond(
     canvas: Canvas, paint: Paint, top: Point, angle: float, length: float, tone: float
 ) -> None:
+    """A long, arching leaf, folded along its rib and slashed along its edges."""
     x, y = toward(top, angle, length)
     pull = between(top, (x, y), 0.6)
-    frond(canvas, paint, curve(top, (pull[0], pull[1] + 0.26), (x, y - 0.24), 9), 0.27, tone)
+    spine = curve(top, (pull[0], pull[1] + 0.3), (x, y - 0.22), 12)
+    edges = ribbon(spine, *(width * length for width in (0.05, 0.3, 0.38, 0.3, 0)))
+    halves = sorted((edges[:13], edges[:12:-1]), key=lambda edge: edge[6][1] - edge[6][0])
+    for edge, light in zip(halves, (-0.7, 0.5), strict=True):
+        outline = []
+        for index, point in enumerate(edge):
+            outline.append(point)
+            if index in (4, 6, 8, 10):
+                outline += [
+                    between(point, spine[index - 1], 0.7),
+                    between(point, edge[index + 1], 0.5),
+                ]
+        canvas.fill([*outline, *spine[::-1]], paint(tone + light))
+    canvas.stroke(spine, paint(tone + 1.2), 0.025, 0)
 
 
 def willow(canvas: Canvas, rng: Random, paint: Paint) -> None:
@@ -153,7 +176,8 @@ def acacia(canvas: Canvas, rng: Random, paint: Paint) -> None:
     for x, y, width in ((-0.62, 1.26, 0.1), (0.62, 1.5, 0.11), (-0.08, 1.65, 0.09)):
         branch = curve((fork[0], 0.4), (side * x * 0.2, y * 0.7), (side * x, y))
         limb(canvas, BARK, branch, width * 1.3, width * 0.6, tone=-0.4)
-    limb(canvas, BARK, curve((0, -0.08), (0, 0.3), fork), 0.3, 0.19, 0.17, 0.17)
+    trunk(canvas, rng, BARK, (0, 0.36), 0.2, shaded=False)
+    limb(canvas, BARK, curve((0, 0.2), (0, 0.3), fork), 0.2, 0.17)
     clumps = [(-0.66, 1.34, 0.46), (0.62, 1.58, 0.52), (-0.26, 1.72, 0.58), (0.14, 1.86, 0.52)]
     lit = [(side * x, y, radius, y - 1.6 - side * x * 0.4) for x, y, radius in clumps]
     crown(canvas, rng, paint, lit, 0.11, 0.42)
@@ -192,10 +216,10 @@ def _rosette(canvas: Canvas, rng: Random, paint: Paint, center: Point, tone: flo
 def dead_tree(canvas: Canvas, rng: Random, paint: Paint) -> None:
     side = rng.choice((-1, 1))
     top = side * 0.05, 0.8
-    _branch(canvas, rng, paint, (0, 0.45), 90 + side * 52, 0.52, 0.13)
-    _branch(canvas, rng, paint, (top[0], 0.7), 90 - side * 40, 0.56, 0.14)
-    _branch(canvas, rng, paint, (top[0], 0.66), 90 + side * 8, 0.68, 0.2)
+    _branch(canvas, rng, paint, (0, 0.45), 90 + side * 58, 0.52, 0.13)
+    _branch(canvas, rng, paint, (top[0], 0.7), 90 - side * 48, 0.58, 0.14)
     trunk(canvas, rng, paint, top, 0.23, shaded=False)
+    _branch(canvas, rng, paint, (top[0], 0.6), 90 + side * 6, 0.7, 0.22)
     canvas.fill(oval(0.01, 0.42, 0.045, 0.08), paint(-3.5))
 
 
@@ -209,11 +233,11 @@ def _branch(
     width: float,
 ) -> None:
     end = toward(start, angle + (90 - angle) * 0.25, length)
-    path = curve(start, toward(start, angle + rng.uniform(-22, 22), length / 2), end, 4)
-    if width > 0.055:
+    path = curve(start, toward(start, angle + rng.uniform(-4, 4) / width / 2, length / 2), end, 4)
+    if width > 0.06:
         for turn in (rng.uniform(18, 40), -rng.uniform(18, 40)):
             ahead = angle + (90 - angle) * 0.4 + turn
             _branch(
                 canvas, rng, paint, path[-2], ahead, length * rng.uniform(0.6, 0.8), width * 0.58
             )
-    limb(canvas, paint, path, width, width * 0.8, width * 0.25)
+    limb(canvas, paint, path, width, width * 0.8, width * 0.6, width * 0.2)

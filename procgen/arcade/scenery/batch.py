@@ -22,7 +22,7 @@ _SOLID_WANDER = 0.14  # tiles from the center, so that it is clear which tile is
 _LOOSE_WANDER = 0.34
 _SIZE_SPREAD = 0.12  # either way
 _DIMMED = np.array([0.13, 0.11, 0.09], np.float32)  # the most that is taken from each channel
-_COOLED = np.array([0.14, 0.02, -0.04], np.float32)
+_COOLED = np.array([0.12, 0.0, -0.02], np.float32)
 _CANOPY_HEIGHT = 1.4  # tiles above its foot; anything taller can hide a figure
 
 # What all the objects that share a picture have in common. Lengths are in tiles from the foot.
