@@ -1,9 +1,15 @@
-"""Turn samples into several pixels each, with the rounded borders of the ``smooth`` style."""
+"""Turn samples into several pixels each, with the same borders and shore as in the game."""
+
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from procgen.terrain.area import Area
 from procgen.units import BiomeIds, Floats
+from procgen.world.shoreline import APRON, border_distances, shore_levels
+
+_LAST_RESORT = 1e-12  # a wall keeps to its tile, unless there is no other land to fill a shore
 
 
 def enlarge(values: Floats, factor: int) -> Floats:
@@ -20,19 +26,32 @@ def enlarge(values: Floats, factor: int) -> Floats:
     return values
 
 
-def enlarge_biomes(area: Area, factor: int) -> BiomeIds:
-    """The biome under each pixel. A sample's center always shows its own."""
-    squares = area.biomes.repeat(factor, axis=0).repeat(factor, axis=1)
+def enlarge_shore(area: Area, factor: int) -> Floats:
+    """Roughly each pixel's distance from the shore in samples, up to 1; positive in water."""
+    if factor == 1 or area.config.look.style == "tiles":
+        return _squares(area.water * np.float32(2) - 1, factor)
+    return enlarge(shore_levels(np.pad(area.water, APRON, mode="edge")), factor)
+
+
+def enlarge_biomes(area: Area, shore: Floats) -> BiomeIds:
+    """The biome under each pixel of `enlarge_shore`. A sample's center always shows its own."""
+    factor = len(shore) // area.height
+    squares = _squares(area.biomes, factor)
     if factor == 1 or area.config.look.style == "tiles":
         return squares
-    biomes = area.config.biomes
-    wet = enlarge(area.water.astype(np.float32), factor) > 0.5
+    biomes, wet = area.config.biomes, shore > 0
     is_wall = np.array([biome.solid and not biome.water for biome in biomes])
+    distances = border_distances(np.pad(area.biomes, APRON, mode="edge"))
     rounded, best = squares.copy(), np.zeros(squares.shape, np.float32)
     for index in np.unique(area.biomes):
-        if not is_wall[index]:
-            weight = enlarge((area.biomes == index).astype(np.float32), factor)
-            wins = (weight > best) & (wet == biomes[index].water)
-            np.copyto(rounded, index, where=wins)
-            np.copyto(best, weight, where=wins)
+        weight = enlarge((area.biomes == index) * distances, factor)
+        if is_wall[index]:
+            weight *= _LAST_RESORT
+        wins = (weight > best) & (wet == biomes[index].water)
+        np.copyto(rounded, index, where=wins)
+        np.copyto(best, weight, where=wins)
     return np.where(is_wall.take(squares), squares, rounded)
+
+
+def _squares(values: NDArray[Any], factor: int) -> NDArray[Any]:
+    return values.repeat(factor, axis=0).repeat(factor, axis=1) if factor > 1 else values

@@ -38,6 +38,8 @@ class Extent(NamedTuple):
         if min(extent.width, extent.height, extent.step) < 1:
             got = f"{self.width}x{self.height} and step {self.step}"
             raise ValueError(f"a map's size and step must be at least 1, got {got}")
+        if extent.step > WORLD_LIMIT:
+            raise ValueError(f"the world ends ±2^40 tiles from the origin, got step {self.step}")
         if max(extent.width, extent.height) > max_side:
             raise ValueError(
                 f"{kind} is at most {max_side}x{max_side}, got {self.width}x{self.height};"

@@ -25,7 +25,7 @@ from procgen.world.names import known_name
 
 MAX_SIDE = 16384  # pixels
 MAX_PIXELS_PER_TILE = 64
-MIN_PIECE_SIDE = 12  # samples; smaller pieces would be mostly overlap
+MIN_PIECE_SIDE = 16  # samples; smaller pieces would be mostly overlap
 
 
 class Picture:

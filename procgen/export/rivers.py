@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image, ImageDraw
 
-from procgen.export.enlarge import enlarge
+from procgen.export.enlarge import enlarge_shore
 from procgen.export.shading import Pixels
 from procgen.terrain import Terrain
 from procgen.terrain.area import Area
@@ -13,7 +13,8 @@ from procgen.terrain.ground import RIVER_STEP
 from procgen.units import Floats, Rect
 
 FINENESS = 4  # lines are drawn this many times larger, and shrunk, to smooth their edges
-THINNEST = 0.75  # pixels: a spring's width, however far out the view is
+THINNEST = 1.0  # pixels: a spring's width, however far out the view is
+DARKNESS = 0.85  # of the river's color, or so thin a line is lost on land as light as itself
 
 
 def has_river_lines(terrain: Terrain, step: int) -> bool:
@@ -37,10 +38,12 @@ def with_river_lines(picture: Pixels, terrain: Terrain, area: Area) -> Pixels:
     """The picture of an area that is `without_rivers`, with them drawn over its land."""
     rivers, scale = terrain.config.rivers, len(picture) // area.height
     color = next(b.color for b in area.config.biomes if rivers and b.name == rivers.biome)
-    dry = enlarge(area.water.astype(np.float32), scale)[::-1] <= 0.5
+    dry = enlarge_shore(area, scale)[::-1] <= 0
     cover = _cover(terrain, area, scale) * dry
     lines, picture = cover > 0, picture.copy()
-    picture[lines] = picture[lines] + cover[lines, None] * (np.array(color) - picture[lines])
+    picture[lines] = picture[lines] + cover[lines, None] * (
+        DARKNESS * np.array(color) - picture[lines]
+    )
     return picture
 
 

@@ -3,23 +3,28 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from procgen.export.enlarge import enlarge, enlarge_biomes
+from procgen.export.enlarge import enlarge, enlarge_biomes, enlarge_shore
 from procgen.export.relief import Relief
 from procgen.terrain.area import Area
 from procgen.units import Floats
+from procgen.world import shoreline
 
 Pixels = NDArray[np.uint8]
 """A picture as ``[row, column, RGB]``, with row 0 the northernmost."""
 
-REACH = 5  # samples around a sample that bear on its color
+REACH = max(shoreline.REACH, 4)  # samples around a sample that bear on its color
 
-SUNLIGHT = np.array([0.26, 0.24, 0.15], np.float32)  # warm: gain in RGB on a slope facing the sun
-SHADOW = np.array([0.50, 0.46, 0.32], np.float32)  # cool: loss on one facing away
-LOWLAND_SHADING = 0.22  # of the peaks' shading
+SUN_GAIN = 0.14  # on a slope that faces the sun
+SUN_GLARE = np.array([34, 28, 20], np.float32)  # warm: added to its red, green and blue
+SHADOW_LOSS = np.array([0.56, 0.52, 0.38], np.float32)  # cool: on a slope that faces away
+LOWLAND_SHADING = 0.2
+PEAK_SHADING = 1.0  # more than that
 SEA_BED_SHADING = 0.07
 DEEP_WATER_DARKNESS = 0.5  # in the units of shading, where -1 is full shadow
-SURF_BRIGHTNESS = 0.9
-COAST_DARKNESS = 0.35
+SURF_BRIGHTNESS = 0.6
+COAST_DARKNESS = 0.3
+FOAM_FROM = 4  # pixels a tile
+FOAM_WIDTH = 0.22  # tiles
 
 
 def paint_area(area: Area, relief: Relief | None = None, pixels_per_tile: int = 1) -> Pixels:
@@ -31,11 +36,15 @@ def paint_area(area: Area, relief: Relief | None = None, pixels_per_tile: int = 
         relief: From `measure_relief`. Without it, each biome has its own flat color.
         pixels_per_tile: The side of one sample in the picture.
     """
-    biomes = enlarge_biomes(area, pixels_per_tile)
+    shore = enlarge_shore(area, pixels_per_tile)
+    biomes = enlarge_biomes(area, shore)
     palette = np.array([biome.color for biome in area.config.biomes], np.uint8)
     if relief is None or area.config.look.relief == 0:
         return palette.take(biomes[::-1], axis=0)
     on_land, on_water = (enlarge(light, pixels_per_tile) for light in _light(area, relief))
+    if pixels_per_tile >= FOAM_FROM:
+        edge = (1 - abs(shore) / FOAM_WIDTH).clip(0)
+        on_land, on_water = on_land - COAST_DARKNESS * edge, on_water + edge
     wet = np.array([biome.water for biome in area.config.biomes]).take(biomes)
     return _lit(palette, biomes[::-1], np.where(wet, on_water, on_land)[::-1])
 
@@ -49,7 +58,7 @@ def _light(area: Area, relief: Relief) -> tuple[Floats, Floats]:
     height = _fraction(softened, relief.shore, relief.summit)
     water_nearby = _blur(area.water.astype(np.float32))
 
-    on_land = np.tanh(facing * (LOWLAND_SHADING + 0.7 * height * height))
+    on_land = np.tanh(facing * (LOWLAND_SHADING + PEAK_SHADING * height * height))
     on_land -= COAST_DARKNESS * water_nearby
     on_water = SEA_BED_SHADING * np.tanh(facing)
     on_water -= DEEP_WATER_DARKNESS * _fraction(-softened, -relief.shore, -relief.floor)
@@ -60,8 +69,9 @@ def _light(area: Area, relief: Relief) -> tuple[Floats, Floats]:
 def _lit(palette: Pixels, biomes: NDArray[np.uint8], light: Floats) -> Pixels:
     """Look each pixel up in a table of every biome's color under 256 strengths of light."""
     levels = (np.arange(256, dtype=np.float32)[:, None] - 128) / 128
-    gains = 1 + levels * np.where(levels > 0, SUNLIGHT, SHADOW)
-    table = (palette[:, None] * gains).round().clip(0, 255).astype(np.uint8)
+    colors = palette[:, None]
+    change = np.where(levels > 0, colors * SUN_GAIN + SUN_GLARE, colors * SHADOW_LOSS)
+    table = (colors + levels * change).round().clip(0, 255).astype(np.uint8)
     level = (light * 128 + 128.5).clip(0, 255).astype(np.intp)
     return table.reshape(-1, 3).take(biomes.astype(np.intp) * 256 + level, axis=0)
 

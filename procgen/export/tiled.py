@@ -53,7 +53,7 @@ def write_tmj(
         tilesets = []
         for (name, sheet), picture, file in zip(sheets.items(), pictures, files, strict=False):
             file.write(sheet.png())
-            tilesets.append(sheet.tileset(name, picture.name))
+            tilesets.append(sheet.tileset(name, picture.name, tile))
         place = {"seed": str(world.seed), "x": extent.x, "y": extent.y, "step": extent.step}
         document = {
             "type": "map", "version": "1.10", "orientation": "orthogonal", "infinite": False,
@@ -83,13 +83,23 @@ class _Sheet:
             row, column = divmod(index, self._columns)
             self._image.paste(image, (column * self.width, row * self.height))
 
+    def _hit_box(self, tile: int) -> Json:
+        """The tile that a picture stands on, so that a walker passes behind a tree's crown."""
+        box = {
+            "id": 1, "name": "", "type": "", "rotation": 0, "visible": True, "width": tile,
+            "height": tile, "x": (self.width - tile) / 2, "y": (self.height - tile) / 2,
+        }  # fmt: skip
+        return {**_layer(1, "", "objectgroup"), "draworder": "index", "objects": [box]}
+
     def png(self) -> bytes:
         buffer = io.BytesIO()
         self._image.save(buffer, "PNG")
         return buffer.getvalue()
 
-    def tileset(self, name: str, picture: str) -> Json:
+    def tileset(self, name: str, picture: str, tile: int) -> Json:
         tiles = [{"id": i, "properties": _properties(p)} for i, p in enumerate(self._properties)]
+        if (self.width, self.height) != (tile, tile):
+            tiles = [{**each, "objectgroup": self._hit_box(tile)} for each in tiles]
         return {
             "name": name, "firstgid": self.first_id, "tilecount": len(tiles), "tiles": tiles,
             "image": picture, "imagewidth": self._image.width, "imageheight": self._image.height,

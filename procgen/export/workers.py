@@ -16,7 +16,7 @@ Progress = Callable[[int], object]
 
 # Large enough that the loops which free the GIL dominate, and with its overlap still one of the
 # pieces that a world generates at a time.
-PIECE_SIDE = 500  # samples, or a picture's pixels
+PIECE_SIDE = 496  # samples, or a picture's pixels
 MAX_THREADS = 16  # each holds a piece's arrays, and more would only queue for the GIL
 
 

@@ -17,15 +17,15 @@ import numpy as np
 
 from procgen.config.fields import Conditional
 from procgen.config.keys import Share, Threshold
-from procgen.terrain import PlacedStructure, Terrain
+from procgen.terrain import Terrain
 from procgen.terrain.area import Area
 from procgen.units import Floats, Rect, tile_at
+from procgen.world.edits import UNTOUCHED
 from procgen.world.survey import is_uniform
 from procgen.world.world import World
 
 Stage = Literal["despeckle", "river", "bank", "structure", "scatter", "finish", "edit"]
 
-_BANK_REACH = 3  # tiles
 _WORDS: Mapping[Stage, str] = {
     "despeckle": "it was a lone tile, so despeckle made it {}",
     "river": "a river runs here, and makes it {}",
@@ -91,7 +91,7 @@ class Change:
 
     def __str__(self) -> str:
         if self.name is None:
-            return "the object is gone, by an edit or the finish hook"
+            return f"{'an edit' if self.stage == 'edit' else 'the finish hook'} takes it away"
         return _WORDS[self.stage].format(repr(self.name), structure=self.structure)
 
 
@@ -130,28 +130,23 @@ def explain(world: World, x: float, y: float) -> Explanation:
     x, y = tile_at(x, y)
     terrain = world.terrain
     tile = terrain.generate(Rect(x, y, 1, 1))
+    readings = tuple(_reading(terrain, field, values) for field, values in tile.fields.items())
     trials = tuple(_trials(terrain, tile.fields))
-    site, built_on = _structure_on(terrain, tile.rect)
-    structure = site.name if site else None
+    structure, built_on = _structure_on(terrain, tile.rect)
     biome, standing = world.biome_at(x, y).name, world.object_at(x, y)
     name = standing.name if standing else None
 
-    changes = []
+    changes = list(_reshapings(terrain, tile, trials[-1].biome, built_on))
     generated = world.biomes[tile.biomes.item()].name
     if built_on:
         changes.append(Change("structure", generated, structure))
-    elif generated != trials[-1].biome:
-        changes.append(Change(_reshaper(terrain, tile, generated), generated))
     edit = world._tiles.edits.get(x, y)
     if edit.biome or biome != generated:
         changes.append(Change("edit" if edit.biome else "finish", biome))
-    grown = next((record.name for record in tile.objects), None)
-    if grown:
-        changes.append(Change("structure" if site else "scatter", grown, structure))
+    if grown := next((record.name for record in tile.objects), None):
+        changes.append(Change("structure" if structure else "scatter", grown, structure))
     if edit.placed or name != grown:
-        changes.append(Change("edit" if edit.placed else "finish", name))
-
-    readings = tuple(_reading(terrain, field, values) for field, values in tile.fields.items())
+        changes.append(Change("finish" if edit == UNTOUCHED else "edit", name))
     return Explanation(x, y, biome, name, structure, readings, trials, tuple(changes))
 
 
@@ -184,22 +179,22 @@ def _comparisons(
                 yield Comparison(name, value, side, threshold, limit, holds)
 
 
-def _structure_on(terrain: Terrain, tile: Rect) -> tuple[PlacedStructure | None, bool]:
+def _structure_on(terrain: Terrain, tile: Rect) -> tuple[str | None, bool]:
     """The structure whose layout covers a tile, and whether it lays a biome there."""
     for site in terrain.structures(tile):
         if site.layout.covered[tile.slices_in(site.rect)].item():
-            return site, site.layout.biomes[tile.slices_in(site.rect)].item() >= 0
+            return site.name, site.layout.biomes[tile.slices_in(site.rect)].item() >= 0
     return None, False
 
 
-def _reshaper(terrain: Terrain, tile: Area, biome: str) -> Stage:
-    """Which stage turned the tile into ``biome``, given that no structure did."""
-    rivers = terrain.config.rivers
-    if rivers and biome in (rivers.biome, rivers.bank):
-        near_river = terrain.rivers(tile.rect.grown(_BANK_REACH))
-        if near_river or not terrain.config.despeckle:
-            return "river" if biome == rivers.biome else "bank"
-    return "despeckle"
+def _reshapings(terrain: Terrain, tile: Area, winner: str, built_on: bool) -> Iterator[Change]:
+    """What rivers and despeckle did to the winning biome."""
+    biomes, rivers = terrain.config.biomes, terrain.config.rivers
+    carved = biomes[terrain._ground._raw(tile.rect, 1).biomes.item()].name
+    if rivers and carved != winner:
+        yield Change("river" if carved == rivers.biome else "bank", carved)
+    if not built_on and (generated := biomes[tile.biomes.item()].name) != carved:
+        yield Change("despeckle", generated)
 
 
 def _told_apart(first: float, second: float) -> tuple[str, str]:

@@ -70,7 +70,7 @@ def covering(box: Box, others: Mapping[str, Box]) -> list[str] | None:
 
 
 def _covers(others: list[Box], box: Box) -> bool:
-    left = [box]
+    left = [] if empty_field(box) else [box]
     for other in others:
         left = [piece for whole in left for piece in _outside(whole, other)]
         if len(left) > MAX_PIECES:
