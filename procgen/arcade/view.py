@@ -26,6 +26,7 @@ class View:
         offset: Where the anchor's lower-left corner is in clip space.
         tiles: The tiles that the viewport touches, whatever its rotation.
         pixels_per_tile: A tile's side in framebuffer pixels.
+        size: The viewport's width and height in framebuffer pixels.
     """
 
     anchor: Tile
@@ -33,6 +34,7 @@ class View:
     offset: Point
     tiles: Rect
     pixels_per_tile: float
+    size: tuple[int, int]
 
     @classmethod
     def current(cls, ctx: ArcadeContext, tile_size: float, origin: Tile = (0, 0)) -> View:
@@ -49,11 +51,14 @@ class View:
         seen = Rect.covering(*corners.min(axis=0), *corners.max(axis=0))
         x, y = column + origin[0], row + origin[1]
         offset = -axes @ within
-        _, _, width, height = ctx.active.viewport
+        target = ctx.active_framebuffer
+        ratio = ctx.window.get_pixel_ratio() if target.is_default else 1  # as on a Retina screen
+        width, height = (max(round(side * ratio), 1) for side in target.viewport[2:])
         return cls(
             anchor=(x, y),
             axes=tuple(axes.T.ravel().tolist()),
             offset=(float(offset[0]), float(offset[1])),
             tiles=seen._replace(x=seen.x + x, y=seen.y + y),
             pixels_per_tile=math.hypot(axes[0, 0] * width, axes[1, 0] * height) / 2,
+            size=(width, height),
         )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from procgen.config.keys import Color, key
+from procgen.config.keys import REQUIRED, Color, ImagePath, key
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -12,6 +12,24 @@ class Look:
 
     style: Literal["smooth", "tiles"] = key("smooth", "Natural borders, or crisp squares.")
     relief: float = key(1.0, "Strength of the hill shading; 0 turns it off.", 0, 8)
+    detail: float = key(1.0, "Strength of the built-in ground patterns; 0 turns them off.", 0, 2)
+
+
+_Sixteen = tuple[int, int, int, int, int, int, int, int, int, int, int, int, int, int, int, int]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TransitionSet:
+    """Sixteen pictures of a biome's edges, one for each way that it can hold four corners."""
+
+    corners: ImagePath = key(REQUIRED, "An image of 4×4 pictures, clear where the biome is not.")
+    order: _Sixteen = key(
+        tuple(range(16)),
+        "The corners that each picture holds, in reading order: the sum of 1 for top left, 2 for "
+        "top right, 4 for bottom left and 8 for bottom right.",
+        0,
+        15,
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +40,12 @@ class BiomeLook:
     ground: Literal["plain", "grass", "leaves", "sand", "dirt", "rock", "snow", "paving"] = key(
         "plain", "The built-in pattern of the ground, or of the bed under water."
     )
+    texture: ImagePath | tuple[ImagePath, ...] | TransitionSet | None = key(
+        None, "Your own art for one tile: an image, a list of variants, or a transition set."
+    )
     bed: Color | None = key(None, "Water: the color of the bed seen through it.")
     foam: Color | None = key(None, "Water: the color of foam and glints.")
     clarity: float = key(0.6, "Water: 0 hides the bed, as lava does; 1 is glass.", 0, 1)
+    caustics: float | None = key(
+        None, "Water: strength of the moving web of light. Default: by clarity and depth.", 0, 1
+    )

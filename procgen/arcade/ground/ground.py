@@ -1,0 +1,72 @@
+"""The front door: `Ground` hands the work to the parts beside it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from arcade import ArcadeContext
+
+from procgen.arcade.ground.pages import Pages
+from procgen.arcade.ground.painter import Painter, Quality
+from procgen.arcade.ground.ripples import Ripples
+from procgen.arcade.ground.streaming import Streamer
+from procgen.arcade.view import View
+from procgen.water import Water
+from procgen.world import World
+
+
+class Ground:
+    """Draws a world's land and water, and follows its edits and reloads."""
+
+    def __init__(
+        self, ctx: ArcadeContext, world: World, water: Water, quality: Quality = "high"
+    ) -> None:
+        self._ctx, self._world = ctx, world
+        self._painter = Painter(ctx, quality)
+        self._pages = Pages(ctx, world)
+        self._streamer = Streamer(self._pages)
+        self._ripples = Ripples(ctx, water)
+        self._time = 0.0
+        self._closed = False
+
+    @property
+    def quality(self) -> Quality:
+        """How much work goes into a pixel of water."""
+        return self._painter.quality
+
+    @quality.setter
+    def quality(self, quality: Quality) -> None:
+        self._check_open()
+        if quality != self.quality:
+            old, self._painter = self._painter, Painter(self._ctx, quality)
+            old.close()
+
+    def update(self, views: Sequence[View], delta_time: float, budget: float) -> None:
+        """Move the water's pattern on, and spend ``budget`` seconds on ground near the views."""
+        self._check_open()
+        self._time += delta_time
+        self._pages.follow_world()
+        self._pages.make_room(views)
+        self._streamer.update(views, delta_time, budget)
+
+    def draw(self, view: View) -> None:
+        """Fill the viewport. Ground that has not been streamed in is made on the spot."""
+        self._check_open()
+        self._pages.follow_world()
+        self._pages.make_room([view])
+        cover = self._pages.cover(view)
+        ripples = self._ripples.seen_in(view) if cover.water else None
+        crisp = self._world.config.look.style == "tiles"
+        self._painter.draw(view, cover, self._pages.atlas, ripples, time=self._time, crisp=crisp)
+
+    def close(self) -> None:
+        """Free every GL object. It is safe to call twice."""
+        if not self._closed:
+            self._closed = True
+            self._painter.close()
+            self._pages.close()
+            self._ripples.close()
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise RuntimeError("this Ground is closed; make a new one")

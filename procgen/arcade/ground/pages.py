@@ -1,0 +1,232 @@
+"""Keeps the baked pages, and finds something to show for every place in a view."""
+
+from __future__ import annotations
+
+import math
+from collections import OrderedDict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from arcade import ArcadeContext
+
+from procgen.arcade.ground.atlas import WHOLE_PAGE, Atlas, Box, land_and_water
+from procgen.arcade.ground.baker import Baker
+from procgen.arcade.ground.grid import TOP_LEVEL, Square, level_for, most_squares_seen, squares_seen
+from procgen.arcade.ground.palette import Palette
+from procgen.arcade.ground.sheets import Sheets, apron
+from procgen.arcade.ground.tile_art import TileArt
+from procgen.arcade.view import View
+from procgen.units import Rect
+from procgen.world import World
+
+_ROOM = 1.8  # slots for each page that the views can show: for pages ahead, and stand-ins
+_LEAST_ROOM = 1.4  # with fewer, the atlas grows
+_MOST_LEVELS_UP = 3  # a stand-in is at most eight times too coarse
+
+# Work that `cover` may do at once, in bakes.
+_SHEET_COST, _OVERVIEW_COST = 4, 8
+_ALLOWANCE = 24  # in a view that is on the move
+_FIRST_ALLOWANCE = 240  # in an overview that has nothing yet; a close view then gets all it needs
+_REFINED = 3  # stand-ins that are replaced in each draw, if that takes only a bake
+
+
+@dataclass(slots=True)
+class _Page:
+    slot: int
+    digest: int = 0  # of the data that it was baked from
+    stale: bool = False  # a tile near it has been edited
+    land: bytes = b""
+    water: bytes = b""
+
+
+class Cover(NamedTuple):
+    """Quads that fill a view, placed in pages of one level."""
+
+    level: int
+    land: bytes
+    water: bytes
+
+
+class Pages:
+    """The pages of a world. When the atlas is full, the longest unseen page makes way."""
+
+    def __init__(self, ctx: ArcadeContext, world: World) -> None:
+        self._ctx, self._world, self._revision = ctx, world, world.revision
+        art = TileArt(world.config)
+        palette = Palette(world.config, art.transitions)
+        self._baker = Baker(ctx, world.config.look, palette, art)
+        self.sheets = Sheets(world, palette)
+        self.atlas = Atlas(ctx, art.page_texels, 1)
+        self._pages: OrderedDict[Square, _Page] = OrderedDict()
+        self._free = [0]
+        self.losses = 0
+        """Rises whenever pages are dropped or go stale, other than to make way."""
+
+    def __contains__(self, place: Square) -> bool:
+        return place in self._pages and not self._pages[place].stale
+
+    def follow_world(self) -> None:
+        """Take note of edits and reloads."""
+        revision = self._world.revision
+        if revision == self._revision:
+            return
+        changes, self._revision = self._world.changes_since(self._revision), revision
+        self.losses += 1
+        if changes is None:
+            self._start_over()
+            return
+        self.sheets.forget(_touched(self.sheets, changes))
+        for place in _touched(self._pages, changes):
+            self._pages[place].stale = True
+
+    def make_room(self, views: Sequence[View]) -> None:
+        """Grow the atlas if these views, taken together, could outgrow it."""
+        needed = sum(most_squares_seen(view, self.atlas.page_texels) for view in views)
+        if needed * _LEAST_ROOM > self.atlas.capacity and not self.atlas.is_largest:
+            self._new_atlas(self.atlas.page_texels, math.ceil(needed * _ROOM))
+
+    def seen(self, view: View) -> tuple[int, list[Square]]:
+        """A view's level and pages: coarser than its zoom asks, if they would crowd the atlas."""
+        level = level_for(view.pixels_per_tile, self.atlas.page_texels)
+        most = self.atlas.capacity / _LEAST_ROOM
+        while len(places := squares_seen(view, level)) > most and level < TOP_LEVEL:
+            level += 1
+        return level, places
+
+    def cover(self, view: View) -> Cover:
+        """Quads for all of a view. What is missing is made now, or shown at another level."""
+        level, places = self.seen(view)
+        missing = self.keep(places)
+        if missing:
+            self._fill(missing, first=len(missing) == len(places))
+        land, water = [], []
+        for place in places:
+            if page := self._pages.get(place):
+                land.append(page.land)
+                water.append(page.water)
+                continue
+            for source, box, part in self._stand_ins(place):
+                page = self._pages[source]
+                quad = self.atlas.quad(place, box, page.slot, source.level, part)
+                (water if page.water else land).append(quad)
+        return Cover(level, b"".join(land), b"".join(water))
+
+    def keep(self, places: Iterable[Square]) -> list[Square]:
+        """Mark pages as wanted, and return those that are missing or stale."""
+        missing = []
+        for place in places:
+            page = self._pages.get(place)
+            if page:
+                self._pages.move_to_end(place)
+            if not page or page.stale:
+                missing.append(place)
+        return missing
+
+    def make(self, place: Square) -> None:
+        """Bake a page, unless it is there and its data turns out to be the same."""
+        data = self.sheets[place.sheet].part(place)
+        digest = hash(b"".join(layer.data for layer in data))
+        page = self._pages.pop(place, None) or _Page(self._free_slot())
+        self._pages[place], page.stale = page, False
+        if digest == page.digest:
+            return
+        land, water = land_and_water(place, data)
+        if water:
+            self.atlas.write_surface(page.slot, data)
+        self._baker.bake(place, data, self.atlas, page.slot)
+        page.digest = digest
+        page.land, page.water = (
+            b"".join(self.atlas.quad(place, box, page.slot, place.level, box) for box in boxes)
+            for boxes in (land, water)
+        )
+
+    def close(self) -> None:
+        """Free every GL object."""
+        self._baker.close()
+        self.atlas.close()
+        self._pages.clear()
+
+    def _fill(self, missing: list[Square], first: bool) -> None:
+        """See that each place has a true page or stand-ins, within the allowance."""
+        holes, shown = [], []
+        for place in missing:
+            if place in self._pages:
+                self.make(place)  # an edit shows at once
+            elif stand_ins := self._stand_ins(place):
+                self.keep(source for source, _, _ in stand_ins)
+                shown.append(place)
+            else:
+                holes.append(place)
+        for place in self._cheapest_cover(holes, first and not shown):
+            self.make(place)
+        for place in [place for place in shown if place.sheet in self.sheets][:_REFINED]:
+            self.make(place)
+        for place in missing:  # in a crowded atlas, a stand-in may itself have made way
+            if place not in self._pages and not self._stand_ins(place):
+                self.make(place)
+
+    def _cheapest_cover(self, holes: list[Square], first: bool) -> list[Square]:
+        """The finest pages over the holes that the allowance pays for, or else the cheapest."""
+        if not holes or (first and not holes[0].is_overview):
+            return sorted(holes, key=lambda place: place.sheet)
+        allowance = _FIRST_ALLOWANCE if first else _ALLOWANCE
+        levels = range(min(_MOST_LEVELS_UP, TOP_LEVEL - holes[0].level) + 1)
+        options = [sorted({hole.above(up) for hole in holes}) for up in levels]
+        return min(options, key=lambda places: max(self._cost(places), allowance))
+
+    def _cost(self, places: list[Square]) -> int:
+        sheets = {place.sheet for place in places if place.sheet not in self.sheets}
+        return len(places) + len(sheets) * (
+            _OVERVIEW_COST if places[0].is_overview else _SHEET_COST
+        )
+
+    def _stand_ins(self, place: Square) -> list[tuple[Square, Box, Box]]:
+        """Pages of other levels that cover a place: each with the box it fills, and its part."""
+        if all(quarter in self for quarter in place.quarters()):
+            return [(quarter, _box_in(quarter, 1), WHOLE_PAGE) for quarter in place.quarters()]
+        for up in range(1, _MOST_LEVELS_UP + 1):
+            if place.above(up) in self:
+                return [(place.above(up), WHOLE_PAGE, _box_in(place, up))]
+        return []
+
+    def _free_slot(self) -> int:
+        return self._free.pop() if self._free else self._pages.popitem(last=False)[1].slot
+
+    def _start_over(self) -> None:
+        config = self._world.config
+        art = TileArt(config)
+        palette = Palette(config, art.transitions)
+        self._baker.restyle(config.look, palette, art)
+        self.sheets = Sheets(self._world, palette)
+        if art.page_texels != self.atlas.page_texels:
+            self._new_atlas(art.page_texels, 1)
+        self._empty()
+
+    def _new_atlas(self, page_texels: int, slots: int) -> None:
+        self.atlas.close()
+        self.atlas = Atlas(self._ctx, page_texels, slots)
+        self._empty()
+
+    def _empty(self) -> None:
+        self._pages.clear()
+        self._free = list(range(self.atlas.capacity))[::-1]
+        self.losses += 1
+
+
+def _box_in(place: Square, up: int) -> Box:
+    """Where a square lies in the one that is ``up`` levels above it."""
+    count = 1 << up
+    x, y = place.column % count, place.row % count
+    return x / count, y / count, (x + 1) / count, (y + 1) / count
+
+
+def _touched(places: Iterable[Square], changes: list[Rect]) -> list[Square]:
+    """The squares whose picture depends on any of the changed tiles."""
+    places = list(places)
+    reaches = [place.tiles.grown(apron(place) * place.step) for place in places]
+    ours = np.array(reaches, np.int64).reshape(-1, 1, 2, 2)
+    theirs = np.array(changes, np.int64).reshape(1, -1, 2, 2)
+    meet = (ours[:, :, 0] < theirs.sum(axis=2)) & (theirs[:, :, 0] < ours.sum(axis=2))
+    return [places[index] for index in np.flatnonzero(meet.all(axis=2).any(axis=1))]

@@ -1,0 +1,81 @@
+"""The config's biomes, as tables that NumPy and the shaders can look things up in."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from procgen.config.biomes import Biome
+from procgen.config.keys import Color
+from procgen.config.model import Config
+
+# In the order in which they lie on one another where two meet.
+PATTERNS = ("paving", "rock", "sand", "dirt", "plain", "grass", "leaves", "snow")
+
+# Bits above a biome's id in the tile data.
+WATER = 1 << 8
+WALL = 1 << 9  # solid land: never wet
+RAISED = 1 << 10  # a wall that is drawn with a face and a shadow
+WHOLE = 1 << 11  # land that keeps its square in the smooth style
+TRANSITION = 1 << 12  # drawn from a transition set, over its neighbors
+
+_SAND = Color(226, 208, 156)
+_WHITE = np.array([255, 255, 255])
+_FOAM_WHITENESS = 0.88  # of the default foam, whose rest is the water's own color
+_DEEP_MURK = 0.82  # how much of its clarity water has lost at depth 1
+
+
+class Palette:
+    """Each array has one row for each biome.
+
+    Attributes:
+        tags: The biome's id plus its flags.
+        water: Whether it is water.
+        blends: Whether it is land with a smooth border.
+        tints: Its color, and how fully that hides the bed; 0..255.
+        foams: The color of its foam, and the strength of its caustics; 0..255.
+    """
+
+    def __init__(self, config: Config, transitions: frozenset[int]) -> None:
+        """``transitions`` holds the ids of the biomes that have a transition set."""
+        self.biomes = biomes = config.biomes
+        tags = [index + _flags(biome, index in transitions) for index, biome in enumerate(biomes)]
+        self.tags = np.array(tags)
+        self.water = (self.tags & WATER) > 0
+        self.blends = (self.tags & (WATER | WALL | WHOLE | TRANSITION)) == 0
+        self.tints = np.array([(*biome.color, 255 * _murk(biome)) for biome in biomes], np.float32)
+        self.foams = np.array([(*_foam(b), 255 * _caustics(b)) for b in biomes], np.float32)
+
+    def table(self, pictures: list[tuple[int, int]]) -> bytes:
+        """Three rows of float RGBA for ``tiles.glsl``; ``pictures`` is each biome's first, count."""
+        rows = [
+            [(*_unit(biome.color), PATTERNS.index(biome.ground)) for biome in self.biomes],
+            [(*_unit(biome.bed or _SAND), biome.solid) for biome in self.biomes],
+            [(first, count, 0, 0) for first, count in pictures],
+        ]
+        return np.array(rows, np.float32).tobytes()
+
+
+def _flags(biome: Biome, has_transitions: bool) -> int:
+    flags = TRANSITION * has_transitions
+    if biome.water:
+        return flags | WATER
+    if biome.solid:
+        return flags | WALL | (WHOLE if biome.texture else RAISED)
+    return flags | WHOLE * (biome.ground == "paving")
+
+
+def _unit(color: Color) -> list[float]:
+    return [channel / 255 for channel in color]
+
+
+def _murk(biome: Biome) -> float:
+    return 1 - biome.clarity * (1 - _DEEP_MURK * biome.depth)
+
+
+def _foam(biome: Biome) -> list[float]:
+    paled = _WHITE * _FOAM_WHITENESS + np.array(biome.color) * (1 - _FOAM_WHITENESS)
+    return list(biome.foam or paled)
+
+
+def _caustics(biome: Biome) -> float:
+    return 0.8 * (1 - _murk(biome)) if biome.caustics is None else biome.caustics

@@ -1,0 +1,124 @@
+"""Turns the simulation's heights into a texture of slopes, for the part that a view sees."""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from dataclasses import dataclass
+
+import numpy as np
+from arcade import ArcadeContext
+from arcade.gl import Texture2D
+from numpy.typing import NDArray
+
+from procgen.arcade.ground.gpu import make_texture
+from procgen.arcade.view import View
+from procgen.units import BLOCK_CELLS, BLOCK_TILES, CELLS_PER_TILE, Floats, Ints, Rect
+from procgen.water import Water
+
+LEAST_PIXELS_PER_TILE = 3.5  # at which ripples are drawn
+
+_PIXELS_PER_TEXEL = 1.7  # at the least: finer cells are averaged, or they would shimmer
+_GRAIN = 128  # texels to which a texture's size is rounded up
+_MOST_TEXTURES = 4  # one for each view, so that a still surface is never sent twice
+_SLOPE_GAIN, _CURVE_GAIN, _HEIGHT_GAIN = 14.0, 26.0, 5.0  # what fills half the range is 1 / gain
+_LEVEL = 128  # the byte for zero
+
+
+@dataclass
+class RippleMap:
+    """Slope along x and y, curvature and height, each squeezed into a byte.
+
+    Attributes:
+        texture: Holds them from its lower-left corner. Its rest is undefined.
+        tiles: The ground that they cover. Along its edge the surface is level.
+        texels_per_tile: How finely.
+    """
+
+    texture: Texture2D
+    tiles: Rect
+    texels_per_tile: int
+
+
+class Ripples:
+    """Keeps a ripple map for each view. Calm water has none, and sends nothing to the GPU."""
+
+    def __init__(self, ctx: ArcadeContext, water: Water) -> None:
+        self._ctx, self._water = ctx, water
+        self._version = -1
+        self._blocks = np.empty((0, 2), np.int64), np.empty((0, 0, 0), np.float32)
+        self._maps: OrderedDict[tuple[Rect, int], RippleMap] = OrderedDict()
+        self._spare: list[Texture2D] = []
+
+    def seen_in(self, view: View) -> RippleMap | None:
+        """The map of the awake blocks in a view, if there are any."""
+        if view.pixels_per_tile < LEAST_PIXELS_PER_TILE or not self._water.awake:
+            return None
+        if self._version != self._water.version:
+            self._blocks, self._version = self._water.blocks(), self._water.version
+            self._spare += [old.texture for old in self._maps.values()]
+            self._maps.clear()
+        places, heights = self._blocks
+        seen = view.tiles.grown(1).in_units_of(BLOCK_TILES).contains(places[:, 0], places[:, 1])
+        if not seen.any():
+            return None
+        box = Rect.covering(*places[seen].min(axis=0), *places[seen].max(axis=0))
+        fineness = CELLS_PER_TILE
+        while fineness * _PIXELS_PER_TEXEL > view.pixels_per_tile:
+            fineness //= 2
+        if (box, fineness) not in self._maps:
+            surface = _assembled(
+                places[seen] - box[:2], heights[seen], box, CELLS_PER_TILE // fineness
+            )
+            texture = self._upload(_shape_of(surface, CELLS_PER_TILE // fineness))
+            self._maps[box, fineness] = RippleMap(texture, box.scaled(BLOCK_TILES), fineness)
+        return self._maps[box, fineness]
+
+    def close(self) -> None:
+        """Free the textures."""
+        for texture in self._spare + [old.texture for old in self._maps.values()]:
+            texture.delete()
+        self._spare.clear()
+        self._maps.clear()
+
+    def _upload(self, texels: NDArray[np.uint8]) -> Texture2D:
+        height, width, _ = texels.shape
+        if len(self._maps) >= _MOST_TEXTURES:
+            self._spare.append(self._maps.popitem(last=False)[1].texture)
+        texture = self._spare.pop(0) if self._spare else None
+        if not texture or texture.width < width or texture.height < height:
+            old = texture.size if texture else (0, 0)
+            if texture:
+                texture.delete()
+            size = (-(-side // _GRAIN) * _GRAIN for side in (width, height))
+            texture = make_texture(self._ctx, *map(max, size, old))
+        texture.write(texels.tobytes(), viewport=(width, height))
+        return texture
+
+
+def _assembled(places: Ints, heights: Floats, box: Rect, cells: int) -> Floats:
+    """One array of the blocks at their places, with ``cells`` × ``cells`` averaged into one."""
+    side = BLOCK_CELLS // cells
+    while heights.shape[1] > side:
+        heights = heights[:, ::2] + heights[:, 1::2]
+        heights = (heights[:, :, ::2] + heights[:, :, 1::2]) * np.float32(0.25)
+    surface = np.zeros((box.height, side, box.width, side), np.float32)
+    surface[places[:, 1], :, places[:, 0]] = heights
+    return surface.reshape(box.height * side, box.width * side)
+
+
+def _shape_of(surface: Floats, cells: int) -> NDArray[np.uint8]:
+    """The four channels of a `RippleMap`, for a surface whose points are ``cells`` apart."""
+    # Land is exactly 0, and the drop to it is no slope.
+    live = surface != 0
+    east = (surface[1:-1, 1:] - surface[1:-1, :-1]) * (live[1:-1, 1:] & live[1:-1, :-1])
+    north = (surface[1:, 1:-1] - surface[:-1, 1:-1]) * (live[1:, 1:-1] & live[:-1, 1:-1])
+    channels = (
+        (east[:, 1:] + east[:, :-1]) * (_SLOPE_GAIN / 2 / cells),
+        (north[1:] + north[:-1]) * (_SLOPE_GAIN / 2 / cells),
+        (east[:, :-1] - east[:, 1:] + north[:-1] - north[1:]) * (_CURVE_GAIN / cells**1.5),
+        surface[1:-1, 1:-1] * _HEIGHT_GAIN,
+    )
+    texels = np.full((*surface.shape, 4), _LEVEL, np.uint8)
+    for index, values in enumerate(channels):
+        texels[1:-1, 1:-1, index] = values * 127 / (abs(values) + 1) + (_LEVEL + 0.5)
+    return texels

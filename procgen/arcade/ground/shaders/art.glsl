@@ -1,0 +1,88 @@
+// The user's own pictures, laid out by tile_art.py at exactly the size of a tile on this page.
+
+uniform sampler2D u_art;
+uniform int u_art_side;    // texels along a picture's side
+uniform int u_art_columns; // pictures in a row
+
+// A biome's first picture, and how many it has.
+ivec2 pictures_of(int id) {
+#if HAS_ART
+    return ivec2(texelFetch(u_palette, ivec2(id, 2), 0).xy);
+#else
+    return ivec2(0);
+#endif
+}
+
+bool has_art(int id) { return pictures_of(id).y > 0; }
+
+vec4 picture_at(int index, vec2 within) {
+    ivec2 cell = ivec2(index % u_art_columns, index / u_art_columns);
+    ivec2 texel = min(ivec2(within * float(u_art_side)), u_art_side - 1);
+    return texelFetch(u_art, cell * u_art_side + texel, 0);
+}
+
+// A biome's picture for this tile, or `plain` if it has none.
+vec3 art_or(vec3 plain, int id, vec2 place, vec2 within) {
+#if HAS_ART
+    ivec2 pictures = pictures_of(id);
+    if (pictures.y == 0) return plain;
+    vec4 luck = chance(floor(place - within + 0.5));
+    int variant = int(luck.x * 65280.0 + luck.y * 255.0 + 0.5) % pictures.y;
+    vec4 art = picture_at(pictures.x + variant, within);
+    return mix(plain, art.rgb, art.a);
+#else
+    return plain;
+#endif
+}
+
+#if HAS_TRANSITIONS
+// A transition picture lies between the centers of four tiles: its corners. They are counted from
+// the top left in reading order, as the bits of the picture's number are.
+ivec4 corner_tags(Around near) {
+    int lower_left = (near.within.x < 0.5 ? 0 : 1) + (near.within.y < 0.5 ? 0 : 3);
+    return ivec4(near.tags[lower_left + 3], near.tags[lower_left + 4], near.tags[lower_left], near.tags[lower_left + 1]);
+}
+
+// What shows through a transition picture: the nearest corner that has no such pictures itself.
+int tag_beneath(Around near) {
+    ivec4 tags = corner_tags(near);
+    vec2 within = fract(near.within + 0.5);
+    int beneath = near.tags[OWN];
+    float least = 9.0;
+    for (int i = 0; i < 4; i++) {
+        float gap = distance(within, vec2(float(i & 1), float(1 - (i >> 1))));
+        if ((tags[i] & TRANSITION) == 0 && gap < least) {
+            beneath = tags[i];
+            least = gap;
+        }
+    }
+    return beneath;
+}
+
+// Lay the transition pictures over a color, later biomes over earlier ones, each running on under
+// those above it. Returns how much of the point is then covered by land.
+float lay_transitions(Around near, float light, bool overview, inout vec3 color) {
+    ivec4 tags = overview ? ivec4(near.tags[OWN]) : corner_tags(near);
+    ivec4 ranks = ((tags & ID) + 1) * ((tags & TRANSITION) / TRANSITION); // 0: has no pictures
+    float land = 0.0;
+    int laid = 0;
+    for (int layer = 0; layer < 4; layer++) {
+        int rank = 999, tag = 0;
+        for (int i = 0; i < 4; i++) {
+            if (ranks[i] > laid && ranks[i] < rank) {
+                rank = ranks[i];
+                tag = tags[i];
+            }
+        }
+        if (rank == 999) break;
+        ivec4 bits = ivec4(greaterThanEqual(ranks, ivec4(rank))) * ivec4(1, 2, 4, 8);
+        int index = pictures_of(tag & ID).x + bits.x + bits.y + bits.z + bits.w;
+        vec4 art = picture_at(index, fract(near.within + 0.5));
+        bool is_land = (tag & WATER) == 0;
+        color = mix(color, toned(art.rgb, is_land ? light : 0.0), art.a);
+        land = mix(land, is_land ? 1.0 : 0.0, art.a);
+        laid = rank;
+    }
+    return land;
+}
+#endif

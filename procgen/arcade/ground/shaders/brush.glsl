@@ -1,0 +1,52 @@
+// What the baking shaders paint with: chance, noise, soft edges, and light.
+
+uniform float u_texel; // in samples
+
+const float TAU = 6.2831853;
+const vec2 TOWARD_SUN = vec2(-0.6, 0.8);
+
+// As in the built-in art, shade drifts toward blue and light toward yellow.
+const vec3 SHADE = vec3(0.25, 0.22, 0.12);
+const vec3 SUN = vec3(0.15, 0.135, 0.055);
+
+float saturated(float value) { return clamp(value, 0.0, 1.0); }
+
+// A color lit by `tone` steps of sun, or of shade if it is negative.
+vec3 toned(vec3 color, float tone) {
+    return color * (1.0 + SUN * max(tone, 0.0)) / (1.0 + SHADE * 1.3 * max(-tone, 0.0));
+}
+
+// 1 where `inside` tiles is positive, with an edge of a little over a texel.
+float edge(float inside) { return saturated(inside / (1.3 * u_texel) + 0.5); }
+
+// Fades out what is `size` tiles across before it gets too small to draw.
+float legible(float size) { return smoothstep(0.7, 2.2, size / u_texel); }
+
+// Four numbers in 0..1 for a cell. They repeat every 256 cells, so a pattern whose cells to a tile
+// are a multiple of 1/8 repeats with the page's origin, and has no seam.
+vec4 chance(vec2 cell) {
+    uvec2 wrapped = uvec2(ivec2(cell) & 255);
+    uint bits = (wrapped.x + (wrapped.y << 8) + 77u) * 0x9E3779B1u;
+    bits = (bits ^ (bits >> 15)) * 0x85EBCA6Bu;
+    bits = (bits ^ (bits >> 13)) * 0xC2B2AE35u;
+    bits ^= bits >> 16;
+    return vec4(ivec4(uvec4(bits, bits >> 8, bits >> 16, bits >> 24) & 255u)) / 255.0;
+}
+
+// Four smooth noises in -0.5..0.5. The lattice is turned, to hide its rows.
+vec4 noise(vec2 place, float fineness) {
+    vec2 turned = vec2(2.0 * place.x + place.y, 2.0 * place.y - place.x) * fineness;
+    vec2 cell = floor(turned), within = turned - cell;
+    vec2 blend = within * within * (3.0 - 2.0 * within);
+    vec4 below = mix(chance(cell), chance(cell + vec2(1.0, 0.0)), blend.x);
+    vec4 above = mix(chance(cell + vec2(0.0, 1.0)), chance(cell + 1.0), blend.x);
+    return mix(below, above, blend.y) - 0.5;
+}
+
+// A point on the ground, with the noises that every pattern shares.
+struct Spot {
+    vec2 place;  // in tiles, modulo the patterns' period
+    vec4 broad;  // changes over about 4 tiles
+    vec4 medium; // about 1 tile
+    vec4 fine;   // about a third of a tile
+};

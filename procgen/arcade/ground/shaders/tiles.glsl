@@ -1,0 +1,94 @@
+// Reading the tile data and the palette. See Sheet in sheets.py, and palette.py.
+
+uniform sampler2D u_ground;
+uniform sampler2D u_borders;
+uniform sampler2D u_tint;
+uniform sampler2D u_palette;
+uniform float u_samples;
+
+const int ID = 255; // the bits of a tag that hold its biome
+const int OWN = 4;  // among the 3x3 tiles around a point, counted in rows from the lower left
+
+struct Biome {
+    vec3 color;
+    vec3 bed;
+    int kind;
+    bool solid;
+};
+
+Biome biome(int id) {
+    vec4 look = texelFetch(u_palette, ivec2(id, 0), 0), under = texelFetch(u_palette, ivec2(id, 1), 0);
+    return Biome(look.rgb, under.rgb, int(look.a), under.a > 0.5);
+}
+
+// The 3x3 tiles around a point.
+struct Around {
+    ivec2 tile;  // the middle one, in the data
+    vec2 within; // the point's place in it, 0..1
+    int tags[9];
+    float weights[9]; // of the quadratic B-spline
+    vec4 own;         // the middle one's data
+    vec3 blended;     // everyone's, by those weights
+};
+
+ivec2 neighbor(int index) { return ivec2(index % 3 - 1, index / 3 - 1); }
+
+Around around(vec2 place) {
+    Around near;
+    place = clamp(place, -0.999, u_samples + 0.999); // an overview's gutter is wider than its data
+    near.tile = ivec2(floor(place)) + MARGIN;
+    near.within = fract(place);
+    vec2 rest = 1.0 - near.within;
+    vec2 spline[3] = vec2[3](0.5 * rest * rest, 0.5 + near.within * rest, 0.5 * near.within * near.within);
+    near.blended = vec3(0.0);
+    for (int i = 0; i < 9; i++) {
+        vec4 data = texelFetch(u_ground, near.tile + neighbor(i), 0);
+        near.tags[i] = int(data.a);
+        near.weights[i] = spline[i % 3].x * spline[i / 3].y;
+        near.blended += near.weights[i] * data.rgb;
+        if (i == OWN) near.own = data;
+    }
+    return near;
+}
+
+// 1 for each of the 3x3 tiles that has this flag, by rows.
+mat3 flagged(Around near, int flag) {
+    mat3 mask;
+    for (int i = 0; i < 9; i++) mask[i / 3][i % 3] = (near.tags[i] & flag) != 0 ? 1.0 : 0.0;
+    return mask;
+}
+
+// Tiles from a point to the nearest marked one of the 3x3: 0 inside it, and 1 at the most.
+float distance_to(mat3 mask, vec2 within) {
+    vec3 dx = vec3(within.x, 0.0, 1.0 - within.x), dy = vec3(within.y, 0.0, 1.0 - within.y);
+    vec3 least = vec3(1.0);
+    for (int row = 0; row < 3; row++) least = min(least, dx * dx + dy[row] * dy[row] + (1.0 - mask[row]));
+    return sqrt(min(least.x, min(least.y, least.z)));
+}
+
+// The two biomes with the most claim on a point, and by how much the first leads: about its
+// distance from their border, in tiles.
+struct Border {
+    int first;
+    int second;
+    float lead;
+};
+
+// The border among land biomes, or among water ones.
+Border border_at(Around near, bool water) {
+    vec2 claims[9]; // a biome, and a tile's weight for it
+    for (int i = 0; i < 9; i++) {
+        vec4 data = texelFetch(u_borders, near.tile + neighbor(i), 0);
+        claims[i] = (water ? data.ba : data.rg) * vec2(1.0, near.weights[i]);
+    }
+    vec2 first = vec2(claims[OWN].x, 0.0), second = first;
+    for (int i = 0; i < 9; i++) {
+        vec2 total = vec2(claims[i].x, 0.0);
+        for (int j = 0; j < 9; j++) total.y += claims[j].x == total.x ? claims[j].y : 0.0;
+        bool wins = total.y > first.y;
+        second = total.x == first.x ? second : wins ? first : total.y > second.y ? total : second;
+        first = wins ? total : first;
+    }
+    bool alone = second.y == 0.0;
+    return Border(int(first.x), int(alone ? first.x : second.x), first.y - second.y);
+}

@@ -1,0 +1,147 @@
+"""Makes pages before they come into view, a little in each frame."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from procgen.arcade.ground.grid import SHEET_LEVEL, Square, level_for, squares_in
+from procgen.arcade.ground.pages import Pages
+from procgen.arcade.ground.sheets import MOST_SHEETS
+from procgen.arcade.view import View
+from procgen.units import Rect
+
+_PAGE_LEAD = 0.2  # seconds of travel for which pages are baked ahead
+_SHEET_LEAD = 1.2  # seconds for which sheets, and so chunks and rivers, are made ahead
+_ZOOM_LEAD = 0.3  # seconds of zooming
+_EASING = 0.1  # seconds over which a camera's speed is averaged
+_ATLAS_SHARE = 0.85  # of the slots that the wishes may fill; the rest is for stand-ins
+
+
+@dataclass
+class _Motion:
+    """How one camera moves: in tiles a second, and in doublings of its zoom a second."""
+
+    view: View
+    x: float = 0
+    y: float = 0
+    zoom: float = 0
+
+    def follow(self, view: View, delta_time: float) -> None:
+        (x, y), before, self.view = view.anchor, self.view, view
+        if not before.tiles.contains(x, y) or before.size != view.size:  # a jump, not a motion
+            self.x = self.y = self.zoom = 0
+        elif delta_time > 0:
+            ease = min(delta_time / _EASING, 1)
+            zoomed = math.log2(view.pixels_per_tile / before.pixels_per_tile)
+            self.x += ((x - before.anchor[0]) / delta_time - self.x) * ease
+            self.y += ((y - before.anchor[1]) / delta_time - self.y) * ease
+            self.zoom += (zoomed / delta_time - self.zoom) * ease
+
+    def swept(self, seconds: float, most: int) -> Rect:
+        """The tiles that the view will pass over, if it goes at most ``most`` tiles each way."""
+        x, y, width, height = self.view.tiles
+        dx, dy = (round(min(max(speed * seconds, -most), most)) for speed in (self.x, self.y))
+        return Rect(x + min(dx, 0), y + min(dy, 0), width + abs(dx), height + abs(dy))
+
+
+class _Wish(NamedTuple):
+    """The blocks of pages and sheets that one view wants."""
+
+    level: int
+    seen: Rect
+    near: Rect
+    sheets: Rect
+    next_level: int
+    next_seen: Rect
+
+
+class Streamer:
+    """Works through a list of wanted pages and sheets, the most urgent first."""
+
+    def __init__(self, pages: Pages) -> None:
+        self._pages = pages
+        self._motions: list[_Motion] = []
+        self._planned: tuple[int, list[_Wish]] = (-1, [])
+        self._wanted_pages: deque[Square] = deque()
+        self._wanted_sheets: deque[Square] = deque()
+
+    def update(self, views: Sequence[View], delta_time: float, budget: float) -> None:
+        """Start no step after ``budget`` seconds."""
+        deadline = time.perf_counter() + budget
+        if len(views) != len(self._motions):
+            self._motions = [_Motion(view) for view in views]
+        for motion, view in zip(self._motions, views, strict=True):
+            motion.follow(view, delta_time)
+        wishes = [self._wish(motion) for motion in self._motions]
+        if self._planned != (self._pages.losses, wishes):
+            self._planned = self._pages.losses, wishes
+            self._plan(views, wishes)
+        while time.perf_counter() < deadline and self._step():
+            pass
+
+    def _wish(self, motion: _Motion) -> _Wish:
+        view, texels = motion.view, self._pages.atlas.page_texels
+        level = level_for(view.pixels_per_tile, texels)
+        span, sheet_span = 1 << level, 1 << max(level, SHEET_LEVEL)
+        zoom = 2 ** min(max(motion.zoom * _ZOOM_LEAD, -1), 1)
+        next_level = level_for(view.pixels_per_tile * zoom, texels)
+        (x, y), (_, _, width, height) = view.anchor, view.tiles
+        dx, dy = width / zoom / 2, height / zoom / 2
+        zoomed = Rect.covering(x - dx, y - dy, x + dx, y + dy)
+        return _Wish(
+            level,
+            view.tiles.in_units_of(span),
+            motion.swept(_PAGE_LEAD, 3 * span).grown(max(span // 2, 1)).in_units_of(span),
+            motion.swept(_SHEET_LEAD, 3 * sheet_span).grown(2 * span).in_units_of(sheet_span),
+            next_level,
+            zoomed.in_units_of(1 << next_level),
+        )
+
+    def _plan(self, views: Sequence[View], wishes: list[_Wish]) -> None:
+        seen: list[Square] = []
+        ahead: list[tuple[float, Square]] = []
+        sheets: list[tuple[float, Square]] = []
+        for view, wish in zip(views, wishes, strict=True):
+            level, places = self._pages.seen(view)
+            seen += places
+            if level != wish.level:  # the atlas is crowded already
+                continue
+            ahead += _by_distance(wish.near, level, wish.seen)
+            ahead += [(1, place) for place in squares_in(wish.next_seen, wish.next_level)]
+            if level <= SHEET_LEVEL:
+                sheets += _by_distance(
+                    wish.sheets, SHEET_LEVEL, view.tiles.in_units_of(1 << SHEET_LEVEL)
+                )
+        wanted = list(dict.fromkeys(seen + [place for _, place in sorted(ahead)]))
+        wanted = wanted[: int(self._pages.atlas.capacity * _ATLAS_SHARE)]
+        self._wanted_pages = deque(reversed(self._pages.keep(reversed(wanted))))
+        self._wanted_sheets = deque(place for _, place in sorted(sheets)[: MOST_SHEETS // 3])
+
+    def _step(self) -> bool:
+        """Do the most urgent short piece of work, and say whether there was any."""
+        pages, sheets = self._pages, self._pages.sheets
+        while self._wanted_pages and self._wanted_pages[0] in pages:
+            self._wanted_pages.popleft()
+        while self._wanted_sheets and self._wanted_sheets[0] in sheets:
+            self._wanted_sheets.popleft()
+        if self._wanted_pages and self._wanted_pages[0].sheet in sheets:
+            pages.make(self._wanted_pages.popleft())
+        elif self._wanted_pages:
+            sheets.advance(self._wanted_pages[0].sheet)
+        elif self._wanted_sheets:
+            sheets.advance(self._wanted_sheets[0])
+        else:
+            return False
+        return True
+
+
+def _by_distance(block: Rect, level: int, seen: Rect) -> list[tuple[float, Square]]:
+    """The squares of a block that lie outside ``seen``, each with its distance from it."""
+    left, bottom, right, top = seen.x, seen.y, seen.right - 1, seen.top - 1
+    gaps = ((max(left - x, x - right, bottom - y, y - top), x, y) for x, y in block.points())
+    return [(gap, Square(level, x, y)) for gap, x, y in gaps if gap > 0]
