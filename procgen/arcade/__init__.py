@@ -1,1 +1,7 @@
-"""The arcade package."""
+"""A world in an arcade game. This package counts in pixels; start with `WorldLayer`."""
+
+from procgen.arcade.layer import WorldLayer
+from procgen.arcade.physics import PymunkWalls
+from procgen.arcade.scenery import art_texture
+
+__all__ = ["PymunkWalls", "WorldLayer", "art_texture"]

@@ -1,0 +1,39 @@
+"""Tells which chunks have come near a camera, and which have been left behind."""
+
+from collections.abc import Sequence
+
+from procgen.arcade.view import View
+from procgen.units import Rect, Tile
+from procgen.world.bounds import WORLD
+
+_LOAD_MARGIN = 4  # tiles around a view, so that what a game adds is there before it is seen
+_KEEP_MARGIN = 24  # tiles; wider, so that pacing over a border does not load and unload
+_MAX_REACH = 128  # tiles from a view's middle; a map of a continent loads only its center
+
+
+class ChunkTracker:
+    """Keeps the set of loaded chunks. Drawing and collisions do not depend on it."""
+
+    def __init__(self, chunk_size: int) -> None:
+        self.loaded: set[Tile] = set()
+        self._size = chunk_size
+        self._seen: list[Rect] = []
+
+    def update(self, views: Sequence[View]) -> list[tuple[str, int, int]]:
+        """Follow the views, and return the events: unloads first."""
+        if self._seen == (seen := [view.tiles for view in views]):
+            return []
+        self._seen = seen
+        gone = self.loaded - self._near(views, _KEEP_MARGIN)
+        new = self._near(views, _LOAD_MARGIN) - self.loaded
+        self.loaded = (self.loaded - gone) | new
+        unloads = [("on_chunk_unload", *key) for key in sorted(gone)]
+        return unloads + [("on_chunk_load", *key) for key in sorted(new)]
+
+    def _near(self, views: Sequence[View], margin: int) -> set[Tile]:
+        chunks: set[Tile] = set()
+        for view in views:
+            seen = view.tiles.overlap(Rect.around(*view.anchor, _MAX_REACH))
+            if near := seen and seen.grown(margin).overlap(WORLD):
+                chunks.update(near.in_units_of(self._size).points())
+        return chunks

@@ -1,0 +1,386 @@
+"""The front door: `WorldLayer` checks arguments, and hands the work to the parts beside it."""
+
+from __future__ import annotations
+
+import time
+from typing import Any, Literal
+
+import arcade
+from arcade.types import RGBOrA255
+from pyglet.event import EventDispatcher
+
+from procgen import kernels
+from procgen.arcade.chunk_tracker import ChunkTracker
+from procgen.arcade.ground import Ground
+from procgen.arcade.live_config import Event, LiveConfig
+from procgen.arcade.origin import FloatingOrigin
+from procgen.arcade.physics import Walls, WallSets
+from procgen.arcade.pixels import PixelGrid, Position, checked
+from procgen.arcade.scenery import Scenery
+from procgen.arcade.spray import Spray
+from procgen.arcade.sprites import Cast, Throw, check_sprite
+from procgen.arcade.view import View
+from procgen.config.biomes import Biome
+from procgen.errors import ConfigError
+from procgen.units import Point, Tile
+from procgen.water import Thrown, Water
+from procgen.water.checks import above_zero, at_least_zero
+from procgen.world import World, shoreline
+from procgen.world.passage import Mover
+
+Quality = Literal["high", "medium", "low"]
+
+_MAX_VIEWS = 8  # in one frame; a paused game draws without end and never updates
+_RIPPLE_ZOOM = 4  # pixels a tile; on a smaller map, rain would cost much and show little
+
+
+class WorldLayer(EventDispatcher):
+    """A `World` on screen: its ground, water and objects, and the game's sprites among them.
+
+    Call `update` and `draw` each frame, or put the layer in an `arcade.Scene`. Positions are in
+    pixels. Events are sent from `update`, to handlers set with ``push_handlers`` or ``@event``.
+
+    Args:
+        world: What to show. Edit it at any time; the layer follows.
+        tile_size: Pixels to a tile's side.
+        quality: ``"high"``, ``"medium"`` or ``"low"``. Lower is plainer and faster.
+        budget: Seconds that one `update` may spend making ground ahead of the cameras.
+        live_reload: Reload the world whenever its config file, or one that it extends, is saved.
+        floating_origin: Keep pixel coordinates small however far the camera goes, for the sake of
+            sprites that the game draws itself. See `on_origin_shift`.
+
+    Attributes:
+        world: The `World`.
+        water: Its `Water`, which counts in tiles.
+    """
+
+    def __init__(
+        self,
+        world: World,
+        tile_size: float = 32,
+        *,
+        quality: Quality = "high",
+        budget: float = 0.002,
+        live_reload: bool = False,
+        floating_origin: bool = False,
+    ) -> None:
+        if not isinstance(world, World):
+            raise TypeError(f"world must be a World, such as World('default'), got {world!r}")
+        above_zero("tile_size", tile_size)
+        self.budget = budget
+        self._window = arcade.get_window()
+        kernels.warm_up()
+        self.world = world
+        self.water = Water(world)
+        self._grid = PixelGrid(tile_size)
+        self._views: list[View] = []
+        self._new_frame = True
+        self._closed = False
+        self._wall_sets = WallSets(world, self._grid, self._views)
+        self._cast = Cast(self.water, self._grid, self._wall_sets)
+        self._chunks = ChunkTracker(world.chunk_size)
+        self._config = LiveConfig(world, watch=live_reload)
+        self._origin = FloatingOrigin(self._grid, world.chunk_size) if floating_origin else None
+        self._ground = Ground(self._window.ctx, world, self.water, quality)
+        self._scenery = Scenery(self._window.ctx, world, self.water)
+        self._spray = Spray(self._window.ctx)
+
+    # Each frame
+
+    def update(self, delta_time: float = 1 / 60, *args: Any, **kwargs: Any) -> None:
+        """Advance the water and what is in it, stream around last frame's views, send events.
+
+        Call it after the game has moved its sprites. Other arguments, a `Scene`'s, are ignored.
+        """
+        self._check_open()
+        delta_time = at_least_zero("delta_time", delta_time)
+        self._new_frame = True
+        events = self._config.update(self._views[0].anchor if self._views else self._grid.origin)
+        if self._origin and (shift := self._origin.update()):
+            self._cast.shift(*shift)
+            events.insert(0, ("on_origin_shift", *shift))
+        events += self._move_water(delta_time)
+        self._stream(delta_time)
+        events += self._chunks.update(self._views)
+        for event in events:
+            self.dispatch_event(*event)
+
+    def draw(self, **kwargs: Any) -> None:
+        """Draw through the active camera. Call it once for each camera.
+
+        Keyword arguments, a `Scene`'s, are ignored.
+        """
+        self._check_open()
+        view = self._note_view()
+        self._ground.draw(view)
+        self._scenery.draw(view, self._cast.figures())
+        self._spray.draw(view)
+
+    def update_animation(self, delta_time: float = 1 / 60, *args: Any, **kwargs: Any) -> None:
+        """Animate the added sprites, as a `SpriteList` does."""
+        for sprite in self._cast.sprites():
+            sprite.update_animation(delta_time, *args, **kwargs)
+
+    def draw_hit_boxes(self, color: RGBOrA255 = (0, 0, 0, 255), line_thickness: float = 1) -> None:
+        """Outline the walls on screen and the added sprites."""
+        self.walls.draw_hit_boxes(color, line_thickness)
+        for sprite in self._cast.sprites():
+            sprite.draw_hit_box(color, line_thickness)
+
+    def close(self) -> None:
+        """Unload every chunk, let go of the sprites and free the GL objects. The world lives on."""
+        if self._closed:
+            return
+        self._closed = True
+        self._cast.clear()
+        self._views.clear()
+        self._ground.close()
+        self._scenery.close()
+        self._spray.close()
+        for event in self._chunks.update(()):
+            self.dispatch_event(*event)
+
+    # Sprites and water
+
+    def add(
+        self,
+        sprite: arcade.BasicSprite,
+        mover: Mover | None = "walker",
+        *,
+        floats: bool = False,
+        aboard: arcade.BasicSprite | None = None,
+        shadow: bool = True,
+    ) -> None:
+        """Draw a sprite among the trees, and let it stir the water. The game still moves it.
+
+        It stands at the middle of its hit box. If an edit or a reload turns its ground solid, it
+        is moved to the nearest open tile. Adding it again changes its settings.
+
+        Args:
+            sprite: Don't also draw it in a list of your own. ``sprite.kill()`` removes it.
+            mover: A ``"walker"`` wades. A ``"boat"`` rides on the water, bobs and leaves a wake.
+                None touches neither ground nor water, as a bird. A function, as in `walls_for`,
+                makes a walker with those walls.
+            floats: Ripples and rivers carry it, as far as the bank.
+            aboard: A boat that it stands on, instead of on the ground: it is drawn over the boat.
+            shadow: Draw a shadow under it, or a ring around it in the water.
+        """
+        self._check_open()
+        if aboard is None:
+            self._cast.add(sprite, mover, floats=floats, shadow=shadow)
+        else:
+            self._cast.board(sprite, aboard)
+
+    def remove(self, sprite: arcade.BasicSprite) -> None:
+        """Take an added or thrown sprite out of the layer. One that is not in it is left alone."""
+        self._cast.remove(sprite)
+
+    def splash(self, position: Position, strength: float = 1) -> None:
+        """Let a drop fall. On land it does nothing to the water."""
+        self.water.splash(*self.to_tiles(position), strength)
+
+    def throw(
+        self,
+        sprite: arcade.BasicSprite,
+        start: Position,
+        target: Position,
+        kind: Literal["stone", "skipping", "floating"] = "stone",
+        *,
+        size: float = 1,
+        speed: float | None = None,
+        linger: float | None = None,
+    ) -> Throw:
+        """Send a sprite through the air in an arc. The layer moves and draws it from now on.
+
+        Each time that it comes down, on water or on land, `on_splash` is sent.
+
+        Args:
+            sprite: What flies. It is removed when it has sunk.
+            start: Where from.
+            target: Where it first comes down.
+            kind: A ``"stone"`` sinks, a ``"skipping"`` one skips on past the target first, and a
+                ``"floating"`` thing drifts. On land, all stop.
+            size: Bigger things make bigger splashes.
+            speed: Pixels a second over the ground. By default a longer throw is a harder one.
+            linger: Seconds that it lies on land or floats before it fades away. Default: for ever.
+
+        Returns:
+            A handle that tells its state and how often it has skipped.
+        """
+        self._check_open()
+        check_sprite(sprite)
+        start = self._grid.to_tiles(checked("start", start))
+        target = self._grid.to_tiles(checked("target", target))
+        speed = None if speed is None else above_zero("speed", speed) / self.tile_size
+        linger = None if linger is None else at_least_zero("linger", linger)
+        body = self.water.throw(start, target, kind, size=size, speed=speed)
+        return self._cast.throw(sprite, body, linger)
+
+    @property
+    def rain(self) -> float:
+        """Drops a second on each 100 tiles: 0 is dry, 3 is light, 30 a downpour."""
+        return self.water.rain
+
+    @rain.setter
+    def rain(self, rate: float) -> None:
+        self.water.rain = rate
+
+    # Asking about the ground
+
+    @property
+    def walls(self) -> Walls:
+        """What stops a walker: solid biomes and solid objects. Use it as a `SpriteList`."""
+        return self._wall_sets["walker"]
+
+    def walls_for(self, mover: Mover) -> Walls:
+        """What stops a ``"walker"``, a ``"boat"`` (all land) or ``"sight"`` (no water).
+
+        For any other rule, pass a function from an `Area` to a mask of its blocked tiles.
+        """
+        return self._wall_sets[mover]
+
+    def spawn_point(self) -> Point:
+        """The middle of an open tile of land, in sight of water."""
+        return self._grid.center_of(self.world.spawn_point())
+
+    def biome_at(self, position: Position) -> Biome:
+        """The biome of the tile under a position."""
+        return self.world.biome_at(*self.tile_at(position))
+
+    def is_water(self, position: Position) -> bool:
+        """Whether a position is wet, by the same shoreline as the picture and the ripples."""
+        return shoreline.is_wet(self.world, *self.to_tiles(position))
+
+    # Pixels and tiles
+
+    def tile_at(self, position: Position) -> Tile:
+        """The tile under a position: what `World` takes."""
+        return self._grid.tile_at(checked("position", position))
+
+    def center_of(self, tile: Position) -> Point:
+        """The position of the middle of a tile, such as one that `World` gave."""
+        x, y = checked("tile", tile)
+        return self._grid.center_of((int(x // 1), int(y // 1)))
+
+    def to_tiles(self, position: Position) -> Point:
+        """A position counted in tiles, fractions kept: the form in which to save it."""
+        return self._grid.to_tiles(checked("position", position))
+
+    def to_pixels(self, point: Position) -> Point:
+        """The position of a point that is counted in tiles."""
+        return self._grid.to_pixels(checked("point", point))
+
+    # Settings
+
+    @property
+    def tile_size(self) -> float:
+        """Pixels to a tile's side. It is fixed: zoom with the camera."""
+        return self._grid.tile_size
+
+    @property
+    def quality(self) -> Quality:
+        """``"high"``, ``"medium"`` or ``"low"``. It can be changed at any time."""
+        return self._ground.quality
+
+    @quality.setter
+    def quality(self, quality: Quality) -> None:
+        self._ground.quality = quality
+
+    @property
+    def budget(self) -> float:
+        """Seconds that one `update` may spend making ground ahead of the cameras."""
+        return self._budget
+
+    @budget.setter
+    def budget(self, seconds: float) -> None:
+        self._budget = at_least_zero("budget", seconds)
+
+    @property
+    def live_reload(self) -> bool:
+        """Whether the world's config files are watched, whichever they are at the time."""
+        return self._config.watch
+
+    @live_reload.setter
+    def live_reload(self, watch: bool) -> None:
+        self._config.watch = watch
+
+    @property
+    def config_error(self) -> ConfigError | None:
+        """Why the watched file, as last saved, is not in use; None if it is."""
+        return self._config.error
+
+    @property
+    def config_warnings(self) -> tuple[str, ...]:
+        """Rules that do nothing, in the config that was last reloaded. They are logged too."""
+        return self._config.warnings
+
+    @property
+    def chunks(self) -> frozenset[Tile]:
+        """The (cx, cy) of each chunk that is loaded. See `on_chunk_load`."""
+        return frozenset(self._chunks.loaded)
+
+    # Events
+
+    def on_chunk_load(self, cx: int, cy: int) -> None:
+        """A chunk has come near a camera: the time to put the game's own things in it."""
+
+    def on_chunk_unload(self, cx: int, cy: int) -> None:
+        """A chunk that was loaded is now far from every camera, or the layer is closing."""
+
+    def on_splash(
+        self, position: Point, strength: float, sprite: arcade.BasicSprite | None, wet: bool
+    ) -> None:
+        """A thrown sprite has come down, a wader has taken a step, or `splash` has hit water.
+
+        Args:
+            position: Where.
+            strength: About 1 for a stone.
+            sprite: The thrown or wading sprite; None for `splash`.
+            wet: False for a thud on land.
+        """
+
+    def on_reload(self) -> None:
+        """The world has new rules, from live reload or from `World.reload`."""
+
+    def on_config_error(self, error: ConfigError) -> None:
+        """A watched file was saved with a mistake. The old world goes on."""
+
+    def on_origin_shift(self, dx: float, dy: float) -> None:
+        """Cameras and added sprites have moved by (dx, dy). Add that to every other position."""
+
+    def _note_view(self) -> View:
+        view = View.current(self._window.ctx, self.tile_size, self._grid.origin)
+        if self._origin:
+            self._origin.note_camera(self._window.current_camera, leads=self._new_frame)
+        earlier = [] if self._new_frame else [v for v in self._views if v.tiles != view.tiles]
+        self._views[:] = [*earlier, view][-_MAX_VIEWS:]
+        self._new_frame = False
+        return view
+
+    def _move_water(self, delta_time: float) -> list[Event]:
+        water, events = self.water, list[Event]()
+        water.views = [view.tiles for view in self._views if view.pixels_per_tile >= _RIPPLE_ZOOM]
+        self._cast.stir()
+        water.update(delta_time)
+        self._spray.update(delta_time, water.rain, water.views)
+        for x, y, strength, wet, body in water.take_splashes():
+            if wet and isinstance(body, Thrown):
+                self._spray.burst((x, y), strength, self.world.biome_at(x, y))
+            sprite = self._cast.sprite_of(body)
+            events.append(("on_splash", self._grid.to_pixels((x, y)), strength, sprite, wet))
+        self._cast.follow(delta_time)
+        return events
+
+    def _stream(self, delta_time: float) -> None:
+        deadline = time.perf_counter() + self._budget
+        self._ground.update(self._views, delta_time, self._budget)
+        self._scenery.update(self._views, delta_time, max(deadline - time.perf_counter(), 0))
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise RuntimeError("this WorldLayer is closed; make a new one")
+
+
+for _name in vars(WorldLayer).copy():
+    if _name.startswith("on_"):
+        WorldLayer.register_event_type(_name)

@@ -1,0 +1,84 @@
+"""Reloads a world when its config is saved, and keeps the old one running if that fails."""
+
+from __future__ import annotations
+
+import logging
+from pathlib import Path
+
+from procgen.config.model import Config
+from procgen.config.watch import ConfigWatcher
+from procgen.errors import ConfigError
+from procgen.units import Tile
+from procgen.world import World, diagnosis
+
+Event = tuple[str, *tuple[object, ...]]
+"""An event's name, and then its arguments."""
+
+_LOG = logging.getLogger("procgen")
+
+
+class LiveConfig:
+    """Notices every reload of a world, and makes them too while ``watch`` is set.
+
+    Attributes:
+        watch: Whether to follow the files of the world's config. One from a mapping has none.
+        error: Why the watched file, as last saved, is not in use.
+        warnings: About the rules of the last reload.
+    """
+
+    def __init__(self, world: World, *, watch: bool) -> None:
+        self.watch = watch
+        self.error: ConfigError | None = None
+        self.warnings: tuple[str, ...] = ()
+        self._world = world
+        self._terrain = world.terrain  # each reload makes a new one, even from the same Config
+        self._watcher: ConfigWatcher | None = None
+        self._watched: Path | None = None
+        self._aim()
+
+    def update(self, near: Tile) -> list[Event]:
+        """Reload if a file was saved, and return the events to send. The camera is at ``near``."""
+        events: list[Event] = []
+        self._aim()
+        saved = self._watcher.poll() if self._watcher else None
+        error = self._try(saved, near) if isinstance(saved, Config) else saved
+        if self._terrain is not self._world.terrain:
+            self._terrain, self.error = self._world.terrain, None
+            self.warnings = tuple(map(str, diagnosis.warnings(self._world)))
+            for warning in self.warnings:
+                _LOG.warning("%s", warning)
+            events.append(("on_reload",))
+        if error:
+            self.error = error
+            _LOG.error("%s", error)
+            events.append(("on_config_error", error))
+        return events
+
+    def _aim(self) -> None:
+        """Watch the file that the world now comes from."""
+        files = self._world.config.files
+        path = files[0] if files and self.watch else None
+        if path != self._watched:
+            self._watched, self.error = path, None
+            self._watcher = ConfigWatcher(self._world.config) if path else None
+
+    def _try(self, config: Config, near: Tile) -> ConfigError | None:
+        """Reload, or else keep the old rules and return why."""
+        world, old = self._world, self._world.config
+        terrain = world.terrain
+        try:
+            world.reload(config)
+            world.biome_at(*near)  # the game's hooks first meet the new rules here
+        except Exception as error:  # and they can raise anything
+            if world.terrain is not terrain:
+                world.reload(old)
+                self._terrain = world.terrain
+            return error if isinstance(error, ConfigError) else _blamed(config.files[0], error)
+        return None
+
+
+def _blamed(path: Path, cause: Exception) -> ConfigError:
+    kind = type(cause).__name__
+    error = ConfigError(f"{path.name}: these rules make no world. {kind}: {cause}", path)
+    error.__cause__ = cause
+    return error

@@ -1,0 +1,118 @@
+"""Small moves that arcade's engine does not make: out of a wall, and around a corner."""
+
+from __future__ import annotations
+
+import itertools
+import math
+
+from arcade import BasicSprite
+from arcade.geometry import are_polygons_intersecting
+
+from procgen.arcade.physics.obstacles import Obstacles
+from procgen.arcade.pixels import Box
+from procgen.units import Point
+
+_CLEARANCE = 0.01  # pixels left to a wall: the engine rounds y to two decimals
+_ALONG_AXIS = 0.5  # a push is along an axis if its other part is less than this of it
+_HEAD_ON = 0.2  # tiles off a lone obstacle's middle within which a sprite just stops
+
+
+def collides(obstacles: Obstacles, sprite: BasicSprite, dx: float = 0, dy: float = 0) -> bool:
+    """Whether a sprite's hit box, moved by (dx, dy), overlaps a blocked tile."""
+    tiles = obstacles.under(Box.of(sprite).moved(dx, dy))
+    if not tiles:
+        return False
+    outline = [(x + dx, y + dy) for x, y in sprite.hit_box.get_adjusted_points()]
+    size = obstacles.grid.tile_size
+    return any(
+        are_polygons_intersecting(
+            outline, [(x, y), (x + size, y), (x + size, y + size), (x, y + size)]
+        )
+        for x, y in map(obstacles.grid.to_pixels, tiles)
+    )
+
+
+def rescue(obstacles: Obstacles, sprite: BasicSprite) -> Point | None:
+    """The move that puts a sprite on the nearest open tile; None if it is free, or none is near."""
+    if not collides(obstacles, sprite):
+        return None
+    grid, box = obstacles.grid, Box.of(sprite)
+    x, y = box.center
+    if not obstacles.blocks(*grid.tile_at((x, y))):
+        return way_out(obstacles, box)
+    tile = obstacles.world.nearest_open(*grid.to_tiles((x, y)), obstacles.mover)
+    if tile is None:
+        return None
+    open_x, open_y = grid.center_of(tile)
+    box = box.moved(open_x - x, open_y - y)
+    dx, dy = way_out(obstacles, box) or (0, 0)  # for a sprite that is bigger than a tile
+    return open_x - x + dx, open_y - y + dy
+
+
+def way_out(obstacles: Obstacles, box: Box) -> Point | None:
+    """The shortest move, of at most a tile along each axis, that frees a box; or None."""
+    size = obstacles.grid.tile_size
+    moves = itertools.product(
+        _moves_to_edges(box.left, box.right, size), _moves_to_edges(box.bottom, box.top, size)
+    )
+    for dx, dy in sorted(moves, key=lambda move: math.hypot(*move)):
+        if not obstacles.under(box.moved(dx, dy)):
+            return dx, dy
+    return None
+
+
+def _moves_to_edges(low: float, high: float, size: float) -> list[float]:
+    """Along one axis: stay, or clear the next edge of a tile, going either way."""
+    up, down = -low % size, -(high % size)
+    slack = -(high - low) % size  # none in a gap that is exactly as wide as the sprite
+    clearance = min(_CLEARANCE, slack / 2)
+    return [0, (up or size) + clearance, (down or -size) - clearance]
+
+
+def side_step(obstacles: Obstacles, sprite: BasicSprite, push: Point) -> Point | None:
+    """A move across ``push`` that takes a blocked sprite along a bank or around a corner.
+
+    The engine tries each axis in turn, so a slanting push already slides along a wall. A push along
+    an axis does not: it snags on each stair step of a bank that is drawn smooth, and on any tree
+    that it grazes. A push squarely at a wall or a tree gets no help.
+    """
+    axis = 0 if abs(push[0]) > abs(push[1]) else 1
+    speed = min(abs(push[axis]), obstacles.grid.tile_size / 2)
+    if abs(push[1 - axis]) >= _ALONG_AXIS * abs(push[axis]):
+        return None
+    sign = 1 if push[axis] > 0 else -1
+    forward = (sign, 0) if axis == 0 else (0, sign)
+    if not collides(obstacles, sprite, forward[0] * speed, forward[1] * speed):
+        return None
+    side = _open_side(obstacles, Box.of(sprite), forward, speed)
+    dx, dy = -forward[1] * side * speed, forward[0] * side * speed
+    against_push = dx * push[0] + dy * push[1] < 0
+    return None if not side or against_push or collides(obstacles, sprite, dx, dy) else (dx, dy)
+
+
+def _open_side(obstacles: Obstacles, box: Box, forward: tuple[int, int], speed: float) -> int:
+    """Which way a blocked box can go on: 1 for its left, -1 for its right, 0 for neither."""
+    grid, (fx, fy) = obstacles.grid, forward
+    center_x, center_y = box.center
+    nose = (
+        center_x + fx * ((box.right - box.left) / 2 + speed),
+        center_y + fy * ((box.top - box.bottom) / 2 + speed),
+    )
+    x, y = grid.tile_at(nose)
+    middle = grid.center_of((x, y))
+    leftness = ((nose[1] - middle[1]) * fx - (nose[0] - middle[0]) * fy) / grid.tile_size
+    nearer = 1 if leftness > 0 else -1
+
+    def is_open(side: int) -> bool:
+        beside_x, beside_y = x - fy * side, y + fx * side
+        return not (
+            obstacles.blocks(beside_x, beside_y) or obstacles.blocks(beside_x - fx, beside_y - fy)
+        )
+
+    if not obstacles.blocks(x, y):  # only a shoulder is caught
+        fits = (box.top - box.bottom if fx else box.right - box.left) <= grid.tile_size
+        return -nearer if fits or is_open(-nearer) else 0
+    left, right = is_open(1), is_open(-1)
+    if left and right:
+        return nearer if abs(leftness) > _HEAD_ON else 0
+    return left - right

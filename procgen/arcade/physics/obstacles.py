@@ -1,0 +1,56 @@
+"""Which tiles and pixels stop one kind of mover, answered quickly and for anywhere."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from procgen.arcade.pixels import Box, PixelGrid
+from procgen.units import Bools, Rect, Tile, square
+from procgen.world import World
+from procgen.world.bounds import WORLD
+from procgen.world.passage import Mover, blocked
+
+_PATCH = 16  # tiles to a side of what is looked up and kept at once
+_MAX_PATCHES = 1024
+_MAX_SPAN = 512  # tiles to a side of the largest box that is searched in full
+
+
+class Obstacles:
+    """The blocked tiles of a world, edits included. Past the world's end, every tile is blocked."""
+
+    def __init__(self, world: World, grid: PixelGrid, mover: Mover) -> None:
+        self.world = world
+        self.grid = grid
+        self.mover = mover
+        self._revision = world.revision
+        self._patches: dict[Tile, list[list[bool]]] = {}
+
+    def mask(self, rect: Rect) -> Bools:
+        """Where ``rect`` is blocked."""
+        mask = np.ones((rect.height, rect.width), np.bool_)
+        if inside := rect.overlap(WORLD):
+            mask[inside.slices_in(rect)] = blocked(self.world.area(*inside), self.mover)
+        return mask
+
+    def blocks(self, x: int, y: int) -> bool:
+        """Whether one tile is blocked."""
+        if self._revision != self.world.revision or len(self._patches) > _MAX_PATCHES:
+            self._revision = self.world.revision
+            self._patches.clear()
+        key = x // _PATCH, y // _PATCH
+        if key not in self._patches:
+            self._patches[key] = self.mask(square(*key, _PATCH)).tolist()
+        return self._patches[key][y % _PATCH][x % _PATCH]
+
+    def within(self, rect: Rect) -> list[Tile]:
+        """The blocked tiles of ``rect``, or of its middle if it is huge."""
+        if rect.width * rect.height <= _PATCH**2:
+            return [tile for tile in rect.points() if self.blocks(*tile)]
+        width, height = min(rect.width, _MAX_SPAN), min(rect.height, _MAX_SPAN)
+        x, y = rect.x + (rect.width - width) // 2, rect.y + (rect.height - height) // 2
+        rows, columns = np.nonzero(self.mask(Rect(x, y, width, height)))
+        return [(x + i, y + j) for i, j in zip(columns.tolist(), rows.tolist(), strict=True)]
+
+    def under(self, box: Box) -> list[Tile]:
+        """The blocked tiles that a box of pixels overlaps."""
+        return self.within(self.grid.tiles_under(box)) if box.is_finite else []

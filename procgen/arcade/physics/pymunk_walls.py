@@ -1,0 +1,124 @@
+"""Static pymunk shapes for the walls, kept only where there are bodies to hit them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from procgen.arcade.physics.walls import Walls
+from procgen.arcade.pixels import Box
+from procgen.units import Bools, Rect, Tile, finite, square
+
+if TYPE_CHECKING:
+    import pymunk
+
+_PATCH = 16  # tiles to a side of the squares whose shapes come and go together
+_MARGIN = 2  # tiles around a body that must have their shapes
+_SLACK = 4  # tiles more before shapes are dropped, so that they do not flicker in and out
+_LOOK_AHEAD = 0.25  # seconds of a body's travel
+_MAX_TRAVEL = 64  # tiles of it
+
+
+class PymunkWalls:
+    """Keeps merged static boxes in a pymunk space, around each of its dynamic bodies.
+
+    Call `update` before each step of the space. Edits and reloads are followed.
+
+    Args:
+        walls: `WorldLayer.walls`, or another set from `WorldLayer.walls_for`.
+        space: A `pymunk.Space`, such as ``PymunkPhysicsEngine.space``.
+        friction: Of every shape.
+        elasticity: Of every shape. Pymunk multiplies it by that of the body.
+        collision_type: Of every shape, for collision handlers.
+    """
+
+    def __init__(
+        self,
+        walls: Walls,
+        space: pymunk.Space,
+        *,
+        friction: float = 0.0,
+        elasticity: float = 0.0,
+        collision_type: int = 0,
+    ) -> None:
+        self._obstacles = walls.obstacles
+        self._space = space
+        self._friction = finite("friction", friction)
+        self._elasticity = finite("elasticity", elasticity)
+        self._collision_type = collision_type
+        self._patches: dict[Tile, list[pymunk.Shape]] = {}
+        self._revision = self._obstacles.world.revision
+        self._origin = self._obstacles.grid.origin
+        self.update()
+
+    def update(self) -> None:
+        """Add shapes ahead of the bodies, and remove those that they have left behind."""
+        reaches = list(self._reaches())
+        needed = {key for reach in reaches for key in _patches_under(reach)}
+        near = {key for reach in reaches for key in _patches_under(reach.grown(_SLACK))}
+        for key in self._stale() | (self._patches.keys() - near):
+            self._space.remove(*self._patches.pop(key))
+        for key in sorted(needed - self._patches.keys()):
+            self._patches[key] = self._shapes(square(*key, _PATCH))
+            self._space.add(*self._patches[key])
+
+    def close(self) -> None:
+        """Take every shape out of the space."""
+        while self._patches:
+            self._space.remove(*self._patches.popitem()[1])
+
+    def _reaches(self) -> Iterator[Rect]:
+        """For each shape of a dynamic body, the tiles that it may soon touch."""
+        grid = self._obstacles.grid
+        for body in self._space.bodies:
+            if body.body_type != body.DYNAMIC:
+                continue
+            travel = min(body.velocity.length * _LOOK_AHEAD, _MAX_TRAVEL * grid.tile_size)
+            for shape in body.shapes:
+                box = Box(*shape.cache_bb()).grown(travel)
+                if box.is_finite:
+                    yield grid.tiles_under(box).grown(_MARGIN)
+
+    def _stale(self) -> set[Tile]:
+        """The patches that an edit, a reload or a shift of the origin has made wrong."""
+        world, grid = self._obstacles.world, self._obstacles.grid
+        changes = world.changes_since(self._revision) if grid.origin == self._origin else None
+        self._revision, self._origin = world.revision, grid.origin
+        if changes is None:
+            return set(self._patches)
+        return {key for rect in changes for key in _patches_under(rect) if key in self._patches}
+
+    def _shapes(self, patch: Rect) -> list[pymunk.Shape]:
+        import pymunk  # optional from arcade 4 on
+
+        grid, shapes = self._obstacles.grid, list[pymunk.Shape]()
+        for rect in merged(self._obstacles.mask(patch)):
+            left, bottom = grid.to_pixels((patch.x + rect.x, patch.y + rect.y))
+            right, top = grid.to_pixels((patch.x + rect.right, patch.y + rect.top))
+            corners = [(left, bottom), (right, bottom), (right, top), (left, top)]
+            shape = pymunk.Poly(self._space.static_body, corners)
+            shape.friction, shape.elasticity = self._friction, self._elasticity
+            shape.collision_type = self._collision_type
+            shapes.append(shape)
+        return shapes
+
+
+def merged(mask: Bools) -> Iterator[Rect]:
+    """Cover a mask with few rectangles, none overlapping: each as wide, then as tall, as it can be.
+
+    >>> list(merged(np.array([[1, 1, 0], [1, 1, 1]], bool)))
+    [Rect(x=0, y=0, width=2, height=2), Rect(x=2, y=1, width=1, height=1)]
+    """
+    left = np.pad(mask, ((0, 1), (0, 1)))  # the clear border ends every run
+    for y, x in np.argwhere(mask).tolist():
+        if left[y, x]:
+            width = int(left[y, x:].argmin())
+            height = int(left[y:, x : x + width].all(axis=1).argmin())
+            left[y : y + height, x : x + width] = False
+            yield Rect(x, y, width, height)
+
+
+def _patches_under(rect: Rect) -> Iterator[Tile]:
+    return rect.in_units_of(_PATCH).points()

@@ -1,0 +1,137 @@
+"""An endless list of wall sprites, which are made only when they are asked about."""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import arcade
+from arcade.types import Point, RGBOrA255
+
+from procgen.arcade.physics.leash import Leash
+from procgen.arcade.physics.obstacles import Obstacles
+from procgen.arcade.pixels import Box
+from procgen.arcade.view import View
+from procgen.units import Rect, Tile
+
+_MAX_KEPT = 4096  # sprites
+_SIGHT = 64  # tiles from the middle of a view within which walls are listed
+
+
+class Wall(arcade.SpriteSolidColor):
+    """One blocked tile, as collisions report it.
+
+    Attributes:
+        tile: Its (x, y) in the world, for `World.biome_at` or an edit.
+    """
+
+    def __init__(self, tile: Tile, size: float, center: tuple[float, float]) -> None:
+        super().__init__(1, 1, *center)
+        self.scale = size
+        self.tile = tile
+
+
+class Walls(arcade.SpriteSequence[Wall]):
+    """The world's blocked tiles, for wherever arcade takes a `SpriteList` of walls.
+
+    Collisions are answered from the world's tiles, so they are right anywhere, drawn yet or not,
+    and follow edits at once. Only iterating and ``len`` cannot cover an endless world: they give
+    the walls that were last on screen.
+    """
+
+    def __init__(self, obstacles: Obstacles, views: Sequence[View]) -> None:
+        self.obstacles = obstacles
+        self.leash = Leash(obstacles)
+        self._views = views
+        self._kept: dict[Tile, Wall] = {}
+        self._kept_origin = obstacles.grid.origin
+        self._listed: list[Wall] = []
+        self._listed_for: object = None
+
+    # Arcade sends every collision query to the spatial hash, if there is one.
+
+    @property
+    def spatial_hash(self) -> Walls:
+        return self
+
+    def get_sprites_near_sprite(self, sprite: arcade.BasicSprite) -> set[Wall]:
+        asker = sys._getframe(1).f_back  # whoever called arcade's check_for_collision_with_lists
+        if self.leash.hides_walls(sprite, asker):
+            return set()
+        return set(self._walls(self.obstacles.under(Box.of(sprite))))
+
+    def get_sprites_near_point(self, point: Point) -> set[Wall]:
+        if not math.isfinite(point[0] + point[1]):
+            return set()
+        tile = self.obstacles.grid.tile_at(point)
+        return set(self._walls([tile])) if self.obstacles.blocks(*tile) else set()
+
+    def get_sprites_near_rect(self, rect: arcade.Rect) -> set[Wall]:
+        box = Box(rect.left, rect.bottom, rect.right, rect.top)
+        return set(self._walls(self.obstacles.under(box)))
+
+    def get_nearby_sprites_gpu(self, pos: Point, size: Point) -> list[Wall]:
+        reach = max(abs(size[0]), abs(size[1]))
+        return self._walls(self.obstacles.under(Box(pos[0], pos[1], pos[0], pos[1]).grown(reach)))
+
+    def __bool__(self) -> bool:
+        return True  # the physics engines drop a list of walls that is empty
+
+    def __len__(self) -> int:
+        return len(self._on_screen())
+
+    def __iter__(self) -> Iterator[Wall]:
+        return iter(self._on_screen())
+
+    def __getitem__(self, index: int) -> Wall:
+        return self._on_screen()[index]
+
+    def __contains__(self, wall: object) -> bool:
+        return isinstance(wall, Wall) and self.obstacles.blocks(*wall.tile)
+
+    def draw_hit_boxes(self, color: RGBOrA255 = (0, 0, 0, 255), line_thickness: float = 1) -> None:
+        """Outline the walls that are on screen."""
+        ends = []
+        for wall in self:
+            corners = wall.hit_box.get_adjusted_points()
+            for index, corner in enumerate(corners):
+                ends += [corners[index - 1], corner]
+        if ends:
+            arcade.draw_lines(ends, color, line_thickness)
+
+    # The rest of what a sprite list must have. Walls do not move, and the layer draws them.
+
+    def update(self, delta_time: float = 1 / 60, *args: Any, **kwargs: Any) -> None:
+        pass
+
+    def update_animation(self, delta_time: float = 1 / 60, *args: Any, **kwargs: Any) -> None:
+        pass
+
+    def draw(self, **kwargs: Any) -> None:
+        pass
+
+    def _write_sprite_buffers_to_gpu(self) -> None:
+        pass
+
+    def _walls(self, tiles: Iterable[Tile]) -> list[Wall]:
+        """A sprite for each tile: the same one from query to query, as the engines expect."""
+        grid = self.obstacles.grid
+        if len(self._kept) > _MAX_KEPT or self._kept_origin != grid.origin:
+            self._kept_origin = grid.origin
+            self._kept.clear()
+        walls = []
+        for tile in tiles:
+            if tile not in self._kept:
+                self._kept[tile] = Wall(tile, grid.tile_size, grid.center_of(tile))
+            walls.append(self._kept[tile])
+        return walls
+
+    def _on_screen(self) -> list[Wall]:
+        rects = [view.tiles.overlap(Rect.around(*view.anchor, _SIGHT)) for view in self._views]
+        state = rects, self.obstacles.world.revision, self.obstacles.grid.origin
+        if state != self._listed_for:
+            tiles = {tile for rect in rects if rect for tile in self.obstacles.within(rect)}
+            self._listed, self._listed_for = self._walls(sorted(tiles)), state
+        return self._listed

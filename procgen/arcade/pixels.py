@@ -1,0 +1,107 @@
+"""Between the game's pixels and the world's tiles."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from arcade import BasicSprite
+
+from procgen.units import Point, Rect, Tile, finite
+
+Position = Sequence[float]
+"""Any pair, or the ``Vec3`` that ``unproject`` returns."""
+
+
+class Box(NamedTuple):
+    """An upright rectangle, in pixels."""
+
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    @classmethod
+    def of(cls, sprite: BasicSprite) -> Box:
+        """The bounds of a sprite's hit box, or just its center if it has none."""
+        xs, ys = zip(*(sprite.hit_box.get_adjusted_points() or [sprite.position]), strict=True)
+        return cls(min(xs), min(ys), max(xs), max(ys))
+
+    @property
+    def center(self) -> Point:
+        """The middle."""
+        return (self.left + self.right) / 2, (self.bottom + self.top) / 2
+
+    @property
+    def is_finite(self) -> bool:
+        """Whether no side is infinite or NaN."""
+        return math.isfinite(sum(self))
+
+    def moved(self, dx: float, dy: float) -> Box:
+        """The same box somewhere else."""
+        return Box(self.left + dx, self.bottom + dy, self.right + dx, self.top + dy)
+
+    def grown(self, margin: float) -> Box:
+        """This box with ``margin`` more on every side."""
+        return Box(self.left - margin, self.bottom - margin, self.right + margin, self.top + margin)
+
+
+@dataclass
+class PixelGrid:
+    """How tiles lie on the game's pixels. One is shared by all the parts of a layer.
+
+    >>> grid = PixelGrid(tile_size=32, origin=(1000, 0))
+    >>> grid.tile_at((-1, 40)), grid.center_of((999, 1))
+    ((999, 1), (-16.0, 48.0))
+
+    Attributes:
+        tile_size: Pixels to a tile's side.
+        origin: The tile whose lower-left corner is at pixel (0, 0).
+    """
+
+    tile_size: float
+    origin: Tile = (0, 0)
+
+    def to_tiles(self, position: Position) -> Point:
+        """A position in pixels as one in tiles."""
+        x, y = position[0] / self.tile_size, position[1] / self.tile_size
+        return x + self.origin[0], y + self.origin[1]
+
+    def to_pixels(self, point: Position) -> Point:
+        """A position in tiles as one in pixels."""
+        x, y = point[0] - self.origin[0], point[1] - self.origin[1]
+        return x * self.tile_size, y * self.tile_size
+
+    def tile_at(self, position: Position) -> Tile:
+        """The tile under a position in pixels."""
+        x, y = position[0] // self.tile_size, position[1] // self.tile_size
+        return int(x) + self.origin[0], int(y) + self.origin[1]
+
+    def center_of(self, tile: Tile) -> Point:
+        """The middle of a tile, in pixels."""
+        return self.to_pixels((tile[0] + 0.5, tile[1] + 0.5))
+
+    def tiles_under(self, box: Box) -> Rect:
+        """The tiles that a box overlaps. Only touching one does not count."""
+        size = self.tile_size
+        x, y = int(box.left // size), int(box.bottom // size)
+        width, height = -int(-box.right // size) - x, -int(-box.top // size) - y
+        return Rect(x + self.origin[0], y + self.origin[1], max(width, 1), max(height, 1))
+
+
+def checked(name: str, position: Position) -> Point:
+    """Check that the argument called ``name`` is a position, and return its x and y."""
+    try:
+        x, y = position[0], position[1]
+    except (TypeError, IndexError, KeyError):
+        raise TypeError(f"{name} must be a pair (x, y), got {position!r}") from None
+    return finite(f"{name}'s x", x), finite(f"{name}'s y", y)
+
+
+def place(sprite: BasicSprite, position: Point) -> None:
+    """Move a sprite, and its body if a pymunk engine has it, which would only put it back."""
+    sprite.position = position
+    for engine in getattr(sprite, "physics_engines", ()):
+        engine.set_position(sprite, position)

@@ -1,0 +1,152 @@
+"""Droplets as rows of one table. Each follows a parabola, so none has to be stepped."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from importlib import resources
+
+import numpy as np
+from arcade import ArcadeContext
+from arcade.gl import BufferDescription
+
+from procgen.arcade.view import View
+from procgen.config.biomes import Biome
+from procgen.units import Doubles, Point, Rect
+from procgen.water.clock import LONGEST_FRAME
+from procgen.water.rain import RATE_TILES
+from procgen.water.thrown import GRAVITY
+
+# Places are in tiles, with a droplet's height added to its y, as it is drawn.
+_DROPLET = np.dtype(
+    [
+        ("start", "f8", 2),
+        ("velocity", "f8", 2),
+        ("gravity", "f8"),
+        ("born", "f8"),
+        ("life", "f8"),
+        ("radius", "f8"),
+        ("color", "f8", 4),
+    ]
+)
+_MAX_DROPLETS = 2000
+_EXPOSURE = 0.03  # seconds of travel over which a droplet is smeared
+_FARTHEST_ZOOM = 6  # pixels a tile, below which none is drawn
+_ROW_BYTES = 9 * 4
+
+_DROPLETS_A_SPLASH = 16  # at strength 1
+_MAX_STRENGTH = 4.0
+_OUTWARD, _UPWARD = (0.5, 2.0), (2.0, 5.2)  # tiles a second, at strength 1
+_SPLASH_RADII = 0.03, 0.07  # tiles
+_WHITENING = 0.75  # of the water's color, where it has no foam color
+
+_RAIN_VELOCITY = -5.0, -24.0  # tiles a second
+_RAIN_LIFE = 0.16, 0.3  # seconds
+_RAIN_RADIUS = 0.022  # tiles
+_RAIN_COLOR = 0.86, 0.92, 1.0, 0.6
+_STREAKS_A_DROP = 4  # most rain is too fine to leave a ring
+_MAX_STREAKS = 4000  # a second, in each view
+
+
+class Spray:
+    """Makes droplets, forgets them when they have fallen, and draws the rest."""
+
+    def __init__(self, ctx: ArcadeContext) -> None:
+        folder = resources.files(__package__)
+        self._ctx = ctx
+        self._program = ctx.program(
+            vertex_shader=(folder / "spray.vert.glsl").read_text("utf-8"),
+            fragment_shader=(folder / "spray.frag.glsl").read_text("utf-8"),
+        )
+        self._corners = ctx.buffer(data=np.array([0, -1, 0, 1, 1, -1, 1, 1], "f4").tobytes())
+        self._rows = ctx.buffer(reserve=_ROW_BYTES, usage="stream")
+        names = ["in_head", "in_trail", "in_radius", "in_color"]
+        self._geometry = ctx.geometry(
+            [
+                BufferDescription(self._corners, "2f", ["in_corner"]),
+                BufferDescription(self._rows, "2f 2f 1f 4f", names, instanced=True),
+            ],
+            mode=ctx.TRIANGLE_STRIP,
+        )
+        self._droplets = np.zeros(0, _DROPLET)
+        self._random = np.random.default_rng(0)
+        self._time = 0.0
+
+    def update(self, delta_time: float, rain: float, views: Sequence[Rect]) -> None:
+        """Let time pass, and rain at the `Water`'s rate on each view."""
+        delta_time = min(delta_time, LONGEST_FRAME)
+        self._time += delta_time
+        if len(droplets := self._droplets):
+            self._droplets = droplets[droplets["born"] + droplets["life"] > self._time]
+        for view in views if rain else ():
+            rate = min(rain * _STREAKS_A_DROP * view.width * view.height / RATE_TILES, _MAX_STREAKS)
+            self._rain_on(view, self._random.poisson(rate * delta_time), delta_time)
+
+    def burst(self, center: Point, strength: float, water: Biome) -> None:
+        """Throw up a crown of droplets."""
+        strength = min(strength, _MAX_STRENGTH)
+        count, vigor = math.ceil(_DROPLETS_A_SPLASH * strength), math.sqrt(strength)
+        uniform = self._random.uniform
+        heading = (np.arange(count) + uniform(0, 1, count)) * math.tau / count
+        outward, upward = (uniform(*speeds, count) * vigor for speeds in (_OUTWARD, _UPWARD))
+        crown = np.zeros(count, _DROPLET)
+        crown["start"], crown["gravity"], crown["born"] = center, GRAVITY, self._time
+        crown["velocity"][:, 0] = outward * np.cos(heading)
+        crown["velocity"][:, 1] = outward * np.sin(heading) + upward
+        crown["life"] = 2 * upward / GRAVITY
+        crown["radius"] = uniform(*_SPLASH_RADII, count) * math.sqrt(vigor)
+        crown["color"] = *_droplet_color(water), 1
+        self._add(crown)
+
+    def draw(self, view: View) -> None:
+        """Draw the droplets through one view."""
+        if not len(self._droplets) or view.pixels_per_tile < _FARTHEST_ZOOM:
+            return
+        ctx, program, rows = self._ctx, self._program, self._rows_for(view).astype(np.float32)
+        program["axes"], program["offset"] = view.axes, view.offset
+        program["pixel"] = 1 / view.pixels_per_tile
+        self._rows.orphan(rows.nbytes)
+        self._rows.write(rows.tobytes())
+        blend_func = ctx.blend_func
+        with ctx.enabled_only(ctx.BLEND):
+            ctx.blend_func = ctx.ONE, ctx.ONE_MINUS_SRC_ALPHA
+            self._geometry.render(program, vertices=4, instances=len(rows))
+        ctx.blend_func = blend_func
+
+    def close(self) -> None:
+        """Free the GL objects."""
+        self._geometry.instance(self._program).delete()
+        self._corners.delete()
+        self._rows.delete()
+        self._program.delete()
+
+    def _rain_on(self, view: Rect, count: int, delta_time: float) -> None:
+        uniform = self._random.uniform
+        streaks = np.zeros(count, _DROPLET)
+        streaks["life"] = uniform(*_RAIN_LIFE, count)
+        middles = view[:2] + uniform(0, 1, (count, 2)) * view[2:]
+        streaks["start"] = middles - np.outer(streaks["life"] / 2, _RAIN_VELOCITY)
+        streaks["born"] = self._time - uniform(0, delta_time, count)
+        streaks["velocity"], streaks["radius"] = _RAIN_VELOCITY, _RAIN_RADIUS
+        streaks["color"] = _RAIN_COLOR
+        self._add(streaks)
+
+    def _add(self, droplets: np.ndarray) -> None:
+        self._droplets = np.concatenate([self._droplets, droplets])[-_MAX_DROPLETS:]
+
+    def _rows_for(self, view: View) -> Doubles:
+        """Each droplet as the vertex shader takes it."""
+        droplets = self._droplets
+        age = (self._time - droplets["born"])[:, None]
+        fall = droplets["gravity"][:, None] * age * (0, -1)
+        head = droplets["start"] - view.anchor + (droplets["velocity"] + fall / 2) * age
+        trail = -(droplets["velocity"] + fall) * np.minimum(age, _EXPOSURE)
+        color = droplets["color"].copy()
+        color[:, 3] *= 1 - (age[:, 0] / droplets["life"]) ** 4
+        return np.column_stack([head, trail, droplets["radius"], color])
+
+
+def _droplet_color(water: Biome) -> list[float]:
+    if water.foam:
+        return [level / 255 for level in water.foam[:3]]
+    return [level / 255 * (1 - _WHITENING) + _WHITENING for level in water.color[:3]]

@@ -1,0 +1,31 @@
+#version 330
+// One droplet an instance: a quad around the line from its head back along its trail.
+precision highp float;
+
+uniform mat2 axes;     // tiles to clip space
+uniform vec2 offset;   // the view's anchor in clip space
+uniform float pixel;   // in tiles
+
+in vec2 in_corner;     // x: 0 at the head, 1 at the tail. y: -1 or 1, across
+in vec2 in_head;       // tiles from the anchor
+in vec2 in_trail;      // from the head to the tail
+in float in_radius;
+in vec4 in_color;
+
+out vec2 v_place;      // pixels from the head: along the trail, and across it
+flat out float v_length;
+flat out float v_radius;
+flat out vec4 v_color;
+
+void main() {
+    float span = length(in_trail);
+    vec2 along = span > 0.0 ? in_trail / span : vec2(0.0, 1.0);
+    float margin = in_radius + pixel;
+    vec2 place = vec2(mix(-margin, span + margin, in_corner.x), margin * in_corner.y);
+    vec2 position = in_head + along * place.x + vec2(-along.y, along.x) * place.y;
+    gl_Position = vec4(axes * position + offset, 0.0, 1.0);
+    v_place = place / pixel;
+    v_length = span / pixel;
+    v_radius = in_radius / pixel;
+    v_color = in_color;
+}

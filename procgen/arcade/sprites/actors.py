@@ -1,0 +1,174 @@
+"""What ties one sprite to a body in the water, and says how to draw it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from arcade import BasicSprite
+
+from procgen.arcade.physics import Walls
+from procgen.arcade.pixels import Box, PixelGrid, place
+from procgen.arcade.scenery import Figure
+from procgen.units import Point
+from procgen.water import Floater, Mover, Thrown, Water
+from procgen.world import shoreline
+
+DRAFT = 0.2  # the part of a floating sprite that is under water
+BOB_HEIGHT = 0.25  # tiles that a floating sprite rises on a wave of one standard drop
+_MAX_BOB = 0.25  # tiles
+_ANKLE_DEEP, _CHEST_DEEP = 0.18, 0.6  # the part of a wader under the shallowest and deepest water
+_WADING_RATE = 2.5  # sprite heights a second at which a wader goes under or comes out
+_RADII = 0.15, 2.0  # tiles: the least and the greatest of a body in the water
+
+
+class Actor:
+    """A sprite that is drawn among the trees, and touches neither ground nor water.
+
+    Attributes:
+        walls: What it must be moved out of, if anything.
+        body: What stands for it in the water, if anything.
+        done: It has sunk or faded away, and can be dropped.
+    """
+
+    walls: Walls | None = None
+    body: Mover | Floater | Thrown | None = None
+    done = False
+
+    def __init__(self, sprite: BasicSprite, grid: PixelGrid, *, shadow: bool) -> None:
+        self.sprite = sprite
+        self._grid = grid
+        self._shadow = shadow
+
+    def stir(self) -> None:
+        """Before the water steps: tell it where the game has put the sprite."""
+
+    def follow(self, delta_time: float) -> None:
+        """After the water steps: do what it did to the body."""
+
+    def figure(self) -> Figure:
+        """How to draw the sprite now."""
+        return self._figure()
+
+    def _figure(self, **looks: Any) -> Figure:
+        x, y = self._grid.to_tiles(self.sprite.position)
+        return Figure(self.sprite, x, y, self._grid.tile_size, shadow=self._shadow, **looks)
+
+    def _footing(self) -> Point:
+        """Where it meets the ground, in tiles."""
+        return self._grid.to_tiles(Box.of(self.sprite).center)
+
+    def _radius(self) -> float:
+        box = Box.of(self.sprite)
+        radius = min(box.right - box.left, box.top - box.bottom) / 2 / self._grid.tile_size
+        return min(max(radius, _RADII[0]), _RADII[1])
+
+
+class Wader(Actor):
+    """Walks on the bed, or swims: it stirs the water, and is partly hidden by it."""
+
+    body: Mover
+
+    def __init__(
+        self, sprite: BasicSprite, grid: PixelGrid, water: Water, walls: Walls, *, shadow: bool
+    ) -> None:
+        super().__init__(sprite, grid, shadow=shadow)
+        self.walls = walls
+        self._world = water.world
+        self._sounded: object = None
+        self.body = water.add_mover(*self._footing(), self._radius())
+        self.stir()
+        self._submerged = self._goal
+
+    def stir(self) -> None:
+        state = self.sprite.position, self._grid.origin, self._world.revision
+        if state != self._sounded:
+            self._sounded = state
+            footing = self._footing()
+            self.body.move_to(*footing)
+            self._goal = self._depth_at(footing)
+
+    def follow(self, delta_time: float) -> None:
+        if gap := self._goal - self._submerged:
+            most = _WADING_RATE * delta_time
+            self._submerged = (
+                self._goal if abs(gap) <= most else self._submerged + most * gap / abs(gap)
+            )
+
+    def figure(self) -> Figure:
+        return self._figure(submerged=self._submerged)
+
+    def _depth_at(self, point: Point) -> float:
+        if not shoreline.is_wet(self._world, *point):
+            return 0.0
+        biome = self._world.biome_at(*point)  # land, where the shore bulges over a tile's corner
+        return _ANKLE_DEEP + (_CHEST_DEEP - _ANKLE_DEEP) * biome.depth * biome.water
+
+
+class Vessel(Actor):
+    """Rides on the water. It drifts with ripples and rivers unless it is ``steered``."""
+
+    body: Floater
+
+    def __init__(
+        self,
+        sprite: BasicSprite,
+        grid: PixelGrid,
+        water: Water,
+        walls: Walls,
+        *,
+        steered: bool,
+        shadow: bool,
+    ) -> None:
+        super().__init__(sprite, grid, shadow=shadow)
+        self.walls = walls
+        self._steered = steered
+        self._placed = sprite.position, grid.origin
+        self.body = water.add_floater(*self._footing(), self._radius(), steered=steered)
+        self._moored = self.body.x, self.body.y
+
+    def stir(self) -> None:
+        if self._placed != (placed := (self.sprite.position, self._grid.origin)):
+            self._placed = placed
+            self.body.move_to(*self._footing())
+            self._moored = self.body.x, self.body.y
+
+    def follow(self, delta_time: float) -> None:
+        if self._steered or (drifted := (self.body.x, self.body.y)) == self._moored:
+            return
+        (x, y), size = self.sprite.position, self._grid.tile_size
+        dx, dy = drifted[0] - self._moored[0], drifted[1] - self._moored[1]
+        place(self.sprite, (x + dx * size, y + dy * size))
+        self._placed, self._moored = (self.sprite.position, self._grid.origin), drifted
+
+    def figure(self) -> Figure:
+        if not self.body.afloat:
+            return super().figure()
+        lift, tilt = bob_height(self.body.bob), self.body.tilt
+        return self._figure(lift=lift, tilt=tilt, submerged=DRAFT)
+
+
+class Passenger(Actor):
+    """Stands on another sprite: it is drawn over it, and rises and leans with it."""
+
+    def __init__(
+        self, sprite: BasicSprite, grid: PixelGrid, carrier: Callable[[], Actor | None]
+    ) -> None:
+        super().__init__(sprite, grid, shadow=False)
+        self._carrier = carrier
+
+    def figure(self) -> Figure:
+        own, carrier = self._figure(), self._carrier()
+        if carrier is None or isinstance(carrier, Passenger):
+            return own
+        # Figures are sorted by their feet, so stand it south of the carrier and lift it back up.
+        under = carrier.figure()
+        south = under.y - math.hypot(*carrier.sprite.size) / 2 / self._grid.tile_size
+        y = min(own.y, south)
+        return own._replace(y=y, lift=own.y - y + under.lift, tilt=under.tilt)
+
+
+def bob_height(bob: float) -> float:
+    """How far, in tiles, water of a given height lifts a sprite."""
+    return min(max(bob * BOB_HEIGHT, -_MAX_BOB), _MAX_BOB)
