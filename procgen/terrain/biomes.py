@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from procgen.config.biomes import Biome
-from procgen.terrain.thresholds import Thresholds
+from procgen.terrain.thresholds import Limit, Thresholds
 from procgen.units import BiomeIds, Bools, Floats
 
 DESPECKLE_REACH = 2  # tiles
@@ -15,14 +15,43 @@ def choose_biomes(
     biomes: Sequence[Biome], thresholds: Thresholds, fields: Mapping[str, Floats]
 ) -> BiomeIds:
     """Give each tile the first natural biome whose conditions all hold. Reach: none."""
-    natural = [index for index, biome in enumerate(biomes) if biome.natural]
-    fallback = next(index for index in natural if not biomes[index].conditions)
-    chosen = np.full(np.shape(next(iter(fields.values()))), fallback, np.uint8)
-    for index in reversed(
-        natural[: natural.index(fallback)]
-    ):  # earlier rules paint over later ones
-        np.copyto(chosen, index, where=thresholds.holds(biomes[index], fields))
+    chosen = np.zeros(np.shape(next(iter(fields.values()))), np.uint8)
+    if chosen.size:
+        for index, limits in reversed(_contenders(biomes, thresholds, fields)):
+            # Earlier rules paint over later ones. Arithmetic does it faster than a masked write.
+            change = chosen ^ np.uint8(index)
+            for limit in limits:
+                change *= limit.holds(fields[limit.field]).view(np.uint8)
+            chosen ^= change
     return chosen
+
+
+def _contenders(
+    biomes: Sequence[Biome], thresholds: Thresholds, fields: Mapping[str, Floats]
+) -> list[tuple[int, list[Limit]]]:
+    """The biomes that may win somewhere in these fields, each with the limits still in doubt.
+
+    A chunk spans little of each field, so its least and greatest values settle most limits.
+    """
+    spans: dict[str, tuple[np.float32, np.float32]] = {}
+    contenders = []
+    for index, biome in enumerate(biomes):
+        if not biome.natural:
+            continue
+        in_doubt = []
+        for limit in thresholds.limits(biome):
+            if limit.field not in spans:
+                spans[limit.field] = fields[limit.field].min(), fields[limit.field].max()
+            least, greatest = spans[limit.field]
+            if least < limit.value <= greatest:
+                in_doubt.append(limit)
+            elif (least >= limit.value) != limit.is_above:
+                break
+        else:
+            contenders.append((index, in_doubt))
+            if not in_doubt:
+                break
+    return contenders
 
 
 def despeckle(biomes: BiomeIds, is_water: Bools, locked: Bools) -> None:

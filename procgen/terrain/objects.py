@@ -1,7 +1,6 @@
 """The last stage: trees, rocks and flowers. Reach: none, as spacing is settled by hashes alone."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +9,9 @@ from procgen.config.features import ObjectRule, Placed
 from procgen.config.model import Config
 from procgen.noise.seeds import derive
 from procgen.terrain.area import Objects
-from procgen.terrain.scatter import Spots, scatter
+from procgen.terrain.scatter import Scatter
 from procgen.terrain.thresholds import Thresholds
-from procgen.units import BiomeIds, Bools, Floats, Rect
+from procgen.units import BiomeIds, Bools, Floats, Rect, Tile
 
 Kinds = NDArray[np.int16]
 """For each tile, the index of the object on it in ``config.objects``, or ``NOTHING``."""
@@ -35,11 +34,15 @@ def densities(config: Config, rule: ObjectRule) -> Floats:
     return suitable_biomes(config, rule).astype(np.float32) * np.float32(everywhere)
 
 
-class _Planting(NamedTuple):
-    kind: int
-    rule: ObjectRule
-    key: int
-    density: Floats
+class _Planting:
+    """One natural rule, ready to use."""
+
+    def __init__(self, config: Config, seed: int | str, kind: int) -> None:
+        self.kind = kind
+        self.rule = config.objects[kind]
+        self.key = derive(seed, "object", self.rule.salt or self.rule.name)
+        self.scatter = Scatter(self.key, self.rule.spacing)
+        self.density = densities(config, self.rule)
 
 
 class Planter:
@@ -48,52 +51,43 @@ class Planter:
     def __init__(self, config: Config, seed: int | str, thresholds: Thresholds) -> None:
         self.names = tuple(rule.name for rule in config.objects)
         self._thresholds = thresholds
-        self._biome_count = len(config.biomes)
-        plantings = [
-            _Planting(
-                kind, rule, derive(seed, "object", rule.salt or rule.name), densities(config, rule)
-            )
-            for kind, rule in enumerate(config.objects)
-            if rule.natural
-        ]
+        natural = [kind for kind, rule in enumerate(config.objects) if rule.natural]
         # The last takes a tile that two want: a solid one, then by hash, and never by list order.
-        self._plantings = sorted(plantings, key=lambda p: (p.rule.solid, p.key, p.rule.name))
-        self._grows_on = np.array([p.density > 0 for p in self._plantings], np.bool_).reshape(
-            -1, self._biome_count
+        self._plantings = sorted(
+            (_Planting(config, seed, kind) for kind in natural),
+            key=lambda planting: (planting.rule.solid, planting.key, planting.rule.name),
         )
+        grows_on = [planting.density > 0 for planting in self._plantings]
+        self._grows_on = np.array(grows_on, np.bool_).reshape(-1, len(config.biomes))
 
-    def plant(self, rect: Rect, biomes: BiomeIds, fields: Mapping[str, Floats]) -> Kinds:
+    def plant(self, biomes: BiomeIds, fields: Mapping[str, Floats], rect: Rect) -> Kinds:
         """What stands on each tile of a rectangle."""
         kinds = np.full(biomes.shape, NOTHING, np.int16)
-        present = np.bincount(biomes.ravel(), minlength=self._biome_count) > 0
-        for index in np.flatnonzero(self._grows_on[:, present].any(axis=1)):
-            kind, rule, key, density = self._plantings[index]
-            x, y, roll = scatter(key, rule.spacing, rect)
-            tiles = (y - rect.y) * rect.width + (x - rect.x)
-            kept = roll < density[biomes.take(tiles)]
+        present = np.bincount(biomes.ravel(), minlength=self._grows_on.shape[1]) > 0
+        for index in (self._grows_on @ present).nonzero()[0].tolist():
+            planting = self._plantings[index]
+            rule = planting.rule
+            tiles, roll = planting.scatter.spots(rect)
+            kept = roll < planting.density.take(biomes.take(tiles))
             if isinstance(rule.density, str):
                 kept &= roll < fields[rule.density].take(tiles)
-            if rule.conditions:
-                values = {name: fields[name].take(tiles) for name, _ in rule.conditions}
-                kept &= self._thresholds.holds(rule, values)
-            kinds.put(tiles[kept], kind)
+            for limit in self._thresholds.limits(rule):
+                kept &= limit.holds(fields[limit.field].take(tiles))
+            kinds.put(tiles[kept], planting.kind)
         return kinds
 
-    def candidates(self, rect: Rect, name: str) -> list[tuple[int, int]]:
+    def candidates(self, rect: Rect, name: str) -> list[Tile]:
         """Tiles where the named object might grow, known without making any ground."""
-        for _, rule, key, density in self._plantings:
-            if rule.name == name:
-                spots: Spots = scatter(key, rule.spacing, rect)
-                possible = spots.roll < density.max()
-                return list(
-                    zip(spots.x[possible].tolist(), spots.y[possible].tolist(), strict=True)
-                )
+        for planting in self._plantings:
+            if planting.rule.name == name:
+                tiles, roll = planting.scatter.spots(rect)
+                rows, columns = np.divmod(tiles[roll < planting.density.max()], rect.width)
+                return list(zip((columns + rect.x).tolist(), (rows + rect.y).tolist(), strict=True))
         return []
 
-    def gather(self, rect: Rect, kinds: Kinds) -> Objects:
+    def gather(self, kinds: Kinds, rect: Rect) -> Objects:
         """List what stands on the tiles of a rectangle."""
         tiles = np.flatnonzero(kinds != NOTHING)
         rows, columns = np.divmod(tiles, rect.width)
-        return Objects(
-            self.names, kinds.take(tiles).astype(np.int64), columns + rect.x, rows + rect.y
-        )
+        found = kinds.take(tiles).astype(np.int64)
+        return Objects(self.names, found, columns + rect.x, rows + rect.y)

@@ -32,16 +32,17 @@ class Terrain:
         self.thresholds = self._ground.thresholds
         self._builder = Builder(config, seed, self._ground)
         self._planter = Planter(config, seed, self.thresholds)
+        self._no_objects = Objects.of(self._planter.names)
 
     def generate(self, rect: Rect, step: int = 1) -> Area:
         """Make ``rect.width`` × ``rect.height`` samples, ``step`` tiles apart."""
         fields, biomes, _, flow = self._ground.patch(rect, step)
-        objects = Objects.of(self._planter.names)
+        objects = self._no_objects
         if step == 1:
-            kinds = self._planter.plant(rect, biomes, fields)
+            kinds = self._planter.plant(biomes, fields, rect)
             for structure in self.structures(rect):
                 structure.layout.stamp(structure.rect, rect, biomes, kinds)
-            objects = self._planter.gather(rect, kinds)
+            objects = self._planter.gather(kinds, rect)
         self._still_all_but_rivers(biomes, flow)
         return Area(self.config, rect.x, rect.y, step, biomes, fields, flow, objects)
 
@@ -77,7 +78,7 @@ class Terrain:
                 if any(stamp.object == name for stamp in rule.legend.values()):
                     places += [site.rect for site in self.structures(rect, rule.name)]
         parts = [self.generate(part).objects for part in map(rect.overlap, places) if part]
-        found = Objects.of(self._planter.names).joined(*(p.select(p.kinds == kind) for p in parts))
+        found = self._no_objects.joined(*(p.select(p.kinds == kind) for p in parts))
         # A candidate may lie inside a structure, and so be met twice.
         is_new = np.ones(len(found), np.bool_)
         is_new[1:] = (np.diff(found.x) != 0) | (np.diff(found.y) != 0)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,18 +26,33 @@ def spread_points(count: int, key: int) -> tuple[Ints, Ints]:
     return x, y
 
 
+class Limit(NamedTuple):
+    """One side of a condition, with its threshold as a number."""
+
+    field: str
+    is_above: bool
+    value: np.float32
+
+    def holds(self, values: Floats) -> Bools:
+        """Which of the field's values are on the right side."""
+        return values >= self.value if self.is_above else values < self.value
+
+
 class Thresholds:
     """The value behind each threshold of one world."""
 
     def __init__(self, config: Config, fields: Fields) -> None:
         self._fields = fields
         self._samples: dict[str, Floats] = {}
+        rules = (*config.biomes, *config.objects, *config.structures)
         self._measure(
             name
-            for rule in (*config.biomes, *config.objects, *config.structures)
+            for rule in rules
             for name, bounds in rule.conditions
             if isinstance(bounds.above, Share) or isinstance(bounds.below, Share)
         )
+        self._rules = rules  # alive for as long as their ids are keys
+        self._limits = {id(rule): self._resolve(rule) for rule in rules}
 
     def sample(self, field_name: str) -> Floats:
         """A field's values at the fixed sample points, sorted."""
@@ -53,15 +69,25 @@ class Thresholds:
             return -math.inf
         return math.inf if rank >= SAMPLE_SIZE else float(self.sample(field_name)[rank])
 
+    def limits(self, rule: Conditional) -> tuple[Limit, ...]:
+        """A rule's conditions, as comparisons that must all hold."""
+        known = self._limits.get(id(rule))
+        return self._resolve(rule) if known is None else known
+
     def holds(self, rule: Conditional, fields: Mapping[str, Floats]) -> Bools:
         """Where all of a rule's conditions hold."""
         holds = np.ones(np.shape(next(iter(fields.values()))), np.bool_)
-        for name, bounds in rule.conditions:
-            if bounds.above is not None:
-                holds &= fields[name] >= self.value(name, bounds.above)
-            if bounds.below is not None:
-                holds &= fields[name] < self.value(name, bounds.below)
+        for limit in self.limits(rule):
+            holds &= limit.holds(fields[limit.field])
         return holds
+
+    def _resolve(self, rule: Conditional) -> tuple[Limit, ...]:
+        return tuple(
+            Limit(name, is_above, np.float32(self.value(name, threshold)))
+            for name, bounds in rule.conditions
+            for is_above, threshold in ((True, bounds.above), (False, bounds.below))
+            if threshold is not None
+        )
 
     def _measure(self, names: Iterable[str]) -> None:
         if wanted := set(names):

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from procgen.terrain.scatter import scatter
+from procgen import kernels
+from procgen.terrain.scatter import Scatter
 from procgen.units import Rect
 from tests.terrain.worlds import FAR, LAND, all_land, terrain
 
@@ -13,6 +14,11 @@ RECT = Rect(-90, -90, 180, 180)
 OAK = {"name": "oak", "spacing": 3, "solid": True}
 FLOWER = {"name": "flower", "spacing": 2}
 FERN = {"name": "fern", "spacing": 2}
+
+
+def scatter(key, spacing, rect):
+    rows, columns = np.divmod(Scatter(key, spacing).spots(rect)[0], rect.width)
+    return columns + rect.x, rows + rect.y
 
 
 def tiles_of(world, name, rect=RECT):
@@ -23,12 +29,22 @@ def tiles_of(world, name, rect=RECT):
 def test_spacing_holds_between_spots_found_in_separate_pieces(spacing, x, y, key):
     side = math.ceil(spacing * 5)
     pieces = [Rect(x + side * i, y + side * j, side, side) for i in range(3) for j in range(3)]
-    spots = np.hstack([scatter(key, spacing, piece)[:2] for piece in pieces]).T
-    whole = np.transpose(scatter(key, spacing, Rect(x, y, 3 * side, 3 * side))[:2])
+    spots = np.hstack([scatter(key, spacing, piece) for piece in pieces]).T
+    whole = np.transpose(scatter(key, spacing, Rect(x, y, 3 * side, 3 * side)))
     assert sorted(spots.tolist()) == sorted(whole.tolist())
     gaps = np.linalg.norm(spots[:, None] - spots[None], axis=2)
     assert gaps[np.triu_indices(len(spots), 1)].min() >= spacing
     assert len(spots) > 0.3 * (3 * side / math.ceil(spacing)) ** 2
+
+
+@given(st.floats(1, 256), st.integers(-FAR, FAR), st.integers(1, 90), st.integers(0, 2**64 - 1))
+def test_both_back_ends_scatter_alike(spacing, x, width, key):
+    rect = Rect(x, -x // 3, width * math.ceil(spacing / 4), 300)
+    results = []
+    for name in "numpy", "numba":
+        with kernels.use_backend(name):
+            results.append([part.tobytes() for part in Scatter(key, spacing).spots(rect)])
+    assert results[0] == results[1]
 
 
 def test_density_keeps_that_fraction_of_the_same_spots():
