@@ -10,13 +10,13 @@ fields:
   # The line along which `faults` crosses one half is long and winding: a mountain range.
   faults: {scale: 1000, octaves: 3}
   ridges: {scale: 110, octaves: 4, fractal: ridged}
-  range: smoothstep(0.49, 0.56, lowland) * (1 - smoothstep(0, 0.085, abs(faults - 0.5)))
-  elevation: lowland + range * (0.02 + 0.36 * ridges)
+  range: smoothstep(0.49, 0.56, lowland) * (1 - smoothstep(0, 0.12, abs(faults - 0.5)))
+  elevation: lowland - 0.45 * max(lowland - 0.6, 0) + range * (0.02 + 0.3 * ridges)
 
   moisture: {scale: 260, octaves: 6, gain: 0.58}
   patches: {scale: 30, octaves: 3}   # glades, ponds and beds of flowers
   climate: {scale: 1000, octaves: 5}
-  temperature: climate + 0.035 * (patches - 0.5) - 0.55 * max(elevation - 0.6, 0)   # colder high up
+  temperature: climate + 0.035 * (patches - 0.5) - 0.6 * max(elevation - 0.6, 0)   # colder high up
 
 # The first match wins, so a rule need only say how it differs from those after it.
 # A share is of the whole world: `below: 44%` is the height under which 44% of it lies.

@@ -59,15 +59,16 @@ class NaturalGround:
     def patch(self, rect: Rect, step: int = 1) -> Patch:
         """The ground at ``rect.width`` × ``rect.height`` samples, ``step`` tiles apart."""
         if not self._config.despeckle or step > 1:
-            return self._raw(rect, step)
+            return self.carved(rect, step)
         wider = rect.grown(DESPECKLE_REACH)
-        fields, biomes, channel, flow = self._raw(wider, step)
+        fields, biomes, channel, flow = self.carved(wider, step)
         despeckle(biomes, self._is_water, locked=channel)
         part = rect.slices_in(wider)
         fields = {name: values[part].copy() for name, values in fields.items()}
         return Patch(fields, biomes[part].copy(), channel[part], flow[part].copy())
 
-    def _raw(self, rect: Rect, step: int) -> Patch:
+    def carved(self, rect: Rect, step: int = 1) -> Patch:
+        """The same, before despeckling."""
         fields = self.fields.grid(rect, step)
         biomes = self.biomes(fields)
         if self.rivers is not None and step <= RIVER_STEP:

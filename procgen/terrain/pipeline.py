@@ -55,6 +55,10 @@ class Terrain:
         """The first biome to match each set of field values, before any later stage."""
         return self._ground.biomes(fields)
 
+    def carved_biomes(self, rect: Rect) -> BiomeIds:
+        """The biomes once rivers are cut, but before despeckling and structures."""
+        return self._ground.carved(rect).biomes
+
     def rivers(self, rect: Rect) -> list[RiverSegment]:
         """The stretches of river that touch a rectangle, ordered by their start."""
         if self._ground.rivers is None:

@@ -190,7 +190,7 @@ def _structure_on(terrain: Terrain, tile: Rect) -> tuple[str | None, bool]:
 def _reshapings(terrain: Terrain, tile: Area, winner: str, built_on: bool) -> Iterator[Change]:
     """What rivers and despeckle did to the winning biome."""
     biomes, rivers = terrain.config.biomes, terrain.config.rivers
-    carved = biomes[terrain._ground._raw(tile.rect, 1).biomes.item()].name
+    carved = biomes[terrain.carved_biomes(tile.rect).item()].name
     if rivers and carved != winner:
         yield Change("river" if carved == rivers.biome else "bank", carved)
     if not built_on and (generated := biomes[tile.biomes.item()].name) != carved:
