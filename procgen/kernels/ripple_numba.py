@@ -4,22 +4,45 @@ Loops count from 0 and add constants, or index slices made beforehand: an index 
 negative costs a test on every cell, and keeps the loop from being vectorized.
 """
 
+from typing import Any
+
 import numpy as np
 
-from procgen.kernels.jit import kernel
+from procgen.kernels.jit import inline, kernel
 from procgen.kernels.ripple_numpy import AREA, FLUSH, SECTOR, SECTORS, SIDE, Fixed
-from procgen.units import Floats, Ints
+from procgen.units import Bools, Floats, Ints
 
+FIRST = SIDE + 1  # a block's lower-left cell, inside the halo
 LAST = SIDE - 1  # the far halo's row and column
 
 
-@kernel("void(f4[::1], f4[::1], f4[::1], f4[::1], f4[::1], f4, f4, f4)")
+@inline
+def _twist(q: Floats, corner: int) -> Any:
+    """The twist of the 2×2 cells whose lower-left one is ``corner``."""
+    return (q[corner + SIDE + 1] - q[corner + SIDE]) - (q[corner + 1] - q[corner])
+
+
+@inline
+def _pull(result: Floats, q: Floats, warp: Floats, corner: int, weights: tuple[Any, ...]) -> None:
+    """Add the pull of its links to the cell above and to the right of ``corner``."""
+    east, west, north, south = weights
+    below, left, i = corner + 1, corner + SIDE, corner + SIDE + 1
+    new = result[i]
+    new += (q[i + 1] - q[i]) * east + warp[i] - warp[below]
+    new -= (q[i] - q[left]) * west + warp[left] - warp[corner]
+    new += (q[i + SIDE] - q[i]) * north
+    new -= (q[i] - q[below]) * south
+    result[i] = new + FLUSH - FLUSH
+
+
+@kernel("void(f4[::1], f4[::1], f4[::1], f4[::1], f4[::1], b1[::1], f4, f4, f4)")
 def wave_step(
     current: Floats,
     previous: Floats,
     east: Floats,
     north: Floats,
     twist: Floats,
+    even: Bools,
     inertia: np.float32,
     retention: np.float32,
     viscosity: np.float32,
@@ -27,22 +50,27 @@ def wave_step(
     """Step whole blocks by the wave rule."""
     q = np.empty(AREA, np.float32)
     warp = np.empty(AREA, np.float32)
-    for start in range(0, current.size, AREA):
-        block = slice(start, start + AREA)
+    for index in range(len(even)):
+        block = slice(index * AREA, (index + 1) * AREA)
         height, result = current[block], previous[block]
         to_east, to_north, twisting = east[block], north[block], twist[block]
         for i in range(AREA):
-            q[i] = (height[i] - result[i]) * viscosity + height[i]
-        for i in range(AREA - SIDE - 1):
-            warp[i] = ((q[i + SIDE + 1] - q[i + SIDE]) - (q[i + 1] - q[i])) * twisting[i]
-        for corner in range(AREA - 2 * SIDE - 2):
-            below, left, i = corner + 1, corner + SIDE, corner + SIDE + 1
-            new = (height[i] - result[i]) * inertia + height[i] * retention
-            new += (q[i + 1] - q[i]) * to_east[i] + warp[i] - warp[below]
-            new -= (q[i] - q[left]) * to_east[left] + warp[left] - warp[corner]
-            new += (q[i + SIDE] - q[i]) * to_north[i]
-            new -= (q[i] - q[below]) * to_north[below]
-            result[i] = new + FLUSH - FLUSH
+            rise = height[i] - result[i]
+            q[i] = rise * viscosity + height[i]
+            result[i] = rise * inertia + height[i] * retention
+        if even[index]:  # open water: reading one cell's weights saves most of the memory traffic
+            side, diagonal = to_east[FIRST], twisting[FIRST]
+            for corner in range(AREA - FIRST):
+                warp[corner] = _twist(q, corner) * diagonal
+            for corner in range(AREA - 2 * FIRST):
+                _pull(result, q, warp, corner, (side, side, side, side))
+        else:
+            for corner in range(AREA - FIRST):
+                warp[corner] = _twist(q, corner) * twisting[corner]
+            for corner in range(AREA - 2 * FIRST):
+                i, left, below = corner + FIRST, corner + SIDE, corner + 1
+                weights = to_east[i], to_east[left], to_north[i], to_north[below]
+                _pull(result, q, warp, corner, weights)
 
 
 @kernel("void(f4[::1], f4[::1], f4[::1], i8, i8, f4)")

@@ -10,7 +10,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from procgen.units import BLOCK_CELLS, Floats, Ints
+from procgen.units import BLOCK_CELLS, Bools, Floats, Ints
 
 Fixed = NDArray[np.int32]
 Number = TypeVar("Number", np.float32, np.int32)
@@ -38,6 +38,7 @@ def wave_step(
     east: Floats,
     north: Floats,
     twist: Floats,
+    even: Bools,
     inertia: np.float32,
     retention: np.float32,
     viscosity: np.float32,
@@ -48,6 +49,8 @@ def wave_step(
 
         q    = h + viscosity (h − prev)
         next = retention h + inertia (h − prev) + Σ links  w (q_neighbor − q)
+
+    ``even`` marks the blocks of one depth throughout. It is a hint, of no use to NumPy.
     """
     scratch = np.empty((3, min(BATCH, current.size)), np.float32)
     for start in range(0, current.size, BATCH):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from procgen.units import Point, finite, tile_at
+from procgen.units import Point, Rect, finite, tile_at, whole
 
 
 def point(place: Sequence[float]) -> Point:
@@ -12,6 +12,13 @@ def point(place: Sequence[float]) -> Point:
     x, y = place
     tile_at(x, y)
     return float(x), float(y)
+
+
+def rectangle(x: int, y: int, width: int, height: int) -> Rect:
+    """Check that these are whole numbers, and cover at least one tile."""
+    if whole("width", width) < 1 or whole("height", height) < 1:
+        raise ValueError(f"width and height must be at least 1, got {width} and {height}")
+    return Rect(whole("x", x), whole("y", y), int(width), int(height))
 
 
 def at_least_zero(name: str, value: float) -> float:

@@ -1,5 +1,7 @@
 """How floating bodies move: all of them at once, as rows of one table."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable
 
@@ -11,22 +13,22 @@ from procgen.water.clock import STEP_TIME, STEPS_PER_SECOND
 from procgen.water.pool import CALM
 from procgen.water.surface import Surface
 
-PUSH = 6.0  # tiles a second squared, from ripples of unit energy flux
+PUSH = 3.0  # tiles a second squared, from ripples of unit energy flux
+FAINT_FLUX = 1e-4  # under this the push fades with the flux itself, so that bodies come to rest
 DRAG_TIME = 0.7  # seconds in which a body takes up 63% of the current's speed
-TOP_SPEED = 2.5  # tiles a second, on top of the current's
-LONGEST_MOVE = 0.9 / CELLS_PER_TILE  # tiles a step; under a cell, so that no bank is jumped
+TOP_SPEED = 1.6  # tiles a second, on top of the current's
+LONGEST_MOVE = 0.5  # tiles a step; a body must stay on the bed that it carries
 REST_SPEED = 0.004  # tiles a second
+SETTLING_STEPS = 40
 BANK_SPEED = 0.5  # tiles a second at which a body that overlaps the bank slides off it
 WIDEST_HULL = 0.95  # tiles of radius, as far as banks are concerned
 TILT = 12.0  # degrees for a slope of one standard drop a tile
 STEEPEST = 30.0  # degrees
 SWAY = 0.25  # the part of the way to the water's slope that a body turns each step
 
-NEARBY_CELLS = 3 * CELLS_PER_TILE
 FEELERS = np.array([[f(turn * math.tau / 8) for turn in range(8)] for f in (math.cos, math.sin)])
 
 # A position is a tile and an offset within it, so that slow drift is not lost far from the origin.
-# Each body carries the bed of the 3×3 tiles around it, renewed when it enters another tile.
 BODY = np.dtype(
     [
         ("tile", np.int64, 2),
@@ -37,11 +39,12 @@ BODY = np.dtype(
         ("tilt", np.float64),
         ("steered", np.bool_),
         ("resting", np.bool_),
-        ("flow", np.float32, (3, 3, 2)),
-        ("wet", np.bool_, (NEARBY_CELLS, NEARBY_CELLS)),
+        ("settling", np.int32),
     ],
     align=True,
 )
+# Each body carries the bed of the 3×3 tiles around it, renewed when it enters another tile.
+NEARBY = np.dtype([("flow", np.float32, (3, 3, 2)), ("wet", np.bool_, (3 * CELLS_PER_TILE,) * 2)])
 Rows = NDArray[np.intp]
 
 
@@ -57,6 +60,7 @@ class Drift:
     def __init__(self, surface: Surface) -> None:
         self.bodies = np.zeros(1, BODY)
         self.count = 0
+        self._nearby = np.zeros(1, NEARBY)
         self._surface = surface
         self._all_resting = True
 
@@ -65,16 +69,25 @@ class Drift:
         row = self.count
         if row == len(self.bodies):
             self.bodies = np.concatenate([self.bodies, np.zeros(row, BODY)])
+            self._nearby = np.concatenate([self._nearby, np.zeros(row, NEARBY)])
         self.bodies[row] = np.zeros((), BODY)
         self.bodies["radius"][row], self.bodies["steered"][row] = radius, steered
         self.place(row, x, y)
         self.count += 1
         return row
 
-    def remove(self, row: int) -> None:
-        """Free a row. The body in the last row moves into it."""
+    def take(self, row: int) -> Drift:
+        """Move a body to a table of its own, which is returned. The last body takes its row."""
+        alone = Drift(self._surface)
         self.count -= 1
-        self.bodies[row] = self.bodies[self.count]
+        for ours, its in (self.bodies, alone.bodies), (self._nearby, alone._nearby):
+            its[0] = ours[row]
+            ours[row] = ours[self.count]
+        return alone
+
+    def shelter(self, row: int) -> None:
+        """Let no ripple push a body for a moment, or the splash of its own fall would."""
+        self.bodies["settling"][row] = SETTLING_STEPS
 
     def place(self, row: int, x: float, y: float) -> None:
         """Put a body somewhere."""
@@ -85,7 +98,7 @@ class Drift:
     def afloat(self, row: int) -> bool:
         """Whether a body's center is on water."""
         x, y = self.bodies["offset"][row].tolist()
-        return bool(self.bodies["wet"][row, _cell(y), _cell(x)])
+        return bool(self._nearby["wet"][row, _cell(y), _cell(x)])
 
     def reshape_bed(self, changed: Iterable[Rect] | None) -> None:
         """Follow the bed where these tiles changed, or everywhere."""
@@ -108,7 +121,7 @@ class Drift:
         self._all_resting = bool(bodies["resting"].all())
 
     def _survey(self, rows: list[int]) -> None:
-        flow, wet = self.bodies["flow"], self.bodies["wet"]
+        flow, wet = self._nearby["flow"], self._nearby["wet"]
         for row, tile in zip(rows, self.bodies["tile"][rows].tolist(), strict=True):
             depths, flow[row] = self._surface.bed.around(*tile)
             np.greater(depths, 0, out=wet[row])
@@ -135,7 +148,8 @@ class Drift:
         # height; pushing by its root lets a ring that can still be seen move things too.
         rule = self._surface.rule
         flux = slope * rise * (-STEPS_PER_SECOND * rule.substeps / rule.wave_speed(1))
-        push: Doubles = PUSH * flux / np.sqrt(np.hypot(*flux) + 1e-4)
+        settling = bodies["settling"][rows] = np.maximum(bodies["settling"][rows] - 1, 0)
+        push: Doubles = flux * ((settling == 0) * PUSH / np.sqrt(np.hypot(*flux) + FAINT_FLUX))
         return push
 
     def _move(self, rows: Rows, push: Doubles) -> None:
@@ -149,25 +163,35 @@ class Drift:
         shore = self._toward_bank(rows, offset) * free
         velocity -= shore * np.maximum((velocity * shore).sum(axis=0), 0)
         move = _capped((velocity - shore * BANK_SPEED) * STEP_TIME, LONGEST_MOVE)
-        for axis in 0, 1:  # one at a time, so as not to slip between cells that touch at a corner
-            ahead = offset.copy()
-            ahead[axis] += move[axis]
-            clear = self._wet(rows, ahead)
-            offset = np.where(clear, ahead, offset)
-            velocity[axis] *= clear
+        reached = self._slide(rows, offset, move)
+        velocity *= (reached != offset) | (move == 0)
 
-        still = np.hypot(*velocity) < REST_SPEED
-        bodies["resting"][rows] = still & ~move.any(axis=0) & (bodies["tilt"][rows] == 0)
-        bodies["velocity"][rows] = (velocity * ~(still & ~push.any(0) & ~current.any(0))).T
-        crossed = np.floor(offset)
-        bodies["offset"][rows] = (offset - crossed).T
+        undriven = ~(push.any(axis=0) | current.any(axis=0))
+        velocity *= ~(undriven & (np.hypot(*velocity) < REST_SPEED))
+        moving = velocity.any(axis=0) | (reached != offset).any(axis=0)
+        bodies["resting"][rows] = ~moving & (bodies["tilt"][rows] == 0) & (bodies["bob"][rows] == 0)
+        bodies["velocity"][rows] = velocity.T
+        crossed = np.floor(reached)
+        bodies["offset"][rows] = (reached - crossed).T
         bodies["tile"][rows] += crossed.T.astype(np.int64)
         self._survey(rows[crossed.any(axis=0)].tolist())
+
+    def _slide(self, rows: Rows, offset: Doubles, move: Doubles) -> Doubles:
+        """Go as far as there is water, by under a cell and along one axis at a time.
+
+        That way no bank is jumped, and nothing slips between cells that touch at a corner.
+        """
+        parts = int(np.abs(move).max() * CELLS_PER_TILE) + 1
+        for axis in (0, 1) * parts:
+            ahead = offset.copy()
+            ahead[axis] += move[axis] / parts
+            offset = np.where(self._wet(rows, ahead), ahead, offset)
+        return offset
 
     def _wet(self, rows: Rows, offset: Doubles) -> Bools:
         """Whether there is water at offsets from the bodies' tiles, each from −1 to 2."""
         x, y = np.floor(offset * CELLS_PER_TILE).astype(np.intp) + CELLS_PER_TILE
-        wet: Bools = self.bodies["wet"][rows, y, x]
+        wet: Bools = self._nearby["wet"][rows, y, x]
         return wet
 
     def _toward_bank(self, rows: Rows, offset: Doubles) -> Doubles:
@@ -181,7 +205,7 @@ class Drift:
 
     def _current(self, rows: Rows, offset: Doubles) -> Doubles:
         """The current under each body, blended from those of the nearest tiles that have one."""
-        flow = self.bodies["flow"][rows]
+        flow = self._nearby["flow"][rows]
         if not flow.any():
             return np.zeros_like(offset)
         across, up = np.maximum(1.25 - np.abs(offset[..., np.newaxis] - (-0.5, 0.5, 1.5)), 0)

@@ -72,7 +72,6 @@ class Fleet:
 
     def __init__(self, surface: Surface, follow_world: Callable[[], None]) -> None:
         self.drift = Drift(surface)
-        self._surface = surface
         self._follow_world = follow_world
         self._floaters: list[Floater] = []
 
@@ -83,14 +82,17 @@ class Fleet:
         self._floaters.append(Floater(self.drift, row, hull, self._follow_world))
         return self._floaters[row]
 
+    def drop(self, x: float, y: float, radius: float) -> Floater:
+        """Add a floater that has just fallen in."""
+        floater = self.launch(x, y, radius, steered=False)
+        self.drift.shelter(floater._row)
+        return floater
+
     def remove(self, floater: Floater) -> None:
         """Take a floater out, if it is in. It keeps its place, in a table that is never stepped."""
         if floater._drift is not self.drift:
             return
-        row, ashore = floater._row, Drift(self._surface)
-        ashore.bodies[0] = self.drift.bodies[row]
-        self.drift.remove(row)
-        last = self._floaters.pop()
+        row, last = floater._row, self._floaters.pop()
         if last is not floater:
             self._floaters[row], last._row = last, row
-        floater._drift, floater._row = ashore, 0
+        floater._drift, floater._row = self.drift.take(row), 0

@@ -77,7 +77,7 @@ class RippleBuffer:
     def step(self) -> None:
         """Move the ripples on by one step."""
         if min(self._current.shape) > 2:
-            self._rule.step(self._current, self._previous, self._inside, self._current.shape[1])
+            self._rule.step(self._current, self._previous, self._inside)
         self._current, self._previous = self._previous, self._current
 
 

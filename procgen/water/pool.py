@@ -18,10 +18,12 @@ class Pool:
         slots: The slot of each awake block.
         places: The block in each slot, as ``[slot, (x, y)]``.
         around: The slots of each slot's neighbors, in the order of ``AROUND``.
+        dry: Which of those neighbors have been found to hold no water.
         current: The heights, as ``[slot, y, x]``.
         previous: The heights one step ago.
         links: The rule's weights, as ``[weight, slot, y, x]``.
-        peaks: The greatest height last measured in each slot.
+        even: Whether each slot has one depth throughout, and so one set of weights.
+        peaks: Each slot's greatest height when last measured, plus what sources have added since.
     """
 
     def __init__(self, capacity: int, dtype: type[np.generic]) -> None:
@@ -30,9 +32,11 @@ class Pool:
         self.slots: dict[Tile, int] = {}
         self.places = np.zeros((size, 2), np.int64)
         self.around = np.zeros((size, len(AROUND)), np.int64)
+        self.dry = np.zeros((size, len(AROUND)), np.bool_)
         self.current: Heights = np.zeros((size, SIDE, SIDE), dtype)
         self.previous: Heights = np.zeros((size, SIDE, SIDE), dtype)
         self.links = np.zeros((3, size, SIDE, SIDE), np.float32)
+        self.even = np.zeros(size, np.bool_)
         self.peaks = np.zeros(size)
 
     def __len__(self) -> int:
@@ -48,7 +52,8 @@ class Pool:
         slot = len(self.slots) + 1
         x, y = self.places[slot] = block
         self.around[slot] = [self.slots.get((x + dx, y + dy), CALM) for dx, dy in AROUND]
-        self.current[slot] = self.previous[slot] = 0
+        self.current[slot] = self.previous[slot] = self.peaks[slot] = 0
+        self.dry[slot] = False
         self.slots[block] = slot
         self._point_neighbors(slot, at=slot)
         return slot
@@ -59,7 +64,8 @@ class Pool:
         self._point_neighbors(slot, at=CALM)
         del self.slots[self.block_in(slot)]
         if slot != last:
-            for array in self.places, self.around, self.current, self.previous, self.peaks:
+            tables = self.places, self.around, self.dry, self.even, self.peaks
+            for array in self.current, self.previous, *tables:
                 array[slot] = array[last]
             self.links[:, slot] = self.links[:, last]
             self.slots[self.block_in(slot)] = slot

@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 
 from procgen import kernels
 from procgen.config.water import WaterSettings
-from procgen.kernels.ripple_numpy import SIDE
-from procgen.units import CELLS_PER_TILE, Floats
+from procgen.units import CELLS_PER_TILE, Bools, Floats
 from procgen.water.clock import STEP_TIME, STEPS_PER_SECOND
 
 Heights = NDArray[Any]  # float32, or int32 under the classic rule with a shift
@@ -21,8 +20,7 @@ CLASSIC_DAMPING = 31 / 32
 FIXED_POINT = 4096  # a standard drop's height, where heights are integers
 
 FASTEST = 0.6  # cells a substep; the rule is stable up to 0.66 at the greatest viscosity
-SPRING = 5e-4  # the pull back to level, each step squared
-STIFFEST = 4.5  # the spring's limit, in critical springs; a stiffer one makes long waves hum
+SPRING_REACH = 15.5  # cells; the pull back to level is felt only by waves far longer than this
 VISCOSITY_BY_HALF_LIFE = 0.165  # seconds; 0.15 at the default half-life
 THICKEST = 0.25
 
@@ -55,7 +53,7 @@ class WaveRule:
         substeps = math.ceil(speed / FASTEST)
         fade = 0.5 ** (STEP_TIME / substeps / half_life)
         critical = (1 - fade) ** 2  # with a weaker spring, long waves would outlive the half-life
-        spring = max(critical, min(SPRING / substeps**2, STIFFEST * critical))
+        spring = max(critical, (speed / substeps / SPRING_REACH) ** 2)
         viscosity = min(VISCOSITY_BY_HALF_LIFE / half_life, THICKEST)
         return cls(speed / substeps, fade**2, spring, viscosity, substeps)
 
@@ -85,12 +83,12 @@ class WaveRule:
         north[:, :, 1:] += twist
         return links
 
-    def step(self, current: Heights, previous: Heights, links: Floats) -> None:
+    def step(self, current: Heights, previous: Heights, links: Floats, even: Bools) -> None:
         """Write the next heights of some blocks over ``previous``."""
         east, north, twist = links[0].ravel(), links[1].ravel(), links[2].ravel()
         coefficients = map(np.float32, (self.inertia, 1 - self.spring, self.viscosity))
         kernels.load("ripple").wave_step(
-            current.ravel(), previous.ravel(), east, north, twist, *coefficients
+            current.ravel(), previous.ravel(), east, north, twist, even, *coefficients
         )
 
 
@@ -122,9 +120,11 @@ class ClassicRule:
         """One weight to a cell: 1 in water, 0 on land."""
         return (depths > 0).astype(np.float32)[np.newaxis]
 
-    def step(self, current: Heights, previous: Heights, links: Floats, stride: int = SIDE) -> None:
-        """Write the next heights over ``previous``, for grids that are ``stride`` cells wide."""
-        ripple = kernels.load("ripple")
+    def step(
+        self, current: Heights, previous: Heights, links: Floats, even: Bools | None = None
+    ) -> None:
+        """Write the next heights of some blocks, or of a pond, over ``previous``."""
+        ripple, stride = kernels.load("ripple"), current.shape[-1]
         grid = current.ravel(), previous.ravel(), links[0].ravel(), stride, self.neighbors
         if self.shift is None:
             ripple.damped_step(*grid, np.float32(self.damping or CLASSIC_DAMPING))

@@ -1,6 +1,6 @@
 """The endless height field: blocks that wake where ripples go, and sleep when they have passed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -37,7 +37,7 @@ class Surface:
         self.bed = bed
         self.rule = rule
         self.pool = Pool(capacity, rule.dtype)
-        self.views: Sequence[Rect] = ()
+        self.views: list[Rect] = []
         self.version = 0
         self._threshold = threshold
         self._since_sweep = 0
@@ -51,7 +51,8 @@ class Surface:
                 return
             self._mend_halos()
             used = pool.used
-            self.rule.step(pool.current[used], pool.previous[used], pool.links[:, used])
+            links, even = pool.links[:, used], pool.even[used]
+            self.rule.step(pool.current[used], pool.previous[used], links, even)
             pool.current, pool.previous = pool.previous, pool.current
             pool.fill_halos(pool.current)
             self.version += 1
@@ -63,13 +64,16 @@ class Surface:
         """Raise a rectangle of cells, without setting them in motion. Land must get 0."""
         pool = self.pool
         self._wake(list(cells.grown(SECTOR).in_units_of(BLOCK_CELLS).points()))
-        amount = self._stored(change)
+        amount, peak = self._stored(change), np.abs(change).max()
         for block in cells.in_units_of(BLOCK_CELLS).points():
             whole = square(*block, BLOCK_CELLS)
             if (slot := pool.slots.get(block)) and (part := cells.overlap(whole)):
                 where, share = part.slices_in(whole.grown(1)), amount[part.slices_in(cells)]
                 pool.current[slot][where] += share
                 pool.previous[slot][where] += share
+                pool.peaks[slot] += peak
+                if pool.peaks[slot] > CEILING:
+                    self._cap(slice(slot, slot + 1))
         self._changed()
 
     def heights(self, cells: Rect) -> Floats:
@@ -106,6 +110,7 @@ class Surface:
             slots = set(self.pool.slots.values())
         else:
             slots = {slot for cells in changed for slot in self._slots_under(cells.grown(1))}
+        self.pool.dry[:] = False
         if slots:
             self._link(sorted(slots))
             self._changed()
@@ -115,6 +120,7 @@ class Surface:
         """Take up another rule. The surface goes level, since motion means another thing to it."""
         self.rule = rule
         self.pool = Pool(self.pool.capacity, rule.dtype)
+        self._since_sweep = 0
         self._changed()
 
     def _changed(self) -> None:
@@ -149,7 +155,6 @@ class Surface:
             worth[[pool.slots[block] - 1 for block in blocks if block in pool.slots]] = np.inf
             self._sleep(np.argsort(worth)[: len(asleep) + pool.capacity // EVICTED_SHARE] + 1)
         slots = [pool.add(block) for block in asleep[: pool.capacity - len(pool)]]
-        pool.peaks[slots] = 1
         self._link(slots)
         self._halos_stale = True
 
@@ -164,6 +169,7 @@ class Surface:
         depths = np.array([self.bed.block_depths(pool.block_in(slot)) for slot in slots])
         links = self.rule.links(depths)
         pool.links[: len(links), slots] = links
+        pool.even[slots] = np.ptp(depths, axis=(1, 2)) == 0
         pool.current[slots] *= depths > 0
         pool.previous[slots] *= depths > 0
 
@@ -171,32 +177,44 @@ class Surface:
         """Put quiet blocks to sleep, and wake those that ripples are about to enter."""
         pool = self.pool
         self._since_sweep = 0
-        sectors = self._measure()
-        edges = np.stack([sectors[:, _TOWARD[y], _TOWARD[x]].max(axis=(1, 2)) for x, y in AROUND])
-        around = pool.around[pool.used].T
-        np.maximum.at(pool.peaks, around.ravel(), edges.ravel())
+        edges = _edge_peaks(self._measure())
+        np.maximum.at(pool.peaks, pool.around[pool.used].T.ravel(), edges.ravel())
+        arriving = self._arriving(edges)
+        self._sleep(np.flatnonzero(pool.peaks[pool.used] <= self._threshold) + 1)
+        admitted = self._admit(arriving)
+        self._wake(admitted)
+        pool.peaks[[pool.slots[block] for block in admitted]] = [arriving[b] for b in admitted]
 
+    def _arriving(self, edges: Doubles) -> dict[Tile, float]:
+        """The sleeping blocks of water that ripples are near, and how high those ripples are."""
+        pool = self.pool
+        asleep = (pool.around[pool.used] == CALM) & ~pool.dry[pool.used]
         arriving: dict[Tile, float] = {}
-        for side, index in np.argwhere((edges > self._threshold) & (around == CALM)).tolist():
+        for index, side in np.argwhere(asleep & (self._threshold < edges.T)).tolist():
             x, y = pool.block_in(index + 1)
             block = x + AROUND[side][0], y + AROUND[side][1]
-            arriving[block] = max(arriving.get(block, 0), edges[side, index])
-        arriving = {block: peak for block, peak in arriving.items() if self.bed.has_water(block)}
-
-        self._sleep(np.flatnonzero(pool.peaks[pool.used] <= self._threshold) + 1)
-        self._wake(self._admit(arriving))
+            if block in arriving or self.bed.has_water(block):
+                arriving[block] = max(arriving.get(block, 0), edges[side, index])
+            else:
+                pool.dry[index + 1, side] = True
+        return arriving
 
     def _measure(self) -> Doubles:
-        """Note each block's peak, hold it under the ceiling, and return its sectors' peaks."""
+        """Note each block's peak and cap it. Returns the sectors' peaks, ``[y, x, block]``."""
         pool, unit = self.pool, self.rule.unit
         buffers = pool.current[pool.used], pool.previous[pool.used]
         floats = (buffer.astype(np.float32, copy=False) for buffer in buffers)
-        sectors: Doubles = kernels.load("ripple").sector_peaks(*floats) / np.float64(unit)
-        pool.peaks[pool.used] = sectors.max(axis=(1, 2))
+        peaks = kernels.load("ripple").sector_peaks(*floats)
+        sectors: Doubles = peaks.transpose(1, 2, 0).astype(np.float64, order="C") / unit
+        pool.peaks[pool.used] = sectors.max(axis=(0, 1))
         if sectors.max() > CEILING:
-            for buffer in buffers:
-                np.clip(buffer, -CEILING * unit, CEILING * unit, out=buffer)
+            self._cap(pool.used)
         return sectors
+
+    def _cap(self, slots: slice) -> None:
+        limit = CEILING * self.rule.unit
+        for buffer in self.pool.current[slots], self.pool.previous[slots]:
+            np.clip(buffer, -limit, limit, out=buffer)
 
     def _admit(self, arriving: dict[Tile, float]) -> list[Tile]:
         """Choose which blocks to wake, putting to sleep any of less worth that are in the way."""
@@ -223,3 +241,8 @@ class Surface:
         ]
         outside: Doubles = np.maximum(np.min(gaps, axis=0), 0)
         return peaks / (1 + outside / FARTHER) ** 2
+
+
+def _edge_peaks(sectors: Doubles) -> Doubles:
+    """The peak of the sectors that face each neighbor, as ``[neighbor, block]``."""
+    return np.array([sectors[_TOWARD[y], _TOWARD[x]].max(axis=(0, 1)) for x, y in AROUND])

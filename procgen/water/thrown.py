@@ -1,12 +1,11 @@
 """Thrown things: their arcs, and what happens where they come down."""
 
 import math
-from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from procgen.units import WORLD_LIMIT, Point
 from procgen.water.clock import Clock
-from procgen.water.floaters import Floater
+from procgen.water.floaters import Fleet, Floater
 from procgen.water.sources import DROP_RADIUS, Sources, Splash
 
 Kind = Literal["stone", "skipping", "floating"]
@@ -15,6 +14,8 @@ State = Literal["flying", "sinking", "sunk", "floating", "landed"]
 GRAVITY = 20.0  # tiles a second squared
 CLIMBS = {"stone": 0.7, "skipping": 0.25, "floating": 0.9}  # upward over forward speed, at release
 SHORTEST_FLIGHT = 0.2  # seconds
+FASTEST_THROW = 100.0  # tiles a second
+LARGEST = 100.0  # the size past which a splash grows no more
 STANDARD_SPEED = 2.5  # tiles a second at which a stone of size 1 would make a standard drop
 SKIP_SPEED = 7.5  # tiles a second; a flat stone that is slower goes under
 SKIP_LOSS = 0.14  # the part of its speed that a skip takes
@@ -66,14 +67,14 @@ class Thrown:
         clock: Clock,
     ) -> None:
         self.kind = kind
-        self.size = size
+        self.size = min(size, LARGEST)
         self.skips = 0
         self.floater: Floater | None = None
         self._clock = clock
         self._state: State = "flying"
         distance = math.dist(start, target)
         if speed and distance:
-            duration = distance / speed
+            duration = max(distance / min(speed, FASTEST_THROW), 1e-6)
         else:
             duration = max(math.sqrt(2 * distance * CLIMBS[kind] / GRAVITY), SHORTEST_FLIGHT)
         self._arc = Arc(start, target, clock.now, duration)
@@ -121,13 +122,13 @@ class Thrown:
     def _landing(self) -> float:
         return self._arc.began + self._arc.duration
 
-    def _step(self, sources: Sources, launch: Callable[[float, float, float], Floater]) -> bool:
+    def _step(self, sources: Sources, fleet: Fleet) -> bool:
         """Catch up with the clock. Returns whether there is more to come."""
         time = self._clock.time + 1e-9  # rounding must not decide on which step it lands
         if self._state == "flying" and time >= self._landing:
             self._come_down(sources)
             if self.kind == "floating":
-                self.floater = launch(*self._arc.end, FLOAT_RADIUS * self.size)
+                self.floater = fleet.drop(*self._arc.end, FLOAT_RADIUS * self.size)
         if self._state == "sinking" and time >= self._landing + SINK_TIME:
             self._state = "sunk"
         return self._state in ("flying", "sinking")

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from procgen import kernels
 from procgen.noise.seeds import derive
-from procgen.units import CELLS_PER_TILE, Floats, Ints, Rect, finite, tile_at, whole
+from procgen.units import CELLS_PER_TILE, Floats, Ints, Rect, finite, tile_at
 from procgen.water.bed import Bed
-from procgen.water.checks import above_zero, at_least_zero, point
+from procgen.water.checks import above_zero, at_least_zero, point, rectangle
 from procgen.water.clock import Clock
 from procgen.water.floaters import Fleet, Floater
 from procgen.water.movers import Mover
@@ -32,14 +32,11 @@ class Water:
 
     Attributes:
         world: The world whose water this is.
-        views: The rectangles of tiles that are in sight. Rain falls on these, and when too many
-            blocks are awake, those far from these are dropped first. `WorldLayer` sets it.
     """
 
     def __init__(self, world: World) -> None:
         kernels.load("ripple")  # compile now, not at the first splash
         self.world = world
-        self.views: list[Rect] = []
         self._revision = world.revision
         self._clock = Clock()
         self._surface = Surface(Bed(world), rule_for(world.config.water))
@@ -70,6 +67,18 @@ class Water:
         """A number that rises whenever any height changes."""
         self._follow_world()
         return self._surface.version
+
+    @property
+    def views(self) -> list[Rect]:
+        """The rectangles of tiles that are in sight. Settable; `WorldLayer` sets it each frame.
+
+        Rain falls on these, and when too many blocks are awake, those far from these go first.
+        """
+        return self._surface.views
+
+    @views.setter
+    def views(self, views: Iterable[Sequence[int]]) -> None:
+        self._surface.views = [rectangle(*view) for view in views]
 
     @property
     def rain(self) -> float:
@@ -113,10 +122,8 @@ class Water:
 
     def heights(self, x: int, y: int, width: int, height: int) -> Floats:
         """The cells of a rectangle of tiles, as a new array of ``[height × 8, width × 8]``."""
-        tiles = Rect(whole("x", x), whole("y", y), whole("width", width), whole("height", height))
+        tiles = rectangle(x, y, width, height)
         tile_at(x, y)
-        if width < 1 or height < 1:
-            raise ValueError(f"width and height must be at least 1, got {width} and {height}")
         self._follow_world()
         return self._surface.heights(tiles.scaled(CELLS_PER_TILE))
 
@@ -162,7 +169,7 @@ class Water:
             kind: A "stone" sinks, a "skipping" one skips while it is fast enough, and a "floating"
                 thing stays until it is removed. On land they all stop.
             size: Scales the splash.
-            speed: Tiles a second over the ground. By default a longer throw is a harder one.
+            speed: Tiles a second over the ground, up to 100. By default a longer throw is harder.
         """
         if kind not in CLIMBS:
             raise ValueError(f"kind must be one of {', '.join(CLIMBS)}; got {kind!r}")
@@ -195,12 +202,11 @@ class Water:
 
     def _step(self, progress: float) -> None:
         sources = self._sources
-        self._surface.views = self.views
         sources.step()
         for mover in self._movers:
             mover._step(progress, sources)
         for thrown in list(self._thrown):
-            if not thrown._step(sources, self.add_floater):
+            if not thrown._step(sources, self._fleet):
                 del self._thrown[thrown]
         if self._rain.rate:
             self._rain.step(self.views, sources)

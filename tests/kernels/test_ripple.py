@@ -23,8 +23,10 @@ def stepped(step, dtype, *arguments):
 
 
 def test_both_back_ends_step_waves_to_the_same_bits():
-    links = np.random.default_rng(3).random((3, np.prod(SHAPE)), np.float32) / 4
-    arguments = np.float32, *links, *np.float32([0.98, 0.9995, 0.15])
+    links = np.random.default_rng(3).random((3, BLOCKS, SIDE * SIDE), np.float32) / 4
+    even = np.arange(BLOCKS) % 3 == 0
+    links[:2, even], links[2, even] = 0.12, 0.02
+    arguments = np.float32, *links.reshape(3, -1), even, *np.float32([0.98, 0.9995, 0.15])
     assert stepped(ripple_numpy.wave_step, *arguments) == stepped(
         ripple_numba.wave_step, *arguments
     )
