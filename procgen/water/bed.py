@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import OrderedDict
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
@@ -28,7 +29,9 @@ PATCH_BLOCKS = 4
 PATCH_TILES = PATCH_BLOCKS * BLOCK_TILES
 PATCH_CELLS = PATCH_BLOCKS * BLOCK_CELLS
 MARGIN = 1  # tiles kept around a patch, so that small windows never straddle two
-MOST_PATCHES = 192  # of 86 kB each
+MARGIN_CELLS = MARGIN * CELLS_PER_TILE
+BUDGET = 24_000_000  # bytes: some 270 patches of shore, or 6,000 of open water or dry land
+OVERHEAD = 1200  # bytes to a patch, besides its arrays' contents
 WORLD = Rect.around(0, 0, WORLD_LIMIT)
 
 
@@ -39,6 +42,7 @@ class Patch(NamedTuple):
     depths: Floats  # [cell y, cell x]
     flow: Floats  # [tile y, tile x, 2]
     wet_blocks: Bools  # [block y, block x], without the margin
+    size: int  # bytes
 
 
 class Bed:
@@ -47,22 +51,25 @@ class Bed:
     def __init__(self, world: World) -> None:
         self._world = world
         self._patches: OrderedDict[Tile, Patch] = OrderedDict()
+        self._size = 0  # bytes
 
     def __len__(self) -> int:
         return len(self._patches)
 
     def depth_at(self, x: float, y: float) -> float:
         """The depth of the cell under a point."""
-        cell = Rect(int(x * CELLS_PER_TILE // 1), int(y * CELLS_PER_TILE // 1), 1, 1)
-        return float(self.depths(cell)[0, 0])
+        across, column = divmod(math.floor(x * CELLS_PER_TILE), PATCH_CELLS)
+        up, row = divmod(math.floor(y * CELLS_PER_TILE), PATCH_CELLS)
+        return float(self._patch(across, up).depths[row + MARGIN_CELLS, column + MARGIN_CELLS])
 
     def depths(self, cells: Rect) -> Floats:
         """The depths of a rectangle of cells, not to be written to."""
-        middle = cells.x + cells.width // 2, cells.y + cells.height // 2
-        patch = self._patch(middle[0] // PATCH_CELLS, middle[1] // PATCH_CELLS)
-        held = patch.tiles.scaled(CELLS_PER_TILE)
-        if cells.overlap(held) == cells:
-            return patch.depths[cells.slices_in(held)]
+        x, y, width, height = cells
+        across, up = (x + width // 2) // PATCH_CELLS, (y + height // 2) // PATCH_CELLS
+        column, row = x - across * PATCH_CELLS + MARGIN_CELLS, y - up * PATCH_CELLS + MARGIN_CELLS
+        window = self._patch(across, up).depths[row : row + height, column : column + width]
+        if min(column, row) >= 0 and window.shape == (height, width):
+            return window
         depths = np.empty((cells.height, cells.width), np.float32)
         for x, y in cells.in_units_of(PATCH_CELLS).points():
             if part := cells.overlap(square(x, y, PATCH_CELLS)):
@@ -90,18 +97,21 @@ class Bed:
         """Drop what is known of these tiles, or of all."""
         if changed is None:
             self._patches.clear()
+            self._size = 0
             return
         for tiles in changed:
             for place in tiles.grown(MARGIN).in_units_of(PATCH_TILES).points():
-                self._patches.pop(place, None)
+                if place in self._patches:
+                    self._size -= self._patches.pop(place).size
 
     def _patch(self, x: int, y: int) -> Patch:
         if (x, y) in self._patches:
             self._patches.move_to_end((x, y))
         else:
             self._patches[x, y] = self._survey(square(x, y, PATCH_TILES).grown(MARGIN))
-            if len(self._patches) > MOST_PATCHES:
-                self._patches.popitem(last=False)
+            self._size += self._patches[x, y].size
+            while self._size > BUDGET:
+                self._size -= self._patches.popitem(last=False)[1].size
         return self._patches[x, y]
 
     def _survey(self, tiles: Rect) -> Patch:
@@ -112,6 +122,9 @@ class Bed:
             where = inside.scaled(CELLS_PER_TILE).slices_in(cells)
             depths[where] = shoreline.cell_depths(self._world, inside)
             flow[inside.slices_in(tiles)] = self._world.area(*inside).flow
-        core = slice(MARGIN * CELLS_PER_TILE, -MARGIN * CELLS_PER_TILE)
+        core = slice(MARGIN_CELLS, -MARGIN_CELLS)
         blocks = depths[core, core].reshape(PATCH_BLOCKS, BLOCK_CELLS, PATCH_BLOCKS, BLOCK_CELLS)
-        return Patch(tiles, depths, flow, blocks.max(axis=1).max(axis=2) > 0)
+        wet_blocks, size = blocks.max(axis=1).max(axis=2) > 0, OVERHEAD + flow.nbytes
+        if (depths == depths[0, 0]).all():
+            return Patch(tiles, np.broadcast_to(depths[0, 0], depths.shape), flow, wet_blocks, size)
+        return Patch(tiles, depths, flow, wet_blocks, size + depths.nbytes)

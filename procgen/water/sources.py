@@ -13,7 +13,6 @@ from typing import NamedTuple
 import numpy as np
 
 from procgen.units import CELLS_PER_TILE, Bools, Doubles, Point, Rect
-from procgen.water.bed import Bed
 from procgen.water.clock import Clock
 from procgen.water.surface import Surface
 
@@ -61,7 +60,7 @@ class Sources:
     def drop(self, center: Point, strength: float, radius: float) -> bool:
         """Add ``u³ − m u²`` with the m that sums to zero. Returns whether it fell on water."""
         cells = _cells_under(center, center, radius)
-        u = _dome(self.surface.bed, cells, center, radius)
+        u = _dome(self.surface.bed.depths(cells) > 0, cells, center, radius)
         if u is None:
             return False
         squared = u * u
@@ -79,8 +78,9 @@ class Sources:
 
     def shove(self, old: Point, new: Point, depth: float, radius: float) -> None:
         """Move a hollow that is ``depth`` deep: fill it in at ``old``, and dig it at ``new``."""
-        bed, cells = self.surface.bed, _cells_under(old, new, radius)
-        behind, ahead = _dome(bed, cells, old, radius), _dome(bed, cells, new, radius)
+        cells = _cells_under(old, new, radius)
+        wet = self.surface.bed.depths(cells) > 0
+        behind, ahead = _dome(wet, cells, old, radius), _dome(wet, cells, new, radius)
         if behind is not None and ahead is not None:
             behind *= behind
             ahead *= ahead
@@ -105,14 +105,14 @@ def _cells_under(start: Point, end: Point, radius: float) -> Rect:
     return Rect.covering(*corners).grown(math.ceil(_reach(radius)))
 
 
-def _dome(bed: Bed, cells: Rect, center: Point, radius: float) -> Doubles | None:
+def _dome(wet: Bools, cells: Rect, center: Point, radius: float) -> Doubles | None:
     """``u = 1 − (r/R)²`` on the water connected to ``center``, else 0. None if that is land."""
     x, y = center[0] * CELLS_PER_TILE - cells.x, center[1] * CELLS_PER_TILE - cells.y
-    wet = bed.depths(cells) > 0
     if not wet[int(y), int(x)]:
         return None
-    across = (np.arange(cells.width) + (0.5 - x)) / _reach(radius)
-    up = (np.arange(cells.height) + (0.5 - y)) / _reach(radius)
+    reach = _reach(radius)
+    across = (np.arange(cells.width) + (0.5 - x)) / reach
+    up = (np.arange(cells.height) + (0.5 - y)) / reach
     u: Doubles = np.maximum((1 - across * across) - (up * up)[:, np.newaxis], 0)
     if not wet.all():
         u *= _connected(wet & (u > 0), int(x), int(y))

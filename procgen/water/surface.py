@@ -1,6 +1,7 @@
 """The endless height field: blocks that wake where ripples go, and sleep when they have passed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import product
 
 import numpy as np
 
@@ -65,12 +66,13 @@ class Surface:
         pool = self.pool
         self._wake(list(cells.grown(SECTOR).in_units_of(BLOCK_CELLS).points()))
         amount, peak = self._stored(change), np.abs(change).max()
-        for block in cells.in_units_of(BLOCK_CELLS).points():
-            whole = square(*block, BLOCK_CELLS)
-            if (slot := pool.slots.get(block)) and (part := cells.overlap(whole)):
-                where, share = part.slices_in(whole.grown(1)), amount[part.slices_in(cells)]
-                pool.current[slot][where] += share
-                pool.previous[slot][where] += share
+        for (y, rows, our_rows), (x, columns, our_columns) in product(
+            _spans(cells.y, cells.height), _spans(cells.x, cells.width)
+        ):
+            if slot := pool.slots.get((x, y)):
+                share = amount[our_rows, our_columns]
+                pool.current[slot, rows, columns] += share
+                pool.previous[slot, rows, columns] += share
                 pool.peaks[slot] += peak
                 if pool.peaks[slot] > CEILING:
                     self._cap(slice(slot, slot + 1))
@@ -246,3 +248,11 @@ class Surface:
 def _edge_peaks(sectors: Doubles) -> Doubles:
     """The peak of the sectors that face each neighbor, as ``[neighbor, block]``."""
     return np.array([sectors[_TOWARD[y], _TOWARD[x]].max(axis=(0, 1)) for x, y in AROUND])
+
+
+def _spans(start: int, length: int) -> Iterator[tuple[int, slice, slice]]:
+    """Cut a run of cells at block borders: each block, the part's place in it, and in the run."""
+    for block in range(start // BLOCK_CELLS, (start + length - 1) // BLOCK_CELLS + 1):
+        offset = start - block * BLOCK_CELLS
+        first, end = max(offset, 0), min(offset + length, BLOCK_CELLS)
+        yield block, slice(first + 1, end + 1), slice(first - offset, end - offset)

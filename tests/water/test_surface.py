@@ -11,6 +11,7 @@ from procgen.water.clock import Clock
 from procgen.water.rules import WaveRule
 from procgen.water.sources import Sources
 from procgen.water.surface import THRESHOLD
+from procgen.world.shoreline import cell_depths
 from tests.water.scenes import DEEP, drawn, lake, run, sea, surface_of
 
 DEFAULT = WaveRule.of(2.6, 1.1)
@@ -122,10 +123,20 @@ def test_with_no_views_a_full_pool_drops_the_faintest():
 
 
 def test_the_cache_of_depths_is_bounded(monkeypatch):
-    monkeypatch.setattr(bed, "MOST_PATCHES", 5)
-    cache = bed.Bed(sea())
+    monkeypatch.setattr(bed, "BUDGET", 450_000)
+    cache = bed.Bed(drawn(lambda x, y: DEEP * (y < 4)))
     assert all(cache.depth_at(16 * x, 0) == 1 for x in range(12))
-    assert len(cache) == 5
+    assert len(cache) == 5  # of shore
+    cache.forget([Rect(16 * 11 + 8, 0, 1, 1)])
+    assert not any(cache.depth_at(16 * x, 40) for x in range(20))
+    assert len(cache) == 24  # dry land takes next to no room
+
+
+@pytest.mark.parametrize("cells", [Rect(-9, -9, 18, 18), Rect(-150, 3, 300, 20), Rect(0, 0, 1, 1)])
+def test_the_cache_gives_the_depths_of_the_shoreline_across_its_patches(cells):
+    world, tiles = drawn(lambda x, y: (x * x + y) % 3, "smooth"), Rect(-20, -4, 40, 8)
+    expected = cell_depths(world, tiles)[cells.slices_in(tiles.scaled(CELLS_PER_TILE))]
+    np.testing.assert_array_equal(bed.Bed(world).depths(cells), expected)
 
 
 @pytest.mark.parametrize("settings", [{}, {"half_life": 0.05, "speed": 0.1}, {"rule": "classic"}])
