@@ -15,7 +15,8 @@ def count_near(mask: Bools, radius: int) -> Ints:
     sums = np.zeros((mask.shape[0] + side, mask.shape[1] + side), np.int64)
     sums[radius + 1 : -radius, radius + 1 : -radius] = mask
     sums = sums.cumsum(axis=0).cumsum(axis=1)
-    return sums[side:, side:] - sums[:-side, side:] - sums[side:, :-side] + sums[:-side, :-side]
+    bands: Ints = sums[side:] - sums[:-side]
+    return bands[:, side:] - bands[:, :-side]
 
 
 def spread(start: Bools, through: Bools, steps: int) -> Bools:
@@ -53,7 +54,7 @@ def regions(mask: Bools) -> Ints:
         first, second = sorted((root(lower), root(upper)))
         parents[second] = first
     _, numbers = np.unique([root(run) for run in range(len(parents))], return_inverse=True)
-    return numbers.astype(np.int64).take(run_of)
+    return np.asarray(numbers[run_of], np.int64)
 
 
 def region_sizes(mask: Bools) -> Ints:

@@ -75,10 +75,9 @@ class Prospects:
             overview = self._tiles.source.generate(samples, GLANCE_STEP)
             seen |= self._hosts.take(overview.biomes)
             for name, x, y in overview.objects:
-                seen[(y - corner.y) // GLANCE_STEP, (x - corner.x) // GLANCE_STEP] |= (
-                    name == self._name
-                )
-        return np.any(seen.reshape(BLOCK_SQUARES, each, BLOCK_SQUARES, each), axis=(1, 3))
+                if name == self._name:
+                    seen[(y - corner.y) // GLANCE_STEP, (x - corner.x) // GLANCE_STEP] = True
+        return np.asarray(seen.reshape(BLOCK_SQUARES, each, BLOCK_SQUARES, each).any(axis=(1, 3)))
 
     def _suits(self, samples: Rect, step: int) -> Bools:
         """Where the fields alone give a host biome, and meet the object's own conditions."""

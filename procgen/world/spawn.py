@@ -1,18 +1,21 @@
 """Find a good place to start: open land, with room to roam, a few steps from water.
 
-Cheap surveys of the fields suggest shores near the origin. The real tiles around each are then
-graded, until a tile has every merit or ``MAX_VISITS`` places have been tried.
+Small overviews, the surveys, suggest shores near the origin. A visit to each grades the real tiles
+around it, until a tile has every merit or the visits run out.
 """
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
+from procgen.config.biomes import Biome
 from procgen.errors import ProcgenError
 from procgen.terrain.area import Area
 from procgen.units import Bools, Ints, Rect, Tile
+from procgen.world.bounds import WORLD
 from procgen.world.masks import count_near, region_sizes, regions, spread
 from procgen.world.tiles import Tiles
 
@@ -20,8 +23,10 @@ SURVEY_RADIUS = 32  # samples
 SURVEY_STEPS = (4, 16, 64, 256, 1024, 4096)  # tiles between samples, from near to far
 MAINLAND_SAMPLES = 150  # of connected land in one survey
 LAKE_SAMPLES = 20
+BROAD_SAMPLES = 10  # of land among the 25 around a sample: fewer is a spit
 SITES_A_SURVEY = 3
-MAX_VISITS = 12
+SHORE_VISITS = 9
+INLAND_VISITS = 3
 VISIT_RADIUS = 24  # tiles
 
 ROOMY_TILES = 400  # of connected open land in one visit: less is an islet or a pocket
@@ -39,8 +44,9 @@ class _Spot(NamedTuple):
 def find_spawn(tiles: Tiles) -> Tile:
     """The best starting tile among the places visited."""
     best = None
-    for site in islice(_sites(tiles), MAX_VISITS):
-        spot = _best_spot(tiles.area(Rect.around(*site, VISIT_RADIUS)))
+    for site in _sites(tiles):
+        ground = Rect.around(*site, VISIT_RADIUS).overlap(WORLD)
+        spot = _best_spot(tiles.area(ground), _waters(tiles)) if ground else None
         if spot and (best is None or spot.grade > best.grade):
             best = spot
         if best and best.perfect:
@@ -55,40 +61,58 @@ def find_spawn(tiles: Tiles) -> Tile:
 
 
 def _sites(tiles: Tiles) -> Iterator[Tile]:
-    """Places worth a visit: shores from near to far, and then any land."""
-    inland: list[Tile] = []
-    for step in SURVEY_STEPS:
-        land, promise = _survey(tiles, (0, 0), step)
-        inland += _best_samples(land * count_near(land, 2), (0, 0), step)[:2]
-        for site in _best_samples(promise, (0, 0), step):
-            yield _closer(tiles, site, step)
-    yield 0, 0  # rivers, structures, the last pass and edits are not in the surveys
-    yield from inland
+    """Places worth a visit: shores from near to far, then any land, then what the player laid."""
+    if _waters(tiles):
+        yield from islice(_suggestions(tiles, _shores), SHORE_VISITS)
+    yield 0, 0
+    yield from islice(_suggestions(tiles, _inland), INLAND_VISITS)
+    dry = {biome.name for biome in tiles.config.biomes if not (biome.water or biome.solid)}
+    laid = [tile for tile, edit in tiles.all_edits() if edit.biome in dry]
+    if laid:
+        yield min(laid, key=lambda tile: (math.hypot(*tile), tile))
 
 
-def _survey(tiles: Tiles, center: Tile, step: int) -> tuple[Bools, Ints]:
-    """Where the fields give open land, and how good a shore each sample seems; 0 for none."""
-    terrain, side = tiles.source.terrain, 2 * SURVEY_RADIUS + 1
-    rect = Rect(center[0] - SURVEY_RADIUS * step, center[1] - SURVEY_RADIUS * step, side, side)
-    biomes = terrain.natural_biomes(terrain.fields.grid(rect, step))
-    water = np.array([biome.water for biome in tiles.config.biomes]).take(biomes)
-    passable = np.array([not biome.solid for biome in tiles.config.biomes]).take(biomes)
-    land = passable & ~water
+def _waters(tiles: Tiles) -> list[Biome]:
+    """The kinds of water that are worth searching for."""
+    anything_goes = tiles.source.hooks.finish is not None
+    return [b for b in tiles.config.biomes if b.water and (b.natural or anything_goes)]
+
+
+def _suggestions(tiles: Tiles, rate: Callable[[Area], Ints]) -> Iterator[Tile]:
+    """The best rated places of ever wider surveys, each followed down to the finest survey."""
+
+    def best(center: Tile, step: int) -> list[Tile]:
+        x, y = center[0] - SURVEY_RADIUS * step, center[1] - SURVEY_RADIUS * step
+        side = 2 * SURVEY_RADIUS + 1
+        return _best_samples(rate(tiles.uncached(Rect(x, y, side, side), step)), center, step)
+
+    for level, step in enumerate(SURVEY_STEPS):
+        for site in best((0, 0), step):
+            for finer in reversed(SURVEY_STEPS[:level]):
+                site = next(iter(best(site, finer)), site)
+            yield site
+
+
+def _shores(survey: Area) -> Ints:
+    """How good a shore each sample seems; 0 for none."""
+    land = _open_land(survey)
     merits = [
         region_sizes(land) >= MAINLAND_SAMPLES,
-        spread(region_sizes(water) >= LAKE_SAMPLES, land, 1),
-        count_near(land, 2) >= 10,
-        spread(water & passable, land, 1),
+        spread(region_sizes(survey.water) >= LAKE_SAMPLES, land, 1),
+        count_near(land, 2) >= BROAD_SAMPLES,
+        spread(survey.water & ~survey.solid, land, 1),
     ]
-    return land, spread(water, land, 1) * (1 + _grade(merits))
+    return spread(survey.water, land, 1) * (1 + _grade(merits))
 
 
-def _closer(tiles: Tiles, site: Tile, step: int) -> Tile:
-    """Follow a shore seen in a coarse survey down to the finest one."""
-    while step > SURVEY_STEPS[0]:
-        step = max(step // 16, SURVEY_STEPS[0])
-        site = next(iter(_best_samples(_survey(tiles, site, step)[1], site, step)), site)
-    return site
+def _inland(survey: Area) -> Ints:
+    """How much open land lies around each sample that is open land itself."""
+    land = _open_land(survey)
+    return land * count_near(land, 2)
+
+
+def _open_land(area: Area) -> Bools:
+    return ~area.solid & ~area.water
 
 
 def _best_samples(promise: Ints, center: Tile, step: int) -> list[Tile]:
@@ -103,25 +127,24 @@ def _best_samples(promise: Ints, center: Tile, step: int) -> list[Tile]:
     return found
 
 
-def _best_spot(area: Area) -> _Spot | None:
-    land = ~area.solid & ~area.water
+def _best_spot(area: Area, waters: list[Biome]) -> _Spot | None:
+    land = _open_land(area)
     if not land.any():
         return None
-    merits = _merits(area, land)
+    merits = _merits(area, land, waters)
     grades = land * (1 + _grade(merits))
     row, column = _central_best(grades)
     perfect = all(merit[row, column] for merit in merits)
     return _Spot(int(grades[row, column]), perfect, (area.x + column, area.y + row))
 
 
-def _merits(area: Area, land: Bools) -> list[Bools]:
+def _merits(area: Area, land: Bools, waters: list[Biome]) -> list[Bools]:
     """What makes a tile a good start, the weightiest first. Only what the config can give."""
     numbers = regions(land)
     room = np.bincount(numbers.ravel()).take(numbers)
     rim = np.concatenate([numbers[0], numbers[-1], numbers[:, 0], numbers[:, -1]])
     bare = land.copy()
     bare[area.objects.y - area.y, area.objects.x - area.x] = False
-    waters = [biome for biome in area.config.biomes if biome.water and biome.natural]
     pond = region_sizes(area.water) >= POND_TILES
     merits = [(room >= ROOMY_TILES) & np.isin(numbers, rim), room >= CRAMPED_TILES]
     if waters:

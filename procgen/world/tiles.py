@@ -5,6 +5,8 @@ from __future__ import annotations
 import threading
 from dataclasses import replace
 
+import numpy as np
+
 from procgen.config.biomes import Biome
 from procgen.config.frozen import FrozenMap
 from procgen.terrain.area import Area, WorldObject
@@ -62,6 +64,11 @@ class Tiles:
         """The edits on a rectangle's samples."""
         with self._lock:
             return self.edits.on_samples(rect, step)
+
+    def all_edits(self) -> list[tuple[Tile, Edit]]:
+        """Every edit in the world."""
+        with self._lock:
+            return list(self.edits)
 
     def biome_at(self, x: int, y: int) -> Biome:
         """One tile's biome."""
@@ -125,9 +132,8 @@ class Tiles:
 def _read_only(area: Area) -> Area:
     area = replace(area, fields=FrozenMap(area.fields))
     objects = area.objects
-    derived = area.water, area.depth, area.solid
-    for array in (area.biomes, area.flow, *area.fields.values(), *derived):
+    arrays: list[np.ndarray] = [area.biomes, area.flow, area.water, area.depth, area.solid]
+    arrays += [*area.fields.values(), objects.kinds, objects.x, objects.y]
+    for array in arrays:
         array.flags.writeable = False
-    for column in (objects.kinds, objects.x, objects.y):
-        column.flags.writeable = False
     return area

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Self
 
-from procgen.config import load_config
+from procgen.config import ConfigSource, load_config
 from procgen.config.biomes import Biome
 from procgen.config.model import Config
 from procgen.errors import ConfigError
@@ -30,7 +30,6 @@ from procgen.world.spawn import find_spawn
 from procgen.world.tiles import Tiles
 
 FilePath = str | os.PathLike[str]
-ConfigSource = Config | FilePath | Mapping[str, Any]
 
 MAX_CHUNK_SIZE = 1024  # tiles
 
@@ -65,7 +64,7 @@ class World:
         fields: Mapping[str, FieldHook] | None = None,
         finish: FinishHook | None = None,
     ) -> None:
-        rules, hooks = _loaded(config), Hooks.of(fields, finish)
+        rules, hooks = load_config(config), Hooks.of(fields, finish)
         hooks.refuse_unused(rules)
         chunk_size = in_range("chunk_size", chunk_size, 1, MAX_CHUNK_SIZE)
         self.data: dict[str, Any] = {}
@@ -220,7 +219,7 @@ class World:
         """
         if config is None:
             config = self.config.files[0] if self.config.files else self.config
-        rules, hooks = _loaded(config), self._tiles.source.hooks
+        rules, hooks = load_config(config), self._tiles.source.hooks
         with self._writing:
             edits = self._tiles.edits
             if misfit := hooks.misfit(rules) or edits.misfit(rules):
@@ -268,7 +267,7 @@ class World:
         Raises:
             SaveError: The file is no whole save, or does not fit the config or the hooks.
         """
-        rules = None if config is None else _loaded(config)
+        rules = None if config is None else load_config(config)
         saved = read_save(Path(path), rules, Hooks.of(fields, finish))
         world = cls(saved.config, saved.seed, chunk_size=chunk_size, fields=fields, finish=finish)
         world._tiles.edits, world.data = saved.edits, saved.data
@@ -294,7 +293,3 @@ class World:
     def _edited(self, tile: Tile) -> None:
         self._ledger.edited(tile)
         self._changes.tile_changed(tile)
-
-
-def _loaded(config: ConfigSource) -> Config:
-    return config if isinstance(config, Config) else load_config(config)

@@ -18,6 +18,13 @@ BUSY_SECONDS = 10  # how long to wait for another program that is using the file
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _SQLITE_HEADER = struct.Struct(">16s44xI4xI")  # the magic, user_version and application_id
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+_CAUSES = {
+    sqlite3.SQLITE_BUSY: "another program is using the file",
+    sqlite3.SQLITE_CANTOPEN: "the file or its folder is read-only, or cannot be reached",
+    sqlite3.SQLITE_FULL: "the disk is full",
+    sqlite3.SQLITE_IOERR: "the disk is full or has failed",
+    sqlite3.SQLITE_READONLY: "the file or its folder is read-only",
+}
 
 # On POSIX, closing a file drops all of the process's locks on it, and `_check_kind` closes one.
 _one_at_a_time = threading.RLock()
@@ -43,7 +50,12 @@ def reporting(verb: str, path: Path, advice: str = "") -> Iterator[None]:
     except OSError as error:
         raise SaveError(f"cannot {verb} {path}: {error.strerror or error}") from error
     except sqlite3.Error as error:
-        raise SaveError(f"cannot {verb} {path}: {error}") from error
+        raise SaveError(f"cannot {verb} {path}: {_CAUSES.get(_code(error), error)}") from error
+
+
+def _code(error: sqlite3.Error) -> int:
+    """SQLite's primary result code. Text that does not decode is Python's error, and has none."""
+    return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
 
 
 @contextmanager
@@ -72,7 +84,7 @@ def open_save(
     except UnicodeDecodeError as error:  # SQLite quotes the damaged text in its message
         raise damaged("its tables are unreadable") from error
     except sqlite3.DatabaseError as error:
-        if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF in _DAMAGE_CODES:
+        if _code(error) in _DAMAGE_CODES:
             raise damaged(error) from error
         raise
 

@@ -13,9 +13,7 @@ from procgen.units import Tile
 from procgen.world.edits import Edit, Edits
 from procgen.world.hooks import Hooks
 from procgen.world.saves.database import UnusableError, damaged, open_save, reporting
-from procgen.world.saves.schema import Header, checksum
-
-_BATCH_ROWS = 4096
+from procgen.world.saves.schema import BATCH_ROWS, Header, checksum, from_columns
 
 
 class Saved(NamedTuple):
@@ -44,12 +42,12 @@ def read_save(path: Path, config: Config | None, hooks: Hooks) -> Saved:
 def _checked_edits(database: Connection, total: int) -> Iterator[tuple[Tile, Edit]]:
     """Every edit; then an error, if their checksums do not add up to ``total``."""
     cursor = database.execute("SELECT x, y, biome, placed, removed, cleared FROM edits")
-    while rows := cursor.fetchmany(_BATCH_ROWS):
+    while rows := cursor.fetchmany(BATCH_ROWS):
         total -= checksum(rows)
         for x, y, biome, placed, removed, cleared in rows:
             if not (isinstance(x, int) and isinstance(y, int)):
                 raise damaged(f"it has an edit at ({x!r}, {y!r})")
-            yield (x, y), Edit(biome, placed, removed, bool(cleared))
+            yield (x, y), from_columns(biome, placed, removed, cleared)
     if total:
         raise damaged("its checksum is wrong")
 
@@ -66,7 +64,7 @@ def _parsed(what: str, text: str, kind: Any) -> Any:
 
 def _own_config(header: Header) -> Config:
     try:
-        return load_config(_parsed("config", header.config, dict))
+        return load_config(_parsed("config", header.config, dict), check_images=False)
     except ConfigError as error:
         raise UnusableError(
             f"holds a config that does not load; pass another as config=...\n{error}"

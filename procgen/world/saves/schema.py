@@ -2,7 +2,10 @@
 
 import zlib
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
+
+from procgen.world.edits import Edit
 
 APPLICATION_ID = int.from_bytes(b"PGEN")
 FORMAT_VERSION = 1  # of the tables, kept in SQLite's user_version
@@ -21,15 +24,17 @@ TABLES = (
     """CREATE TABLE edits (
         x INTEGER NOT NULL,
         y INTEGER NOT NULL,
-        biome TEXT,
-        placed TEXT,
-        removed TEXT,
+        biome TEXT NOT NULL,
+        placed TEXT NOT NULL,
+        removed TEXT NOT NULL,
         cleared INTEGER NOT NULL,
         PRIMARY KEY (x, y)
     ) WITHOUT ROWID""",
 )
 
-EditRow = tuple[int, int, str | None, str | None, str | None, int]
+BATCH_ROWS = 512  # edits read or written at a time
+
+EditRow = tuple[int, int, str, str, str, int]
 
 
 class Header(NamedTuple):
@@ -47,13 +52,22 @@ class Header(NamedTuple):
     data: str
 
 
-def checksum(rows: Iterable[tuple[object, ...]]) -> int:
+@lru_cache(maxsize=4096)
+def to_columns(edit: Edit) -> tuple[str, str, str, int]:
+    """An edit as the last four columns of its row."""
+    return edit.biome or "", edit.placed or "", edit.removed or "", int(edit.cleared)
+
+
+@lru_cache(maxsize=4096)
+def from_columns(biome: str, placed: str, removed: str, cleared: int) -> Edit:
+    """The edit that the last four columns of a row stand for."""
+    return Edit(biome or None, placed or None, removed or None, bool(cleared))
+
+
+def checksum(rows: Iterable[Header | EditRow]) -> int:
     """The sum of the rows' CRCs: a sum, so that replacing a row needs no look at the others.
 
-    >>> checksum([(3, -4, "canal", None, None, 0)]) == zlib.crc32(b"3|-4|canal|||0")
+    >>> checksum([(3, -4, "canal", "", "", 0)]) == zlib.crc32(b"3|-4|canal|||0")
     True
     """
-    return sum(
-        zlib.crc32("|".join(["" if value is None else str(value) for value in row]).encode())
-        for row in rows
-    )
+    return sum(zlib.crc32(f"{a}|{b}|{c}|{d}|{e}|{f}".encode()) for a, b, c, d, e, f in rows)

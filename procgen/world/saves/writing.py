@@ -11,6 +11,7 @@ import secrets
 import sqlite3
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -40,9 +41,11 @@ def write_save(
 ) -> None:
     """Save a world. The caller keeps it from being edited meanwhile."""
     try:
-        header = _header(tiles.source, data)
+        text = _data_text(data)
     except (TypeError, ValueError, RecursionError) as error:
         raise SaveError(f"cannot save {path}: world.data must be JSON data: {error}") from error
+    header = _header(tiles.source, text)
+    ledger.saved(header.stamp)  # first, so that an interrupt just after the commit loses no track
     with reporting("save", path, _ADVICE):
         path = Path(os.path.realpath(path))  # a link stays a link
         if not path.exists() or (path.is_file() and path.stat().st_size == 0):
@@ -54,21 +57,30 @@ def write_save(
                 if not overwrite:
                     raise
                 _write_whole(path, header, tiles.edits, replace=True)
-    ledger.saved(header.stamp)
 
 
-def _header(source: Source, data: dict[str, Any]) -> Header:
-    if not isinstance(data, dict):
-        raise TypeError(f"it is a {type(data).__name__}, and not a dict")
-    text = json.dumps(data, allow_nan=False, default=_plain)
-    _refuse_lossy_keys(data)
+def _header(source: Source, data: str) -> Header:
     finish = source.hooks.finish
     hooks = {
         "fields": external_names(source.config),
         "finish": None if finish is None else getattr(finish, "__name__", type(finish).__name__),
     }
-    described = map(json.dumps, (source.seed, to_mapping(source.config), hooks))
-    return Header(schema.GENERATOR_VERSION, secrets.token_hex(16), *described, text)
+    return Header(
+        generator=schema.GENERATOR_VERSION,
+        stamp=secrets.token_hex(16),
+        seed=json.dumps(source.seed),
+        config=json.dumps(to_mapping(source.config)),
+        hooks=json.dumps(hooks),
+        data=data,
+    )
+
+
+def _data_text(data: dict[str, Any]) -> str:
+    if not isinstance(data, dict):
+        raise TypeError(f"it is a {type(data).__name__}, and not a dict")
+    text = json.dumps(data, allow_nan=False, default=_plain)
+    _refuse_lossy_keys(data)
+    return text
 
 
 def _plain(value: object) -> object:
@@ -90,7 +102,7 @@ def _refuse_lossy_keys(value: object) -> None:
 
 
 def _rows(edits: Iterable[tuple[Tile, Edit]]) -> list[EditRow]:
-    return [(x, y, e.biome, e.placed, e.removed, int(e.cleared)) for (x, y), e in edits]
+    return [(*tile, *schema.to_columns(edit)) for tile, edit in edits]
 
 
 def _update(path: Path, header: Header, edits: Edits, ledger: Ledger) -> None:
@@ -126,9 +138,11 @@ def _fill(database: sqlite3.Connection, header: Header, edits: Edits) -> None:
     database.execute(f"PRAGMA user_version = {schema.FORMAT_VERSION}")
     for table in schema.TABLES:
         database.execute(table)
-    rows = _rows(edits)
-    database.executemany(_PUT_EDIT, rows)
-    database.execute(_PUT_HEADER, (*header, checksum(rows) + checksum([header])))
+    total, unwritten = checksum([header]), iter(edits)
+    while rows := _rows(islice(unwritten, schema.BATCH_ROWS)):
+        database.executemany(_PUT_EDIT, rows)
+        total += checksum(rows)
+    database.execute(_PUT_HEADER, (*header, total))
 
 
 def _publish(draft: Path, path: Path, replace: bool) -> None:
