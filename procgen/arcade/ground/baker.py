@@ -59,7 +59,7 @@ class Baker:
         self._art = art
         self._drop_pictures()
         self._palette.write(palette.table(art.ranges), viewport=(len(palette.biomes), 3))
-        self._shader.set(u_detail=look.detail, u_art_columns=art.columns)
+        self._shader.set(u_detail=look.detail, u_relief=look.relief, u_art_columns=art.columns)
 
     def bake(self, place: Square, data: Sheet, atlas: Atlas, slot: int) -> None:
         """Paint the page at ``place`` into a slot."""

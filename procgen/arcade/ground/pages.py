@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -23,12 +23,13 @@ from procgen.world import World
 
 _ROOM = 1.8  # slots for each page that the views can show: for pages ahead, and stand-ins
 _LEAST_ROOM = 1.4  # with fewer, the atlas grows
-_MOST_LEVELS_UP = 3  # a stand-in is at most eight times too coarse
+_MOST_LEVELS_UP = 2  # a stand-in is at most four times too coarse
+_ZOOMS_KEPT = 8  # a view with the zoom of one of the last so many is not zooming
 
 # Work that `cover` may do at once, in bakes.
 _SHEET_COST, _OVERVIEW_COST = 4, 8
-_ALLOWANCE = 24  # in a view that is on the move
-_FIRST_ALLOWANCE = 240  # in an overview that has nothing yet; a close view then gets all it needs
+_ALLOWANCE = 24  # while zooming, or panning an overview; a steady close view gets all it needs
+_FIRST_ALLOWANCE = 240  # in an overview that has nothing to show yet
 _REFINED = 3  # stand-ins that are replaced in each draw, if that takes only a bake
 
 
@@ -61,6 +62,7 @@ class Pages:
         self.atlas = Atlas(ctx, art.page_texels, 1)
         self._pages: OrderedDict[Square, _Page] = OrderedDict()
         self._free = [0]
+        self._zooms: deque[float] = deque(maxlen=_ZOOMS_KEPT)
         self.losses = 0
         """Rises whenever pages are dropped or go stale, other than to make way."""
 
@@ -100,7 +102,9 @@ class Pages:
         level, places = self.seen(view)
         missing = self.keep(places)
         if missing:
-            self._fill(missing, first=len(missing) == len(places))
+            steady = any(math.isclose(view.pixels_per_tile, zoom) for zoom in self._zooms)
+            self._fill(missing, len(places), steady)
+        self._zooms.append(view.pixels_per_tile)
         land, water = [], []
         for place in places:
             if page := self._pages.get(place):
@@ -148,7 +152,7 @@ class Pages:
         self.atlas.close()
         self._pages.clear()
 
-    def _fill(self, missing: list[Square], first: bool) -> None:
+    def _fill(self, missing: list[Square], wanted: int, steady: bool) -> None:
         """See that each place has a true page or stand-ins, within the allowance."""
         holes, shown = [], []
         for place in missing:
@@ -159,7 +163,7 @@ class Pages:
                 shown.append(place)
             else:
                 holes.append(place)
-        for place in self._cheapest_cover(holes, first and not shown):
+        for place in self._cheapest_cover(holes, len(holes) == wanted, steady):
             self.make(place)
         for place in [place for place in shown if place.sheet in self.sheets][:_REFINED]:
             self.make(place)
@@ -167,9 +171,9 @@ class Pages:
             if place not in self._pages and not self._stand_ins(place):
                 self.make(place)
 
-    def _cheapest_cover(self, holes: list[Square], first: bool) -> list[Square]:
+    def _cheapest_cover(self, holes: list[Square], first: bool, steady: bool) -> list[Square]:
         """The finest pages over the holes that the allowance pays for, or else the cheapest."""
-        if not holes or (first and not holes[0].is_overview):
+        if not holes or ((first or steady) and not holes[0].is_overview):
             return sorted(holes, key=lambda place: place.sheet)
         allowance = _FIRST_ALLOWANCE if first else _ALLOWANCE
         levels = range(min(_MOST_LEVELS_UP, TOP_LEVEL - holes[0].level) + 1)

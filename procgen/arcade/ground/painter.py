@@ -33,6 +33,7 @@ def paint_constants(quality: Quality) -> dict[str, float]:
         "GUTTER": float(GUTTER),
         "FASTEST_FLOW": FASTEST_FLOW,
         "WAVE_PERIOD": float(_WAVE_PERIOD),
+        "WAVE_CELLS": float(waves.CELLS),
         "LOOP": _LOOP,
     }
 

@@ -78,4 +78,4 @@ def _foam(biome: Biome) -> list[float]:
 
 
 def _caustics(biome: Biome) -> float:
-    return 0.8 * (1 - _murk(biome)) if biome.caustics is None else biome.caustics
+    return 0.7 * (1 - _murk(biome)) if biome.caustics is None else biome.caustics

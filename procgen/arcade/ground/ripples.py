@@ -20,7 +20,9 @@ LEAST_PIXELS_PER_TILE = 3.5  # at which ripples are drawn
 _PIXELS_PER_TEXEL = 1.7  # at the least: finer cells are averaged, or they would shimmer
 _GRAIN = 128  # texels to which a texture's size is rounded up
 _MOST_TEXTURES = 4  # one for each view, so that a still surface is never sent twice
-_SLOPE_GAIN, _CURVE_GAIN, _HEIGHT_GAIN = 14.0, 26.0, 5.0  # what fills half the range is 1 / gain
+# A ring is a hundred times fainter after a few tiles, so a byte holds about a value's square root.
+_SLOPE_GAIN, _CURVE_GAIN, _HEIGHT_GAIN = 10.0, 20.0, 4.0  # a byte levels off above 1 / gain
+_KNEE = 0.06  # below this the curve is straight, so that ripples fade to nothing before they sleep
 _LEVEL = 128  # the byte for zero
 
 
@@ -115,10 +117,19 @@ def _shape_of(surface: Floats, cells: int) -> NDArray[np.uint8]:
     channels = (
         (east[:, 1:] + east[:, :-1]) * (_SLOPE_GAIN / 2 / cells),
         (north[1:] + north[:-1]) * (_SLOPE_GAIN / 2 / cells),
-        (east[:, :-1] - east[:, 1:] + north[:-1] - north[1:]) * (_CURVE_GAIN / cells**1.5),
+        _softened(east[:, :-1] - east[:, 1:] + north[:-1] - north[1:]) * (_CURVE_GAIN / cells**1.5),
         surface[1:-1, 1:-1] * _HEIGHT_GAIN,
     )
     texels = np.full((*surface.shape, 4), _LEVEL, np.uint8)
     for index, values in enumerate(channels):
-        texels[1:-1, 1:-1, index] = values * 127 / (abs(values) + 1) + (_LEVEL + 0.5)
+        size = abs(values)
+        squeezed = values * 127 / np.sqrt(size * (size + 1) + _KNEE)
+        texels[1:-1, 1:-1, index] = squeezed + (_LEVEL + 0.5)
     return texels
+
+
+def _softened(values: Floats) -> Floats:
+    """Take out the checkerboard that curvature brings out in a steep wave. Changes its argument."""
+    values[1:-1] += (values[:-2] + values[2:]) * 0.3
+    values[:, 1:-1] += (values[:, :-2] + values[:, 2:]) * 0.3
+    return values / 1.6**2

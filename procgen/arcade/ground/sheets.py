@@ -32,7 +32,7 @@ class Sheet(NamedTuple):
     """Four channels for each sample of a square, and of ``MARGIN`` more on every side.
 
     Attributes:
-        ground: The shore's level, the water tiles blurred widely, the hills' light, the tag.
+        ground: The shore's level, the water tiles blurred widely, the height, the tag.
         borders: The nearest land's biome and its border distance; the same for water.
         tint: The water's color, and how fully it hides the bed.
         foam: The foam's color, and the strength of the caustics.
@@ -106,7 +106,7 @@ class Sheets:
             shore_levels(_middle(water, size + 2 * APRON)) if shaped else side, size
         )
         ground[..., 1] = _middle(blurred(side, _OPEN_WATER_BLUR * (not place.is_overview)), size)
-        ground[..., 2] = _middle(self._hills.light(elevation, place.step), size)
+        ground[..., 2] = self._hills.heights(_middle(elevation, size), place.step)
         ground[..., 3] = self._palette.tags.take(_middle(biomes, size))
         borders = yield from self._borders(biomes, size, shaped)
         surface = self._surface(biomes, flow, size, _TINT_BLUR * shaped)

@@ -7,57 +7,52 @@ from functools import cache
 import numpy as np
 
 from procgen.kernels.hashing import hash2
-from procgen.units import Doubles
+from procgen.units import Floats
 
 SIDE = 256  # texels
 
-_WEB_CELLS = 8  # along the side
-_WEB_BEND = 0.2  # cells by which the web's lines wander
+CELLS = 8  # of the web, along the side
+
+_BEND = 0.075  # cells by which the web's lines wander
+_SOFTNESS = 7  # lower rounds the cells' corners more
 
 
 @cache
 def wave_texels() -> bytes:
-    """RGBA: a swell's slope along x and y, the nearness to a web of lines, and a blotchy noise."""
-    swell_x, swell_y = _smooth_noise(1, 6), _smooth_noise(2, 6)
-    channels = [
-        swell_x * 0.17 + 0.5,
-        swell_y * 0.17 + 0.5,
-        _web(),
-        _smooth_noise(3, 11) * 0.17 + 0.5,
-    ]
+    """RGBA: x and y from the middle of a cell, the nearness to its border, and a smooth noise."""
+    offset_x, offset_y, web = _cells()
+    channels = [offset_x / 2 + 0.5, offset_y / 2 + 0.5, web, _smooth_noise(3, 7) * 0.17 + 0.5]
     return (np.stack(channels, axis=2).clip(0, 1) * 255 + 0.5).astype(np.uint8).tobytes()
 
 
-def _draws(key: int, side: int) -> Doubles:
-    return hash2(key, np.arange(side), np.arange(side)[:, None]) / 2**32
+def _draws(key: int, side: int) -> Floats:
+    return (hash2(key, np.arange(side), np.arange(side)[:, None]) / 2**32).astype(np.float32)
 
 
-def _smooth_noise(key: int, waves: int) -> Doubles:
+def _smooth_noise(key: int, waves: int) -> Floats:
     """Repeating noise with about this many waves along its side, and a deviation of 1."""
     numbers = np.arange(-2 * waves, 2 * waves + 1)
     strength = np.exp(-((np.hypot(numbers, numbers[:, None]) / waves - 0.8) ** 2) * 5)
-    spectrum = np.zeros((SIDE, SIDE // 2 + 1), complex)
-    waves_of = strength * np.exp(2j * np.pi * _draws(key, len(numbers)))
-    spectrum[numbers, : 2 * waves + 1] = waves_of[:, 2 * waves :]
+    spectrum = np.zeros((SIDE, SIDE // 2 + 1), np.complex64)
+    phases = np.exp(2j * np.pi * _draws(key, len(numbers)))
+    spectrum[numbers, : 2 * waves + 1] = (strength * phases)[:, 2 * waves :]
     noise = np.fft.irfft2(spectrum)
-    return noise / noise.std()
+    return (noise / noise.std()).astype(np.float32)
 
 
-def _web() -> Doubles:
-    """1 on the borders of rounded cells, falling to 0 inside them."""
-    along = (np.arange(SIDE) + 0.5) * _WEB_CELLS / SIDE
-    x = (along + _smooth_noise(4, 8) * _WEB_BEND / 2).astype(np.float32)
-    y = (along[:, None] + _smooth_noise(5, 8) * _WEB_BEND / 2).astype(np.float32)
-    column, row = np.floor(x), np.floor(y)
-    cell = ((row % _WEB_CELLS) * _WEB_CELLS + column % _WEB_CELLS).astype(np.intp)
-    seeds = (np.stack([_draws(6, _WEB_CELLS), _draws(7, _WEB_CELLS)]) * 0.8 + 0.1).astype(
-        np.float32
-    )
-    total, nearest = np.zeros_like(x), np.zeros_like(x)
+def _cells() -> tuple[Floats, Floats, Floats]:
+    """Each texel's offset from the nearest seed, in cells, and 0..1 from there to the border."""
+    along = (np.arange(SIDE, dtype=np.float32) + 0.5) * CELLS / SIDE
+    row, y = np.divmod(along[:, None] + _smooth_noise(5, 8) * _BEND, 1)
+    column, x = np.divmod(along + _smooth_noise(4, 8) * _BEND, 1)
+    cell = (row % CELLS * CELLS + column % CELLS).astype(np.intp)
+    seeds = np.stack([_draws(6, CELLS), _draws(7, CELLS)]) * 0.7 + 0.15
+    total, strongest, offset_x, offset_y = np.zeros((4, SIDE, SIDE), np.float32)
     for dy, dx in np.ndindex(3, 3):
         seed_x, seed_y = np.roll(seeds, (1 - dy, 1 - dx), (1, 2)).reshape(2, -1).take(cell, axis=1)
-        distance = np.hypot(seed_x + (dx - 1) - (x - column), seed_y + (dy - 1) - (y - row))
-        pull = np.exp(-7 * distance)
-        total, nearest = total + pull, np.maximum(nearest, pull)
-    web: Doubles = (1 - nearest / total) * 1.6  # a soft minimum rounds the cells' corners
-    return web
+        from_x, from_y = x - seed_x - (dx - 1), y - seed_y - (dy - 1)
+        pull = np.exp(np.sqrt(from_x * from_x + from_y * from_y) * -_SOFTNESS)
+        np.copyto(offset_x, from_x, where=pull > strongest)
+        np.copyto(offset_y, from_y, where=pull > strongest)
+        total, strongest = total + pull, np.maximum(strongest, pull)
+    return offset_x, offset_y, (1 - strongest / total) * 1.6

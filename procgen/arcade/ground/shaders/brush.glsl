@@ -5,15 +5,19 @@ uniform float u_texel; // in samples
 const float TAU = 6.2831853;
 const vec2 TOWARD_SUN = vec2(-0.6, 0.8);
 
-// As in the built-in art, shade drifts toward blue and light toward yellow.
-const vec3 SHADE = vec3(0.25, 0.22, 0.12);
+// As in the built-in art, shade drifts toward blue and light toward yellow. Shade also deepens a
+// color's own hue, or sand would turn gray.
+const vec3 SHADE = vec3(0.27, 0.24, 0.13);
+const vec3 DEEPENING = vec3(0.45, 0.45, 0.42);
 const vec3 SUN = vec3(0.15, 0.135, 0.055);
 
 float saturated(float value) { return clamp(value, 0.0, 1.0); }
 
 // A color lit by `tone` steps of sun, or of shade if it is negative.
 vec3 toned(vec3 color, float tone) {
-    return color * (1.0 + SUN * max(tone, 0.0)) / (1.0 + SHADE * 1.3 * max(-tone, 0.0));
+    vec3 shade = SHADE + DEEPENING * min(1.0 - color / max(max(color.r, color.g), max(color.b, 0.01)), 0.35);
+    vec3 gain = color * SUN * max(tone, 0.0), room = 1.001 - color;
+    return (color + gain * room / (room + 0.5 * gain)) / (1.0 + shade * max(-tone, 0.0));
 }
 
 // 1 where `inside` tiles is positive, with an edge of a little over a texel.

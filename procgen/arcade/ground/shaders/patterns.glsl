@@ -1,8 +1,10 @@
 // The built-in kinds of ground. Each gives a tone for `toned`.
 
+const float LEDGE_RISE = 6.0; // of height: so many tiles from one to the next, on a typical slope
+
 // Irregular patches with clean edges: 1 inside. A higher `rarity` makes fewer.
 float patches(float broad, float medium, float fine, float rarity) {
-    return edge((broad + 0.3 * medium + 0.09 * fine - rarity) * 1.6);
+    return edge((broad + 0.2 * medium + 0.05 * fine - rarity) * 1.6);
 }
 
 // Something small, at a random place inside each cell of a grid.
@@ -45,20 +47,20 @@ float grass(Spot spot) {
     float pale = patches(spot.broad.x, spot.medium.x, spot.fine.x, 0.14);
     float lush = patches(-spot.broad.x, spot.medium.y, spot.fine.y, 0.2);
     Mark mark = scattered(spot.place, 1.25, 0.18);
-    float tone = mark.luck.w < 0.7 ? -0.6 : 0.85;
+    float tone = mark.luck.w < 0.7 ? -0.7 : 1.1;
     float grows = step(mark.luck.z, 0.3) * legible(0.09);
-    return 0.26 * pale - 0.16 * lush + tone * grows * tuft(mark.offset, 0.75 + 0.35 * mark.luck.x);
+    return 0.17 * pale - 0.1 * lush + tone * grows * tuft(mark.offset, 0.75 + 0.35 * mark.luck.x);
 }
 
 float leaves(Spot spot) {
-    float dapple = patches(spot.broad.x * 0.7, spot.medium.x * 1.8, spot.fine.x * 1.5, 0.17);
+    float dapple = patches(spot.broad.x, spot.medium.x * 1.8, spot.fine.x * 1.5, 0.17);
     float moss = patches(-spot.broad.x, spot.medium.y * 1.4, spot.fine.y * 1.5, 0.13);
     Mark mark = scattered(spot.place, 1.75, 0.13);
     vec2 along = normalize(mark.luck.wy - 0.499);
     vec2 offset = vec2(dot(mark.offset, along), dot(mark.offset, vec2(-along.y, along.x)));
     float leaf = edge(0.045 - 4.0 * offset.x * offset.x - abs(offset.y));
     float lies = step(mark.luck.z, 0.32) * legible(0.09);
-    return 0.3 * dapple - 0.22 * moss + leaf * lies * (mark.luck.z < 0.17 ? 0.85 : -0.55);
+    return 0.2 * dapple - 0.13 * moss + leaf * lies * (mark.luck.z < 0.17 ? 1.1 : -0.6);
 }
 
 float sand(Spot spot) {
@@ -113,7 +115,26 @@ float snow(Spot spot) {
     float drift = edge((1.0 - lee) * 1.6 - u_texel) * lee * lee * lee;
     Mark mark = scattered(spot.place, 2.0, 0.06);
     float sparkle = edge(0.04 - abs(mark.offset.x) - abs(mark.offset.y)) * step(mark.luck.z, 0.1);
-    return -0.42 * drift * smoothstep(-0.15, 0.3, spot.broad.x) + 0.9 * sparkle * legible(0.06) - 0.05;
+    return -0.36 * drift * smoothstep(-0.1, 0.3, spot.broad.x) + 0.9 * sparkle * legible(0.06) - 0.05;
+}
+
+// The light on a slope, with a soft ledge along each contour to show the lie of the land.
+float hillside(float height, vec2 slope, Spot spot) {
+    float steepness = length(slope) + 1e-4;
+    float facing = -dot(slope, TOWARD_SUN) / steepness;
+    float tone = facing * 0.36 * log(1.0 + steepness);
+#if SMOOTH
+    float spacing = LEDGE_RISE / steepness; // tiles
+    float ragged = (0.5 * spot.medium.y + 0.1 * spot.fine.y) / spacing;
+    float below = (1.0 - fract(height / LEDGE_RISE + ragged)) * spacing; // tiles from the next ledge up
+    float reach = min(0.75 * spacing, 2.2);
+    float skirt = 1.0 - saturated(below / reach), lip = 1.0 - saturated((spacing - below) / (0.6 * reach));
+    float past = edge(below - 0.7 * u_texel);
+    float ledge = mix(0.3, (0.3 * facing - 0.42) * skirt * skirt + 0.3 * lip * lip, past);
+    float strength = smoothstep(0.15, 1.0, steepness) * smoothstep(-0.45, 0.05, spot.broad.w);
+    tone += ledge * strength * min(0.8 + 0.15 * steepness, 1.5) * legible(0.25 * min(spacing, 1.0));
+#endif
+    return tone;
 }
 
 // Courses of dressed stone, `per_tile` of them each way.
@@ -124,7 +145,7 @@ float masonry(Spot spot, vec2 per_tile) {
     vec2 offset = (fract(grid) - 0.5) / per_tile;
     float rounding = 0.04 + 0.05 * luck.y;
     vec2 past = abs(offset) - 0.5 / per_tile + rounding;
-    float inside = rounding - length(max(past, 0.0)) - 0.017 + 0.018 * spot.fine.z;
+    float inside = rounding - length(max(past, 0.0)) - min(max(past.x, past.y), 0.0) - 0.017 + 0.018 * spot.fine.z;
     vec2 outward = normalize(max(past, 1e-4)) * sign(offset);
     float stone = 0.55 * (luck.x - 0.5) + 0.4 * edge(0.035 - inside) * dot(outward, TOWARD_SUN);
     return mix(stone, -0.9, (1.0 - edge(inside)) * legible(0.09)) * legible(0.4);

@@ -27,8 +27,9 @@ struct Around {
     vec2 within; // the point's place in it, 0..1
     int tags[9];
     float weights[9]; // of the quadratic B-spline
-    vec4 own;         // the middle one's data
-    vec3 blended;     // everyone's, by those weights
+    vec3 blended;     // their data, by those weights
+    vec2 slope;       // of the blended height
+    vec2 own_slope;   // the same across the middle tile
 };
 
 ivec2 neighbor(int index) { return ivec2(index % 3 - 1, index / 3 - 1); }
@@ -40,13 +41,16 @@ Around around(vec2 place) {
     near.within = fract(place);
     vec2 rest = 1.0 - near.within;
     vec2 spline[3] = vec2[3](0.5 * rest * rest, 0.5 + near.within * rest, 0.5 * near.within * near.within);
+    vec2 rate[3] = vec2[3](-rest, rest - near.within, near.within);
     near.blended = vec3(0.0);
+    near.slope = near.own_slope = vec2(0.0);
     for (int i = 0; i < 9; i++) {
         vec4 data = texelFetch(u_ground, near.tile + neighbor(i), 0);
         near.tags[i] = int(data.a);
         near.weights[i] = spline[i % 3].x * spline[i / 3].y;
         near.blended += near.weights[i] * data.rgb;
-        if (i == OWN) near.own = data;
+        near.slope += vec2(rate[i % 3].x * spline[i / 3].y, spline[i % 3].x * rate[i / 3].y) * data.b;
+        near.own_slope += vec2(neighbor(i)) * data.b / 6.0;
     }
     return near;
 }

@@ -51,11 +51,10 @@ Wall wall_at(mat3 mask, vec2 within, Spot spot, bool built) {
     wall.shadow = smoothstep(0.25, 0.7, covered(mask, within + vec2(-0.24, 0.26), 0.3));
     wall.shadow = max(wall.shadow, 0.9 * covered(mask, within, 0.3));
     float rim = 1.0 - smoothstep(0.7, 0.9, min(covered(mask, within, 0.2), covered(mask, foot, 0.2)));
-    float outline = 1.0 - smoothstep(0.6, 0.8, covered(mask, within, max(rounding, 0.14)));
     float low = 1.0 - covered(mask, within - vec2(0.0, 0.1), 0.42);
     float ribs = built ? masonry(spot, vec2(2.0, 5.0)) : 1.1 * noise(spot.place * vec2(1.0, 0.25), 2.0).x;
-    float lit = 0.5 + 0.75 * rim * legible(0.15);
-    wall.tone = mix(lit, -1.2 - 1.5 * low + ribs * legible(0.12), wall.face) - (built ? 0.0 : 0.0) * outline;
+    float lit = 0.6 + 1.0 * rim * legible(0.15);
+    wall.tone = mix(lit, -0.55 - 1.1 * low + ribs * legible(0.12), wall.face);
     wall.tone -= 1.6 * (1.0 - edge(depth - 0.035)) * legible(0.08);
 #else
     wall.body = mask[1][1];
