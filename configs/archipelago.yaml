@@ -15,23 +15,24 @@ fields:
   which_island: {<<: *cells, output: cell}
 
   # A mapping is merged by key with the one it inherits; a formula replaces what was there.
-  continents: {scale: 300, octaves: 1}
+  continents: {scale: 520, octaves: 2, fractal: ridged}   # chains, with open sea between
   hills: {scale: 60, octaves: 4}
-  lowland: 0.22 * (1 - offshore) + 0.22 * min(3 * inland, 1) + 0.26 * hills + 0.3 * continents
-  range: smoothstep(0.7, 0.84, lowland)
+  crown: 0.5 * (1 - offshore) + 0.5 * min(3 * inland, 1)
+  lowland: 0.32 * continents + 0.2 * hills + crown * (0.1 + 0.42 * continents)
+  range: smoothstep(0.68, 0.86, lowland)
   elevation: lowland + 0.2 * range * ridges
   ridges: {scale: 50, octaves: 3}
   temperature: which_island
   faults: null    # null drops what is no longer needed
   climate: null
 
-# A list is merged by name, so only the changes are given. Two thirds of this world is sea.
+# A list is merged by name, so only the changes are given. Three quarters of this world is sea.
 biomes:
-  - {name: deep_ocean, below: 18%, color: "#175086"}
-  - {name: ocean, below: 42%, color: "#1f78ad"}
+  - {name: deep_ocean, below: 30%, color: "#175086"}
+  - {name: ocean, below: 55%, color: "#1f78ad"}
   - name: reef    # a new entry says where in the order it goes
     before: shallows
-    below: 54%
+    below: 66%
     when: {patches: {above: 62%}}
     color: "#2d9db4"
     symbol: "%"
@@ -39,14 +40,14 @@ biomes:
     water: true
     depth: 0.55
     speed: 0.55
-  - {name: shallows, below: 67%, color: "#48bccb"}
+  - {name: shallows, below: 74%, color: "#48bccb"}
   - {name: peak, above: 99.85%}
-  - {name: mountain, above: 98.8%}
-  - {name: pond, below: 82%}
-  - {name: marsh, below: 83%}
-  - {name: shingle, below: 73%}
-  - {name: beach, below: 74%, color: "#f0e2b0"}
-  - {name: highland, above: 97.5%}
+  - {name: mountain, above: 99.1%}
+  - {name: pond, below: 86%}
+  - {name: marsh, below: 87%}
+  - {name: shingle, below: 78.5%}
+  - {name: beach, below: 79%, color: "#f0e2b0"}
+  - {name: highland, above: 98.2%}
 
 rivers: {spacing: 8, catchment: 10, width: 2, max_width: 4}
 

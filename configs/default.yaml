@@ -117,23 +117,23 @@ rivers: {biome: river, spacing: 14, catchment: 16, width: 2.4, max_width: 8}
 # A name that is also built-in art needs no `sprite`.
 objects:
   - name: oak
-    spacing: 3
-    density: {forest: 0.8, meadow: 0.05, plains: 0.015}
+    spacing: 2.5
+    density: {forest: 0.95, meadow: 0.05, plains: 0.015}
     when: {patches: {below: 82%}}   # leaves glades
     solid: true
   - {name: birch, spacing: 5, density: {forest: 0.3, meadow: 0.12, heath: 0.05}, solid: true}
   - name: pine
-    spacing: 3
-    density: {taiga: 0.8, highland: 0.12, tundra: 0.015}
+    spacing: 2.5
+    density: {taiga: 1, highland: 0.12, tundra: 0.015}
     when: {patches: {below: 82%}}
     solid: true
   - name: snowy_pine
     biomes: [snowfield]
-    spacing: 4
-    density: 0.55
+    spacing: 3
+    density: 0.7
     when: {patches: {below: 40%}}   # stands in copses
     solid: true
-  - {name: jungle_tree, biomes: [jungle], spacing: 3.5, density: 0.8, solid: true}
+  - {name: jungle_tree, biomes: [jungle], spacing: 2.5, solid: true}
   - {name: acacia, biomes: [savanna], spacing: 7, density: 0.4, solid: true}
   - {name: willow, biomes: [marsh], spacing: 6, density: 0.45, solid: true}
   - name: palm
@@ -154,11 +154,11 @@ objects:
   - name: bush
     spacing: 4
     density: {forest: 0.2, jungle: 0.4, meadow: 0.1, heath: 0.35, savanna: 0.06, plains: 0.04}
-  - {name: fern, spacing: 3, density: {jungle: 0.5, forest: 0.16, taiga: 0.16}}
+  - {name: fern, spacing: 3, density: {jungle: 0.8, forest: 0.25, taiga: 0.25}}
   - {name: mushroom, biomes: [forest, taiga], spacing: 7, density: 0.35}
   - name: grass
     spacing: 3
-    density: {plains: 0.3, meadow: 0.3, savanna: 0.3, highland: 0.2, marsh: 0.3, tundra: 0.1}
+    density: {plains: 0.5, meadow: 0.5, savanna: 0.5, highland: 0.3, marsh: 0.5, tundra: 0.2}
   - name: flower
     spacing: 2
     density: {meadow: 0.5, plains: 0.16, forest: 0.3}
@@ -169,7 +169,7 @@ objects:
     spacing: 2
     density: {heath: 0.5, highland: 0.2}
     when: {patches: {below: 35%}}
-  - {name: reeds, spacing: 2, density: {marsh: 0.45, pond: 0.08}, when: {patches: {below: 40%}}}
+  - {name: reeds, spacing: 2, density: {marsh: 0.6, pond: 0.12}, when: {patches: {below: 40%}}}
   - {name: lily_pad, biomes: [pond], spacing: 3, density: 0.5}
   - {name: shell, biomes: [beach], spacing: 6, density: 0.35}
 

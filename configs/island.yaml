@@ -1,4 +1,4 @@
-# One volcanic island, some 600 tiles across, in an ocean that goes on for ever.
+# One volcanic island, some 650 tiles across, in an ocean that goes on for ever.
 # Lesson: a formula over `x` and `y` gives a world a shape that you choose.
 
 fields:
@@ -60,7 +60,7 @@ rivers: {biome: stream, spacing: 12, catchment: 26, max_width: 5}
 
 objects:
   - {name: palm, spacing: 4, density: {beach: 0.5, grassland: 0.06}, solid: true}
-  - {name: jungle_tree, biomes: [jungle], spacing: 3.5, density: 0.8, solid: true}
+  - {name: jungle_tree, biomes: [jungle], spacing: 2.5, solid: true}
   - {name: acacia, biomes: [scrub], spacing: 7, density: 0.45, solid: true}
   - {name: dead_tree, biomes: [slope], spacing: 9, density: 0.4, solid: true}
   - {name: boulder, spacing: 6, density: {ash: 0.6, slope: 0.6, upland: 0.25}, solid: true}

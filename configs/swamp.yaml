@@ -44,7 +44,7 @@ biomes:
 despeckle: true
 
 objects:
-  - {name: willow, spacing: 4, density: {carr: 0.75, sedge: 0.08}, solid: true}
+  - {name: willow, spacing: 3, density: {carr: 0.9, sedge: 0.08}, solid: true}
   - {name: dead_tree, spacing: 4, density: {deadwood: 0.5, mud: 0.04}, solid: true}
   # Conditions need not follow the biomes: reeds stand in a band across the waterline.
   - name: reeds
@@ -53,10 +53,10 @@ objects:
     below: 50%
     when: {weed: {below: 55%}}
     spacing: 1.5
-    density: 0.55
+    density: 0.8
   - {name: lily_pad, biomes: [bog, mere], spacing: 2, density: 0.45, when: {weed: {above: 74%}}}
   - {name: mushroom, spacing: 3, density: {deadwood: 0.3, carr: 0.08}}
-  - {name: fern, biomes: [carr], spacing: 3, density: 0.4}
+  - {name: fern, biomes: [carr], spacing: 2, density: 0.4}
   - {name: grass, biomes: [sedge], spacing: 2, density: 0.25}
   - {name: stump, biomes: [deadwood], spacing: 8, density: 0.5}
   - {name: shrine, natural: false, solid: true, symbol: "!"}
