@@ -77,7 +77,7 @@ def shrine_lit(canvas: Canvas, rng: Random, paint: Paint) -> None:
     for x, y in ((-0.62, 1.2), (0.66, 1.05), (-0.5, 2.2), (0.55, 2.3), (0.84, 1.42), (-0.78, 0.7)):
         for angle in (0, 90, 180, 270):
             canvas.fill(leaf((x, y), angle, 0.05 + 0.03 * (angle % 180 > 0), 0.03), GOLD(2))
-    canvas.glow((0, 1.25), 1.45, (255, 222, 128), 1)
+    canvas.glow((0, 1.1), 1.6, (255, 222, 128), 1)
 
 
 def _lantern_tower(canvas: Canvas, paint: Paint, roof: Paint, lit: bool) -> None:

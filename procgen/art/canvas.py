@@ -1,5 +1,7 @@
 """The surface that built-in art is painted on."""
 
+import functools
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -15,9 +17,8 @@ _OUTLINE_PIXELS = 1.4
 _OUTLINE_SHADE = (0.40, 0.42, 0.54)  # what the outline keeps of the color beside it
 _OUTLINE_GAIN = 3.2  # turns the blurred edge of the picture into a firm line
 _SMALL_AREA = 1.6  # square tiles; smaller pictures can afford finer antialiasing
-_GLOW_FALLOFF = [
-    max(0.0, 1 - level / 178) ** 2 for level in range(256)
-]  # 181 is the gradient's rim
+_GRADIENT_RIM = 178  # the level of Pillow's radial gradient at the middle of a side
+_GLOW_FALLOFF = [max(0.0, 1 - level / _GRADIENT_RIM) ** 2 for level in range(256)]
 
 
 class Frame(NamedTuple):
@@ -74,21 +75,24 @@ class Canvas:
         self._image.paste(layer, (left, top), mask)
 
     def glow(self, center: Point, radius: float, color: RGB, opacity: float) -> None:
-        """Add a halo of light behind the finished picture."""
+        """Add a halo of light behind the finished picture, which must fit in its square."""
         self._glow = center, radius, color, opacity
 
     def finish(self, outline: float) -> tuple[Image.Image, Point]:
         """The picture, outlined with the given opacity and cropped, and its foot."""
-        image = _outlined(self._image.reduce(self._samples), outline)
-        foot_x, foot_y = self._foot
+        image = self._image.reduce(self._samples)
+        left, top, right, bottom = image.getbbox() or (0, 0, 1, 1)
+        margin = math.ceil(_OUTLINE_PIXELS)
+        left, top = left - margin, top - margin
+        image = _outlined(image.crop((left, top, right + margin, bottom + margin)), outline)
+        foot_x, foot_y = self._foot[0] - left, self._foot[1] - top
         if self._glow:
             (x, y), radius, color, opacity = self._glow
-            reach = round(radius * PIXELS_PER_TILE)
-            corner = foot_x + x * PIXELS_PER_TILE - reach, foot_y - y * PIXELS_PER_TILE - reach
-            place = round(corner[0]), round(corner[1])
-            behind = Image.new("RGBA", image.size)
-            behind.paste(_halo(reach, color, opacity), place)
-            image = Image.alpha_composite(behind, image)
+            halo = _halo(round(radius * PIXELS_PER_TILE), color, opacity)
+            shift_x = round(halo.width / 2 - foot_x - x * PIXELS_PER_TILE)
+            shift_y = round(halo.height / 2 - foot_y + y * PIXELS_PER_TILE)
+            halo.alpha_composite(image, (shift_x, shift_y))
+            image, foot_x, foot_y = halo, foot_x + shift_x, foot_y + shift_y
         left, top, right, bottom = image.getbbox() or (0, 0, 1, 1)
         return image.crop((left, top, right, bottom)), (foot_x - left, foot_y - top)
 
@@ -101,9 +105,14 @@ class Canvas:
 def _outlined(premultiplied: Image.Image, opacity: float) -> Image.Image:
     """Put a line around a picture, in a darker shade of whatever color it runs beside."""
     spread = premultiplied.filter(ImageFilter.BoxBlur(_OUTLINE_PIXELS)).convert("RGBA")
+    line = spread.point(_outline_table(opacity))
+    return Image.alpha_composite(line, premultiplied.convert("RGBA"))
+
+
+@functools.cache
+def _outline_table(opacity: float) -> list[int]:
     shades = [round(level * shade) for shade in _OUTLINE_SHADE for level in range(256)]
-    firm = [round(min(255, level * _OUTLINE_GAIN) * opacity) for level in range(256)]
-    return Image.alpha_composite(spread.point(shades + firm), premultiplied.convert("RGBA"))
+    return shades + [round(min(255, level * _OUTLINE_GAIN) * opacity) for level in range(256)]
 
 
 def _halo(radius: int, color: RGB, opacity: float) -> Image.Image:

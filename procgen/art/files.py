@@ -5,7 +5,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, UnidentifiedImageError
 
 MAX_IMAGE_SIDE = 8192  # pixels
 
@@ -22,10 +22,11 @@ def open_image(path: str | Path) -> Image.Image:
             if max(image.size) > MAX_IMAGE_SIDE:
                 size = f"{image.width}×{image.height}"
                 raise ValueError(f"it is {size} pixels, and the limit is {MAX_IMAGE_SIDE} a side")
-            return image.convert("RGBA")
+            rgba: Image.Image = image.convert("RGBA")
+            return rgba
     except FileNotFoundError:
         raise ValueError(f"cannot read the image '{path}': there is no such file") from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise ValueError(f"cannot read the image '{path}': it is not an image file") from None
     except Exception as error:  # Pillow's decoders raise many kinds of error on a damaged file
         raise ValueError(f"cannot read the image '{path}': {error}") from error

@@ -14,6 +14,7 @@ from procgen.units import Point
 
 PIXELS_PER_TILE = 96  # of built-in art
 _BLOT_PIXELS = 64
+_SOLID = [0] * 200 + [255] * 56  # by alpha
 
 
 class Shadow(NamedTuple):
@@ -68,6 +69,12 @@ class Art:
         image.alpha_composite(self.image, (shift_x, shift_y))
         foot = self.foot[0] + shift_x, self.foot[1] + shift_y
         return replace(self, image=image, foot=foot, shadow=None)
+
+
+def body_box(image: Image.Image) -> tuple[int, int, int, int]:
+    """The bounds of the thing in a picture, without its margins or any glow around it."""
+    alpha = (image if image.mode == "RGBA" else image.convert("RGBA")).getchannel("A")
+    return alpha.point(_SOLID).getbbox() or alpha.getbbox() or (0, 0, *image.size)
 
 
 @functools.cache

@@ -38,9 +38,9 @@ def _bead(canvas: Canvas, paint: Paint, center: Point, radius: float) -> None:
 
 def fern(canvas: Canvas, rng: Random, paint: Paint) -> None:
     for angle, tone in ((90, -0.5), (46, -0.4), (134, 0.2), (-4, 0.1), (184, 0.7)):
-        x, y = toward((0, 0), angle + rng.uniform(-10, 10), rng.uniform(0.42, 0.52))
+        x, y = toward((0, 0), angle + rng.uniform(-10, 10), rng.uniform(0.46, 0.55))
         spine = curve((0, -0.1), (x * 0.35, y * 0.7 + 0.2), (x, y - 0.05), 8)
-        frond(canvas, paint, spine[1:], 0.115, tone)
+        frond(canvas, paint, spine[1:], 0.14, tone)
         canvas.stroke(spine[:2], paint(-1), 0.03)
 
 

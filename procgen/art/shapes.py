@@ -60,20 +60,24 @@ def rounded(shape: Shape, cut: float = 0.25, passes: int = 2) -> Shape:
 
 def curve(start: Point, pull: Point, end: Point, steps: int = 8) -> Shape:
     """A quadratic Bézier path, which bends toward ``pull``."""
+    (x0, y0), (x1, y1), (x2, y2) = start, pull, end
     shares = (step / steps for step in range(steps + 1))
-    return [between(between(start, pull, t), between(pull, end, t), t) for t in shares]
+    weights = (((1 - t) * (1 - t), 2 * t * (1 - t), t * t) for t in shares)
+    return [(a * x0 + b * x1 + c * x2, a * y0 + b * y1 + c * y2) for a, b, c in weights]
 
 
 def ribbon(path: Shape, *widths: float) -> Shape:
     """A band along a path, with ``widths`` spread evenly from its start to its end."""
-    left, right, last = [], [], len(path) - 1
-    for index, (x, y) in enumerate(path):
-        (x0, y0), (x1, y1) = path[max(index - 1, 0)], path[min(index + 1, last)]
-        step, share = divmod(index / last * (len(widths) - 1), 1)
-        here, ahead = widths[int(step)], widths[min(int(step) + 1, len(widths) - 1)]
-        reach = (here + (ahead - here) * share) / 2 / (math.hypot(x1 - x0, y1 - y0) or 1)
-        left.append((x - (y1 - y0) * reach, y + (x1 - x0) * reach))
-        right.append((x + (y1 - y0) * reach, y - (x1 - x0) * reach))
+    left, right, stride = [], [], (len(widths) - 1) / (len(path) - 1)
+    widths = (*widths, widths[-1])
+    neighbors = zip([path[0], *path], path, [*path[1:], path[-1]], strict=False)
+    for index, ((x0, y0), (x, y), (x1, y1)) in enumerate(neighbors):
+        step = int(index * stride)
+        width = widths[step] + (widths[step + 1] - widths[step]) * (index * stride - step)
+        reach = width / 2 / (math.hypot(x1 - x0, y1 - y0) or 1)
+        u, v = (y0 - y1) * reach, (x1 - x0) * reach
+        left.append((x + u, y + v))
+        right.append((x - u, y - v))
     return left + right[::-1]
 
 

@@ -11,12 +11,11 @@ from procgen.art.canvas import Canvas
 from procgen.art.catalog import DESIGNS, NEUTRAL, Design
 from procgen.art.files import open_image
 from procgen.art.palette import RGB, Paint
-from procgen.art.picture import PIXELS_PER_TILE, Art, Shadow
+from procgen.art.picture import PIXELS_PER_TILE, Art, Shadow, body_box
 from procgen.config.sprites import BUILT_IN_SPRITES, ObjectLook
 from procgen.units import Point, whole
 
 _CACHED_PICTURES = 256
-_OPAQUE = [0] * 240 + [255] * 16  # alpha levels, to tell a thing from its glow
 _SHADOW_SLANT = 0.24  # of a shadow's half width: how far it falls to the right
 _SHADOW_SQUASH = 0.46  # the ground is seen at a slant, so a circle on it is this flat
 
@@ -87,7 +86,7 @@ def _paint(design: Design, color: RGB | None, variant: int) -> Art:
 
 def _ground_line(image: Image.Image, foot: Point, radius: float) -> float:
     """The y for a shadow's center that lets it show below the picture, which grounds it."""
-    _, _, _, bottom = image.getchannel("A").point(_OPAQUE).getbbox() or (0, 0, 0, foot[1])
+    _, _, _, bottom = body_box(image)
     return min(0, (foot[1] - bottom) / PIXELS_PER_TILE + 0.7 * radius * _SHADOW_SQUASH)
 
 
@@ -95,12 +94,10 @@ def _stand(image: Image.Image, size: float) -> Art:
     """Stand the user's image on a tile, with a shadow under the part that can be seen."""
     scale = image.width / size
     foot_x, foot_y = image.width / 2, image.height - min(scale, image.height) / 2
-    shadow = None
-    if seen := image.getbbox():
-        left, _, right, bottom = seen
-        radius = (right - left) / 2 / scale
-        x, y = ((left + right) / 2 - foot_x) / scale, (foot_y - bottom) / scale
-        shadow = _shadow(x, y + radius * _SHADOW_SQUASH / 2, radius)
+    left, _, right, bottom = body_box(image)
+    radius = (right - left) / 2 / scale
+    x, y = ((left + right) / 2 - foot_x) / scale, (foot_y - bottom) / scale
+    shadow = _shadow(x, y + radius * _SHADOW_SQUASH / 2, radius) if image.getbbox() else None
     return Art(image, (foot_x, foot_y), scale, shadow)
 
 

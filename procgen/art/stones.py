@@ -23,7 +23,10 @@ _ROCK_HEM = ((-0.54, 0.12), (-0.3, -0.1), (0.22, -0.12), (0.54, 0.12))
 _FACE_TONES = (0.35, -0.45, -1.4)  # from left to right
 _RUNES = (  # the lines carved on each standing stone
     [[toward((0, 0), step * 30, 0.015 + step * 0.006) for step in range(26)]],
-    [oval(0, 0.14, 0.1, 0.11), [(0, 0.03), (0, -0.34)], [(-0.1, -0.16), (0.1, -0.1)]],
+    [
+        oval(0, 0, 0.07, 0.08),
+        *([toward((0, 0), a, r) for r in (0.12, 0.19)] for a in range(30, 390, 60)),
+    ],
     [[(-0.12, y), (-0.04, y + 0.07), (0.04, y), (0.12, y + 0.07)] for y in (-0.2, -0.04, 0.12)],
 )
 
@@ -115,7 +118,7 @@ def crystal(canvas: Canvas, rng: Random, paint: Paint) -> None:
         )
     for x, width in ((-0.14, 0.26), (0.14, 0.3)):
         chunk(canvas, rng, Paint(GRANITE(-1.2)), (x, -0.2), width, 0.17)
-    canvas.glow((0, 0.3), 0.68, paint(1.5), 0.7)
+    canvas.glow((0, 0.34), 0.68, paint(1.5), 0.7)
 
 
 def _shard(canvas: Canvas, paint: Paint, root: Point, angle: float, length: float) -> None:

@@ -148,8 +148,8 @@ def _palm_frond(
 
 
 def willow(canvas: Canvas, rng: Random, paint: Paint) -> None:
-    for x in range(-7, 8):  # the far side of the curtain, in shade
-        _strand(canvas, paint, (x * 0.1, 1.4), rng.uniform(0.75, 0.95), -2)
+    for step in range(-7, 8):  # the far side of the curtain, in shade
+        _strand(canvas, paint, (step * 0.1, 1.4), rng.uniform(0.75, 0.95), -2)
     trunk(canvas, rng, BARK, (rng.uniform(-0.12, 0.12), 1.1), 0.3)
     domes = [
         (0.0, 1.5, 0.62, -1.0), (0.56, 1.36, 0.4, -0.6), (-0.56, 1.38, 0.4, 0.0),
@@ -176,32 +176,34 @@ def acacia(canvas: Canvas, rng: Random, paint: Paint) -> None:
     for x, y, width in ((-0.62, 1.26, 0.1), (0.62, 1.5, 0.11), (-0.08, 1.65, 0.09)):
         branch = curve((fork[0], 0.4), (side * x * 0.2, y * 0.7), (side * x, y))
         limb(canvas, BARK, branch, width * 1.3, width * 0.6, tone=-0.4)
-    trunk(canvas, rng, BARK, (0, 0.36), 0.2, shaded=False)
-    limb(canvas, BARK, curve((0, 0.2), (0, 0.3), fork), 0.2, 0.17)
+    trunk(canvas, rng, BARK, fork, 0.19, shaded=False)
+    limb(canvas, BARK, [(fork[0], 0.4), (fork[0] * 0.9, 0.5), (fork[0] * 0.6, 0.8)], 0.14, 0.15, 0)
     clumps = [(-0.66, 1.34, 0.46), (0.62, 1.58, 0.52), (-0.26, 1.72, 0.58), (0.14, 1.86, 0.52)]
     lit = [(side * x, y, radius, y - 1.6 - side * x * 0.4) for x, y, radius in clumps]
     crown(canvas, rng, paint, lit, 0.11, 0.42)
 
 
 def jungle_tree(canvas: Canvas, rng: Random, paint: Paint) -> None:
-    trunk(canvas, rng, BARK.mixed(DEADWOOD, 0.4), (rng.uniform(-0.1, 0.1), 1.4), 0.32)
+    trunk(canvas, rng, BARK.mixed(DEADWOOD, 0.4), (rng.uniform(-0.1, 0.1), 1.25), 0.32)
     for x in (-0.68, -0.36, 0.42, 0.7):
         length = rng.uniform(0.5, 0.95)
         vine = curve((x, 1.35), (x + rng.uniform(-0.1, 0.1), 1.0), (x, 1.35 - length), 6)
         canvas.stroke(vine, paint(-1.2), 0.03)
         for index, stalk in enumerate(vine[2:]):
             canvas.fill(leaf(stalk, -40 if index % 2 else -140, 0.12, 0.07), paint(0.2))
-    crown(canvas, rng, paint, [(0, 1.58, 0.88, -1.5)], 0.2, 0.6)
+    crown(canvas, rng, paint, [(0, 1.5, 0.94, -1.7)], 0.2, 0.62)
     rosettes = [
-        (0.56, 1.5, -0.6), (-0.56, 1.52, 0), (0, 1.42, -0.3), (0.34, 1.9, 0), (-0.22, 1.96, 0.6),
+        (0.6, 1.38, -0.6), (-0.6, 1.4, 0), (0, 1.3, -0.3), (0.38, 1.8, 0), (-0.24, 1.88, 0.6),
     ]  # fmt: skip
     for x, y, tone in rosettes:
-        _rosette(canvas, rng, paint, (x + rng.uniform(-0.06, 0.06), y), tone)
+        _rosette(
+            canvas, rng, paint, (x + rng.uniform(-0.06, 0.06), y + rng.uniform(-0.1, 0.1)), tone
+        )
 
 
 def _rosette(canvas: Canvas, rng: Random, paint: Paint, center: Point, tone: float) -> None:
     """Broad leaves that spread from one point."""
-    for length, count, coat in ((0.5, 9, -0.5), (0.32, 6, 0.6)):
+    for length, count, coat in ((0.56, 9, -0.5), (0.36, 6, 0.6)):
         phase = rng.uniform(0, 360)
         for index in range(count):
             angle = phase + 360 * index / count

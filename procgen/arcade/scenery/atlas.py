@@ -13,6 +13,8 @@ from arcade import ArcadeContext
 from arcade.gl import Texture2D
 from PIL import Image
 
+from procgen.art.picture import body_box
+
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 # soft: fades out past its edge. hard: is cut off at its edge, as arcade's sprites are.
@@ -22,6 +24,7 @@ Finish = Literal["soft", "hard", "crisp"]
 _FIRST_SIDE = 1024  # pixels
 _LAST_SIDE = 4096
 _MOST_TEXELS_A_PIXEL = 1.56  # more than this, and a bilinear sample starts to shimmer
+_MOST_MAGNIFICATION = 16  # texels a pixel of crisp art; its edges are sharp enough by then
 _SHELF_STEP = 8  # pixels; pictures whose heights round up alike share a shelf
 _CROWDED_FRAMES = 240  # an atlas that fills again within this many frames is too small
 
@@ -36,12 +39,12 @@ class Slot(NamedTuple):
     Attributes:
         uv: Its texture coordinates.
         box: What they cover, in fractions of the image: a little more than 0..1 if it is soft.
-        seen: The bounds of what is not transparent, in fractions of the image.
+        body: The bounds of the thing itself, in fractions of the image.
     """
 
     uv: Box
     box: Box
-    seen: Box
+    body: Box
 
 
 class Atlas:
@@ -99,7 +102,7 @@ class Atlas:
         """Texels for each of the image's pixels: a whole number, or a power of a half."""
         most = self._picture_side / length
         if finish == "crisp" and zoom > 1 and most >= 1:
-            return min(round(zoom), int(most))
+            return min(round(zoom), int(most), _MOST_MAGNIFICATION)
         wanted = max(min(zoom * _MOST_TEXELS_A_PIXEL, most, 1), 0.5 / length)
         return 2.0 ** math.floor(math.log2(wanted))
 
@@ -117,7 +120,7 @@ class Atlas:
         return Slot(
             _divided((x + 1 + left, y + 1 + top, x + 1 + right, y + 1 + bottom), side, side),
             _divided((left, top, right, bottom), full_width, full_height),
-            _divided(image.getbbox() or (0, 0, *image.size), *image.size),
+            _divided(body_box(image), *image.size),
         )
 
     def _place(self, width: int, height: int) -> tuple[int, int]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from procgen.arcade.scenery import detail
-from procgen.arcade.scenery.atlas import Atlas, Finish
+from procgen.arcade.scenery.atlas import Atlas, Box, Finish
 from procgen.arcade.scenery.pictures import Pictures
 from procgen.arcade.scenery.quads import ACROSS, CORNER, DOWN, SWAY, TINT, UV, blank_quads, ellipses
 from procgen.art import Art
@@ -26,9 +26,11 @@ _COOLED = np.array([0.12, 0.0, -0.02], np.float32)
 _CANOPY_HEIGHT = 1.4  # tiles above its foot; anything taller can hide a figure
 
 # What all the objects that share a picture have in common. Lengths are in tiles from the foot.
+# The shadow and the body are ellipses: x, y, half width and half height.
 _LOOK = np.dtype([
-    ("corner", "f4", 2), ("size", "f4", 2), ("uv", "f4", 4), ("shadow", "f4", 4), ("sway", "f4"),
-    ("opacity", "f4"), ("wild", "f4"), ("wander", "f4"), ("flat", "?"), ("bobs", "?"),
+    ("corner", "f4", 2), ("size", "f4", 2), ("uv", "f4", 4), ("shadow", "f4", 4), ("body", "f4", 4),
+    ("sway", "f4"), ("opacity", "f4"), ("wild", "f4"), ("wander", "f4"), ("flat", "?"),
+    ("bobs", "?"),
 ])  # fmt: skip
 
 
@@ -41,6 +43,7 @@ class Batch:
         first_standing: The row at which the standing objects begin.
         depths: Minus the y of each standing object's foot, so rising.
         canopies: The rows, in order, of those tall enough to hide a figure.
+        canopy_bodies: The ellipse that each of those covers: x, y, half width and half height.
         bobbing: The rows that ripples move.
         bobbing_feet: The x and y of each of those.
     """
@@ -49,14 +52,13 @@ class Batch:
     first_standing: int
     depths: Floats
     canopies: Ints
+    canopy_bodies: Floats
     bobbing: Ints
     bobbing_feet: Floats
 
 
-EMPTY_BATCH = Batch(
-    blank_quads(0), 0, np.zeros(0, np.float32), np.zeros(0, np.int64), np.zeros(0, np.int64),
-    np.zeros((0, 2), np.float32),
-)  # fmt: skip
+_NO_ROWS, _NO_FLOATS = np.zeros(0, np.int64), np.zeros(0, np.float32)
+EMPTY_BATCH = Batch(blank_quads(0), 0, _NO_FLOATS, _NO_ROWS, _NO_FLOATS, _NO_ROWS, _NO_FLOATS)
 
 
 def make_batch(
@@ -70,7 +72,7 @@ def make_batch(
     variants = (bits >> 25).astype(np.int64) % pictures.variants[kinds]
     looks = _looks(kinds, variants, zoom, pictures, atlas)
     # Five dice of five bits each, from 0 to 1: x, y, size, dimness and coolness.
-    dice = (bits[:, None] >> np.arange(0, 25, 5, np.uint32) & 31).astype(np.float32) / 31
+    dice = (bits[:, None] >> np.arange(0, 25, 5, dtype=np.uint32) & 31).astype(np.float32) / 31
     feet = np.stack([x - tiles.x, y - tiles.y], 1).astype(np.float32) + np.float32(0.5)
     feet += (2 * dice[:, :2] - 1) * looks["wander"][:, None]
     # The sort is stable, and equal feet come west to east from the patches, so no two ever swap.
@@ -83,11 +85,15 @@ def make_batch(
     flats = int(np.count_nonzero(looks["flat"]))
     rows = np.arange(len(quads))
     rows[flats:] += len(shadows)
+    bodies = looks["body"] * scales
+    is_tall = (bodies[:, 1] + bodies[:, 3] > _CANOPY_HEIGHT) & ~looks["flat"]
+    bodies[:, :2] += feet
     return Batch(
         quads=np.concatenate([quads[:flats], shadows, quads[flats:]]),
         first_standing=flats + len(shadows),
         depths=-feet[flats:, 1],
-        canopies=rows[(looks["corner"][:, 1] > _CANOPY_HEIGHT) & ~looks["flat"]],
+        canopies=rows[is_tall],
+        canopy_bodies=bodies[is_tall],
         bobbing=rows[looks["bobs"]],
         bobbing_feet=feet[looks["bobs"]],
     )
@@ -124,27 +130,41 @@ def _looks(
     return table.take(numbers)
 
 
-def _look(kind: int, variant: int, zoom: float, pictures: Pictures, atlas: Atlas) -> tuple:
+def _look(
+    kind: int, variant: int, zoom: float, pictures: Pictures, atlas: Atlas
+) -> tuple[object, ...]:
     art = pictures.art(kind, variant)
     on_grid = pictures.config.look.style == "tiles"
     finish: Finish = "crisp" if on_grid and pictures.is_file(kind) else "soft"
     scale = zoom / art.pixels_per_tile
     slot = atlas.slot((kind, variant), art.image, (scale, scale), finish)
-    left, top, right, bottom = slot.box
-    width, height = art.image.width / art.pixels_per_tile, art.image.height / art.pixels_per_tile
-    foot_x, foot_y = art.foot[0] / art.pixels_per_tile, art.foot[1] / art.pixels_per_tile
+    left, top, width, height = _from_foot(art, slot.box)
+    body_left, body_top, body_width, body_height = _from_foot(art, slot.body)
     wild = art.wild and not on_grid
     return (
-        (left * width - foot_x, foot_y - top * height),
-        ((right - left) * width, (bottom - top) * height),
+        (left, top),
+        (width, height),
         slot.uv,
         art.shadow if art.shadow and finish == "soft" else (0, 0, 0, 0),
-        art.sway * height,
+        (body_left + body_width / 2, body_top - body_height / 2, body_width / 2, body_height / 2),
+        art.sway * art.image.height / art.pixels_per_tile,
         _opacity(pictures.art(kind), zoom) if zoom < detail.FULL_ZOOM else 1,
         wild,
         wild * (_SOLID_WANDER if pictures.solid[kind] else _LOOSE_WANDER),
         art.flat,
         art.bobs,
+    )
+
+
+def _from_foot(art: Art, box: Box) -> Box:
+    """A box in fractions of the image, as its left, top, width and height in tiles."""
+    left, top, right, bottom = box
+    (width, height), (foot_x, foot_y), scale = art.image.size, art.foot, art.pixels_per_tile
+    return (
+        (left * width - foot_x) / scale,
+        (foot_y - top * height) / scale,
+        (right - left) * width / scale,
+        (bottom - top) * height / scale,
     )
 
 

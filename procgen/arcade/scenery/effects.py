@@ -2,24 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from procgen.arcade.scenery.batch import Batch
 from procgen.arcade.scenery.figures import Crowd
-from procgen.arcade.scenery.quads import ACROSS, CORNER, DOWN, TINT
+from procgen.arcade.scenery.quads import CORNER, DOWN, TINT
 from procgen.units import BLOCK_CELLS, BLOCK_TILES, CELLS_PER_TILE, Floats, Rect
-
-if TYPE_CHECKING:
-    from procgen.water import Water
+from procgen.water import Water
 
 _BOB = 0.22  # tiles, for a ripple as high as a standard drop
 _PUSH = 0.4  # tiles, for a slope of one standard drop a cell
 _MOST_MOTION = 0.09  # tiles
 _THINNEST_CANOPY = 0.42  # its opacity with a figure right behind it
-_CANOPY_EDGE = 0.45  # of its radius: how far in a figure goes before it is thinnest
-_CANOPY_CENTER = 0.46  # of its height, from the top
+_CANOPY_RIM = 1.1  # of its radius: where a figure starts to thin it
+_CANOPY_EDGE = 0.45  # of its radius: how much farther in it is thinnest
 _CLEAR_OF_TRUNK = 0.3  # tiles north of its foot, over which it starts to thin
 
 
@@ -51,21 +47,18 @@ def thin_canopies(quads: Floats, batch: Batch, crowd: Crowd) -> None:
     """Let each figure show through whatever tall thing stands in front of it."""
     if not len(batch.canopies):
         return
-    canopies = quads[batch.canopies]
+    x, y, half_widths, half_heights = batch.canopy_bodies.T
     depths = batch.depths[batch.canopies - batch.first_standing]
-    widths, heights = canopies[:, ACROSS.start], -canopies[:, DOWN.start + 1]
     # Both lists are in order of depth, so a figure is paired only with one short run of canopies.
     starts = np.searchsorted(depths, crowd.depths)
-    counts = np.searchsorted(depths, crowd.depths + heights.max()) - starts
+    counts = np.searchsorted(depths, crowd.depths + 2 * half_heights.max()) - starts
     figure = np.repeat(np.arange(len(counts)), counts)
     canopy = np.arange(len(figure)) + np.repeat(starts - (np.cumsum(counts) - counts), counts)
-    x = canopies[:, CORNER.start] + widths / 2
-    y = canopies[:, CORNER.start + 1] - heights * _CANOPY_CENTER
-    distance = 2 * np.hypot(
-        (crowd.centers[figure, 0] - x[canopy]) / widths[canopy],
-        (crowd.centers[figure, 1] - y[canopy]) / heights[canopy],
+    distance = np.hypot(
+        (crowd.centers[figure, 0] - x[canopy]) / half_widths[canopy],
+        (crowd.centers[figure, 1] - y[canopy]) / half_heights[canopy],
     )
     behind = ((depths[canopy] - crowd.depths[figure]) / _CLEAR_OF_TRUNK).clip(0, 1)
-    hiding = np.zeros(len(canopies), np.float32)
-    np.maximum.at(hiding, canopy, ((1.05 - distance) / _CANOPY_EDGE).clip(0, 1) * behind)
+    hiding = np.zeros(len(depths), np.float32)
+    np.maximum.at(hiding, canopy, ((_CANOPY_RIM - distance) / _CANOPY_EDGE).clip(0, 1) * behind)
     quads[batch.canopies, TINT] *= 1 - (1 - _THINNEST_CANOPY) * hiding[:, None]

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from arcade import BasicSprite
+from arcade import BasicSprite, Texture
 
 from procgen.arcade.scenery.atlas import Atlas, Finish
 from procgen.arcade.scenery.quads import (
@@ -27,7 +28,10 @@ from procgen.units import Floats, Tile
 
 _SHADOW_SQUASH = 0.42
 _SHADOW_FADE = 0.35  # a shadow is 1 / (1 + this × lift) as dark
+_SHADOW_WIDTH = 1.1  # times the figure's
+_SHADOW_SHIFT = (0.12, 0.35)  # from the feet, in its own radii
 _RING_WIDTH = 1.4  # times the figure's
+_RING_ONSET = 0.125  # it fades in over this much submersion, and out over as much at the end
 _RING_SQUASH = 0.4
 # The corners of a sprite, in arcade's order, in sprite sizes from its center.
 _CORNERS = np.array([[-0.5, 0.5], [0.5, 0.5], [-0.5, -0.5], [0.5, -0.5]])
@@ -80,18 +84,17 @@ def make_crowd(
     figures: Sequence[Figure], origin: Tile, view: View, atlas: Atlas, finish: Finish
 ) -> Crowd | None:
     """Place the figures that ``view`` can see, in tiles from ``origin``; None if it sees none."""
-    rows = [row for figure in figures if (row := _read(figure, view, atlas, finish))]
-    table = np.array(rows, np.float64).reshape(len(rows), -1) if rows else None
-    if table is None or not len(table := table[np.isfinite(table).all(1)]):
+    table = _read(figures, view, atlas, finish)
+    if table is None:
         return None
-    centers = table[:, 0:2] - origin
-    sizes, angles, corners = table[:, 2:4], table[:, 4], table[:, 5:8].astype(np.intp)
-    uv, seen, colors = table[:, 8:12], table[:, 12:16], table[:, 16:20] / 255
-    lift, tilt, submerged, opacity, has_shadow = table[:, 20:].T
+    centers, colors = table[:, 0:2] - origin, table[:, 5:9] / 255
+    sizes, angles = table[:, 2:4], table[:, 4]
+    lift, tilt, submerged, opacity, has_shadow = table[:, 9:14].T
+    corners, uv, body = table[:, 14:17].astype(np.intp), table[:, 17:21], table[:, 21:25]
     submerged, opacity = submerged.clip(0, 1), opacity.clip(0, 1) * colors[:, 3]
 
     corner, across, down = _edges(sizes, angles, corners)
-    middle, radii = _body(corner, across, down, seen)
+    middle, radii = _body(corner, across, down, body)
     middle += centers
     feet = middle[:, 1] - radii[:, 1]
     waterline = feet + 2 * radii[:, 1] * submerged
@@ -101,7 +104,7 @@ def make_crowd(
     quads = blank_quads(len(table))
     quads[:, CORNER], quads[:, ACROSS], quads[:, DOWN] = centers + corner, across, down
     quads[:, CORNER.start + 1] += lift
-    quads[:, WATERLINE] = np.select([submerged == 0, submerged == 1], [DRY, -DRY], waterline)
+    quads[:, WATERLINE] = np.where(submerged == 0, DRY, np.where(submerged == 1, -DRY, waterline))
     colors[:, 3] = 1
     quads[:, UV], quads[:, TINT] = uv, colors * opacity[:, None]
     strength = opacity * has_shadow
@@ -113,31 +116,40 @@ def make_crowd(
     )
 
 
-def _read(figure: Figure, view: View, atlas: Atlas, finish: Finish) -> tuple[float, ...] | None:
-    """All that is needed of one figure, as one row of numbers; None if it cannot be seen."""
-    sprite, x, y, tile_size, lift = figure[:5]
-    width, height = sprite.width / tile_size, sprite.height / tile_size
-    left, bottom, columns, rows = view.tiles
-    reach = abs(width) + abs(height) + abs(lift)
-    if not (
-        left - reach < x < left + columns + reach
-        and bottom - reach < y < bottom + rows + reach
-        and 0 < abs(width * height) < np.inf
-        and sprite.visible
-    ):
+def _read(figures: Sequence[Figure], view: View, atlas: Atlas, finish: Finish) -> np.ndarray | None:
+    """A row of numbers for each figure that can be seen: its own, and then its picture's."""
+    left, bottom, right, top = view.tiles.x, view.tiles.y, view.tiles.right, view.tiles.top
+    numbers: list[float] = []
+    pictures: dict[tuple[Texture, float, float], int] = {}  # many figures share few of these
+    chosen = []
+    for sprite, x, y, tile_size, lift, tilt, submerged, opacity, shadow in figures:
+        width, height, color = sprite.width / tile_size, sprite.height / tile_size, sprite.color
+        reach = abs(width) + abs(height) + abs(lift)
+        in_sight = left - reach < x < right + reach and bottom - reach < y < top + reach
+        if in_sight and reach < math.inf and width * height * opacity * color[3] and sprite.visible:
+            angle = getattr(sprite, "angle", 0)  # a BasicSprite has none
+            numbers += x, y, width, height, angle, *color, lift, tilt, submerged, opacity, shadow
+            chosen.append(pictures.setdefault((sprite.texture, width, height), len(pictures)))
+    if not chosen:
         return None
-    texture = sprite.texture
-    image = texture.image_data.image
+    own = np.array(numbers, np.float64).reshape(len(chosen), -1)
+    shared = np.array([_picture(*key, view.pixels_per_tile, atlas, finish) for key in pictures])
+    table = np.concatenate([own, shared[chosen]], 1)[np.isfinite(own).all(1)]
+    return table if len(table) else None
+
+
+def _picture(
+    texture: Texture, width: float, height: float, zoom: float, atlas: Atlas, finish: Finish
+) -> tuple[float, ...]:
+    """Where three of the image's corners go, its place in the atlas, and its body."""
     # Arcade flips and turns a texture by saying which corner of the image goes to each corner.
-    order = texture._vertex_order
+    order, image = texture._vertex_order, texture.image
     corners = order.index(0), order.index(1), order.index(2)
     is_turned = corners[0] // 2 != corners[1] // 2
     across, down = (height, width) if is_turned else (width, height)
-    zoom = view.pixels_per_tile
     scales = abs(across) * zoom / image.width, abs(down) * zoom / image.height
     slot = atlas.slot(texture.image_data.hash, image, scales, finish)
-    angle = getattr(sprite, "angle", 0)  # a BasicSprite has none
-    return (x, y, width, height, angle, *corners, *slot.uv, *slot.seen, *sprite.color, *figure[4:])
+    return (*corners, *slot.uv, *slot.body)
 
 
 def _edges(
@@ -151,10 +163,10 @@ def _edges(
 
 
 def _body(
-    corner: np.ndarray, across: np.ndarray, down: np.ndarray, seen: np.ndarray
+    corner: np.ndarray, across: np.ndarray, down: np.ndarray, body: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The middle and the half extents of what can be seen, taken as an ellipse so it can spin."""
-    left, top, right, bottom = seen.T[:, :, None]
+    """The middle and the half extents of each body, taken as an ellipse so it can spin."""
+    left, top, right, bottom = body.T[:, :, None]
     middle = corner + across * (left + right) / 2 + down * (top + bottom) / 2
     return middle, np.hypot(across * (right - left), down * (bottom - top)) / 2
 
@@ -170,13 +182,13 @@ def _marks(
 ) -> Floats:
     """A shadow under each figure that is out of the water, and a ring around each that is in it."""
     wet = submerged > 0
-    half_width = radii[:, 0] * np.where(wet, _RING_WIDTH, 1.1)
+    half_width = radii[:, 0] * np.where(wet, _RING_WIDTH, _SHADOW_WIDTH)
     half_height = np.minimum(half_width * np.where(wet, _RING_SQUASH, _SHADOW_SQUASH), radii[:, 1])
     ring = atlas.slot("ring", foam_ring(), (1, 1), "hard").uv
     shadow = atlas.slot("shadow", shadow_blot(), (1, 1), "hard").uv
-    x, y = x + ~wet * 0.12 * half_width, y + ~wet * 0.35 * half_height
+    x, y = x + ~wet * _SHADOW_SHIFT[0] * half_width, y + ~wet * _SHADOW_SHIFT[1] * half_height
     marks = ellipses(x, y, half_width, half_height, np.where(wet[:, None], ring, shadow))
-    ring_strength = np.minimum(1, 8 * np.minimum(submerged, 1 - submerged))
+    ring_strength = np.minimum(1, np.minimum(submerged, 1 - submerged) / _RING_ONSET)
     strength = strength * np.where(wet, ring_strength, 1 / (1 + _SHADOW_FADE * abs(lift)))
     marks[:, TINT] = strength[:, None]
-    return marks[strength > 0]
+    return marks.compress(strength > 0, axis=0)

@@ -5,21 +5,18 @@ from __future__ import annotations
 import time
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from procgen.arcade.scenery.pictures import Pictures
 from procgen.terrain.area import Objects
-from procgen.units import WORLD_LIMIT, Rect, Tile, square
-
-if TYPE_CHECKING:
-    from procgen.world import World
+from procgen.units import Rect, Tile, square
+from procgen.world import World
+from procgen.world.bounds import WORLD
 
 PATCH_TILES = 64
 _SPARE_PATCHES = 256  # kept beyond those that are wanted now
 _EXTRA_VIEWS = 3  # the most that stay wanted for a game that draws but never updates
-_WHOLE_WORLD = Rect.around(0, 0, WORLD_LIMIT)
 
 
 class Patches:
@@ -115,8 +112,7 @@ class Patches:
         ]
         for _, x, y in sorted(queue):
             if (patch := self._patches.get((x, y))) is None:
-                if tiles := square(x, y, PATCH_TILES).overlap(_WHOLE_WORLD):
-                    yield from self._world.prepare(tiles)
+                yield from self._world.prepare(square(x, y, PATCH_TILES))
                 patch = self._read((x, y))
                 yield
             else:
@@ -124,7 +120,7 @@ class Patches:
             yield from self.pictures.prepare(np.flatnonzero(np.bincount(patch.kinds)).tolist())
 
     def _read(self, key: Tile) -> Objects:
-        tiles = square(*key, PATCH_TILES).overlap(_WHOLE_WORLD)
+        tiles = square(*key, PATCH_TILES).overlap(WORLD)
         patch = self._world.area(*tiles).objects if tiles else Objects.of(())
         self._patches[key] = patch
         self._patches.move_to_end(key)

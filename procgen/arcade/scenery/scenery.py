@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import OrderedDict
 from collections.abc import Hashable, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from arcade import ArcadeContext
@@ -17,10 +16,8 @@ from procgen.arcade.scenery.patches import Patches
 from procgen.arcade.scenery.quads import QuadRenderer
 from procgen.arcade.view import View
 from procgen.units import Floats, Rect
-
-if TYPE_CHECKING:
-    from procgen.water import Water
-    from procgen.world import World
+from procgen.water import Water
+from procgen.world import World
 
 _STREAM_MARGIN = 24  # tiles around a view
 _CLOSE_VIEW = 20_000  # tiles; a view of no more is never drawn with an object missing
