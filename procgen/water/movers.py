@@ -11,12 +11,13 @@ LONGEST_STRIDE = 1.0  # tiles; a move longer than this, plus a frame at top spee
 TOP_SPEED = 30.0  # tiles a second
 WAKE_DEPTH = 0.4  # standard drops: the hollow under a swimmer
 WAKE_WIDTH = 1.5  # the hollow's radius, in body radii
-WADING_WAKE = 0.4  # the part of the hollow that legs make
+WADING_WAKE = 0.12  # the part of the hollow that legs make
 WADING_DEPTH = 0.5  # in water shallower than this, feet touch the bed
 V_SPEED = 1.3  # in wave speeds; a slower body leaves no V, and needs footsteps to be seen
-FOOTSTEP_STRENGTH = 0.9  # standard drops
-FOOTSTEP_LENGTH = 0.8  # tiles
-FOOTSTEP_TIME = 0.22  # seconds; the quickest that feet follow one another
+FOOTSTEP_STRENGTH = 0.45  # standard drops
+FOOTSTEP_RADIUS = 0.7  # tiles, at the least
+FOOTSTEP_LENGTH = 1.0  # tiles
+FOOTSTEP_TIME = 0.25  # seconds; the quickest that feet follow one another
 FOOT_OFFSET = 0.4  # body radii to either side of the path
 
 
@@ -97,5 +98,5 @@ class Mover:
         aside = self._side * FOOT_OFFSET * min(self._radius, 1) / distance
         foot = new[0] - (new[1] - old[1]) * aside, new[1] + (new[0] - old[0]) * aside
         strength = FOOTSTEP_STRENGTH * self.strength
-        if sources.drop(foot, -strength, self._radius * WAKE_WIDTH):
+        if sources.drop(foot, -strength, max(self._radius * WAKE_WIDTH, FOOTSTEP_RADIUS)):
             sources.splashes.append(Splash(*foot, strength, True, self))

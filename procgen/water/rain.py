@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 from procgen.units import Rect
 from procgen.water.clock import STEP_TIME
-from procgen.water.sources import NARROWEST, Sources
+from procgen.water.sources import Sources
 
 RATE_TILES = 100  # a rate counts the drops a second on this many tiles
 WIDEST_SHOWER = 128  # tiles; in a wider view a ring is too small to see
 TALLEST_SHOWER = 80  # tiles
 MOST_DROPS = 24  # each step, in each view
-STRENGTHS = (0.25, 0.6)  # standard drops
+STRENGTHS = (0.08, 0.24)  # standard drops
+RADIUS = 0.6  # tiles
 
 
 class Rain:
@@ -35,7 +36,7 @@ class Rain:
                 y = shower.y + self._random.random() * shower.height
                 strength = self._random.uniform(*STRENGTHS)
                 if not any(other.contains(x, y) for other in showers[:index]):
-                    sources.drop((x, y), -strength, NARROWEST)
+                    sources.drop((x, y), -strength, RADIUS)
 
 
 def _middle(view: Rect) -> Rect:

@@ -45,10 +45,10 @@ def test_the_trail_is_the_same_at_any_frame_rate(speed):
 
 @pytest.mark.parametrize(("ground", "speed"), [(DEEP, 1.5), (SHALLOW, 1.5), (SHALLOW, 3.5)])
 def test_a_walker_leaves_footsteps_left_and_right(ground, speed):
-    steps = arrive(drawn(lambda x, y: ground), speed, seconds=3).take_splashes()
+    steps = arrive(drawn(lambda x, y: ground), speed, seconds=4).take_splashes()
     assert len(steps) >= 5
     assert all(a.y * b.y < 0 for a, b in pairwise(steps))
-    np.testing.assert_allclose(np.diff([step.x for step in steps]), 0.82, atol=0.06)
+    np.testing.assert_allclose(np.diff([step.x for step in steps]), 1.02, atol=0.06)
 
 
 @pytest.mark.parametrize(("speed", "boat"), [(5.2, False), (1.5, True)])
