@@ -83,12 +83,25 @@ def _report(world: World, census: Census, findings: list[Finding]) -> Iterator[s
 def _feature_rows(config: Config, census: Census) -> Iterator[tuple[str, str]]:
     if config.rivers and config.rivers.biome not in census.laid:
         yield "rivers", f"{_percent(census.rivers or 0)} of the ground, as {config.rivers.biome}"
-    for name, share in census.laid.items():
-        yield name, f"{_percent(share)} of the ground" if share else "none seen"
-    for name, density in census.objects.items():
-        yield name, f"1 in {float(f'{1 / density:.2g}'):,.0f} tiles" if density else "none seen"
+    generated = _generated_names(config)
+    for name, share in (*census.laid.items(), *census.objects.items()):
+        if not share:
+            yield name, "none seen" if name in generated else "only where the game puts it"
+        elif name in census.laid:
+            yield name, f"{_percent(share)} of the ground"
+        else:
+            yield name, f"1 in {float(f'{1 / share:.2g}'):,.0f} tiles"
     for name, center in census.structures.items():
         yield name, "found" if center else "none seen"
+
+
+def _generated_names(config: Config) -> set[str | None]:
+    """The objects, and the biomes without thresholds, that some rule puts down."""
+    names: set[str | None] = {rule.name for rule in config.objects if rule.natural}
+    for structure in config.structures:
+        for stamp in structure.legend.values():
+            names |= {stamp.biome, stamp.object}
+    return names | {config.rivers.biome, config.rivers.bank} if config.rivers else names
 
 
 def _percent(share: float) -> str:

@@ -9,7 +9,9 @@ from contextlib import contextmanager, suppress
 from typing import TextIO
 
 PATIENCE = 1.0  # seconds of work before a progress bar appears
+REDRAW_INTERVAL = 0.2  # seconds
 BAR_FORMAT = "{desc} {percentage:3.0f}% |{bar}| {elapsed}, {remaining} left"
+CLOCK_FORMAT = "{desc} {elapsed}"
 
 
 class ReaderGone(Exception):
@@ -41,43 +43,35 @@ def table(rows: Iterable[Sequence[str]]) -> Iterator[str]:
 
 
 @contextmanager
-def progress(label: str, total: int) -> Iterator[Callable[[int], object]]:
-    """Give a function to call with each amount of work done. Only a terminal shows the bar."""
-    if not _is_watched():
-        yield lambda done: None
+def progress(label: str, total: int | None = None) -> Iterator[Callable[[int], object]]:
+    """Give a function to call with each amount of work done, out of ``total`` if that is known.
+
+    Only a terminal shows anything. The bar has its own thread, so that it appears on time and its
+    clock runs even while one long step reports nothing.
+    """
+    amounts: list[int] = []
+    if not (sys.stderr and sys.stderr.isatty()):
+        yield amounts.append
         return
     from tqdm import tqdm  # here, since only a terminal needs it
 
-    with tqdm(desc=label, total=total, delay=PATIENCE, leave=False, bar_format=BAR_FORMAT) as bar:
-        yield bar.update
+    finished, layout = threading.Event(), BAR_FORMAT if total else CLOCK_FORMAT
 
+    def keep_drawing() -> None:
+        with tqdm(
+            desc=label, total=total, delay=PATIENCE, bar_format=layout,
+            leave=False, miniters=0, smoothing=0,
+        ) as bar:  # fmt: skip
+            while not finished.wait(REDRAW_INTERVAL):
+                bar.update(sum(amounts) - bar.n)
 
-@contextmanager
-def waiting(label: str) -> Iterator[None]:
-    """Show the time going by on a terminal, during work whose length is unknown."""
-    if not _is_watched():
-        yield
-        return
-    from tqdm import tqdm
-
-    done = threading.Event()
-
-    def tick() -> None:
-        with tqdm(desc=label, delay=PATIENCE, leave=False, bar_format="{desc} {elapsed}") as clock:
-            while not done.wait(PATIENCE / 4):
-                clock.update()
-
-    ticker = threading.Thread(target=tick)
-    ticker.start()
+    drawer = threading.Thread(target=keep_drawing)
+    drawer.start()
     try:
-        yield
+        yield amounts.append
     finally:
-        done.set()
-        ticker.join()
-
-
-def _is_watched() -> bool:
-    return bool(sys.stderr and sys.stderr.isatty())
+        finished.set()
+        drawer.join()
 
 
 def _write(stream: TextIO | None, text: str) -> None:

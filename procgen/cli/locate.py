@@ -33,7 +33,7 @@ def add_parser(commands: Commands) -> Parser:
 
 def run(options: Namespace) -> int:
     world, name, (x, y) = arguments.open_world(options), options.name, options.near
-    with console.waiting("Searching"):
+    with console.progress("Searching"):
         found = world.locate(name, (x, y), options.radius)
     if found is None:
         causes = [f"\n{finding}" for finding in warnings(world) if finding.name == name]

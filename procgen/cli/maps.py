@@ -59,9 +59,11 @@ def run(options: Namespace) -> int:
     started = time.perf_counter()
     world, extent = arguments.open_world(options), _extent(options, suffix)
     with console.progress("Mapping", extent.width * extent.height) as progress:
-        written = _export(world, extent, suffix, options, progress)
+        result = _export(world, extent, suffix, options, progress)
     seconds = time.perf_counter() - started
-    files = f"Wrote {', '.join(map(str, written))}: " if written else ""
+    if isinstance(result, str):
+        console.show(result, end="")  # only now, or the progress bar would run into it
+    files = f"Wrote {', '.join(map(str, result))}: " if options.output else ""
     place = f"{extent.width}x{extent.height} at {extent.x},{extent.y}"
     step = f", step {extent.step}" if extent.step > 1 else ""
     octaves = _octaves(world, options.field or "elevation")
@@ -88,8 +90,8 @@ def _extent(options: Namespace, suffix: str) -> Extent:
 
 def _export(
     world: World, extent: Extent, suffix: str, options: Namespace, progress: Progress
-) -> list[Path]:
-    """Make the map, and return the files written. Each format is imported only if it is used."""
+) -> list[Path] | str:
+    """Return the files written, or else the text to show. A format is imported only if used."""
     path, field, objects, legend = options.output, options.field, options.objects, options.legend
     if suffix == ".png":
         from procgen.export.picture import Picture
@@ -117,8 +119,7 @@ def _export(
             world, extent, field=field, objects=objects, legend=legend, progress=progress
         )
         if path is None:
-            console.show(text, end="")
-            return []
+            return text
         with replacing(path) as (file,):
             file.write(text.encode())
     return [path]

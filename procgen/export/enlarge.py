@@ -21,8 +21,8 @@ def enlarge(values: Floats, factor: int) -> Floats:
     before, middle, after = (weight[:, None] for weight in weights)
     for _axis in "xy":
         rows = np.pad(values.T, ((1, 1), (0, 0)), mode="edge")[:, None]
-        values = before * rows[:-2] + middle * rows[1:-1] + after * rows[2:]
-        values = values.reshape(-1, rows.shape[2])
+        blended = before * rows[:-2] + middle * rows[1:-1] + after * rows[2:]
+        values = blended.reshape(-1, rows.shape[2]).astype(np.float32, copy=False)
     return values
 
 

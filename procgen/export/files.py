@@ -1,5 +1,6 @@
 """Write files so that a failure, or Ctrl+C, leaves what was there before."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -27,6 +28,7 @@ def replacing(*paths: Path) -> Iterator[list[BinaryIO]]:
         for draft, target in zip(drafts, targets, strict=True):
             if target.exists():
                 shutil.copymode(target, draft)
+        for draft, target in zip(drafts, targets, strict=True):
             draft.replace(target)
     finally:
         for draft in drafts:
@@ -38,6 +40,8 @@ def _open(draft: Path, path: Path) -> BinaryIO:
     """Open the draft, failing now, and under the name that the user gave, if ``path`` would."""
     try:
         if path.exists():
+            if not path.is_file():
+                raise OSError(errno.EEXIST, "This is a folder or a device, not a file")
             path.open("r+b").close()
         return draft.open("xb")
     except OSError as error:

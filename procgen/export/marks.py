@@ -1,5 +1,6 @@
 """Draw objects on a map: as dots where a tile is small, and as their art where it is large."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +37,7 @@ class Marks:
     def __init__(self, rules: tuple[ObjectRule, ...], pixels_per_tile: int) -> None:
         self._rules = rules
         self._scale = pixels_per_tile
+        self._color_of = cache(lambda kind: _mean_color(art.object_image(rules[kind]).image))
         self._variants = [
             [scaled_art(rule, pixels_per_tile, n) for n in range(art.variant_count(rule))]
             for rule in rules
@@ -59,7 +61,7 @@ class Marks:
         kinds, picture = area.objects.kinds, ground.copy()
         palette = np.zeros((len(self._rules), 3))
         for kind in np.unique(kinds):  # only these, since painting the art takes time
-            palette[kind] = DOT_DARKNESS * _mean_color(art.object_image(self._rules[kind]).image)
+            palette[kind] = DOT_DARKNESS * self._color_of(kind)
         solid = np.array([rule.solid for rule in self._rules])[kinds, None]
         opacity = np.where(solid, SOLID_DOT_OPACITY, OPEN_DOT_OPACITY) * min(self._scale, 2)
         rows, columns = self._corners(area)

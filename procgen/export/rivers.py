@@ -59,4 +59,4 @@ def _cover(terrain: Terrain, area: Area, scale: int) -> Floats:
         points = (np.array(segment.course) - (area.x + 0.5, area.y + 0.5)) * zoom + sample / 2
         width = max(segment.width * zoom, THINNEST * fineness * (segment.width / 2) ** 0.5)
         draw.line(np.floor(points).ravel().tolist(), 255, round(width), joint="curve")
-    return np.asarray(mask.reduce(fineness))[::-1] / np.float32(255)
+    return np.asarray(mask.reduce(fineness), np.float32)[::-1] / np.float32(255)

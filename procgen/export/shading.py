@@ -60,7 +60,7 @@ def _light(area: Area, relief: Relief) -> tuple[Floats, Floats]:
 
     on_land = np.tanh(facing * (LOWLAND_SHADING + PEAK_SHADING * height * height))
     on_land -= COAST_DARKNESS * water_nearby
-    on_water = SEA_BED_SHADING * np.tanh(facing)
+    on_water = np.tanh(facing) * np.float32(SEA_BED_SHADING)
     on_water -= DEEP_WATER_DARKNESS * _fraction(-softened, -relief.shore, -relief.floor)
     on_water += SURF_BRIGHTNESS * (1 - _blur(water_nearby))
     return on_land, on_water
@@ -87,7 +87,8 @@ def _toward_sun(heights: Floats) -> Floats:
 def _blur(values: Floats) -> Floats:
     edged = np.pad(values, 1, mode="edge")
     rows = edged[:-2] + 2 * edged[1:-1] + edged[2:]
-    return (rows[:, :-2] + 2 * rows[:, 1:-1] + rows[:, 2:]) / np.float32(16)
+    blurred: Floats = (rows[:, :-2] + 2 * rows[:, 1:-1] + rows[:, 2:]) / np.float32(16)
+    return blurred
 
 
 def _fraction(values: Floats, low: float, high: float) -> Floats:

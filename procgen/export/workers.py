@@ -1,4 +1,8 @@
-"""Spread an export over the cores, in order and in bounded memory."""
+"""Spread an export over the cores, in order and in bounded memory.
+
+Threads, not processes: noise, shading and compression run without the GIL, and threads share the
+solved rivers. A process each would solve them again, and hold its own copy of numba.
+"""
 
 import os
 from collections import deque

@@ -1,21 +1,24 @@
 """Count what a world holds, from samples."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from procgen.config.features import ObjectRule, Structure
 from procgen.terrain import Terrain
-from procgen.terrain.objects import densities
-from procgen.units import BiomeIds, Floats, Rect
+from procgen.terrain.objects import densities, suitable_biomes
+from procgen.units import BiomeIds, Doubles, Floats, Ints, Rect, Tile, square
 from procgen.world.survey import home_ground, points_on
 
 POINTS = 65_536
 PLOTS = 32
 PLOT_SIDE = 256  # tiles
-STRUCTURE_SQUARES = 256  # of a rule's spacing: where it is looked for before giving up
+# The plots share one district, since finding the rivers of a new place is the costly part.
+DISTRICT_RADIUS = 1500  # tiles
+DISTRICTS_TRIED = 12
+NEAR_SQUARES, FAR_SQUARES = 256, 16  # of a structure's spacing, tried before giving up
 STEPS = PLOTS + 1  # of a census, for a progress bar
 
 
@@ -40,40 +43,38 @@ class Census:
     laid: Mapping[str, float]
     rivers: float | None
     objects: Mapping[str, float]
-    structures: Mapping[str, tuple[int, int] | None]
+    structures: Mapping[str, Tile | None]
     tiles: int
     fields: Mapping[str, Floats]
     biomes: BiomeIds
 
 
 def take_census(terrain: Terrain, progress: Callable[[int], object] = int) -> Census:
-    """Sample the world, calling ``progress(1)`` after each of `STEPS` steps."""
+    """Sample the world, calling ``progress`` with how many more of `STEPS` are done."""
     config, ground = terrain.config, home_ground(terrain)
-    fields = terrain.fields.at(*points_on(ground, POINTS))
+    x, y = points_on(ground, POINTS)
+    fields = terrain.fields.at(x, y)
     biomes = terrain.natural_biomes(fields)
-    on_points = np.bincount(biomes, minlength=len(config.biomes)) / POINTS
+    shares = np.bincount(biomes, minlength=len(config.biomes)) / POINTS
 
-    on_plots, river_tiles, objects = np.zeros(len(config.biomes)), 0, Counter[str]()
+    district = _typical_district(terrain, ground, shares)
     has_features = config.rivers or config.objects or config.structures
-    plots = list(_squares(ground, PLOT_SIDE, PLOTS)) if has_features else []
-    for plot in plots:
-        area = terrain.generate(plot)
-        on_plots += np.bincount(area.biomes.ravel(), minlength=len(config.biomes))
-        objects.update(record.name for record in area.objects)
-        if config.rivers:
-            river = [biome.name for biome in config.biomes].index(config.rivers.biome)
-            carved = (area.biomes == river) & (terrain.natural_biomes(area.fields) != river)
-            river_tiles += int(carved.sum())
-        progress(1)
-    tiles = max(sum(plot.width * plot.height for plot in plots), 1)
-    structures = {rule.name: _find_one(terrain, rule, ground) for rule in config.structures}
+    plots = list(_squares(district, PLOT_SIDE, PLOTS)) if has_features else []
+    tiles = sum(plot.width * plot.height for plot in plots)
+    laid, objects = (total / max(tiles, 1) for total in _count(terrain, plots, progress))
+
+    structures = {}
+    for rule in config.structures:
+        suits = suitable_biomes(config, rule)[biomes] & terrain.thresholds.holds(rule, fields)
+        structures[rule.name] = _find_one(terrain, rule, district, x[suits], y[suits])
     progress(STEPS - len(plots))
+    names = [biome.name for biome in config.biomes]
     return Census(
         ground,
-        {b.name: float(on_points[i]) for i, b in enumerate(config.biomes) if b.natural},
-        {b.name: float(on_plots[i]) / tiles for i, b in enumerate(config.biomes) if not b.natural},
-        river_tiles / tiles if config.rivers else None,
-        {rule.name: objects[rule.name] / tiles for rule in config.objects},
+        {biome.name: float(shares[i]) for i, biome in enumerate(config.biomes) if biome.natural},
+        {biome.name: float(laid[i]) for i, biome in enumerate(config.biomes) if not biome.natural},
+        float(laid[names.index(config.rivers.biome)]) if config.rivers else None,
+        {rule.name: float(objects[kind]) for kind, rule in enumerate(config.objects)},
         structures,
         tiles,
         fields,
@@ -89,9 +90,42 @@ def has_room(terrain: Terrain, census: Census, rule: ObjectRule) -> bool:
     return bool((suits & terrain.thresholds.holds(rule, census.fields)).any())
 
 
-def _find_one(terrain: Terrain, rule: Structure, ground: Rect) -> tuple[int, int] | None:
-    for square in _squares(ground, rule.spacing, STRUCTURE_SQUARES):
-        for site in terrain.structures(square, rule.name):
+def _typical_district(terrain: Terrain, ground: Rect, shares: Doubles) -> Rect:
+    """Of a few districts, the one whose biomes are most like the whole world's."""
+    if max(ground.width, ground.height) <= 2 * DISTRICT_RADIUS:
+        return ground
+
+    def strangeness(district: Rect) -> float:
+        biomes = terrain.natural_biomes(terrain.fields.at(*points_on(district, 1024)))
+        return float(abs(np.bincount(biomes, minlength=len(shares)) / len(biomes) - shares).sum())
+
+    centers = np.transpose(points_on(ground, DISTRICTS_TRIED)).tolist()
+    grids = (Rect.around(x, y, DISTRICT_RADIUS).in_units_of(PLOT_SIDE) for x, y in centers)
+    districts = (grid.scaled(PLOT_SIDE).overlap(ground) for grid in grids)
+    return min(filter(None, districts), key=strangeness)
+
+
+def _count(
+    terrain: Terrain, plots: list[Rect], progress: Callable[[int], object]
+) -> tuple[Doubles, Doubles]:
+    """On all the plots: the tiles that later stages gave to each biome, and each kind of object."""
+    config = terrain.config
+    laid, objects = np.zeros(len(config.biomes)), np.zeros(len(config.objects))
+    for plot in plots:
+        area = terrain.generate(plot)
+        changed = area.biomes[area.biomes != terrain.natural_biomes(area.fields)]
+        laid += np.bincount(changed, minlength=len(laid))
+        objects += np.bincount(area.objects.kinds, minlength=len(objects))
+        progress(1)
+    return laid, objects
+
+
+def _find_one(terrain: Terrain, rule: Structure, district: Rect, x: Ints, y: Ints) -> Tile | None:
+    """Look in the district, and then around the points (x, y), whose ground suits the rule."""
+    cells = (np.transpose([x, y])[:FAR_SQUARES] // rule.spacing).tolist()
+    far = (square(column, row, rule.spacing) for column, row in cells)
+    for place in chain(_squares(district, rule.spacing, NEAR_SQUARES), far):
+        for site in terrain.structures(place, rule.name):
             return site.center
     return None
 
@@ -105,5 +139,5 @@ def _squares(ground: Rect, side: int, count: int) -> Iterator[Rect]:
         columns, rows = points_on(grid, 4 * count)
         places = list(dict.fromkeys(zip(columns.tolist(), rows.tolist(), strict=True)))[:count]
     for x, y in places:
-        if square := Rect(x, y, 1, 1).scaled(side).overlap(ground):
-            yield square
+        if part := square(x, y, side).overlap(ground):
+            yield part

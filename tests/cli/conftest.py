@@ -18,7 +18,7 @@ class Result(NamedTuple):
 def procgen(capsys, tmp_path, monkeypatch):
     """Run a command line in a folder that holds only country.yaml."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(census, "PLOTS", 3)
+    monkeypatch.setattr(census, "DISTRICT_RADIUS", 200)
     (tmp_path / "country.yaml").write_text(json.dumps(COUNTRY))
 
     def run(line):

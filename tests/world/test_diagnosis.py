@@ -23,7 +23,8 @@ WET, DRY = {"rain": {"above": "50%"}}, {"rain": {"below": "50%"}}
 @pytest.fixture(autouse=True)
 def few_plots(monkeypatch):
     monkeypatch.setattr(census, "PLOTS", 3)
-    monkeypatch.setattr(census, "STRUCTURE_SQUARES", 16)
+    monkeypatch.setattr(census, "DISTRICT_RADIUS", 200)
+    monkeypatch.setattr(census, "FAR_SQUARES", 2)
 
 
 def world_of(*biomes, **more):
@@ -154,6 +155,13 @@ def test_sampling_finds_rules_that_place_nothing():
     assert {(f.name, f.certain) for f in checked(world)} == {
         (n, False) for n in ("river", "hall", "oak")
     }
+
+
+def test_a_structure_of_a_far_off_biome_is_found(monkeypatch):
+    monkeypatch.setattr(census, "FAR_SQUARES", 16)
+    peak, hut = {"name": "peak", "above": "99%"}, {"name": "hut", "biomes": ["peak"], "layout": "."}
+    vast = {"elevation": {"scale": 1e6}}
+    assert checked(world_of(peak, LAND, fields=vast, structures=[hut])) == []
 
 
 def test_rivers_need_standing_water():
