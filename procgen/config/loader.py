@@ -68,14 +68,18 @@ def load(top: Path | Source | Mapping[str, Any], report: Report) -> Config:
 def merged_tree(
     top: Path | Source | Mapping[str, Any], report: Report
 ) -> tuple[Node, tuple[Path, ...]]:
-    """One tree for a config and all that it extends; and their files, the config's own first."""
+    """One tree for a config and all that it extends; and their files, the config's own first.
+
+    A mapping has no files even if it extends one, since loading that would not give it back.
+    """
     layers = _layers(top, report)
     tree = None
     for layer in reversed(layers):
         check_counts(layer, report)
         tree = merge(record_of(Config), tree, layer, At(report))
     assert tree is not None
-    return tree, tuple(layer.source.path for layer in layers if layer.source)
+    files = tuple(layer.source.path for layer in layers if layer.source)
+    return tree, files if layers[0].source else ()
 
 
 def locate_key(config: Config, *trail: str, message: str = "") -> Problem:

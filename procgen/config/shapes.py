@@ -186,6 +186,8 @@ def describe(shape: Shape) -> str:
     match shape:
         case Leaf():
             return str(shape.value)
+        case Number(_, low, high) if low is not None and low == high:
+            return f"{low:g}"
         case Number(whole, low, high):
             return ("a whole number" if whole else "a number") + _range(low, high)
         case Choice(options):
@@ -204,8 +206,11 @@ def describe(shape: Shape) -> str:
 
 def _plural(shape: Shape) -> str:
     words: dict[Shape, str] = {Leaf.TEXT: "names", Leaf.IMAGE: "image files", Leaf.COLOR: "colors"}
+    words |= {Leaf.FORMULA: "formulas", Leaf.SHARE: "shares"}
     if isinstance(shape, Number):
         return "numbers"
+    if isinstance(shape, OneOf):
+        return " or ".join(dict.fromkeys(map(_plural, shape.options)))
     return "mappings" if isinstance(shape, Record) else words.get(shape, "values")
 
 

@@ -103,14 +103,15 @@ def test_a_mistake_is_pointed_at(text, blamed, words):
     assert text[slice(*caught.value.span)] == blamed
 
 
-PIECES = [*["a", "a", "x", "0", "1", ".5", "3e38", "1e-44", "+", "-", "*", "/", "<", "==", "(", "(", ")", ")", ",", ",", "**", ".", "é", "'", "²", "\n"], "curve("]
+ATOMS = ["a", "a", "x", "0", "1", ".5", "3e38", "1e-44"]
+PIECES = [*ATOMS, *"+-*/<(()),,.é'²\n", "==", "**", "curve("]
 FORMS = ["(? + ?)", "(? * ?)", "(? / ?)", "(? < ?)", "-?", "sqrt(?)", "floor(?)", "min(?, ?)"]
 FORMS += ["smoothstep(?, ?, ?)", "lerp(?, ?, ?)", "curve(?, -3e38, 3e38, 0, 1, 1e-50, -3e38)"]
 
 
 def well_formed(rng, depth):
     if depth == 0:
-        return rng.choice(PIECES[:8])
+        return rng.choice(ATOMS)
     first, *rest = rng.choice(FORMS).split("?")
     return first + "".join(well_formed(rng, rng.randrange(depth)) + part for part in rest)
 

@@ -20,6 +20,10 @@ def test_a_preset_can_be_extended_from_a_file_or_a_mapping(load):
     assert load("Extends: Default") == load_config({"extends": "default"}) == load_config("default")
 
 
+def test_a_mapping_does_not_pass_for_the_file_that_it_extends():
+    assert load_config({"extends": "default", "seed": 5}).files == ()
+
+
 def test_mappings_merge_by_key_and_entries_by_name(extend):
     base = extend("")
     config = extend("""
