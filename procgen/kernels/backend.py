@@ -3,28 +3,35 @@
 import importlib
 import importlib.util
 import os
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from types import ModuleType
 
 from procgen.errors import ProcgenError
 
 BACKENDS = ("numpy", "numba")
-FAMILIES = ("noise", "ripple")
+FAMILIES = ("noise", "scatter", "ripple")
 
+_lock = threading.RLock()  # threads that start together compile once, and warn once
 _forced: str | None = None
+_chosen: str | None = None
+_modules: dict[tuple[str, str], ModuleType] = {}
 
 
 def backend_name() -> str:
-    """The back end in use: ``PROCGEN_BACKEND`` if set, else numba where it imports."""
-    return _forced or _choose()
+    """The back end in use: ``PROCGEN_BACKEND`` if set, else numba where it works."""
+    global _chosen
+    if not (_forced or _chosen):
+        with _lock:
+            _chosen = _chosen or _choose()
+    return _forced or _chosen or "numpy"
 
 
 def load(family: str) -> ModuleType:
     """The module that holds one family of kernels for the back end in use."""
-    return _module(family, backend_name())
+    return _modules.get((family, backend_name())) or _import(family)
 
 
 def warm_up() -> None:
@@ -37,6 +44,8 @@ def warm_up() -> None:
 def use_backend(name: str) -> Iterator[None]:
     """Force a back end for the whole process, to compare the two."""
     global _forced
+    if name not in BACKENDS:
+        raise ValueError(f"the back end must be numpy or numba, got {name!r}")
     before, _forced = _forced, name
     try:
         yield
@@ -44,24 +53,44 @@ def use_backend(name: str) -> Iterator[None]:
         _forced = before
 
 
-@cache
-def _module(family: str, backend: str) -> ModuleType:
-    return importlib.import_module(f"procgen.kernels.{family}_{backend}")
-
-
-@cache
-def _choose() -> str:
+def _asked() -> str:
     asked = os.environ.get("PROCGEN_BACKEND", "").strip().lower()
     if asked and asked not in BACKENDS:
         raise ProcgenError(f"PROCGEN_BACKEND must be numpy or numba, got {asked!r}")
+    return asked
+
+
+def _choose() -> str:
+    asked = _asked()
     if asked == "numpy" or (not asked and importlib.util.find_spec("numba") is None):
         return "numpy"
     try:
-        importlib.import_module("numba")
+        numba = importlib.import_module("numba")
+        return "numpy" if numba.config.DISABLE_JIT and not asked else "numba"
     except Exception as error:  # a broken install can raise anything
-        if asked:
-            message = f"PROCGEN_BACKEND is numba, but numba does not import: {error}"
-            raise ProcgenError(message) from error
-        warnings.warn(f"numba does not import ({error}); using NumPy", RuntimeWarning, stacklevel=2)
+        _give_up_on_numba("numba does not import", error)
         return "numpy"
-    return "numba"
+
+
+def _import(family: str) -> ModuleType:
+    with _lock:
+        backend = backend_name()
+        try:
+            module = importlib.import_module(f"procgen.kernels.{family}_{backend}")
+        except Exception as error:
+            if backend == "numpy" or _forced:
+                raise
+            _give_up_on_numba(f"numba cannot compile the {family} kernels", error)
+            return _import(family)
+        _modules[family, backend] = module
+        return module
+
+
+def _give_up_on_numba(problem: str, error: Exception) -> None:
+    """Go on with NumPy, which gives the same bits, unless the user insisted on numba."""
+    global _chosen
+    reason = str(error).strip().partition("\n")[0] or type(error).__name__
+    if _asked():
+        raise ProcgenError(f"PROCGEN_BACKEND is numba, but {problem}: {reason}") from error
+    _chosen = "numpy"
+    warnings.warn(f"{problem} ({reason}); using NumPy, which is slower", RuntimeWarning, 2)

@@ -1,34 +1,44 @@
-"""The decorators that compile kernels. Only the ``*_numba`` modules import this one.
+"""The decorators that compile kernels. Only the numba back end imports this module.
 
 A kernel compiles, or loads from numba's cache, when its module is imported, and never later. The
 cache lies beside the source, or else in the user's cache folder. Where neither can be written,
-or what is there is damaged, the kernel is compiled without it.
+the kernel is compiled without it; and what is damaged there is thrown away.
 """
 
 import sys
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
-from numba.extending import register_jitable
+from numba.core import caching, event
+from numba.extending import overload, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No fastmath: it reorders and fuses float operations, and the bits would depend on the CPU.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _CALLEE_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_ANNOUNCEMENT = "procgen: compiling the fast kernels; this takes several seconds"
 
 
 def kernel(signature: Any) -> Callable[[Function], Function]:
     """Compile a function now, for one numba signature alone, such as ``"void(f4[::1], i8)"``."""
 
+    def cached(function: Function) -> Function:
+        return cast(Function, numba.njit(signature, cache=True, **_OPTIONS)(function))
+
     def compile_now(function: Function) -> Function:
+        function.__qualname__ += f"_{_family_digest(function.__module__):08x}"
         with event.install_listener("numba:compile", _Announcer()):
-            with suppress(Exception):  # the cache's fault, or else the next attempt raises it too
-                return cast(Function, numba.njit(signature, cache=True, **_OPTIONS)(function))
+            with suppress(Exception):  # the cache's fault, or else the last attempt raises it too
+                return cached(function)
+            with suppress(Exception):
+                caching.FunctionCache(function).flush()
+                return cached(function)
             return cast(Function, numba.njit(signature, **_OPTIONS)(function))
 
     return compile_now
@@ -46,6 +56,31 @@ def inline(function: Function) -> Function:
     return function
 
 
+def instead_of(original: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Inline the decorated function wherever a kernel calls ``original``."""
+
+    def register(function: Function) -> Function:
+        options = {"forceinline": True, **_CALLEE_OPTIONS}
+        overload(original, jit_options=options, strict=False)(lambda *_: function)
+        return function
+
+    return register
+
+
+@cache
+def _family_digest(module: str) -> int:
+    """A checksum of the source behind a module's kernels, for their names in the cache.
+
+    numba watches only a kernel's own file, and would miss an edit to what the kernel calls.
+    """
+    folder, family = Path(__file__).parent, module.rpartition(".")[2].partition("_")[0]
+    try:
+        sources = [folder / "hashing.py", *sorted(folder.glob(f"{family}_*.py"))]
+        return zlib.crc32(b"".join(source.read_bytes() for source in sources))
+    except OSError:  # a frozen game has no source; there, numba watches the executable
+        return 0
+
+
 class _Announcer(event.Listener):  # type: ignore[misc]
     """Hears of real compilations, and not of loads from the cache."""
 
@@ -60,4 +95,4 @@ class _Announcer(event.Listener):  # type: ignore[misc]
 def _announce() -> None:
     if sys.stderr is not None:  # a windowed game has none
         with suppress(OSError, ValueError):
-            print("procgen: compiling the fast kernels (a few seconds)...", file=sys.stderr)
+            print(_ANNOUNCEMENT, file=sys.stderr)

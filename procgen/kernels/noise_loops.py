@@ -1,6 +1,6 @@
 """The inner loops of `noise_numba`, each over one block of samples.
 
-Every loop runs along samples, with no table lookup and no branch that differs between them, so it
+Every loop runs along samples, with no table lookup and no conditional load or store, so it
 vectorizes. The loops are short and hand results on through scratch arrays: the CPU then overlaps
 many samples, where one long loop would wait on its own chain of results.
 
@@ -20,7 +20,7 @@ from numpy import float32, int32, int64, uint32
 from procgen.kernels import hashing
 from procgen.kernels import noise_math as nm
 from procgen.kernels.hashing import Words, scramble
-from procgen.kernels.jit import inline, subroutine
+from procgen.kernels.jit import inline, instead_of, subroutine
 from procgen.units import Doubles, Floats
 
 WORK_ROWS = 7
@@ -30,6 +30,16 @@ SLACK = 4096  # cells: more than rounding can move a position, even at the top o
 
 for _formula in (*hashing.FORMULAS, *nm.FORMULAS):
     inline(_formula)
+
+
+@instead_of(nm.lesser)
+def _lesser(a: Any, b: Any) -> Any:
+    return a if a < b else b
+
+
+@instead_of(nm.greater)
+def _greater(a: Any, b: Any) -> Any:
+    return a if a > b else b
 
 
 @inline
@@ -66,29 +76,34 @@ def locate(
     radius = min(spread * (abs(own) + abs(other)) + SLACK, 2.0**32)
     high = high_word(int64(center - radius))
     if high != high_word(int64(center + radius)):
+        for step in range(-1 if both_ways else 0, 2):
+            for i in range(count):
+                position = xy[axis, i] * own + xy[1 - axis, i] * other + shift
+                sides[axis, step % 3, i] = hash_cell(int64(np.floor(position)) + step, words)
+                fractions[axis, i] = position - np.floor(position)
+        return
+    base, upper = high * 2.0**32, uint32(high)
+    if other:
         for i in range(count):
             position = xy[axis, i] * own + xy[1 - axis, i] * other + shift
-            cell, fractions[axis, i] = int64(np.floor(position)), position - np.floor(position)
-            sides[axis, 0, i], sides[axis, 1, i] = (
-                hash_cell(cell, words),
-                hash_cell(cell + 1, words),
-            )
-            if both_ways:
-                sides[axis, BEFORE, i] = hash_cell(cell - 1, words)
-        return
-    for i in range(count):
-        position = xy[axis, i] * own
-        if other:
-            position += xy[1 - axis, i] * other
-        position += shift
-        sides[axis, BEFORE, i] = int32(np.floor(position) - high * 2.0**32)
-        fractions[axis, i] = position - np.floor(position)
+            sides[axis, BEFORE, i], fractions[axis, i] = _split(position, base)
+    else:
+        for i in range(count):
+            sides[axis, BEFORE, i], fractions[axis, i] = _split(xy[axis, i] * own + shift, base)
     for i in range(count):
         low = sides[axis, BEFORE, i]
-        sides[axis, 0, i] = scramble(low, uint32(high), words[0], words[1])
-        sides[axis, 1, i] = scramble(uint32(low + 1), uint32(high), words[0], words[1])
-        if both_ways:
-            sides[axis, BEFORE, i] = scramble(uint32(low - 1), uint32(high), words[0], words[1])
+        sides[axis, 0, i] = scramble(low, upper, words[0], words[1])
+        sides[axis, 1, i] = scramble(uint32(low + 1), upper, words[0], words[1])
+    for i in range(count if both_ways else 0):
+        low = uint32(sides[axis, BEFORE, i] - 1)
+        sides[axis, BEFORE, i] = scramble(low, upper, words[0], words[1])
+
+
+@inline
+def _split(position: float, base: float) -> tuple[Any, Any]:
+    """A position on a lattice, as whole cells from ``base`` and a fraction of one."""
+    floor = np.floor(position)
+    return int32(floor - base), float32(position - floor)
 
 
 @inline
@@ -148,42 +163,66 @@ def simplex(sides: Words, fractions: Floats, count: int, work: Floats) -> None:
 
 
 @inline
-def _try_site(total: Any, u: Any, v: Any, center: Any, nearest: Any) -> tuple[Any, Any]:
-    """The lesser and the greater of ``nearest`` and the squared distance to a cell's site."""
-    squared = nm.to_site(nm.cell_site(total), center[0] - u, center[1] - v)
-    return squared if squared < nearest else nearest, nearest if squared < nearest else squared
+def _row_of_cells(sides: Words, fractions: Floats, dy: int, i: int) -> tuple[Any, Any]:
+    """The hashes of three cells ``dy`` above a sample's, and their sites' squared distances."""
+    row, u, to_y = sides[Y, dy % 3, i], fractions[X, i], float32(dy + 0.5) - fractions[Y, i]
+    left, middle = uint32(sides[X, BEFORE, i] + row), uint32(sides[X, 0, i] + row)
+    right = uint32(sides[X, 1, i] + row)
+    return (left, middle, right), (
+        nm.to_site(nm.cell_site(left), float32(-0.5) - u, to_y),
+        nm.to_site(nm.cell_site(middle), float32(0.5) - u, to_y),
+        nm.to_site(nm.cell_site(right), float32(1.5) - u, to_y),
+    )
+
+
+@inline
+def _two_least(least: Any, second: Any, other: Any) -> tuple[Any, Any]:
+    return nm.lesser(least, other), nm.lesser(second, nm.greater(least, other))
+
+
+@inline
+def _first_least(least: Any, tag: Any, other: Any, other_tag: Any) -> tuple[Any, Any]:
+    return nm.lesser(least, other), other_tag if other < least else tag
 
 
 @subroutine
 def cellular(shape: int, sides: Words, fractions: Floats, count: int, work: Floats) -> None:
-    """An octave of cellular noise. Rows 1 and 2 hold the two least squared distances so far."""
-    for i in range(count):
-        work[1, i] = work[2, i] = np.inf
-    for neighbor in range(9):
-        dx, dy = neighbor % 3 - 1, neighbor // 3 - 1
-        column, row, center = dx % 3, dy % 3, (float32(dx + 0.5), float32(dy + 0.5))
+    """An octave of cellular noise, from the sites of nine cells.
+
+    Each row of three cells leaves its least squared distance in one of rows 1 to 3 of ``work``.
+    Rows 4 to 6 take its second least, or the value of its nearest cell.
+    """
+    for dy in range(-1, 2):
         if shape == nm.CELL_DISTANCE:
             for i in range(count):
-                total = uint32(sides[X, column, i] + sides[Y, row, i])
-                work[1, i], _ = _try_site(
-                    total, fractions[X, i], fractions[Y, i], center, work[1, i]
-                )
+                _, (a, b, c) = _row_of_cells(sides, fractions, dy, i)
+                work[2 + dy, i] = nm.lesser(nm.lesser(a, b), c)
         elif shape == nm.CELL_EDGE:
             for i in range(count):
-                total, second = uint32(sides[X, column, i] + sides[Y, row, i]), work[2, i]
-                work[1, i], loser = _try_site(
-                    total, fractions[X, i], fractions[Y, i], center, work[1, i]
-                )
-                work[2, i] = loser if loser < second else second
+                _, (a, b, c) = _row_of_cells(sides, fractions, dy, i)
+                work[2 + dy, i], work[5 + dy, i] = _two_least(nm.lesser(a, b), nm.greater(a, b), c)
         else:
             for i in range(count):
-                total, nearest = uint32(sides[X, column, i] + sides[Y, row, i]), work[1, i]
-                winner, _ = _try_site(total, fractions[X, i], fractions[Y, i], center, nearest)
-                held, offered = work[0, i], nm.cell_value(total)
-                work[0, i], work[1, i] = offered if winner < nearest else held, winner
+                cells, (a, b, c) = _row_of_cells(sides, fractions, dy, i)
+                least, cell = _first_least(a, cells[0], b, cells[1])
+                work[2 + dy, i], cell = _first_least(least, cell, c, cells[2])
+                work[5 + dy, i] = nm.cell_value(cell)
+    _merge_rows_of_cells(shape, count, work)
+
+
+@inline
+def _merge_rows_of_cells(shape: int, count: int, work: Floats) -> None:
     if shape == nm.CELL_DISTANCE:
         for i in range(count):
-            work[0, i] = nm.cell_distance(math.sqrt(work[1, i]))
+            least = nm.lesser(nm.lesser(work[1, i], work[2, i]), work[3, i])
+            work[0, i] = nm.cell_distance(math.sqrt(least))
     elif shape == nm.CELL_EDGE:
         for i in range(count):
-            work[0, i] = nm.cell_edge(math.sqrt(work[1, i]), math.sqrt(work[2, i]))
+            second = nm.lesser(nm.lesser(work[4, i], work[5, i]), work[6, i])
+            least, second = _two_least(work[1, i], second, work[2, i])
+            least, second = _two_least(least, second, work[3, i])
+            work[0, i] = nm.cell_edge(math.sqrt(least), math.sqrt(second))
+    else:
+        for i in range(count):
+            least, height = _first_least(work[1, i], work[4, i], work[2, i], work[5, i])
+            _, work[0, i] = _first_least(least, height, work[3, i], work[6, i])

@@ -23,7 +23,7 @@ QUARTER_RANGE = float32(2.0**30)
 DIRECTION_LENGTH = 2.0**60  # of what `direction` returns; undone once, after the blending
 
 PERLIN_HEIGHT = 0.4  # the greatest height at a lattice point
-PERLIN_SLOPE = 0.8  # a cell. At twice the height, contours favor neither the axes nor the diagonals
+PERLIN_SLOPE = 0.8  # per cell: at twice the height, contours favor neither axes nor diagonals
 UNSKEW = float32(0.21132486540518713)  # (3 - sqrt 3) / 6
 SIMPLEX_SLOPE = 93 / 16  # brings the highest possible peak to 1
 JITTER = 0.42  # cells that a site may lie from its cell's center, along each axis
@@ -51,6 +51,16 @@ class Stack(NamedTuple):
     levels: Floats
 
 
+def lesser(a: Any, b: Any) -> Any:
+    """The minimum. numba has a quicker version of its own, since no NaN comes here."""
+    return np.minimum(a, b)
+
+
+def greater(a: Any, b: Any) -> Any:
+    """The maximum, likewise."""
+    return np.maximum(a, b)
+
+
 def centered(bits: Any) -> Any:
     """A random word as a number within ±2^31."""
     return float32(int32(bits))
@@ -63,7 +73,8 @@ def signed(bits: Any) -> Any:
 
 def low_half(bits: Any) -> Any:
     """A second random number, within ±2^15, from the bits that hardly count in `centered`."""
-    return centered(uint32(bits & uint32(0xFFFF))) - float32(0xFFFF / 2)
+    negative = uint32(bits | uint32(0xFFFF0000))  # converts quicker than an unsigned number
+    return centered(negative) + float32(2**15 + 0.5)
 
 
 def direction(bits: Any) -> tuple[Any, Any]:
@@ -169,12 +180,12 @@ def cell_value(total: Any) -> Any:
 
 def cell_distance(nearest: Any) -> Any:
     """An octave of ``CELL_DISTANCE``, from the distance to the nearest site."""
-    return np.minimum(nearest * TWO - ONE, ONE)
+    return lesser(nearest * TWO - ONE, ONE)
 
 
 def cell_edge(nearest: Any, second: Any) -> Any:
     """An octave of ``CELL_EDGE``, from the distances to the two nearest sites."""
-    return np.minimum((second - nearest) * EDGE_GAIN - ONE, ONE)
+    return lesser((second - nearest) * EDGE_GAIN - ONE, ONE)
 
 
 def fold(height: Any, fractal: int) -> Any:
@@ -194,10 +205,10 @@ def level(total: Any, bias: Any, floor: Any, ceiling: Any) -> Any:
     since a clamp would flatten the highest peaks.
     """
     height = total + bias
-    kept = np.minimum(np.maximum(height, floor), ceiling)
+    kept = lesser(greater(height, floor), ceiling)
     excess = height - kept
     eased = kept + excess / (ONE + np.abs(excess) * float32(1 / KNEE))
-    return np.minimum(np.maximum(eased, ZERO), ONE)
+    return lesser(greater(eased, ZERO), ONE)
 
 
 def push(coordinate: Any, noise: Any, strength: float) -> Any:

@@ -168,7 +168,7 @@ def _add_between(
     fractal: int,
     rows: Floats,
     o: int,
-    slot: int,
+    slot: Any,
     v: Any,
     amplitude: Any,
     count: int,
@@ -206,7 +206,7 @@ def _blend_rows(
     heights in ``rows[octave, s]`` and its y slopes in ``rows[octave, s + 2]``.
     """
     octaves, size = len(amplitudes), min(BLOCK, _padded(len(xs)))
-    sides, u = np.empty((octaves, 2, size), uint32), np.empty((octaves, size), float32)
+    sides, u = np.empty((octaves, 2, size), uint32), np.zeros((octaves, size), float32)
     rows, held = np.empty((octaves, 4, size), float32), np.empty((octaves, 2), int64)
     total = np.zeros(size, float32)
     for start in range(0, len(xs), BLOCK):
@@ -214,13 +214,11 @@ def _blend_rows(
         padded = _padded(count)
         for o in range(octaves):
             key, by_x, shift = (keys[o, X, 0], keys[o, X, 1]), frames[o, X, X], frames[o, X, 2]
-            for i in range(padded):
-                position = xs[_at(start, min(i, count - 1))] * by_x + shift
+            for i in range(count):
+                position = xs[_at(start, i)] * by_x + shift
                 cell, u[o, i] = int64(np.floor(position)), position - np.floor(position)
-                sides[o, 0, i], sides[o, 1, i] = (
-                    loops.hash_cell(cell, key),
-                    loops.hash_cell(cell + 1, key),
-                )
+                sides[o, 0, i] = loops.hash_cell(cell, key)
+                sides[o, 1, i] = loops.hash_cell(cell + 1, key)
         for j in range(len(ys)):
             for o in range(octaves):
                 position = ys[j] * frames[o, Y, Y] + frames[o, Y, 2]

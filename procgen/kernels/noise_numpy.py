@@ -55,7 +55,7 @@ def points(x: Doubles, y: Doubles, stack: Stack) -> Floats:
     return out
 
 
-def octave_heights(x: Doubles, y: Doubles, stack: Stack, octaves: slice) -> Floats:
+def octave_heights(x: Doubles, y: Doubles, stack: Stack, octaves: slice) -> Any:
     """Some of the stack's octaves at the points, unfolded and unweighted: [octave, point]."""
     frames, shape = stack.frames[octaves, :, :, None], stack.shape
     if shape in (nm.VALUE, nm.PERLIN):
@@ -92,41 +92,70 @@ def _grid_piece(xs: Doubles, ys: Doubles, stack: Stack) -> Floats:
     frames, keys = stack.frames[..., None], stack.keys.transpose(1, 2, 0)
     column, u = split(xs * frames[:, 0, 0] + frames[:, 0, 2])
     row, v = split(ys * frames[:, 1, 1] + frames[:, 1, 2])
-    rows, octave_of, below = _lattice_rows(row)
-    hashed_rows = hash_axis(rows, keys[1][:, octave_of])[:, None]
-    sides = hash_axis(np.stack([column, column + 1]), keys[0][..., None])
-    left, right = sides[0][octave_of] + hashed_rows, sides[1][octave_of] + hashed_rows
-    faded_u, v = nm.fade(u)[octave_of], v[..., None]
-    between: Callable[[Any, Any, Any], Any]
-    if stack.shape == nm.PERLIN:
-        corners = nm.perlin_corner(left), nm.perlin_corner(right)
-        blended = np.stack(nm.perlin_row(*corners, u[octave_of], faded_u))
-        between, weights = nm.perlin_between, np.stack(nm.perlin_weights(v), axis=1)
-    else:
-        blended = nm.lerp(nm.value_corner(left), nm.value_corner(right), faded_u)
-        between, weights = nm.lerp, nm.fade(v)
-
+    (columns, left), (rows, below) = _lattice_lines(column, keys[0]), _lattice_lines(row, keys[1])
+    lattices = [row[:, None] + column for row, column in zip(rows, columns, strict=True)]
+    blend = _perlin_grids if stack.shape == nm.PERLIN else _value_grids
     total = np.zeros((len(ys), len(xs)), np.float32)
-    for octave, amplitude in enumerate(stack.amplitudes):
-        pair = blended.take(below[octave], axis=-2), blended.take(below[octave] + 1, axis=-2)
-        total += nm.fold(between(*pair, weights[octave]), stack.fractal) * amplitude
+    heights = blend(lattices, left, below, u, v[..., None])
+    for height, amplitude in zip(heights, stack.amplitudes, strict=True):
+        height = nm.fold(height, stack.fractal)
+        height *= amplitude
+        total += height
     leveled: Floats = nm.level(total, *stack.levels)
     return leveled
 
 
-def _lattice_rows(row: Ints) -> tuple[Ints, Ints, Ints]:
-    """List the lattice rows around samples in rows ``row[octave, sample]``, each once.
+def _lattice_lines(cell: Ints, keys: Words) -> tuple[list[Words], Ints]:
+    """List the lattice lines around samples in ascending cells ``cell[octave, sample]``, each once.
 
     Returns:
-        The rows; the octave of each; and where in the list each sample's own row is. The row
-        above it is always the next in the list.
+        Each octave's lines, scrambled; and where among them each sample's own line is. The line
+        after it is always the next in the list.
     """
-    added = np.full(row.shape, 2)
-    np.minimum(row[:, 1:] - row[:, :-1], 2, out=added[:, 1:])
-    below = added.cumsum().reshape(row.shape) - 2
-    rows = np.empty(below[-1, -1] + 2, np.int64)
-    rows[below], rows[below + 1] = row, row + 1
-    return rows, np.arange(len(row)).repeat(added.sum(axis=1)), below
+    place = np.zeros(cell.shape, np.intp)
+    np.minimum(cell[:, 1:] - cell[:, :-1], 2).cumsum(axis=1, out=place[:, 1:])
+    counts, octave = place[:, -1] + 2, np.arange(len(cell))[:, None]
+    lines = np.zeros((len(cell), counts.max()), np.int64)
+    lines[octave, place], lines[octave, place + 1] = cell, cell + 1
+    hashed = hash_axis(lines, keys[..., None])
+    return [line[:count] for line, count in zip(hashed, counts.tolist(), strict=True)], place
+
+
+def _sides(corner: Corner, lattices: list[Words], left: Ints) -> Iterator[tuple[Floats, Floats]]:
+    """For each octave, the values to the left and right of every sample, on each lattice row."""
+    values = np.array(corner(np.concatenate(lattices, axis=None)))
+    start = 0
+    for lattice, before, after in zip(lattices, left, left + 1, strict=True):
+        table = values[..., start : start + lattice.size].reshape(values.shape[:-1] + lattice.shape)
+        yield table.take(before, -1, mode="clip"), table.take(after, -1, mode="clip")
+        start += lattice.size
+
+
+def _value_grids(
+    lattices: list[Words], left: Ints, below: Ints, u: Floats, v: Floats
+) -> Iterator[Floats]:
+    octaves = _sides(nm.value_corner, lattices, left)
+    for sides, row, faded_u, faded_v in zip(octaves, below, nm.fade(u), nm.fade(v), strict=True):
+        lines = nm.lerp(*sides, faded_u)
+        height = (lines[1:] - lines[:-1]).take(row, 0)  # `nm.lerp`, in place
+        height *= faded_v
+        height += lines.take(row, 0)
+        yield height
+
+
+def _perlin_grids(
+    lattices: list[Words], left: Ints, below: Ints, u: Floats, v: Floats
+) -> Iterator[Floats]:
+    faded_u, weights, rows = nm.fade(u), nm.perlin_weights(v), (below, below + 1)
+    for octave, sides in enumerate(_sides(nm.perlin_corner, lattices, left)):
+        lines = nm.perlin_row(*sides, u[octave], faded_u[octave])
+        terms = [line.take(row[octave], 0) for row in rows for line in lines]
+        for term, weight in zip(terms, weights, strict=True):  # `nm.perlin_between`, in place
+            term *= weight[octave]
+        terms[0] += terms[1]
+        terms[2] += terms[3]
+        terms[0] += terms[2]
+        yield terms[0]
 
 
 class _Lattice:

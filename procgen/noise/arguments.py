@@ -51,14 +51,13 @@ def flat_points(coordinates: tuple[ArrayLike, ...]) -> tuple[list[Doubles], tupl
 
 
 def _axis(coordinate: ArrayLike) -> Doubles:
-    if isinstance(coordinate, int | float):
-        if not -REACH <= coordinate <= REACH:
-            raise out_of_reach(coordinate)
+    if isinstance(coordinate, int | float) and -REACH <= coordinate <= REACH:
         return np.array(coordinate, np.float64)
     given = np.asarray(coordinate)
-    if given.dtype.kind not in "biuf":
+    if given.dtype.kind not in "biuf" and not all(isinstance(each, Real) for each in given.flat):
         raise TypeError(f"coordinates must be real numbers, got {coordinate!r}")
-    axis = given.astype(np.float64, copy=False)
-    if axis.size and not (axis.min() >= -REACH and axis.max() <= REACH):
-        raise out_of_reach(given[~(np.abs(axis) <= REACH)][0])
-    return axis
+    if given.size:
+        for extreme in np.asarray(given.min()).item(), np.asarray(given.max()).item():
+            if not -REACH <= extreme <= REACH:
+                raise out_of_reach(extreme)
+    return given.astype(np.float64, copy=False)

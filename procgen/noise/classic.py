@@ -16,6 +16,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from procgen.kernels.noise_math import fade
 from procgen.noise.arguments import flat_points, number, octave_count
 from procgen.noise.seeds import derive
 from procgen.units import Doubles
@@ -75,7 +76,7 @@ class ClassicNoise:
         """One octave at unchecked coordinates, which broadcast. For this package's own use."""
         cells = [np.floor(axis) for axis in axes]
         terms = [(self._term(i, cell), self._term(i, cell + 1)) for i, cell in enumerate(cells, 1)]
-        fades = [_fade(axis - cell) for axis, cell in zip(axes, cells, strict=True)]
+        fades = [fade(axis - cell) for axis, cell in zip(axes, cells, strict=True)]
 
         def blend(axis: int, angle: Any) -> Any:
             if axis == len(axes):
@@ -91,10 +92,6 @@ class ClassicNoise:
         return np.floor(cell + self._adds[entry]) * self._mults[entry]
 
 
-def _fade(t: Doubles) -> Doubles:
-    return t * t * t * (t * (t * 6 - 15) + 10)
-
-
 def _points(coordinates: tuple[ArrayLike, ...]) -> tuple[list[Doubles], tuple[int, ...]]:
     if not coordinates:
         raise ValueError("classic noise needs at least one coordinate, got none")
@@ -107,7 +104,7 @@ def _shaped(values: Doubles, shape: tuple[int, ...]) -> Any:
 
 def _draw(seed: int | str, name: str) -> Doubles:
     shares = [(derive(seed, "classic", name, i) >> 16) / 2**48 for i in range(TABLE_SIZE)]
-    return np.array(shares) * TABLE_LIMIT
+    return np.array([share * TABLE_LIMIT for share in shares])
 
 
 def _check(name: str, table: Iterable[float]) -> Doubles:

@@ -145,21 +145,22 @@ class Noise:
 
     def _grid(self, xs: Doubles, ys: Doubles) -> Floats:
         values: Floats
-        if not self._strength:
-            if self.kind == "classic":
-                return self._classic_field([xs, ys[:, None]])
-            values = kernels.load("noise").grid(xs, ys, self._stack(2))
-            return values
-        push_x, push_y = self._pushes[0]._grid(xs, ys), self._pushes[1]._grid(xs, ys)
+        pushes = [push._grid(xs, ys) for push in self._pushes[:2]]
         if self.kind == "classic":
-            x, y = nm.push(xs, push_x, self._strength), nm.push(ys[:, None], push_y, self._strength)
-            return self._classic_field([x, y])
-        warped_grid = kernels.load("noise").warped_grid
-        values = warped_grid(xs, ys, push_x, push_y, self._strength, self._stack(2))
+            axes = [xs, ys[:, None]]
+            for axis, push in enumerate(pushes):
+                axes[axis] = nm.push(axes[axis], push, self._strength)
+            values = self._classic_field(axes)
+        elif pushes:
+            values = kernels.load("noise").warped_grid(
+                xs, ys, *pushes, self._strength, self._stack(2)
+            )
+        else:
+            values = kernels.load("noise").grid(xs, ys, self._stack(2))
         return values
 
     def _points(self, axes: list[Doubles]) -> Floats:
-        if self._strength:
+        if self._pushes:
             pairs = zip(axes, self._pushes, strict=False)
             axes = [nm.push(axis, push._points(axes), self._strength) for axis, push in pairs]
         if self.kind == "classic":
@@ -214,8 +215,9 @@ class Noise:
 
     @cached_property
     def _pushes(self) -> list["Noise"]:
-        """The noise that moves lookups along each axis."""
-        assert isinstance(self.warp, Warp)
+        """The noise that moves lookups along each axis; none without a warp."""
+        if not (isinstance(self.warp, Warp) and self.warp.strength):
+            return []
         scale, _, octaves = self.warp
         return [Noise(derive(self.seed, "warp", axis), "perlin", scale, octaves) for axis in "xyzw"]
 
@@ -242,7 +244,7 @@ def _pair(scale: Any) -> tuple[float, float]:
 
 
 def _check_scale(name: str, scale: Any) -> Scale:
-    if isinstance(scale, str) or np.ndim(scale) == 0:
+    if isinstance(scale, str) or not (isinstance(scale, Sequence) or np.ndim(scale)):
         return number(name, scale, FINEST, LARGEST)
     if len(scale) != 2:
         raise ValueError(f"{name} must be one number, or two for x and y, got {scale!r}")
