@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import struct
+from enum import IntEnum
 from functools import lru_cache
 
 import numpy as np
@@ -11,7 +12,8 @@ from arcade import ArcadeContext
 
 from procgen.arcade.ground.gpu import make_texture
 from procgen.arcade.ground.grid import GUTTER, SHEET_LEVEL, Square
-from procgen.arcade.ground.sheets import MARGIN, Sheet
+from procgen.arcade.ground.sheets import MARGIN, Bytes, Sheet
+from procgen.units import Bools
 
 Box = tuple[float, float, float, float]  # left, bottom, right, top, as fractions of a page
 
@@ -20,7 +22,15 @@ WRAP = 1024  # a quad knows its page's place modulo this, which keeps it small a
 QUAD = struct.Struct("14f")  # the attributes of quad.glsl
 
 _SURFACE_SLOT = (1 << SHEET_LEVEL) + 2 * MARGIN  # texels, one to a tile
-_PATCHES = 4  # along a page's side: each is drawn as land or as water
+_PATCHES = 4  # along a page's side: each is of one kind
+
+
+class Kind(IntEnum):
+    """Which shader a box needs. Software OpenGL pays for every branch, so there are several."""
+
+    STILL = 0  # land, or water too far away to be seen moving
+    OPEN = 1  # water with no foam and no current
+    BANK = 2  # anything
 
 
 class Atlas:
@@ -72,24 +82,32 @@ class Atlas:
             thing.delete()
 
 
-def land_and_water(place: Square, data: Sheet) -> tuple[tuple[Box, ...], tuple[Box, ...]]:
-    """Split a page into boxes that are surely dry, and boxes that need the water's shader."""
-    water = data.current[1:-1, 1:-1, 2]
+def split(place: Square, data: Sheet) -> list[tuple[Box, ...]]:
+    """A page's boxes of each `Kind`."""
+    water, busy = data.current[..., 2], data.current[..., 3]
     if place.is_overview or not water.any():
-        return (WHOLE_PAGE,), ()
-    near = water[:-2] | water[1:-1] | water[2:]
-    near = near[:, :-2] | near[:, 1:-1] | near[:, 2:]  # the shore can reach into a land tile
-    patches = min(_PATCHES, len(near))
-    wet = near.reshape(patches, len(near) // patches, patches, -1).any(axis=(1, 3))
-    return _runs(wet.tobytes(), False), _runs(wet.tobytes(), True)
+        return [(WHOLE_PAGE,), (), ()]
+    wet = _patches(water[1:-1, 1:-1], 1)  # the shore can reach into a land tile
+    kinds = wet * np.where(_patches(busy, MARGIN), Kind.BANK, Kind.OPEN)
+    return [_runs(kinds.astype(np.uint8).tobytes(), kind) for kind in Kind]
+
+
+def _patches(tiles: Bytes, reach: int) -> Bools:
+    """Which patches have a marked tile within ``reach``, which is also the array's margin."""
+    size = len(tiles) - 2 * reach
+    step = max(size // _PATCHES, 1)
+    starts = np.arange(0, size, step)[:, None]
+    within = (np.arange(len(tiles)) >= starts) & (np.arange(len(tiles)) < starts + step + 2 * reach)
+    marked: Bools = within @ (tiles > 0) @ within.T
+    return marked
 
 
 @lru_cache(maxsize=1024)
-def _runs(mask: bytes, value: bool) -> tuple[Box, ...]:
-    """A few boxes that cover the patches with this value: runs along rows, stacked if alike."""
-    side = math.isqrt(len(mask))
+def _runs(kinds: bytes, kind: Kind) -> tuple[Box, ...]:
+    """A few boxes that cover the patches of one kind: runs along rows, stacked if alike."""
+    side = math.isqrt(len(kinds))
     boxes: dict[tuple[int, int, int], int] = {}  # (left, right, top): bottom
-    for y, row in enumerate(np.frombuffer(mask, np.bool_).reshape(side, side) == value):
+    for y, row in enumerate(np.frombuffer(kinds, np.uint8).reshape(side, side) == kind):
         for left, right in np.flatnonzero(np.diff(row, prepend=False, append=False)).reshape(-1, 2):
             boxes[left, right, y + 1] = boxes.pop((left, right, y), y)
     return tuple(

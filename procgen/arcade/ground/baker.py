@@ -2,33 +2,35 @@
 
 from __future__ import annotations
 
+from collections import deque
+
 from arcade import ArcadeContext
 from arcade.gl import BufferDescription, Texture2D
 
-from procgen.arcade.ground import palette as flags
 from procgen.arcade.ground.atlas import Atlas
-from procgen.arcade.ground.gpu import UNIT_SQUARE, Shader, make_texture
+from procgen.arcade.ground.gpu import UNIT_SQUARE, Shader, bind, make_texture
 from procgen.arcade.ground.grid import GUTTER, OVERVIEW_SAMPLES, Square
-from procgen.arcade.ground.palette import PATTERNS, Palette
-from procgen.arcade.ground.sheets import MARGIN, Sheet
+from procgen.arcade.ground.palette import FLAGS, PATTERNS, Palette
+from procgen.arcade.ground.sheets import DISTANCE_UNIT, LEVEL_UNIT, MARGIN, Sheet
 from procgen.arcade.ground.tile_art import TileArt
 from procgen.config.look import Look
 
 _PERIOD = 2048  # samples after which the patterns repeat, so that float32 is exact anywhere
 _DATA_SIDE = OVERVIEW_SAMPLES + 2 * MARGIN
+_INPUTS = 6  # sets of textures used in turn: writing to one that is in use waits for the GPU
 
 
-def bake_constants(look: Look, art: TileArt) -> dict[str, float]:
-    """What ``bake.glsl`` is compiled with. Colors and numbers are not, so they change quickly."""
+def bake_constants(look: Look, art: TileArt, mixed: bool) -> dict[str, float]:
+    """What ``bake.glsl`` is compiled with. Most pages are not ``mixed``, and cost half as much."""
     return {
+        "MIXED": mixed,
         "SMOOTH": look.style == "smooth",
         "HAS_ART": len(art) > 0,
-        "HAS_TRANSITIONS": bool(art.transitions),
+        "HAS_TRANSITIONS": mixed and bool(art.transitions),
         "MARGIN": MARGIN,
-        **{
-            name: getattr(flags, name)
-            for name in ("WATER", "WALL", "RAISED", "WHOLE", "TRANSITION")
-        },
+        "LEVEL_UNIT": float(LEVEL_UNIT),
+        "DISTANCE_UNIT": float(DISTANCE_UNIT),
+        **FLAGS,
         **{name.upper(): index for index, name in enumerate(PATTERNS)},
     }
 
@@ -38,66 +40,73 @@ class Baker:
 
     def __init__(self, ctx: ArcadeContext, look: Look, palette: Palette, art: TileArt) -> None:
         self._ctx = ctx
-        self._ground = make_texture(ctx, _DATA_SIDE, _DATA_SIDE, exact=True)
-        self._borders = make_texture(ctx, _DATA_SIDE, _DATA_SIDE, exact=True)
-        self._tint = make_texture(ctx, _DATA_SIDE, _DATA_SIDE)
-        self._palette = make_texture(ctx, 256, 3, exact=True)
+        size = _DATA_SIDE, _DATA_SIDE
+        self._inputs = deque(
+            (make_texture(ctx, *size, words=True), make_texture(ctx, *size)) for _ in range(_INPUTS)
+        )
+        self._palette = make_texture(ctx, 256, 3)
         self._pictures: dict[int, Texture2D] = {}  # by texels a tile; there are nine sizes at most
         self._corners = ctx.buffer(data=UNIT_SQUARE)
-        self._square = ctx.geometry(
-            [BufferDescription(self._corners, "2f", ["in_corner"])], mode=ctx.TRIANGLE_STRIP
-        )
-        self._constants = bake_constants(look, art)
-        self._shader = Shader(ctx, "slot", "bake", self._constants)
+        layout = [BufferDescription(self._corners, "2f", ["in_corner"])]
+        self._square = ctx.geometry(layout, mode=ctx.TRIANGLE_STRIP)
+        self._variants: list[dict[str, float]] = []
+        self._shaders: list[Shader] = []
         self.restyle(look, palette, art)
 
     def restyle(self, look: Look, palette: Palette, art: TileArt) -> None:
-        """Take on a new config."""
-        if (constants := bake_constants(look, art)) != self._constants:
-            self._shader.close(self._square)
-            self._shader, self._constants = Shader(self._ctx, "slot", "bake", constants), constants
+        """Take on a new config. Only a change of style or of the kinds of art compiles anything."""
+        variants = [bake_constants(look, art, mixed) for mixed in (False, True)]
+        if variants != self._variants:
+            self._drop_shaders()
+            self._shaders = [Shader(self._ctx, "slot", "bake", variant) for variant in variants]
+            self._variants, self._warm = variants, False
         self._art = art
         self._drop_pictures()
         self._palette.write(palette.table(art.ranges), viewport=(len(palette.biomes), 3))
-        self._shader.set(u_detail=look.detail, u_relief=look.relief, u_art_columns=art.columns)
+        for shader in self._shaders:
+            shader.set(u_detail=look.detail, u_relief=look.relief, u_art_columns=art.columns)
 
     def bake(self, place: Square, data: Sheet, atlas: Atlas, slot: int) -> None:
         """Paint the page at ``place`` into a slot."""
+        self._inputs.rotate()
+        ground, tint = self._inputs[0]
         size = len(data.ground), len(data.ground)
-        self._ground.write(data.ground.tobytes(), viewport=size)
-        self._borders.write(data.borders.tobytes(), viewport=size)
-        self._tint.write(data.tint.tobytes(), viewport=size)
+        ground.write(data.ground.tobytes(), viewport=size)
+        tint.write(data.tint.tobytes(), viewport=size)
         texel = place.samples / atlas.page_texels
         art_side = max(round(atlas.page_texels / (1 << place.level)), 1)
-        self._shader.bind(
-            u_art=self._pictures_at(art_side),
-            u_ground=self._ground,
-            u_borders=self._borders,
-            u_tint=self._tint,
-            u_palette=self._palette,
-        )
-        self._shader.set(
-            u_origin=(place.column * place.samples % _PERIOD, place.row * place.samples % _PERIOD),
-            u_samples=place.samples,
-            u_texel=texel,
-            u_gutter=GUTTER * texel,
-            u_overview=int(place.is_overview),
-            u_art_side=art_side,
-        )
+        textures = {"u_ground": ground, "u_tint": tint, "u_palette": self._palette}
+        if self._art:
+            textures["u_art"] = self._pictures_at(art_side)
+        uniforms = {
+            "u_origin": tuple(index * place.samples % _PERIOD for index in place[1:]),
+            "u_samples": place.samples,
+            "u_texel": texel,
+            "u_gutter": GUTTER * texel,
+            "u_overview": int(place.is_overview),
+            "u_art_side": art_side,
+            **bind(textures),
+        }
+        # Drivers finish compiling at the first draw, so the first page is painted by both.
+        chosen = [self._shaders[not data.is_uniform]] if self._warm else self._shaders
+        self._warm = True
+        atlas.target.viewport = atlas.viewport(slot)
         with atlas.target.activate(), self._ctx.enabled_only():
-            atlas.target.viewport = atlas.viewport(slot)
-            self._square.render(self._shader.program)
+            for shader in chosen:
+                shader.set(**uniforms)
+                self._square.render(shader.program)
 
     def close(self) -> None:
         """Free every GL object."""
-        self._shader.close(self._square)
+        self._drop_shaders()
         self._drop_pictures()
-        for thing in (self._ground, self._borders, self._tint, self._palette, self._corners):
-            thing.delete()
+        self._palette.delete()
+        self._corners.delete()
+        for ground, tint in self._inputs:
+            ground.delete()
+            tint.delete()
 
     def _pictures_at(self, side: int) -> Texture2D:
-        if not self._art:
-            return self._tint  # any texture will do for a sampler that is never read
         if side not in self._pictures:
             width = side * self._art.columns
             self._pictures[side] = make_texture(self._ctx, width, width, self._art.laid_out(side))
@@ -106,3 +115,7 @@ class Baker:
     def _drop_pictures(self) -> None:
         while self._pictures:
             self._pictures.popitem()[1].delete()
+
+    def _drop_shaders(self) -> None:
+        while self._shaders:
+            self._shaders.pop().close(self._square)

@@ -14,7 +14,8 @@ from arcade.gl import Geometry, Program, Texture2D
 
 UNIT_SQUARE = struct.pack("8f", 0, 0, 1, 0, 0, 1, 1, 1)  # as a triangle strip
 
-_HEADER = "#version 330\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;\n"
+_TYPES = ("float", "int", "sampler2D", "usampler2D")
+_HEADER = "#version 330\n" + "".join(f"precision highp {name};\n" for name in _TYPES)
 _INCLUDE = re.compile(r'^#include "(\w+)\.glsl"$', re.MULTILINE)
 
 
@@ -31,7 +32,7 @@ def source(name: str, constants: Mapping[str, float]) -> str:
 
 
 class Shader:
-    """A program whose textures are bound by name."""
+    """A program that remembers its uniforms."""
 
     def __init__(
         self, ctx: ArcadeContext, vertex: str, fragment: str, constants: Mapping[str, float]
@@ -48,12 +49,6 @@ class Shader:
                 self._values[name] = value
                 self.program.set_uniform_safe(name, value)
 
-    def bind(self, **textures: Texture2D) -> None:
-        """Give each sampler its texture."""
-        for unit, (name, texture) in enumerate(textures.items()):
-            texture.use(unit)
-            self.set(**{name: unit})
-
     def close(self, *geometries: Geometry) -> None:
         """Free the program, and the vertex arrays that arcade made to draw these with it."""
         for geometry in geometries:
@@ -62,14 +57,21 @@ class Shader:
         self.program.delete()
 
 
+def bind(textures: Mapping[str, Texture2D]) -> dict[str, int]:
+    """Put textures on the first units, and return the uniforms that point their samplers there."""
+    for unit, texture in enumerate(textures.values()):
+        texture.use(unit)
+    return {name: unit for unit, name in enumerate(textures)}
+
+
 def make_texture(
-    ctx: ArcadeContext, width: int, height: int, data: bytes | None = None, *, exact: bool = False
+    ctx: ArcadeContext, width: int, height: int, data: bytes | None = None, *, words: bool = False
 ) -> Texture2D:
-    """RGBA: bytes that are filtered, or if ``exact``, floats that are fetched one by one."""
-    mode = ctx.NEAREST if exact else ctx.LINEAR
+    """RGBA: bytes that are filtered, or if ``words``, 32-bit integers that are not."""
+    mode = ctx.NEAREST if words else ctx.LINEAR
     return ctx.texture(
         (width, height),
-        dtype="f4" if exact else "f1",
+        dtype="u4" if words else "f1",
         data=data,
         filter=(mode, mode),
         wrap_x=ctx.CLAMP_TO_EDGE,

@@ -54,8 +54,10 @@ class Ground:
         self._check_open()
         self._pages.follow_world()
         self._pages.make_room([view])
-        cover = self._pages.cover(view)
-        ripples = self._ripples.seen_in(view) if cover.water else None
+        self._streamer.keep_pace()
+        ripples = self._ripples.seen_in(view)
+        lively = self._painter.motion(view) > 0
+        cover = self._pages.cover(view, view.tiles if lively else ripples and ripples.tiles)
         crisp = self._world.config.look.style == "tiles"
         self._painter.draw(view, cover, self._pages.atlas, ripples, time=self._time, crisp=crisp)
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 from collections import OrderedDict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from arcade import ArcadeContext
 
-from procgen.arcade.ground.atlas import WHOLE_PAGE, Atlas, Box, land_and_water
+from procgen.arcade.ground.atlas import WHOLE_PAGE, Atlas, Box, Kind, split
 from procgen.arcade.ground.baker import Baker
 from procgen.arcade.ground.grid import TOP_LEVEL, Square, level_for, most_squares_seen, squares_seen
 from procgen.arcade.ground.palette import Palette
@@ -38,16 +38,15 @@ class _Page:
     slot: int
     digest: int = 0  # of the data that it was baked from
     stale: bool = False  # a tile near it has been edited
-    land: bytes = b""
-    water: bytes = b""
+    quads: tuple[bytes, ...] = ()  # of each kind
+    is_wet: bool = False
 
 
 class Cover(NamedTuple):
     """Quads that fill a view, placed in pages of one level."""
 
     level: int
-    land: bytes
-    water: bytes
+    quads: list[bytes]  # of each kind
 
 
 class Pages:
@@ -97,25 +96,28 @@ class Pages:
             level += 1
         return level, places
 
-    def cover(self, view: View) -> Cover:
-        """Quads for all of a view. What is missing is made now, or shown at another level."""
+    def cover(self, view: View, moving: Rect | None) -> Cover:
+        """Quads for all of a view. What is missing is made now, or shown at another level.
+
+        Only pages that touch the tiles of ``moving`` are drawn as water.
+        """
         level, places = self.seen(view)
         missing = self.keep(places)
         if missing:
             steady = any(math.isclose(view.pixels_per_tile, zoom) for zoom in self._zooms)
             self._fill(missing, len(places), steady)
         self._zooms.append(view.pixels_per_tile)
-        land, water = [], []
+        block = moving.in_units_of(1 << level) if moving else Rect(0, 0, 0, 0)
+        lists: list[list[bytes]] = [[] for _ in Kind]
         for place in places:
-            if page := self._pages.get(place):
-                land.append(page.land)
-                water.append(page.water)
-                continue
-            for source, box, part in self._stand_ins(place):
-                page = self._pages[source]
-                quad = self.atlas.quad(place, box, page.slot, source.level, part)
-                (water if page.water else land).append(quad)
-        return Cover(level, b"".join(land), b"".join(water))
+            page = self._pages.get(place)
+            for quads in [page.quads] if page else self._stand_in_quads(place):
+                if block.contains(place.column, place.row):
+                    for kind, some in zip(lists, quads, strict=True):
+                        kind.append(some)
+                else:
+                    lists[Kind.STILL] += quads
+        return Cover(level, [b"".join(kind) for kind in lists])
 
     def keep(self, places: Iterable[Square]) -> list[Square]:
         """Mark pages as wanted, and return those that are missing or stale."""
@@ -136,14 +138,15 @@ class Pages:
         self._pages[place], page.stale = page, False
         if digest == page.digest:
             return
-        land, water = land_and_water(place, data)
-        if water:
+        kinds = split(place, data)
+        page.is_wet = any(kinds[Kind.OPEN :])
+        if page.is_wet:
             self.atlas.write_surface(page.slot, data)
         self._baker.bake(place, data, self.atlas, page.slot)
         page.digest = digest
-        page.land, page.water = (
+        page.quads = tuple(
             b"".join(self.atlas.quad(place, box, page.slot, place.level, box) for box in boxes)
-            for boxes in (land, water)
+            for boxes in kinds
         )
 
     def close(self) -> None:
@@ -194,6 +197,12 @@ class Pages:
             if place.above(up) in self:
                 return [(place.above(up), WHOLE_PAGE, _box_in(place, up))]
         return []
+
+    def _stand_in_quads(self, place: Square) -> Iterator[tuple[bytes, ...]]:
+        for source, box, part in self._stand_ins(place):
+            page = self._pages[source]
+            quad = self.atlas.quad(place, box, page.slot, source.level, part)
+            yield (b"", b"", quad) if page.is_wet else (quad, b"", b"")
 
     def _free_slot(self) -> int:
         return self._free.pop() if self._free else self._pages.popitem(last=False)[1].slot

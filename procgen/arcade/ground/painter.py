@@ -8,8 +8,8 @@ from arcade import ArcadeContext
 from arcade.gl import BufferDescription
 
 from procgen.arcade.ground import waves
-from procgen.arcade.ground.atlas import QUAD, WRAP, Atlas
-from procgen.arcade.ground.gpu import UNIT_SQUARE, Shader, make_texture
+from procgen.arcade.ground.atlas import QUAD, WRAP, Atlas, Kind
+from procgen.arcade.ground.gpu import UNIT_SQUARE, Shader, bind, make_texture
 from procgen.arcade.ground.grid import GUTTER
 from procgen.arcade.ground.pages import Cover
 from procgen.arcade.ground.ripples import RippleMap
@@ -24,11 +24,12 @@ _LOOP = 240.0  # seconds after which its motion does
 _STILL, _LIVELY = 6.0, 14.0  # pixels a tile between which that motion fades in
 
 
-def paint_constants(quality: Quality) -> dict[str, float]:
+def paint_constants(quality: Quality, kind: Kind) -> dict[str, float]:
     """What ``land.glsl`` and ``water.glsl`` are compiled with."""
     return {
         **{name.upper(): rank for rank, name in enumerate(QUALITIES)},
         "QUALITY": QUALITIES.index(quality),
+        "AT_BANK": kind == Kind.BANK,
         "WRAP": float(WRAP),
         "GUTTER": float(GUTTER),
         "FASTEST_FLOW": FASTEST_FLOW,
@@ -41,8 +42,9 @@ def paint_constants(quality: Quality) -> dict[str, float]:
 class _Pass:
     """One shader, and the quads that it draws."""
 
-    def __init__(self, ctx: ArcadeContext, fragment: str, quality: Quality) -> None:
-        self.shader = Shader(ctx, "quad", fragment, paint_constants(quality))
+    def __init__(self, ctx: ArcadeContext, quality: Quality, kind: Kind) -> None:
+        fragment = "land" if kind == Kind.STILL else "water"
+        self.shader = Shader(ctx, "quad", fragment, paint_constants(quality, kind))
         self._corners = ctx.buffer(data=UNIT_SQUARE)
         self._quads = ctx.buffer(reserve=QUAD.size, usage="stream")
         attributes = ["in_page", "in_box", "in_picture", "in_surface"]
@@ -75,11 +77,16 @@ class Painter:
         if quality not in QUALITIES:
             raise ValueError(f"quality must be 'high', 'medium' or 'low', got {quality!r}")
         self.quality = quality
-        self._ctx = ctx
-        self._land, self._water = _Pass(ctx, "land", quality), _Pass(ctx, "water", quality)
+        self._ctx, self._warm = ctx, False
+        self._passes = [_Pass(ctx, quality, kind) for kind in Kind]
         self._waves = make_texture(ctx, waves.SIDE, waves.SIDE, waves.wave_texels())
         self._waves.wrap_x = self._waves.wrap_y = ctx.REPEAT
         self._level_water = make_texture(ctx, 1, 1, bytes([128] * 4))
+
+    def motion(self, view: View) -> float:
+        """How strongly calm water moves, 0..1. Far off, its pattern would only shimmer."""
+        nearness = (view.pixels_per_tile - _STILL) / (_LIVELY - _STILL)
+        return 0.0 if self.quality == "low" else min(max(nearness, 0.0), 1.0)
 
     def draw(
         self,
@@ -94,7 +101,7 @@ class Painter:
         """``crisp`` keeps texels square where they are larger than pixels."""
         span, (x, y) = 1 << cover.level, view.anchor
         pixels_per_texel = view.pixels_per_tile * span / atlas.page_texels
-        placing = {
+        uniforms = {
             "u_axes": view.axes,
             "u_offset": view.offset,
             "u_span": float(span),
@@ -102,48 +109,45 @@ class Painter:
             "u_home_corner": (-(x % span), -(y % span)),
             "u_atlas_texels": atlas.pages.width,
             "u_sharpness": max(pixels_per_texel, 1) if crisp else 1,
+            "u_anchor": (x % _WAVE_PERIOD, y % _WAVE_PERIOD),
+            "u_time": time % _LOOP,
+            "u_motion": self.motion(view),
+            "u_pixel": 1 / view.pixels_per_tile,
+            "u_texel": span / atlas.page_texels,
+            **_ripple_placing(view, ripples),
         }
-        motion = min(max((view.pixels_per_tile - _STILL) / (_LIVELY - _STILL), 0), 1)
-        moves = motion > 0 or ripples is not None
+        textures = {
+            "u_pages": atlas.pages,
+            "u_foam": atlas.foam,
+            "u_current": atlas.current,
+            "u_waves": self._waves,
+            "u_ripples": ripples.texture if ripples else self._level_water,
+        }
+        samplers = bind(textures)
         with self._ctx.enabled_only():
-            self._land.shader.set(**placing)
-            self._land.shader.bind(u_pages=atlas.pages)
-            self._land.draw(cover.land if moves else cover.land + cover.water)
-            self._water.shader.set(
-                **placing,
-                **self._ripple_placing(view, ripples),
-                u_anchor=(x % _WAVE_PERIOD, y % _WAVE_PERIOD),
-                u_time=time % _LOOP,
-                u_motion=motion,
-                u_pixel=1 / view.pixels_per_tile,
-                u_texel=span / atlas.page_texels,
-            )
-            self._water.shader.bind(
-                u_pages=atlas.pages,
-                u_foam=atlas.foam,
-                u_current=atlas.current,
-                u_waves=self._waves,
-                u_ripples=ripples.texture if ripples else self._level_water,
-            )
-            self._water.draw(cover.water if moves else b"")
+            for one, quads in zip(self._passes, cover.quads, strict=True):
+                if quads or not self._warm:
+                    one.shader.set(**uniforms, **samplers)
+                    one.draw(quads)
+        self._warm = True
 
     def close(self) -> None:
         """Free every GL object."""
-        self._land.close()
-        self._water.close()
+        for one in self._passes:
+            one.close()
         self._waves.delete()
         self._level_water.delete()
 
-    @staticmethod
-    def _ripple_placing(view: View, ripples: RippleMap | None) -> dict[str, tuple[float, ...]]:
-        """From tiles to the map's coordinates, and the part of those that is filled."""
-        if ripples is None:
-            return {"u_ripple_place": (0, 0, 0, 0), "u_ripple_bounds": (0.5, 0.5, 0.5, 0.5)}
-        x, y, width, height = ripples.tiles
-        fineness, (across, up) = ripples.texels_per_tile, ripples.texture.size
-        right, top = width * fineness - 0.5, height * fineness - 0.5
-        corner = x - view.anchor[0], y - view.anchor[1]
-        return {
-            "u_ripple_place": (*corner, fineness / across, fineness / up),
-            "u_ripple_bounds": (0.5 / across, 0.5 / up, right / across, top / up),
-        }
+
+def _ripple_placing(view: View, ripples: RippleMap | None) -> dict[str, tuple[float, ...]]:
+    """From tiles to the map's coordinates, and the part of those that is filled."""
+    if ripples is None:
+        return {"u_ripple_place": (0, 0, 0, 0), "u_ripple_bounds": (0.5, 0.5, 0.5, 0.5)}
+    x, y, width, height = ripples.tiles
+    fineness, (across, up) = ripples.texels_per_tile, ripples.texture.size
+    right, top = width * fineness - 0.5, height * fineness - 0.5
+    corner = x - view.anchor[0], y - view.anchor[1]
+    return {
+        "u_ripple_place": (*corner, fineness / across, fineness / up),
+        "u_ripple_bounds": (0.5 / across, 0.5 / up, right / across, top / up),
+    }

@@ -11,12 +11,17 @@ from procgen.config.model import Config
 # In the order in which they lie on one another where two meet.
 PATTERNS = ("paving", "rock", "sand", "dirt", "plain", "grass", "leaves", "snow")
 
-# Bits above a biome's id in the tile data.
+# A tile's tag is its biome's id, and these flags above it.
+ID = 0xFF
 WATER = 1 << 8
 WALL = 1 << 9  # solid land: never wet
 RAISED = 1 << 10  # a wall that is drawn with a face and a shadow
 WHOLE = 1 << 11  # land that keeps its square in the smooth style
 TRANSITION = 1 << 12  # drawn from a transition set, over its neighbors
+FLAGS = {
+    "ID": ID, "WATER": WATER, "WALL": WALL, "RAISED": RAISED, "WHOLE": WHOLE,
+    "TRANSITION": TRANSITION,
+}  # fmt: skip
 
 _SAND = Color(226, 208, 156)
 _WHITE = np.array([255, 255, 255])
@@ -46,13 +51,13 @@ class Palette:
         self.foams = np.array([(*_foam(b), 255 * _caustics(b)) for b in biomes], np.float32)
 
     def table(self, pictures: list[tuple[int, int]]) -> bytes:
-        """Three rows of float RGBA for ``tiles.glsl``; ``pictures`` is each biome's first, count."""
+        """Three rows of RGBA bytes for ``tiles.glsl``, given each biome's `TileArt.ranges`."""
         rows = [
-            [(*_unit(biome.color), PATTERNS.index(biome.ground)) for biome in self.biomes],
-            [(*_unit(biome.bed or _SAND), biome.solid) for biome in self.biomes],
-            [(first, count, 0, 0) for first, count in pictures],
+            [(*biome.color, PATTERNS.index(biome.ground)) for biome in self.biomes],
+            [(*(biome.bed or _SAND), biome.solid) for biome in self.biomes],
+            [(*divmod(first, 256), *divmod(count, 256)) for first, count in pictures],
         ]
-        return np.array(rows, np.float32).tobytes()
+        return np.array(rows, np.uint8).tobytes()
 
 
 def _flags(biome: Biome, has_transitions: bool) -> int:
@@ -62,10 +67,6 @@ def _flags(biome: Biome, has_transitions: bool) -> int:
     if biome.solid:
         return flags | WALL | (WHOLE if biome.texture else RAISED)
     return flags | WHOLE * (biome.ground == "paving")
-
-
-def _unit(color: Color) -> list[float]:
-    return [channel / 255 for channel in color]
 
 
 def _murk(biome: Biome) -> float:

@@ -18,6 +18,8 @@ from procgen.water import Water
 LEAST_PIXELS_PER_TILE = 3.5  # at which ripples are drawn
 
 _PIXELS_PER_TEXEL = 1.7  # at the least: finer cells are averaged, or they would shimmer
+_COARSEST = 7  # pixels a texel: larger cells are subdivided, or their corners would show
+_FINEST = 32  # texels a tile
 _GRAIN = 128  # texels to which a texture's size is rounded up
 _MOST_TEXTURES = 4  # one for each view, so that a still surface is never sent twice
 # A ring is a hundred times fainter after a few tiles, so a byte holds about a value's square root.
@@ -67,11 +69,14 @@ class Ripples:
         fineness = CELLS_PER_TILE
         while fineness * _PIXELS_PER_TEXEL > view.pixels_per_tile:
             fineness //= 2
+        while fineness * _COARSEST < view.pixels_per_tile and fineness < _FINEST:
+            fineness *= 2
         if (box, fineness) not in self._maps:
-            surface = _assembled(
-                places[seen] - box[:2], heights[seen], box, CELLS_PER_TILE // fineness
+            cells = max(CELLS_PER_TILE // fineness, 1)
+            surface = _assembled(places[seen] - box[:2], heights[seen], box, cells)
+            texture = self._upload(
+                _as_bytes(_shape_of(surface, cells), box.width * BLOCK_TILES * fineness)
             )
-            texture = self._upload(_shape_of(surface, CELLS_PER_TILE // fineness))
             self._maps[box, fineness] = RippleMap(texture, box.scaled(BLOCK_TILES), fineness)
         return self._maps[box, fineness]
 
@@ -108,24 +113,38 @@ def _assembled(places: Ints, heights: Floats, box: Rect, cells: int) -> Floats:
     return surface.reshape(box.height * side, box.width * side)
 
 
-def _shape_of(surface: Floats, cells: int) -> NDArray[np.uint8]:
+def _shape_of(surface: Floats, cells: int) -> Floats:
     """The four channels of a `RippleMap`, for a surface whose points are ``cells`` apart."""
     # Land is exactly 0, and the drop to it is no slope.
     live = surface != 0
     east = (surface[1:-1, 1:] - surface[1:-1, :-1]) * (live[1:-1, 1:] & live[1:-1, :-1])
     north = (surface[1:, 1:-1] - surface[:-1, 1:-1]) * (live[1:, 1:-1] & live[:-1, 1:-1])
-    channels = (
-        (east[:, 1:] + east[:, :-1]) * (_SLOPE_GAIN / 2 / cells),
-        (north[1:] + north[:-1]) * (_SLOPE_GAIN / 2 / cells),
-        _softened(east[:, :-1] - east[:, 1:] + north[:-1] - north[1:]) * (_CURVE_GAIN / cells**1.5),
-        surface[1:-1, 1:-1] * _HEIGHT_GAIN,
-    )
-    texels = np.full((*surface.shape, 4), _LEVEL, np.uint8)
-    for index, values in enumerate(channels):
-        size = abs(values)
-        squeezed = values * 127 / np.sqrt(size * (size + 1) + _KNEE)
-        texels[1:-1, 1:-1, index] = squeezed + (_LEVEL + 0.5)
-    return texels
+    shape = np.zeros((4, *surface.shape), np.float32)
+    inner = shape[:, 1:-1, 1:-1]
+    inner[0] = (east[:, 1:] + east[:, :-1]) * (_SLOPE_GAIN / 2 / cells)
+    inner[1] = (north[1:] + north[:-1]) * (_SLOPE_GAIN / 2 / cells)
+    curvature = east[:, :-1] - east[:, 1:] + north[:-1] - north[1:]
+    inner[2] = _softened(curvature) * (_CURVE_GAIN / cells**1.5)
+    inner[3] = surface[1:-1, 1:-1] * _HEIGHT_GAIN
+    return shape
+
+
+def _as_bytes(shape: Floats, width: int) -> NDArray[np.uint8]:
+    """Subdivide the channels up to ``width``, and squeeze each value into a byte."""
+    while shape.shape[2] < width:
+        shape = _doubled(_doubled(shape))
+    size = abs(shape)
+    squeezed = shape * 127 / np.sqrt(size * (size + 1) + _KNEE) + (_LEVEL + 0.5)
+    return np.stack(list(squeezed.astype(np.uint8)), axis=2)
+
+
+def _doubled(shape: Floats) -> Floats:
+    """Twice the rows, by cutting corners as a B-spline does, and then transposed."""
+    channels, height, width = shape.shape
+    rows = np.zeros((channels, 2 * height, width), np.float32)
+    quarter = (shape[:, 1:] - shape[:, :-1]) * np.float32(0.25)
+    rows[:, 1:-1:2], rows[:, 2::2] = shape[:, :-1] + quarter, shape[:, 1:] - quarter
+    return rows.transpose(0, 2, 1)
 
 
 def _softened(values: Floats) -> Floats:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from procgen.arcade.ground.grid import Square
 from procgen.arcade.ground.hills import Hills
-from procgen.arcade.ground.palette import TRANSITION, Palette
+from procgen.arcade.ground.palette import ID, TRANSITION, WATER, Palette
 from procgen.units import WORLD_LIMIT, BiomeIds, Bools, Floats, Rect, square
 from procgen.world import World
 from procgen.world.shoreline import APRON, blurred, border_distances, shore_levels
@@ -23,7 +23,8 @@ MOST_SHEETS = 128
 _SPREAD = 2  # tiles by which a biome is carried on under its neighbors
 _OPEN_WATER_BLUR = 5  # passes; they set how far from the shore its distance is still felt
 _TINT_BLUR = 2  # passes
-_ABSENT = 1e-4  # the border distance of a tile that should win only where nothing else can
+LEVEL_UNIT = 8192  # in a signed half word
+DISTANCE_UNIT = 128  # in a byte
 
 Bytes = NDArray[np.uint8]
 
@@ -32,18 +33,25 @@ class Sheet(NamedTuple):
     """Four channels for each sample of a square, and of ``MARGIN`` more on every side.
 
     Attributes:
-        ground: The shore's level, the water tiles blurred widely, the height, the tag.
-        borders: The nearest land's biome and its border distance; the same for water.
+        ground: Four words: the height as a float; the shore's level and the water tiles blurred
+            widely, as signed halves; the nearest land's biome and border distance, and the same
+            for water, as bytes; and the tile's tag. One fetch is much cheaper than two.
         tint: The water's color, and how fully it hides the bed.
         foam: The foam's color, and the strength of the caustics.
-        current: The flow's x and y about 128, the water tiles, and nothing.
+        current: The flow's x and y about 128, the water tiles, and the tiles that
+            are land or in a current.
     """
 
-    ground: Floats
-    borders: Floats
+    ground: NDArray[np.uint32]
     tint: Bytes
     foam: Bytes
     current: Bytes
+
+    @property
+    def is_uniform(self) -> bool:
+        """Whether it is all one biome, with no wall."""
+        tags = self.ground[..., 3]
+        return bool((tags == tags[0, 0]).all() and tags[0, 0] <= ID | WATER)
 
     def part(self, page: Square) -> Sheet:
         """What one of the pages on this sheet is baked from."""
@@ -99,46 +107,53 @@ class Sheets:
         yield
         size = place.samples + 2 * MARGIN
         shaped = self._smooth and not place.is_overview
-        water = self._palette.water.take(biomes)
-        ground = np.empty((size, size, 4), np.float32)
-        side = np.where(water, np.float32(1), np.float32(-1))
-        ground[..., 0] = _middle(
-            shore_levels(_middle(water, size + 2 * APRON)) if shaped else side, size
-        )
-        ground[..., 1] = _middle(blurred(side, _OPEN_WATER_BLUR * (not place.is_overview)), size)
-        ground[..., 2] = self._hills.heights(_middle(elevation, size), place.step)
+        ground = np.empty((size, size, 4), np.uint32)
+        ground.view(np.float32)[..., 0] = self._hills.heights(_middle(elevation, size), place.step)
+        ground.view(np.int16)[..., 2:4] = self._shore(biomes, size, place) * LEVEL_UNIT
+        ground.view(np.uint8)[..., 8:12] = yield from self._borders(biomes, size, shaped)
         ground[..., 3] = self._palette.tags.take(_middle(biomes, size))
-        borders = yield from self._borders(biomes, size, shaped)
-        surface = self._surface(biomes, flow, size, _TINT_BLUR * shaped)
-        self._sheets[place] = Sheet(ground, borders, *surface)
+        yield
+        self._sheets[place] = Sheet(ground, *self._surface(biomes, flow, size, shaped))
         if len(self._sheets) > MOST_SHEETS:
             self._sheets.popitem(last=False)
 
-    def _borders(self, biomes: BiomeIds, size: int, shaped: bool) -> Generator[None, None, Floats]:
+    def _shore(self, biomes: BiomeIds, size: int, place: Square) -> Floats:
+        """The shore's levels, and a wide blur that tells how far out the open water is."""
+        water = self._palette.water.take(biomes)
+        level = far = np.where(water, np.float32(1), np.float32(-1))
+        if not place.is_overview:
+            far = blurred(far, _OPEN_WATER_BLUR)
+            level = shore_levels(_middle(water, size + 2 * APRON)) if self._smooth else level
+        return np.stack([_middle(level, size), _middle(far, size)], axis=2)
+
+    def _borders(self, biomes: BiomeIds, size: int, shaped: bool) -> Generator[None, None, Bytes]:
         """Land and water each get their own borders, which run on under the other."""
-        borders = np.zeros((size, size, 4), np.float32)
+        borders = np.zeros((size, size, 4), np.uint8)
         plain_water = self._palette.water & ((self._palette.tags & TRANSITION) == 0)
         for channel, members in ((0, self._palette.blends), (2, plain_water)) if shaped else ():
-            yield
             labels, reached = _spread(biomes, members.take(biomes), _SPREAD)
-            distances = border_distances(labels) if reached.any() else np.ones_like(reached)
             borders[..., channel] = _middle(labels, size)
-            borders[..., channel + 1] = _middle(distances, size) * _middle(reached, size) + _ABSENT
+            if reached.any():
+                yield
+                distances = border_distances(labels) * _middle(reached, size) * DISTANCE_UNIT
+                borders[..., channel + 1] = np.minimum(distances + 0.5, 255)
         return borders
 
-    def _surface(self, biomes: BiomeIds, flow: Floats, size: int, blur: int) -> list[Bytes]:
-        """The tint, foam and current, each blurred within the water and carried under the bank."""
+    def _surface(self, biomes: BiomeIds, flow: Floats, size: int, blur: bool) -> list[Bytes]:
+        """The tint, foam and current, each carried on under the bank."""
         water = self._palette.water.take(biomes)
         layers = np.zeros((12, size, size), np.float32)
-        if _middle(water, size).any():
-            spread = 1 if blur == 0 else 0
-            outer = size + 2 * (blur + spread)
+        layers[8:10] = 128
+        if _middle(water, size + 2).any():
+            passes, spread = (_TINT_BLUR, 0) if blur else (0, 1)
+            outer = size + 2 * (passes + spread)
             labels, reached = _spread(_middle(biomes, outer), _middle(water, outer), spread)
-            flow = _middle(np.moveaxis(flow, 2, 0), size + 2 * blur) * (127 / FASTEST_FLOW) + 128
             looks = np.hstack([self._palette.tints, self._palette.foams]).T.take(labels, axis=1)
-            sums = blurred(np.concatenate([looks, flow, reached[None]]) * reached, blur)
-            layers[:10] = sums[:10] / np.maximum(sums[10], 1e-6)
-            layers[10] = _middle(water, size) * 255
+            flow = _middle(np.moveaxis(flow, 2, 0), len(labels)) * (127 / FASTEST_FLOW)
+            sums = blurred(np.concatenate([looks, flow, reached[None]]) * reached, passes)
+            layers[:10] += sums[:10] / np.maximum(sums[10], 1e-6)
+            layers[10] = _middle(water, size)
+            layers[11] = ~_middle(water, size) | (abs(layers[8:10] - 128) > 1).any(axis=0)
         packed = np.clip(layers + 0.5, 0, 255).astype(np.uint8)
         return [np.moveaxis(layer, 0, 2) for layer in np.split(packed, 3)]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -19,6 +19,9 @@ _PAGE_LEAD = 0.2  # seconds of travel for which pages are baked ahead
 _SHEET_LEAD = 1.2  # seconds for which sheets, and so chunks and rivers, are made ahead
 _ZOOM_LEAD = 0.3  # seconds of zooming
 _EASING = 0.1  # seconds over which a camera's speed is averaged
+_PACE = 1.1  # times the rate at which pages come into view
+_MOST_OWED = 8  # pages in one frame
+_BAKE_SECONDS = 0.002  # what software OpenGL takes for a page, mostly after the call has returned
 _ATLAS_SHARE = 0.85  # of the slots that the wishes may fill; the rest is for stand-ins
 
 
@@ -41,6 +44,11 @@ class _Motion:
             self.x += ((x - before.anchor[0]) / delta_time - self.x) * ease
             self.y += ((y - before.anchor[1]) / delta_time - self.y) * ease
             self.zoom += (zoomed / delta_time - self.zoom) * ease
+
+    def pages_a_second(self, level: int) -> float:
+        """How fast pages come into the ring around the view."""
+        span, (_, _, width, height) = 1 << level, self.view.tiles
+        return (abs(self.x) * (height + 2 * span) + abs(self.y) * (width + 2 * span)) / span**2
 
     def swept(self, seconds: float, most: int) -> Rect:
         """The tiles that the view will pass over, if it goes at most ``most`` tiles each way."""
@@ -69,6 +77,7 @@ class Streamer:
         self._planned: tuple[int, list[_Wish]] = (-1, [])
         self._wanted_pages: deque[Square] = deque()
         self._wanted_sheets: deque[Square] = deque()
+        self._owed = 0.0  # pages to bake in this frame, to keep up with the cameras
 
     def update(self, views: Sequence[View], delta_time: float, budget: float) -> None:
         """Start no step after ``budget`` seconds."""
@@ -81,8 +90,25 @@ class Streamer:
         if self._planned != (self._pages.losses, wishes):
             self._planned = self._pages.losses, wishes
             self._plan(views, wishes)
-        while time.perf_counter() < deadline and self._step():
+        rates = (m.pages_a_second(w.level) for m, w in zip(self._motions, wishes, strict=True))
+        self._owed = min(max(self._owed, 0) % 1 + sum(rates) * delta_time * _PACE, _MOST_OWED)
+        bakes = max(self._owed, budget / _BAKE_SECONDS)
+        while time.perf_counter() < deadline:
+            # A sheet takes many frames, so it gets the first turn; `keep_pace` looks after pages.
+            worked = self._advance_sheet()
+            if bakes > 0 and time.perf_counter() < deadline and self._bake_next():
+                bakes -= 1
+            elif not worked:
+                break
+
+    def keep_pace(self) -> None:
+        """Bake this frame's share of the pages ahead, if the budget did not reach that far.
+
+        Left alone, they would all fall due in the one frame in which they come into view.
+        """
+        while self._owed >= 1 and self._bake_next():
             pass
+        self._owed %= 1
 
     def _wish(self, motion: _Motion) -> _Wish:
         view, texels = motion.view, self._pages.atlas.page_texels
@@ -122,22 +148,29 @@ class Streamer:
         self._wanted_pages = deque(reversed(self._pages.keep(reversed(wanted))))
         self._wanted_sheets = deque(place for _, place in sorted(sheets)[: MOST_SHEETS // 3])
 
-    def _step(self) -> bool:
-        """Do the most urgent short piece of work, and say whether there was any."""
-        pages, sheets = self._pages, self._pages.sheets
-        while self._wanted_pages and self._wanted_pages[0] in pages:
-            self._wanted_pages.popleft()
-        while self._wanted_sheets and self._wanted_sheets[0] in sheets:
-            self._wanted_sheets.popleft()
-        if self._wanted_pages and self._wanted_pages[0].sheet in sheets:
-            pages.make(self._wanted_pages.popleft())
-        elif self._wanted_pages:
-            sheets.advance(self._wanted_pages[0].sheet)
-        elif self._wanted_sheets:
-            sheets.advance(self._wanted_sheets[0])
-        else:
+    def _bake_next(self) -> bool:
+        """Bake the most urgent page, if its sheet is ready."""
+        place = _first_not_in(self._wanted_pages, self._pages)
+        if place is None or place.sheet not in self._pages.sheets:
             return False
+        self._pages.make(place)
+        self._owed -= 1
         return True
+
+    def _advance_sheet(self) -> bool:
+        """Take a step on the sheet that the next page waits for, or else on the nearest ahead."""
+        sheets, page = self._pages.sheets, _first_not_in(self._wanted_pages, self._pages)
+        waiting = page is not None and page.sheet not in sheets
+        place = page.sheet if page and waiting else _first_not_in(self._wanted_sheets, sheets)
+        if place is not None:
+            sheets.advance(place)
+        return place is not None
+
+
+def _first_not_in(wanted: deque[Square], made: Container[Square]) -> Square | None:
+    while wanted and wanted[0] in made:
+        wanted.popleft()
+    return wanted[0] if wanted else None
 
 
 def _by_distance(block: Rect, level: int, seen: Rect) -> list[tuple[float, Square]]:

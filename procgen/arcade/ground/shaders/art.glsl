@@ -7,7 +7,8 @@ uniform int u_art_columns; // pictures in a row
 // A biome's first picture, and how many it has.
 ivec2 pictures_of(int id) {
 #if HAS_ART
-    return ivec2(texelFetch(u_palette, ivec2(id, 2), 0).xy);
+    ivec4 bytes = ivec4(texelFetch(u_palette, ivec2(id, 2), 0) * 255.0 + 0.5);
+    return bytes.xz * 256 + bytes.yw;
 #else
     return ivec2(0);
 #endif

@@ -82,11 +82,12 @@ void main() {
 #endif
 
     Border border = Border(tag & ID, tag & ID, 1.0);
-#if SMOOTH
+    bool divided = false;
+#if SMOOTH && MIXED
     if (!whole) border = border_at(near, wet);
     int first_rank = biome(border.first).kind * 256 + border.first;
     int second_rank = biome(border.second).kind * 256 + border.second;
-    bool divided = border.first != border.second;
+    divided = border.first != border.second;
     if (divided && !wet) border = roughened(border, near, spot, first_rank > second_rank);
     if (!whole && !wet && (tag & WHOLE) != 0) {
         // Paving keeps its square, but the ground beside it creeps over the edge.

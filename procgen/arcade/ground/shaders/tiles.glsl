@@ -1,13 +1,11 @@
 // Reading the tile data and the palette. See Sheet in sheets.py, and palette.py.
 
-uniform sampler2D u_ground;
-uniform sampler2D u_borders;
+uniform usampler2D u_ground;
 uniform sampler2D u_tint;
 uniform sampler2D u_palette;
 uniform float u_samples;
 
-const int ID = 255; // the bits of a tag that hold its biome
-const int OWN = 4;  // among the 3x3 tiles around a point, counted in rows from the lower left
+const int OWN = 4; // among the 3x3 tiles around a point, counted in rows from the lower left
 
 struct Biome {
     vec3 color;
@@ -18,7 +16,7 @@ struct Biome {
 
 Biome biome(int id) {
     vec4 look = texelFetch(u_palette, ivec2(id, 0), 0), under = texelFetch(u_palette, ivec2(id, 1), 0);
-    return Biome(look.rgb, under.rgb, int(look.a), under.a > 0.5);
+    return Biome(look.rgb, under.rgb, int(look.a * 255.0 + 0.5), under.a > 0.0);
 }
 
 // The 3x3 tiles around a point.
@@ -26,6 +24,7 @@ struct Around {
     ivec2 tile;  // the middle one, in the data
     vec2 within; // the point's place in it, 0..1
     int tags[9];
+    uint borders[9];
     float weights[9]; // of the quadratic B-spline
     vec3 blended;     // their data, by those weights
     vec2 slope;       // of the blended height
@@ -45,13 +44,19 @@ Around around(vec2 place) {
     near.blended = vec3(0.0);
     near.slope = near.own_slope = vec2(0.0);
     for (int i = 0; i < 9; i++) {
-        vec4 data = texelFetch(u_ground, near.tile + neighbor(i), 0);
-        near.tags[i] = int(data.a);
+        uvec4 words = texelFetch(u_ground, near.tile + neighbor(i), 0);
+        vec2 halves = vec2(ivec2(int(words.y << 16), int(words.y)) >> 16) / LEVEL_UNIT;
+        vec3 data = vec3(halves, uintBitsToFloat(words.x));
+        near.borders[i] = words.z;
+        near.tags[i] = int(words.w);
         near.weights[i] = spline[i % 3].x * spline[i / 3].y;
-        near.blended += near.weights[i] * data.rgb;
+        near.blended += near.weights[i] * data;
         near.slope += vec2(rate[i % 3].x * spline[i / 3].y, spline[i % 3].x * rate[i / 3].y) * data.b;
         near.own_slope += vec2(neighbor(i)) * data.b / 6.0;
     }
+#if !MIXED
+    for (int i = 0; i < 9; i++) near.tags[i] = near.tags[OWN] & (ID | WATER);
+#endif
     return near;
 }
 
@@ -82,13 +87,20 @@ struct Border {
 Border border_at(Around near, bool water) {
     vec2 claims[9]; // a biome, and a tile's weight for it
     for (int i = 0; i < 9; i++) {
-        vec4 data = texelFetch(u_borders, near.tile + neighbor(i), 0);
-        claims[i] = (water ? data.ba : data.rg) * vec2(1.0, near.weights[i]);
+        int both = int(near.borders[i] >> (water ? 16 : 0));
+        // A tile with no distance still wins where nothing else can.
+        float reach = float((both >> 8) & 255) / DISTANCE_UNIT + 1e-4;
+        claims[i] = vec2(float(both & ID), reach * near.weights[i]);
     }
-    vec2 first = vec2(claims[OWN].x, 0.0), second = first;
-    for (int i = 0; i < 9; i++) {
-        vec2 total = vec2(claims[i].x, 0.0);
-        for (int j = 0; j < 9; j++) total.y += claims[j].x == total.x ? claims[j].y : 0.0;
+    // Only the biomes of the four nearest tiles can win.
+    bvec2 far_side = greaterThan(near.within, vec2(0.5));
+    vec4 row = far_side.y ? vec4(claims[6].x, claims[7].x, claims[8].x, 0.0) : vec4(claims[0].x, claims[1].x, claims[2].x, 0.0);
+    vec4 ids = vec4(claims[OWN].x, far_side.x ? vec2(claims[5].x, row.z) : vec2(claims[3].x, row.x), row.y);
+    vec4 totals = vec4(0.0);
+    for (int i = 0; i < 9; i++) totals += vec4(equal(ids, claims[i].xxxx)) * claims[i].y;
+    vec2 first = vec2(ids.x, totals.x), second = vec2(0.0);
+    for (int i = 1; i < 4; i++) {
+        vec2 total = vec2(ids[i], totals[i]);
         bool wins = total.y > first.y;
         second = total.x == first.x ? second : wins ? first : total.y > second.y ? total : second;
         first = wins ? total : first;

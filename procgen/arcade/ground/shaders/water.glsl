@@ -24,7 +24,7 @@ const vec2 TOWARD_SUN = vec2(-0.6, 0.8);
 const float LEVEL = 128.0 / 255.0;
 const float LAP_SECONDS = 4.0;  // from one wavelet at the bank to the next
 const float FLOW_SECONDS = 1.5; // for which the current carries a pattern before it is renewed
-const float CLOSE_UP = 1.0 / 44.0; // tiles to a pixel
+const float FAR_OUT = 9.0;      // tiles from the shore
 const float BEND = 0.2;         // tiles by which the steepest ripple shifts the bed
 
 float saturated(float value) { return clamp(value, 0.0, 1.0); }
@@ -38,24 +38,10 @@ float edge(float inside) { return saturated(inside / (1.4 * u_pixel) + 0.5); }
 // Rises from 0 to 1 and falls again, once for each unit.
 float zigzag(float phase) { return abs(fract(phase + 0.5) * 2.0 - 1.0); }
 
-vec4 ripple_at(vec2 uv) {
-    return (textureLod(u_ripples, clamp(uv, u_ripple_bounds.xy, u_ripple_bounds.zw), 0.0) - LEVEL) * 2.0;
-}
-
 vec4 ripple_here() {
-    if (u_ripple_place.z == 0.0) return vec4(0.0);
     vec2 uv = (v_place - u_ripple_place.xy) * u_ripple_place.zw;
-#if QUALITY > LOW
-    if (u_pixel < CLOSE_UP) {
-        // A quadratic B-spline, from four blended fetches, keeps large cells from showing.
-        vec2 size = vec2(textureSize(u_ripples, 0)), within = fract(uv * size);
-        vec2 middle = floor(uv * size) + 0.5, rest = 1.0 - within;
-        vec2 before = (middle - rest * rest) / size, after = (middle + within * within) / size;
-        vec4 sum = ripple_at(before) + ripple_at(vec2(before.x, after.y));
-        return 0.25 * (sum + ripple_at(after) + ripple_at(vec2(after.x, before.y)));
-    }
-#endif
-    return ripple_at(uv);
+    uv = clamp(uv, u_ripple_bounds.xy, u_ripple_bounds.zw);
+    return (textureLod(u_ripples, uv, 0.0) - LEVEL) * 2.0;
 }
 
 // One layer of the calm water's pattern.
@@ -91,60 +77,73 @@ float lapping(float shore, float lag, float unevenness, float height, float calm
     return max(rim * 0.88, wavelet * calm * min(1.2 * zigzag(phase), 0.55));
 }
 
-void main() {
-    vec4 baked = page_at(v_picture);
-    float shore = shore_from(baked.a);
-    vec4 foam = textureLod(u_foam, v_surface, 0.0);
-    vec4 ripple = ripple_here();
-    vec2 place = v_place + u_anchor;
-    vec3 color = baked.rgb;
-
-#if QUALITY == LOW
-    float lag = 0.5 * (zigzag(place.x / 16.0) + zigzag(place.y / 8.0));
-    float froth = lapping(shore, lag, 0.0, ripple.a, 1.0);
+// The flow in tiles a second.
+vec2 current_here() {
+#if AT_BANK
+    return (textureLod(u_current, v_surface, 0.0).xy - LEVEL) * (2.0 * FASTEST_FLOW);
 #else
-    // Two layers are carried by the current, half a renewal apart; each is hidden as it snaps back.
-    vec2 flow = (textureLod(u_current, v_surface, 0.0).xy - LEVEL) * (2.0 * FASTEST_FLOW);
-    float speed = length(flow) + 1e-6;
+    return vec2(0.0);
+#endif
+}
+
+// The baked bed, shifted by no more than the gutter allows, and never so far as to show the bank.
+vec3 bent_bed(vec2 slope, float shore) {
+    vec2 texels = slope * min(BEND, shore * 0.5) / u_texel;
+    return page_at(v_picture + clamp(texels, 0.6 - GUTTER, GUTTER - 0.6) / u_atlas_texels).rgb;
+}
+
+// What moves even on calm water. It lights `color`, and returns how much foam lies on it.
+float animate(inout vec3 color, vec4 foam, vec4 ripple, float shore) {
+    vec2 flow = current_here();
+    float speed = length(flow);
     float running = ramp(0.1, 0.5, speed), calm = 1.0 - running;
+
+    // The current carries two layers, half a renewal apart, and each is hidden as it snaps back.
     float age = u_time / FLOW_SECONDS, share = zigzag(age);
-    vec2 bent = place + ripple.xy * 0.16, carry = flow * FLOW_SECONDS;
-    Waves two = waves_at(bent - carry * (fract(age + 0.5) - 0.5), 3.0, vec2(-2.0, 1.0));
-    bent += calm * two.swell * vec2(0.2, 0.6);
-    Waves one = waves_at(bent - carry * (fract(age) - 0.5), 5.0, vec2(3.0, 1.0));
-    float swell = mix(two.swell, one.swell, mix(0.5, share, running)) * u_motion;
+    vec2 place = v_place + u_anchor, bent = place + ripple.xy * 0.16, carry = flow * FLOW_SECONDS;
+    Waves wide = waves_at(bent - carry * (fract(age + 0.5) - 0.5), 3.0, vec2(-2.0, 1.0));
+    bent += calm * wide.swell * vec2(0.2, 0.6);
+    Waves close = waves_at(bent - carry * (fract(age) - 0.5), 5.0, vec2(3.0, 1.0));
+    float swell = mix(wide.swell, close.swell, mix(0.5, share, running)) * u_motion;
 
 #if QUALITY == HIGH
-    // The bed shifts by no more than the gutter allows, and never so far as to show the bank.
-    vec2 sway = vec2(one.swell, two.swell) * calm * u_motion;
-    vec2 shift = (ripple.xy + sway * 0.8) * min(BEND, shore * 0.5) / u_texel;
-    color = page_at(v_picture + clamp(shift, 0.6 - GUTTER, GUTTER - 0.6) / u_atlas_texels).rgb;
+    color = bent_bed(ripple.xy + vec2(close.swell, wide.swell) * 0.8 * calm * u_motion, shore);
 #endif
-
-    float web = mix(one.web * (0.82 + 1.1 * two.swell), mix(two.web, one.web, share), running);
+    float web = mix(close.web * (0.8 + 0.8 * wide.swell), 0.9 * mix(wide.web, close.web, share), running);
     float caustics = ramp(0.3, 0.9, web);
     caustics *= caustics * ramp(0.1, 0.7, shore) * u_motion;
-    color *= 1.0 + swell * 0.11;
-    color = mix(color, foam.rgb, caustics * foam.a);
+    color = mix(color * (1.0 + swell * 0.11), foam.rgb, caustics * foam.a);
 
     // Strokes lie along the current. On calm water they lie level, and come and go as glints.
     vec2 along = running > 0.0 ? flow / speed : vec2(1.0, 0.0);
-    float sparkle = ramp(-0.05, -0.3, two.swell) * ramp(0.0, 0.1, calm - 0.9) * ramp(0.8, 1.6, shore);
-    float strokes = stroke(one, along, 0.26 + 0.3 * running, max(sparkle, running * share));
-#if QUALITY == HIGH
-    strokes = max(strokes, stroke(two, along, 0.6, running * (1.0 - share)));
+    float glint = ramp(-0.05, -0.3, wide.swell) * ramp(0.9, 1.0, calm) * ramp(0.8, 1.6, shore);
+    float froth = 0.6 * stroke(close, along, 0.3 + 0.3 * running, max(glint, running * share));
+#if AT_BANK
+    froth = max(froth, 0.6 * stroke(wide, along, 0.7, running * (1.0 - share)));
+    float lag = zigzag(place.x / 32.0) + 0.5 * zigzag(place.y / 16.0) + 0.25 * swell;
+    froth = max(froth, lapping(shore, lag, 1.5 * swell, ripple.a, calm));
 #endif
-    float lag = zigzag(place.x / 32.0) + zigzag(place.y / 16.0) * 0.5 + 0.25 * swell;
-    float froth = max(lapping(shore, lag, swell * 1.5, ripple.a, calm), strokes * 0.6);
+    return froth * u_motion;
+}
+
+void main() {
+    vec4 baked = page_at(v_picture);
+    float shore = AT_BANK == 1 ? shore_from(baked.a) : FAR_OUT;
+    vec4 foam = textureLod(u_foam, v_surface, 0.0), ripple = ripple_here();
+    vec3 color = baked.rgb;
+    float froth = 0.0;
+#if QUALITY > LOW
+    froth = animate(color, foam, ripple, shore);
 #endif
 
     // One light alone would hide the waves that run across it, so crests are lit by curvature too.
-    float sunlit = -dot(ripple.xy, TOWARD_SUN);
-    float crest = 0.9 * ripple.z + 0.3 * sunlit;
+    float crest = 0.9 * ripple.z - 0.3 * dot(ripple.xy, TOWARD_SUN);
     color *= 1.0 + min(crest, 0.0) * vec3(0.36, 0.23, 0.13);
-    float sheen = 0.5 * max(crest, 0.0) + 0.22 * smoothstep(0.14, 0.42, crest);
-    color = mix(color, foam.rgb, max(froth * u_motion, min(sheen, 0.9)));
+    float sheen = 0.5 * max(crest, 0.0) + 0.24 * ramp(0.16, 0.38, crest);
+    color = mix(color, foam.rgb, max(froth, sheen));
 
-    float wet = saturated(1.5 * shore / max(u_pixel, u_texel) - 0.05);
-    out_color = vec4(mix(baked.rgb, color, wet), 1.0);
+#if AT_BANK
+    color = mix(baked.rgb, color, saturated(1.5 * shore / max(u_pixel, u_texel) - 0.05));
+#endif
+    out_color = vec4(color, 1.0);
 }
