@@ -1,7 +1,8 @@
 """Tells which chunks have come near a camera, and which have been left behind."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from procgen.arcade.events import Event
 from procgen.arcade.view import View
 from procgen.units import Rect, Tile
 from procgen.world.bounds import WORLD
@@ -17,18 +18,20 @@ class ChunkTracker:
     def __init__(self, chunk_size: int) -> None:
         self.loaded: set[Tile] = set()
         self._size = chunk_size
-        self._seen: list[Rect] = []
+        self._seen: list[Rect] | None = []
 
-    def update(self, views: Sequence[View]) -> list[tuple[str, int, int]]:
-        """Follow the views, and return the events: unloads first."""
+    def update(self, views: Sequence[View]) -> Iterator[Event]:
+        """Follow the views. A chunk counts as loaded, or not, from when its event is taken."""
         if self._seen == (seen := [view.tiles for view in views]):
-            return []
+            return
+        self._seen = None  # a handler may raise, or close the layer, before all are taken
+        for key in sorted(self.loaded - self._near(views, _KEEP_MARGIN)):
+            self.loaded.remove(key)
+            yield "on_chunk_unload", *key
+        for key in sorted(self._near(views, _LOAD_MARGIN) - self.loaded):
+            self.loaded.add(key)
+            yield "on_chunk_load", *key
         self._seen = seen
-        gone = self.loaded - self._near(views, _KEEP_MARGIN)
-        new = self._near(views, _LOAD_MARGIN) - self.loaded
-        self.loaded = (self.loaded - gone) | new
-        unloads = [("on_chunk_unload", *key) for key in sorted(gone)]
-        return unloads + [("on_chunk_load", *key) for key in sorted(new)]
 
     def _near(self, views: Sequence[View], margin: int) -> set[Tile]:
         chunks: set[Tile] = set()

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import itertools
 import time
 from typing import Any, Literal
 
 import arcade
 from arcade.types import RGBOrA255
-from pyglet.event import EventDispatcher
 
 from procgen import kernels
 from procgen.arcade.chunk_tracker import ChunkTracker
-from procgen.arcade.ground import Ground
-from procgen.arcade.live_config import Event, LiveConfig
+from procgen.arcade.events import Event, LayerEvents
+from procgen.arcade.frame_views import FrameViews
+from procgen.arcade.ground import Ground, Quality
+from procgen.arcade.live_config import LiveConfig
 from procgen.arcade.origin import FloatingOrigin
 from procgen.arcade.physics import Walls, WallSets
 from procgen.arcade.pixels import PixelGrid, Position, checked
@@ -28,13 +30,8 @@ from procgen.water.checks import above_zero, at_least_zero
 from procgen.world import World, shoreline
 from procgen.world.passage import Mover
 
-Quality = Literal["high", "medium", "low"]
 
-_MAX_VIEWS = 8  # in one frame; a paused game draws without end and never updates
-_RIPPLE_ZOOM = 4  # pixels a tile; on a smaller map, rain would cost much and show little
-
-
-class WorldLayer(EventDispatcher):
+class WorldLayer(LayerEvents):
     """A `World` on screen: its ground, water and objects, and the game's sprites among them.
 
     Call `update` and `draw` each frame, or put the layer in an `arcade.Scene`. Positions are in
@@ -73,8 +70,7 @@ class WorldLayer(EventDispatcher):
         self.world = world
         self.water = Water(world)
         self._grid = PixelGrid(tile_size)
-        self._views: list[View] = []
-        self._new_frame = True
+        self._views = FrameViews()
         self._closed = False
         self._wall_sets = WallSets(world, self._grid, self._views)
         self._cast = Cast(self.water, self._grid, self._wall_sets)
@@ -94,16 +90,17 @@ class WorldLayer(EventDispatcher):
         """
         self._check_open()
         delta_time = at_least_zero("delta_time", delta_time)
-        self._new_frame = True
+        self._views.is_complete = True
         events = self._config.update(self._views[0].anchor if self._views else self._grid.origin)
         if self._origin and (shift := self._origin.update()):
             self._cast.shift(*shift)
             events.insert(0, ("on_origin_shift", *shift))
         events += self._move_water(delta_time)
         self._stream(delta_time)
-        events += self._chunks.update(self._views)
-        for event in events:
+        for event in itertools.chain(events, self._chunks.update(self._views)):
             self.dispatch_event(*event)
+            if self._closed:
+                break
 
     def draw(self, **kwargs: Any) -> None:
         """Draw through the active camera. Call it once for each camera.
@@ -111,7 +108,10 @@ class WorldLayer(EventDispatcher):
         Keyword arguments, a `Scene`'s, are ignored.
         """
         self._check_open()
-        view = self._note_view()
+        view = View.current(self._window.ctx, self.tile_size, self._grid.origin)
+        if self._origin:
+            self._origin.note_camera(self._window.current_camera, leads=self._views.is_complete)
+        self._views.note(view)
         self._ground.draw(view)
         self._scenery.draw(view, self._cast.figures())
         self._spray.draw(view)
@@ -319,50 +319,13 @@ class WorldLayer(EventDispatcher):
         """The (cx, cy) of each chunk that is loaded. See `on_chunk_load`."""
         return frozenset(self._chunks.loaded)
 
-    # Events
-
-    def on_chunk_load(self, cx: int, cy: int) -> None:
-        """A chunk has come near a camera: the time to put the game's own things in it."""
-
-    def on_chunk_unload(self, cx: int, cy: int) -> None:
-        """A chunk that was loaded is now far from every camera, or the layer is closing."""
-
-    def on_splash(
-        self, position: Point, strength: float, sprite: arcade.BasicSprite | None, wet: bool
-    ) -> None:
-        """A thrown sprite has come down, a wader has taken a step, or `splash` has hit water.
-
-        Args:
-            position: Where.
-            strength: About 1 for a stone.
-            sprite: The thrown or wading sprite; None for `splash`.
-            wet: False for a thud on land.
-        """
-
-    def on_reload(self) -> None:
-        """The world has new rules, from live reload or from `World.reload`."""
-
-    def on_config_error(self, error: ConfigError) -> None:
-        """A watched file was saved with a mistake. The old world goes on."""
-
-    def on_origin_shift(self, dx: float, dy: float) -> None:
-        """Cameras and added sprites have moved by (dx, dy). Add that to every other position."""
-
-    def _note_view(self) -> View:
-        view = View.current(self._window.ctx, self.tile_size, self._grid.origin)
-        if self._origin:
-            self._origin.note_camera(self._window.current_camera, leads=self._new_frame)
-        earlier = [] if self._new_frame else [v for v in self._views if v.tiles != view.tiles]
-        self._views[:] = [*earlier, view][-_MAX_VIEWS:]
-        self._new_frame = False
-        return view
-
     def _move_water(self, delta_time: float) -> list[Event]:
         water, events = self.water, list[Event]()
-        water.views = [view.tiles for view in self._views if view.pixels_per_tile >= _RIPPLE_ZOOM]
+        if water.views != (close_ups := self._views.close_ups()):
+            water.views = close_ups
         self._cast.stir()
         water.update(delta_time)
-        self._spray.update(delta_time, water.rain, water.views)
+        self._spray.update(delta_time, water.rain, close_ups)
         for x, y, strength, wet, body in water.take_splashes():
             if wet and isinstance(body, Thrown):
                 self._spray.burst((x, y), strength, self.world.biome_at(x, y))
@@ -379,8 +342,3 @@ class WorldLayer(EventDispatcher):
     def _check_open(self) -> None:
         if self._closed:
             raise RuntimeError("this WorldLayer is closed; make a new one")
-
-
-for _name in vars(WorldLayer).copy():
-    if _name.startswith("on_"):
-        WorldLayer.register_event_type(_name)

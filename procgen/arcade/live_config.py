@@ -5,14 +5,12 @@ from __future__ import annotations
 import logging
 from pathlib import Path
 
+from procgen.arcade.events import Event
 from procgen.config.model import Config
 from procgen.config.watch import ConfigWatcher
 from procgen.errors import ConfigError
 from procgen.units import Tile
 from procgen.world import World, diagnosis
-
-Event = tuple[str, *tuple[object, ...]]
-"""An event's name, and then its arguments."""
 
 _LOG = logging.getLogger("procgen")
 

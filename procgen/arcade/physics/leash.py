@@ -18,10 +18,10 @@ from weakref import WeakKeyDictionary
 
 from arcade import BasicSprite
 
-from procgen.arcade.physics.nudges import collides, way_out
+from procgen.arcade.physics.nudges import overlaps, way_out
 from procgen.arcade.physics.obstacles import Obstacles
 from procgen.arcade.pixels import Box
-from procgen.units import Point
+from procgen.units import Point, Tile
 
 _MOVE, _WIGGLE = "_move_sprite", "_wiggle_until_free"  # in arcade.physics_engines
 _ROUNDING = 0.01  # pixels by which the engine may round y down
@@ -34,7 +34,8 @@ class _Move:
     frame: FrameType | None
     start: Point
     floor: float  # the y at which the sprite was last known to be free
-    stuck: bool = False
+    buried: bool  # it is deep in the walls, so none counts, and it can walk out
+    wedged: frozenset[Tile]  # it is too big for its gap, so these stop only its middle
     caught: bool = False
 
 
@@ -46,25 +47,30 @@ class Leash:
         self._move: _Move | None = None
         self._pushes: WeakKeyDictionary[BasicSprite, Point] = WeakKeyDictionary()
 
-    def hides_walls(self, sprite: BasicSprite, asker: FrameType | None) -> bool:
-        """Whether to tell ``asker`` that no wall is near ``sprite``. This may move the sprite."""
+    def tiles_near(self, sprite: BasicSprite, asker: FrameType | None) -> list[Tile]:
+        """The blocked tiles to tell ``asker`` of. If it is an engine, this may move the sprite."""
         if asker is None or asker.f_code.co_name not in (_MOVE, _WIGGLE):
-            return False
+            return self._obstacles.under(Box.of(sprite))
         wiggling = asker.f_code.co_name == _WIGGLE
         frame = asker.f_back if wiggling else asker
         if self._move is None or self._move.frame is not frame:
             self._move = self._begin(sprite, frame)
         move = self._move
         if wiggling:
-            # The sprite turned into a wall, and the engine undoes a wiggle as long as this one.
             move.floor = sprite.center_y
-            return move.stuck or math.dist(sprite.position, move.start) > sum(map(abs, sprite.size))
-        if getattr(sprite, "change_y", 0) > 0 and sprite.center_y < move.floor - _ROUNDING:
+            if math.dist(sprite.position, move.start) > abs(sprite.width) + abs(sprite.height):
+                return []  # it has turned into a wall, and the engine undoes so long a wiggle
+        elif getattr(sprite, "change_y", 0) > 0 and sprite.center_y < move.floor - _ROUNDING:
             # Backing down has overshot into the wall behind, and would go on through it.
-            move.stuck |= move.caught
+            move.buried |= move.caught
             move.caught = True
             sprite.center_y = move.floor
-        return move.stuck
+        if move.buried:
+            return []
+        tiles = self._obstacles.under(box := Box.of(sprite))
+        if move.wedged and not self._obstacles.covers(box.center):
+            return [tile for tile in tiles if tile not in move.wedged]
+        return tiles
 
     def take_pushes(self) -> list[tuple[BasicSprite, Point]]:
         """Each sprite that an engine has moved since the last call, with its velocity then."""
@@ -76,12 +82,11 @@ class Leash:
         return pushes
 
     def _begin(self, sprite: BasicSprite, frame: FrameType | None) -> _Move:
-        """Free a sprite that starts in a wall. One that is in too deep stays, and may walk out."""
-        stuck = False
-        if collides(self._obstacles, sprite):
-            if move := way_out(self._obstacles, Box.of(sprite)):
-                sprite.position = sprite.center_x + move[0], sprite.center_y + move[1]
-            else:
-                stuck = True
+        """Free a sprite that starts in a wall, if a short move will do it."""
+        touched = frozenset(overlaps(self._obstacles, sprite))
+        if touched and (way := way_out(self._obstacles, sprite)):
+            sprite.position = sprite.center_x + way[0], sprite.center_y + way[1]
+            touched = frozenset()
+        buried = bool(touched) and self._obstacles.covers(Box.of(sprite).center)
         self._pushes[sprite] = getattr(sprite, "velocity", (0, 0))
-        return _Move(frame, sprite.position, sprite.center_y, stuck)
+        return _Move(frame, sprite.position, sprite.center_y, buried, touched)

@@ -4,60 +4,69 @@ from __future__ import annotations
 
 import itertools
 import math
+from collections.abc import Iterator
 
 from arcade import BasicSprite
 from arcade.geometry import are_polygons_intersecting
 
 from procgen.arcade.physics.obstacles import Obstacles
 from procgen.arcade.pixels import Box
-from procgen.units import Point
+from procgen.units import Point, Tile
 
 _CLEARANCE = 0.01  # pixels left to a wall: the engine rounds y to two decimals
+_STEPS = 1 / 128, 1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2  # tiles
+_DIRECTIONS = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
 _ALONG_AXIS = 0.5  # a push is along an axis if its other part is less than this of it
 _HEAD_ON = 0.2  # tiles off a lone obstacle's middle within which a sprite just stops
 
 
 def collides(obstacles: Obstacles, sprite: BasicSprite, dx: float = 0, dy: float = 0) -> bool:
     """Whether a sprite's hit box, moved by (dx, dy), overlaps a blocked tile."""
-    tiles = obstacles.under(Box.of(sprite).moved(dx, dy))
-    if not tiles:
-        return False
-    outline = [(x + dx, y + dy) for x, y in sprite.hit_box.get_adjusted_points()]
+    return next(overlaps(obstacles, sprite, dx, dy), None) is not None
+
+
+def overlaps(
+    obstacles: Obstacles, sprite: BasicSprite, dx: float = 0, dy: float = 0
+) -> Iterator[Tile]:
+    """The blocked tiles that a sprite's hit box, moved by (dx, dy), overlaps."""
     size = obstacles.grid.tile_size
-    return any(
-        are_polygons_intersecting(
-            outline, [(x, y), (x + size, y), (x + size, y + size), (x, y + size)]
-        )
-        for x, y in map(obstacles.grid.to_pixels, tiles)
-    )
+    for tile in obstacles.under(Box.of(sprite).moved(dx, dy)):
+        x, y = obstacles.grid.to_pixels(tile)
+        outline = [(px + dx - x, py + dy - y) for px, py in sprite.hit_box.get_adjusted_points()]
+        if are_polygons_intersecting(outline, [(0, 0), (size, 0), (size, size), (0, size)]):
+            yield tile
 
 
 def rescue(obstacles: Obstacles, sprite: BasicSprite) -> Point | None:
     """The move that puts a sprite on the nearest open tile; None if it is free, or none is near."""
     if not collides(obstacles, sprite):
         return None
-    grid, box = obstacles.grid, Box.of(sprite)
-    x, y = box.center
-    if not obstacles.blocks(*grid.tile_at((x, y))):
-        return way_out(obstacles, box)
+    grid, (x, y) = obstacles.grid, Box.of(sprite).center
+    if not obstacles.covers((x, y)):
+        return way_out(obstacles, sprite)
     tile = obstacles.world.nearest_open(*grid.to_tiles((x, y)), obstacles.mover)
     if tile is None:
         return None
     open_x, open_y = grid.center_of(tile)
-    box = box.moved(open_x - x, open_y - y)
-    dx, dy = way_out(obstacles, box) or (0, 0)  # for a sprite that is bigger than a tile
-    return open_x - x + dx, open_y - y + dy
+    move = open_x - x, open_y - y
+    return way_out(obstacles, sprite, move) or move  # a big sprite may not fit on that one tile
 
 
-def way_out(obstacles: Obstacles, box: Box) -> Point | None:
-    """The shortest move, of at most a tile along each axis, that frees a box; or None."""
-    size = obstacles.grid.tile_size
-    moves = itertools.product(
+def way_out(obstacles: Obstacles, sprite: BasicSprite, first: Point = (0, 0)) -> Point | None:
+    """A short move, within about a tile of ``first``, that frees a sprite; or None."""
+    box, size = Box.of(sprite).moved(*first), obstacles.grid.tile_size
+    to_edges = itertools.product(
         _moves_to_edges(box.left, box.right, size), _moves_to_edges(box.bottom, box.top, size)
     )
-    for dx, dy in sorted(moves, key=lambda move: math.hypot(*move)):
-        if not obstacles.under(box.moved(dx, dy)):
-            return dx, dy
+    # A hit box that is round, or turned, can be free long before its bounds are.
+    around = ((x * step * size, y * step * size) for step in _STEPS for x, y in _DIRECTIONS)
+    center_x, center_y = box.center
+    for dx, dy in sorted([*to_edges, *around], key=lambda move: math.hypot(*move)):
+        move = first[0] + dx, first[1] + dy
+        if not (
+            obstacles.covers((center_x + dx, center_y + dy)) or collides(obstacles, sprite, *move)
+        ):
+            return move
     return None
 
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
-from procgen.arcade.pixels import Box, PixelGrid
+from procgen.arcade.pixels import Box, PixelGrid, Position
 from procgen.units import Bools, Rect, Tile, square
 from procgen.world import World
 from procgen.world.bounds import WORLD
@@ -41,6 +43,12 @@ class Obstacles:
         if key not in self._patches:
             self._patches[key] = self.mask(square(*key, _PATCH)).tolist()
         return self._patches[key][y % _PATCH][x % _PATCH]
+
+    def covers(self, position: Position) -> bool:
+        """Whether the tile under a position in pixels is blocked."""
+        return math.isfinite(position[0] + position[1]) and self.blocks(
+            *self.grid.tile_at(position)
+        )
 
     def within(self, rect: Rect) -> list[Tile]:
         """The blocked tiles of ``rect``, or of its middle if it is huge."""

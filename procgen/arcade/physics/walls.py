@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -58,15 +57,12 @@ class Walls(arcade.SpriteSequence[Wall]):
 
     def get_sprites_near_sprite(self, sprite: arcade.BasicSprite) -> set[Wall]:
         asker = sys._getframe(1).f_back  # whoever called arcade's check_for_collision_with_lists
-        if self.leash.hides_walls(sprite, asker):
-            return set()
-        return set(self._walls(self.obstacles.under(Box.of(sprite))))
+        return set(self._walls(self.leash.tiles_near(sprite, asker)))
 
     def get_sprites_near_point(self, point: Point) -> set[Wall]:
-        if not math.isfinite(point[0] + point[1]):
+        if not self.obstacles.covers(point):
             return set()
-        tile = self.obstacles.grid.tile_at(point)
-        return set(self._walls([tile])) if self.obstacles.blocks(*tile) else set()
+        return set(self._walls([self.obstacles.grid.tile_at(point)]))
 
     def get_sprites_near_rect(self, rect: arcade.Rect) -> set[Wall]:
         box = Box(rect.left, rect.bottom, rect.right, rect.top)

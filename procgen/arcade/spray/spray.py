@@ -36,8 +36,9 @@ _ROW_BYTES = 9 * 4
 
 _DROPLETS_A_SPLASH = 16  # at strength 1
 _MAX_STRENGTH = 4.0
-_OUTWARD, _UPWARD = (0.5, 2.0), (2.0, 5.2)  # tiles a second, at strength 1
-_SPLASH_RADII = 0.03, 0.07  # tiles
+_OUTWARD, _UPWARD = (0.6, 2.2), (1.8, 4.6)  # tiles a second, at strength 1
+_SPLASH_RADII = 0.025, 0.06  # tiles
+_CROWN_RADIUS = 0.2  # tiles, at strength 1
 _WHITENING = 0.75  # of the water's color, where it has no foam color
 
 _RAIN_VELOCITY = -5.0, -24.0  # tiles a second
@@ -90,9 +91,10 @@ class Spray:
         heading = (np.arange(count) + uniform(0, 1, count)) * math.tau / count
         outward, upward = (uniform(*speeds, count) * vigor for speeds in (_OUTWARD, _UPWARD))
         crown = np.zeros(count, _DROPLET)
-        crown["start"], crown["gravity"], crown["born"] = center, GRAVITY, self._time
-        crown["velocity"][:, 0] = outward * np.cos(heading)
-        crown["velocity"][:, 1] = outward * np.sin(heading) + upward
+        around = np.column_stack([np.cos(heading), np.sin(heading)])
+        crown["start"] = center + around * _CROWN_RADIUS * vigor
+        crown["velocity"] = around * outward[:, None] + np.outer(upward, (0, 1))
+        crown["gravity"], crown["born"] = GRAVITY, self._time
         crown["life"] = 2 * upward / GRAVITY
         crown["radius"] = uniform(*_SPLASH_RADII, count) * math.sqrt(vigor)
         crown["color"] = *_droplet_color(water), 1

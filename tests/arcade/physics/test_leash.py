@@ -1,9 +1,14 @@
 """Each of these hangs arcade's engine, or flings the sprite, with an ordinary list of walls."""
 
+import math
+import random
+
 import arcade
 import numpy as np
 import pytest
 
+from procgen import World
+from tests.arcade.physics.test_walls import WILD
 from tests.arcade.stage import TILE, ball, drawn, pixels, walk
 
 HEADINGS = [(0, 0), (3, 0), (0, 2.7), (0, -2.7), (-2.7, 2.7)]
@@ -65,3 +70,40 @@ def test_other_askers_are_told_the_truth_about_a_stuck_sprite(make_layer):
     arcade.PhysicsEngineSimple(hero, layer.walls).update()
     assert arcade.check_for_collision_with_list(hero, layer.walls)
     assert arcade.check_for_collision_with_lists(hero, [layer.walls])
+
+
+def test_a_boat_that_is_turned_into_the_bank_is_eased_off_it(make_layer):
+    layer = make_layer(drawn("~~~~~~ ~~~~~~"))
+    boat = arcade.SpriteSolidColor(60, 20, *pixels(3, 0.5))
+    for angle in range(0, 180, 5):
+        before, boat.angle = boat.position, angle
+        walk(layer, boat, (0, 0), 1, layer.walls_for("boat"))
+        assert math.dist(before, boat.position) <= 4
+        assert not arcade.check_for_collision_with_list(boat, layer.walls_for("boat"))
+
+
+@pytest.mark.parametrize("heading", [(0, 3), (0, -3), (3, 3)])
+def test_a_boat_that_is_wedged_across_a_canal_cannot_sail_onto_land(make_layer, heading):
+    layer = make_layer(drawn("~~~~~~~~~"))
+    boat = arcade.SpriteSolidColor(20, 60, *pixels(3, 0.5))
+    track = walk(layer, boat, heading, 40, layer.walls_for("boat"))
+    assert all(layer.biome_at(position).water for position in track)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_sprite_is_flung_and_none_that_was_free_gets_stuck(make_layer, seed):
+    layer, dice = make_layer(World(WILD, seed=seed)), random.Random(seed)
+    sprite = dice.choice([ball(0, 0), arcade.SpriteSolidColor(32, 32), ball(0, 0, 30)])
+    sprite.scale = dice.choice([1, 1, 0.37, 1.31])
+    layer.add(sprite)
+    engine = arcade.PhysicsEngineSimple(sprite, layer.walls)
+    for _ in range(12):
+        sprite.position = dice.uniform(-500, 500), dice.uniform(-500, 500)
+        velocity = dice.uniform(-9, 9), dice.choice([0, dice.uniform(-9, 9)])
+        began_free = not arcade.check_for_collision_with_list(sprite, layer.walls)
+        for _ in range(25):
+            before, sprite.velocity = sprite.position, velocity
+            engine.update()
+            layer.update(0)
+            assert math.dist(before, sprite.position) < (13 if began_free else 2 * TILE)
+            assert not (began_free and arcade.get_sprites_at_point(sprite.position, layer.walls))

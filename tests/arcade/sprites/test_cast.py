@@ -84,7 +84,7 @@ def test_footsteps_are_reported_with_their_sprite(make_layer):
     layer, hero = make_layer(drawn(everywhere="pond")), ball(0, 0)
     log = Log(layer)
     layer.add(hero)
-    walk(layer, hero, (1.5, 0), 60)
+    walk(layer, hero, (1.5, 0), 120)
     assert len(log["on_splash"]) >= 3
     assert all(sprite is hero and wet for _, _, sprite, wet in log["on_splash"])
 

@@ -1,0 +1,27 @@
+"""The views through which a layer was last drawn: what `update` streams around."""
+
+from procgen.arcade.view import View
+from procgen.units import Rect
+from procgen.world.bounds import WORLD
+
+_MAX_VIEWS = 8  # a paused game draws without end and never updates
+_RIPPLE_ZOOM = 4  # pixels a tile; on a smaller map, rain would cost much and show little
+
+
+class FrameViews(list[View]):
+    """The views of one frame. They last until the next is drawn, over any number of updates."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.is_complete = True
+
+    def note(self, view: View) -> None:
+        """Add a view. After an update has marked the frame complete, it begins a new one."""
+        earlier = [] if self.is_complete else [seen for seen in self if seen.tiles != view.tiles]
+        self[:] = [*earlier, view][-_MAX_VIEWS:]
+        self.is_complete = False
+
+    def close_ups(self) -> list[Rect]:
+        """The tiles of each view that is near enough for ripples to show."""
+        near = (view.tiles.overlap(WORLD) for view in self if view.pixels_per_tile >= _RIPPLE_ZOOM)
+        return [tiles for tiles in near if tiles]

@@ -1,0 +1,33 @@
+import numpy as np
+
+from tests.arcade.stage import TILE, ball, camera_on, drawn, pixels, play, shot
+
+
+def changed(layer, camera, before):
+    return np.abs(shot(layer, camera) - before).max(axis=2) > 30
+
+
+def test_rain_streaks_the_whole_view_and_stops_with_the_rain(make_layer):
+    layer, camera = make_layer(drawn()), camera_on(-(10**9), 0)
+    dry = shot(layer, camera)
+    layer.rain = 30
+    play(layer, 0.5)
+    streaks = changed(layer, camera, dry)
+    assert streaks.reshape(2, 180, 2, 320).any(axis=(1, 3)).all()
+    assert streaks.mean() < 0.05
+    layer.rain = 0
+    play(layer, 0.5)
+    assert not changed(layer, camera, dry).any()
+
+
+def test_a_stone_throws_droplets_up_over_the_bank_and_they_fall(make_layer):
+    layer, camera = make_layer(drawn("~~~ ~~~")), camera_on(0, 0)
+    bank = np.s_[180 + int(2.2 * TILE) :]
+    calm = shot(layer, camera)
+    throw = layer.throw(ball(0, 0, 2), (0, 0), pixels(1.5, 1.6), size=3)
+    while throw.state == "flying":
+        play(layer, 1 / 60)
+    play(layer, 0.3)
+    assert changed(layer, camera, calm)[bank].sum() > 50
+    play(layer, 1)
+    assert not changed(layer, camera, calm)[bank].any()
