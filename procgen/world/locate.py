@@ -12,7 +12,6 @@ from procgen.world.nearest import Finder, Square, nearest, squares_outward
 from procgen.world.prospects import SQUARE_SIDE, Prospects
 from procgen.world.tiles import Tiles
 
-EXACT_RADIUS = 512  # tiles; further off, ground is sampled before it is generated
 MAX_SQUARES_SEEN = 65_536  # reaches about 18,000 tiles
 MAX_SQUARES_READ = 512  # 8.4 million tiles
 MAX_SITES = 4096  # of a structure's own squares: reaches about 36 times its spacing
@@ -27,7 +26,7 @@ def locate(
     name = known_name(name, known, "biome, object or structure")
     if name in structures:
         return _locate_structure(tiles, structures[name], near, radius, exclude)
-    prospects, reads = Prospects(tiles, name), 0
+    prospects, reads = Prospects(tiles, name, near), 0
 
     def squares() -> Iterator[Square]:
         for each in islice(squares_outward(near, SQUARE_SIDE), MAX_SQUARES_SEEN):
@@ -37,8 +36,7 @@ def locate(
 
     def find(ground: Rect) -> tuple[Ints, Ints]:
         nonlocal reads
-        exact = ground.overlap(Rect.around(*near, EXACT_RADIUS)) is not None
-        if not prospects.worth_reading(ground, exact):
+        if not prospects.worth_reading(ground):
             return _columns([])
         reads += 1
         return (_biome_tiles if name in tiles.biome_named else _object_tiles)(tiles, name, ground)

@@ -9,6 +9,8 @@ from procgen.units import Bools, Rect, Tile, square
 from procgen.world.tiles import Tiles
 
 SQUARE_SIDE = 128  # tiles
+EXACT_RADIUS = 512  # tiles; further off, ground is sampled before it is generated
+RIVER_RADIUS = 256  # times the rivers' spacing; they cannot be sampled, only solved in full
 GLANCE_STEP = 8  # tiles between the samples that stand for distant ground
 BLOCK_SQUARES = 8  # to the side of a block, whose samples are made in one call
 BANK_REACH = 8  # tiles from a river's channel within which its bank lies, and then some
@@ -17,7 +19,7 @@ BANK_REACH = 8  # tiles from a river's channel within which its bank lies, and t
 class Prospects:
     """Knows every way in which one name can come to be on a tile."""
 
-    def __init__(self, tiles: Tiles, name: str) -> None:
+    def __init__(self, tiles: Tiles, name: str, near: Tile) -> None:
         config = tiles.config
         self._tiles = tiles
         self._terrain = tiles.source.terrain
@@ -27,7 +29,10 @@ class Prospects:
         hosts = [biome for biome, ok in zip(config.biomes, self._hosts, strict=True) if ok]
         laid = {config.rivers.biome, config.rivers.bank} if config.rivers else set()
         self._natural = any(biome.natural for biome in hosts)
-        self._by_rivers = any(biome.name in laid for biome in hosts)
+        self._close = Rect.around(*near, EXACT_RADIUS)
+        self._riverland = None
+        if config.rivers and any(biome.name in laid for biome in hosts):
+            self._riverland = Rect.around(*near, RIVER_RADIUS * config.rivers.spacing)
         self._builders = [
             rule.name
             for rule in config.structures
@@ -35,12 +40,13 @@ class Prospects:
         ]
         self._blocks: dict[Tile, Bools] = {}
 
-    def worth_reading(self, ground: Rect, exact: bool) -> bool:
-        """Whether the name may be in a square. Unless ``exact``, a narrow patch can be missed."""
+    def worth_reading(self, ground: Rect) -> bool:
+        """Whether the name may be in a square. In a far one, a narrow patch can be missed."""
+        exact = ground.overlap(self._close)
         return (
             any(self._name in (edit.biome, edit.placed) for _, edit in self._tiles.edits_on(ground))
             or (self._seen_closely(ground) if exact else self._seen_from_afar(ground))
-            or (self._by_rivers and bool(self._terrain.rivers(ground.grown(BANK_REACH))))
+            or self._has_host_river(ground)
             or any(self._terrain.structures(ground, rule) for rule in self._builders)
         )
 
@@ -50,6 +56,11 @@ class Prospects:
         if rule is None:
             return np.array([biome.name == self._name for biome in config.biomes])
         return (densities(config, rule) > 0) & rule.natural
+
+    def _has_host_river(self, ground: Rect) -> bool:
+        if self._riverland is None or not ground.overlap(self._riverland):
+            return False
+        return bool(self._terrain.rivers(ground.grown(BANK_REACH)))
 
     def _seen_closely(self, ground: Rect) -> bool:
         if self._tiles.source.hooks.finish is not None:

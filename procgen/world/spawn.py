@@ -5,51 +5,36 @@ around it, until a tile has every merit or the visits run out.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
-
-import numpy as np
 
 from procgen.config.biomes import Biome
 from procgen.errors import ProcgenError
 from procgen.terrain.area import Area
-from procgen.units import Bools, Ints, Rect, Tile
+from procgen.units import Ints, Rect, Tile
 from procgen.world.bounds import WORLD
-from procgen.world.masks import count_near, region_sizes, regions, spread
+from procgen.world.starts import best_spot, central_best, rate_inland, rate_lakesides, rate_shores
 from procgen.world.tiles import Tiles
 
 SURVEY_RADIUS = 32  # samples
 SURVEY_STEPS = (4, 16, 64, 256, 1024, 4096)  # tiles between samples, from near to far
-MAINLAND_SAMPLES = 150  # of connected land in one survey
-LAKE_SAMPLES = 20
-BROAD_SAMPLES = 10  # of land among the 25 around a sample: fewer is a spit
 SITES_A_SURVEY = 3
+LAKESIDE_STEPS = SURVEY_STEPS[:2]  # a fine view is worth a walk of 512 tiles
+LAKESIDE_VISITS = 3
 SHORE_VISITS = 9
 INLAND_VISITS = 3
 VISIT_RADIUS = 24  # tiles
-
-ROOMY_TILES = 400  # of connected open land in one visit: less is an islet or a pocket
-CRAMPED_TILES = 25
-SHORE_STEPS = 4  # the walk to the water, which a 360-pixel window of 32-pixel tiles still shows
-POND_TILES = 40  # less water than this is a puddle
-
-
-class _Spot(NamedTuple):
-    grade: int  # one bit a merit
-    perfect: bool
-    tile: Tile
 
 
 def find_spawn(tiles: Tiles) -> Tile:
     """The best starting tile among the places visited."""
     best = None
-    for site in _sites(tiles):
+    for site, wants_view in _sites(tiles):
         ground = Rect.around(*site, VISIT_RADIUS).overlap(WORLD)
-        spot = _best_spot(tiles.area(ground), _waters(tiles)) if ground else None
+        spot = best_spot(tiles.area(ground), _waters(tiles)) if ground else None
         if spot and (best is None or spot.grade > best.grade):
             best = spot
-        if best and best.perfect:
+        if best and best.good and (best.has_view or not wants_view):
             break
     if best is None:
         raise ProcgenError(
@@ -60,12 +45,21 @@ def find_spawn(tiles: Tiles) -> Tile:
     return best.tile
 
 
-def _sites(tiles: Tiles) -> Iterator[Tile]:
-    """Places worth a visit: shores from near to far, then any land, then what the player laid."""
+def _sites(tiles: Tiles) -> Iterator[tuple[Tile, bool]]:
+    """Places worth a visit, each with whether a fine view is still to be hoped for."""
     if _waters(tiles):
-        yield from islice(_suggestions(tiles, _shores), SHORE_VISITS)
+        for site in islice(_suggestions(tiles, rate_lakesides, LAKESIDE_STEPS), LAKESIDE_VISITS):
+            yield site, True
+    for site in _lesser_sites(tiles):
+        yield site, False
+
+
+def _lesser_sites(tiles: Tiles) -> Iterator[Tile]:
+    """Any shore, from near to far; then any land; then land that the player laid."""
+    if _waters(tiles):
+        yield from islice(_suggestions(tiles, rate_shores, SURVEY_STEPS), SHORE_VISITS)
     yield 0, 0
-    yield from islice(_suggestions(tiles, _inland), INLAND_VISITS)
+    yield from islice(_suggestions(tiles, rate_inland, SURVEY_STEPS), INLAND_VISITS)
     dry = {biome.name for biome in tiles.config.biomes if not (biome.water or biome.solid)}
     laid = [tile for tile, edit in tiles.all_edits() if edit.biome in dry]
     if laid:
@@ -78,7 +72,9 @@ def _waters(tiles: Tiles) -> list[Biome]:
     return [b for b in tiles.config.biomes if b.water and (b.natural or anything_goes)]
 
 
-def _suggestions(tiles: Tiles, rate: Callable[[Area], Ints]) -> Iterator[Tile]:
+def _suggestions(
+    tiles: Tiles, rate: Callable[[Area], Ints], steps: Sequence[int]
+) -> Iterator[Tile]:
     """The best rated places of ever wider surveys, each followed down to the finest survey."""
 
     def best(center: Tile, step: int) -> list[Tile]:
@@ -86,33 +82,11 @@ def _suggestions(tiles: Tiles, rate: Callable[[Area], Ints]) -> Iterator[Tile]:
         side = 2 * SURVEY_RADIUS + 1
         return _best_samples(rate(tiles.uncached(Rect(x, y, side, side), step)), center, step)
 
-    for level, step in enumerate(SURVEY_STEPS):
+    for level, step in enumerate(steps):
         for site in best((0, 0), step):
-            for finer in reversed(SURVEY_STEPS[:level]):
+            for finer in reversed(steps[:level]):
                 site = next(iter(best(site, finer)), site)
             yield site
-
-
-def _shores(survey: Area) -> Ints:
-    """How good a shore each sample seems; 0 for none."""
-    land = _open_land(survey)
-    merits = [
-        region_sizes(land) >= MAINLAND_SAMPLES,
-        spread(region_sizes(survey.water) >= LAKE_SAMPLES, land, 1),
-        count_near(land, 2) >= BROAD_SAMPLES,
-        spread(survey.water & ~survey.solid, land, 1),
-    ]
-    return spread(survey.water, land, 1) * (1 + _grade(merits))
-
-
-def _inland(survey: Area) -> Ints:
-    """How much open land lies around each sample that is open land itself."""
-    land = _open_land(survey)
-    return land * count_near(land, 2)
-
-
-def _open_land(area: Area) -> Bools:
-    return ~area.solid & ~area.water
 
 
 def _best_samples(promise: Ints, center: Tile, step: int) -> list[Tile]:
@@ -120,52 +94,8 @@ def _best_samples(promise: Ints, center: Tile, step: int) -> list[Tile]:
     left, apart = promise.copy(), 2 * VISIT_RADIUS // step
     found: list[Tile] = []
     while left.any() and len(found) < SITES_A_SURVEY:
-        row, column = _central_best(left)
+        row, column = central_best(left)
         x, y = (column - SURVEY_RADIUS) * step, (row - SURVEY_RADIUS) * step
         found.append((center[0] + x, center[1] + y))
         left[max(row - apart, 0) : row + apart + 1, max(column - apart, 0) : column + apart + 1] = 0
     return found
-
-
-def _best_spot(area: Area, waters: list[Biome]) -> _Spot | None:
-    land = _open_land(area)
-    if not land.any():
-        return None
-    merits = _merits(area, land, waters)
-    grades = land * (1 + _grade(merits))
-    row, column = _central_best(grades)
-    perfect = all(merit[row, column] for merit in merits)
-    return _Spot(int(grades[row, column]), perfect, (area.x + column, area.y + row))
-
-
-def _merits(area: Area, land: Bools, waters: list[Biome]) -> list[Bools]:
-    """What makes a tile a good start, the weightiest first. Only what the config can give."""
-    numbers = regions(land)
-    room = np.bincount(numbers.ravel()).take(numbers)
-    rim = np.concatenate([numbers[0], numbers[-1], numbers[:, 0], numbers[:, -1]])
-    bare = land.copy()
-    bare[area.objects.y - area.y, area.objects.x - area.x] = False
-    pond = region_sizes(area.water) >= POND_TILES
-    merits = [(room >= ROOMY_TILES) & np.isin(numbers, rim), room >= CRAMPED_TILES]
-    if waters:
-        merits += [spread(area.water, land, SHORE_STEPS), spread(pond, land, SHORE_STEPS)]
-    merits += [count_near(land, 1) == 9, bare]
-    if any(not biome.solid for biome in waters):
-        merits.append(spread(pond & ~area.solid, land, SHORE_STEPS))
-    return merits
-
-
-def _grade(merits: list[Bools]) -> Ints:
-    """One number that ranks tiles by their merits: each outweighs all those after it."""
-    grade = np.zeros(merits[0].shape, np.int64)
-    for merit in merits:
-        grade = 2 * grade + merit
-    return grade
-
-
-def _central_best(grades: Ints) -> tuple[int, int]:
-    """The row and column of the highest grade; among equals, the nearest to the middle."""
-    rows, columns = np.nonzero(grades == grades.max())
-    middle = len(grades) // 2
-    nearest = ((rows - middle) ** 2 + (columns - middle) ** 2).argmin()
-    return int(rows[nearest]), int(columns[nearest])

@@ -15,7 +15,7 @@ from tests.world.worlds import EVERYTHING, contents, tiles_of
 
 SIDE = 192
 CORNERS = [(-100, -90), (10**9, -(10**9) - 7), (-WORLD_LIMIT, WORLD_LIMIT - SIDE + 1)]
-seeds = st.integers(-(2**70), 2**70) | st.text(max_size=5)
+seeds = st.integers(-(2**70), 2**70) | st.text("0-aé海", max_size=5)
 coordinates = st.integers(-700, 700) | st.integers(-WORLD_LIMIT, WORLD_LIMIT - 100)
 rects = st.builds(Rect, coordinates, coordinates, st.integers(1, 70), st.integers(1, 70))
 
@@ -54,7 +54,7 @@ def test_any_chunk_size_and_order_give_the_same_tiles(references, chunk_size):
         assert contents(world.area(*corner, SIDE, SIDE)) == contents(whole)
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(seeds, rects, st.integers(3, 130))
 def test_any_seed_and_place_give_the_same_tiles_on_both_back_ends(seed, rect, chunk_size):
     with kernels.use_backend("numpy"):

@@ -6,7 +6,7 @@ import pytest
 
 from procgen import World
 from procgen.units import WORLD_LIMIT
-from procgen.world import locate
+from procgen.world import locate, prospects
 from tests.world.worlds import DRAWN, EVERYTHING, MEADOW, drawn, spy_on_generation, tiles_of
 
 NEAR = [(0, 0), (-65, 40), (70, -3)]
@@ -107,6 +107,15 @@ def test_a_search_for_what_is_nowhere_is_bounded(monkeypatch):
     calls = spy_on_generation(monkeypatch, world)
     assert [world.locate(name, radius=1e300) for name in ("fern", "road", "hut")] == [None] * 3
     assert len(calls) <= 5
+
+
+def test_rivers_are_sought_only_so_far(monkeypatch):
+    monkeypatch.setattr(prospects, "RIVER_RADIUS", 16)
+    world = World({**MEADOW, "rivers": {"biome": "canal", "spacing": 8}})
+    asked, rivers = [], world.terrain.rivers
+    monkeypatch.setattr(world.terrain, "rivers", lambda rect: asked.append(rect) or rivers(rect))
+    assert world.locate("canal") is None
+    assert 0 < len(asked) <= 9
 
 
 def test_a_search_stays_inside_the_world():

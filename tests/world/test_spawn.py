@@ -72,6 +72,15 @@ def test_water_to_wade_in_is_preferred_to_deep_water_and_to_a_puddle():
     assert -90 <= shaped(elevation).spawn_point()[0] < -86
 
 
+def test_a_broad_lake_within_a_walk_is_preferred_to_a_brook_and_one_far_off_is_not():
+    def with_lake_at(shore):
+        return shaped(lambda x, y: np.where((abs(y) < 3) | (x < shore), SHALLOWS, GRASS))
+
+    world = with_lake_at(-400)
+    assert world.area(*Rect.around(*world.spawn_point(), 10)).water.mean() >= 1 / 3
+    assert max(map(abs, with_lake_at(-3000).spawn_point())) < 10
+
+
 def test_trees_that_wall_the_start_in_move_it():
     world = shaped(lambda x, y: np.where(y < 0, SEA, GRASS))
     x, y = world.spawn_point()
