@@ -63,8 +63,10 @@ def seconds_a_step(step: Callable[[], None]) -> float:
 def compare(columns: int, rows: int, rounds: int) -> float:
     """The plain ripple's median time over ours. Rounds alternate, so both meet the same noise."""
     water = stormy_pond(columns, rows)
-    steps = plain_ripple(rows * BLOCK_CELLS, columns * BLOCK_CELLS), partial(water.update, 1 / 60)
-    plain, ours = np.median([list(map(seconds_a_step, steps)) for _ in range(rounds)], axis=0)
+    ripple = plain_ripple(rows * BLOCK_CELLS, columns * BLOCK_CELLS)
+    frame = partial(water.update, 1 / 60)
+    times = [(seconds_a_step(ripple), seconds_a_step(frame)) for _ in range(rounds)]
+    plain, ours = np.median(times, axis=0)
     if water.awake != columns * rows:
         raise RuntimeError(f"only {water.awake} of {columns * rows} blocks stayed awake")
     return float(plain / ours)

@@ -19,7 +19,7 @@ SIDE = BLOCK_CELLS + 2  # cells along a block with its halo
 AREA = SIDE * SIDE
 SECTOR = 8  # cells along the squares that `sector_peaks` measures
 SECTORS = BLOCK_CELLS // SECTOR
-BATCH = 24 * AREA  # cells stepped at a time, so that the scratch arrays stay in the cache
+BATCH = 64 * AREA  # cells stepped at a time, so that the scratch arrays stay in the cache
 
 # (x, y) of a block's neighbors. Entry 7 - i is opposite to entry i.
 AROUND = ((-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1))

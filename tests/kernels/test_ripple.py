@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from procgen.kernels import ripple_numba, ripple_numpy
-from procgen.kernels.ripple_numpy import SIDE
+from procgen.kernels.ripple_numpy import AREA, BATCH, SIDE
 
-BLOCKS = 30  # more than one of NumPy's batches
+BLOCKS = BATCH // AREA + 6  # more than one of NumPy's batches
 SHAPE = BLOCKS, SIDE, SIDE
 
 

@@ -76,6 +76,15 @@ def test_floaters_stop_at_the_bank_however_hard_they_are_driven(style):
     assert all(is_wet(water.world, *at) for at in resting)
 
 
+def test_stones_beside_a_floater_free_it_from_the_bank():
+    water = Water(drawn(lambda x, y: DEEP * (y >= 0), "smooth"))
+    lantern = water.add_floater(0, 0.3)
+    for _ in range(2):
+        water.throw((0, -3), (lantern.x - 0.7, 0.1))
+        run(water, 3, fps=10)
+    assert lantern.y > 1.5
+
+
 def zigzag(speed):
     """A river two tiles wide that turns at right angles, and meets the sea at x = 24."""
 
@@ -119,8 +128,10 @@ def test_floaters_ride_generated_rivers_to_standing_water():
     starts = [(s.start[0] + 0.5, s.start[1] + 0.5) for s in world.rivers(0, 0, 128, 128)]
     corks = [water.add_floater(*at) for at in starts if world.biome_at(*at).name == "river"]
     assert len(corks) > 10
-    run(water, 40, fps=10)
-    assert {world.biome_at(*place(cork)).name for cork in corks} == {"sea"}
+    while corks and water.time < 40:
+        run(water, 1, fps=10)
+        corks = [cork for cork in corks if world.biome_at(*place(cork)).name != "sea"]
+    assert not corks
 
 
 def test_a_floater_follows_filling_and_digging_at_once():

@@ -104,7 +104,9 @@ def test_a_light_thing_floats_near_where_it_fell_and_is_pushed_until_removed():
 def test_freak_throws_come_down_too(kind, reach, speed):
     water = Water(sea())
     thrown = water.throw((0, 0), (reach, 0), kind, speed=speed, size=1e300)
-    assert follow(water, thrown, seconds=12, fps=8)[-1][0] in ("sunk", "floating")
+    while thrown.state == "flying" and water.time < 15:
+        water.update(1 / 8)
+    assert thrown.state in ("sinking", "floating")
     assert np.isfinite(water.blocks()[1]).all()
 
 

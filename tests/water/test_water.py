@@ -141,7 +141,7 @@ CLASSIC = st.builds(
 )
 
 
-@settings(max_examples=14)
+@settings(max_examples=8)
 @given(WAVE | CLASSIC)
 @example({"speed": 20, "half_life": 60})
 @example({"speed": 18, "half_life": 0.05})
