@@ -120,6 +120,11 @@ class Water:
         self._follow_world()
         return float(self._surface.heights(Rect(column, row, 1, 1))[0, 0])
 
+    def depth_at(self, x: float, y: float) -> float:
+        """The depth of the cell under a point, 0..1; 0 on land."""
+        self._follow_world()
+        return self._surface.bed.depth_at(*point((x, y)))
+
     def heights(self, x: int, y: int, width: int, height: int) -> Floats:
         """The cells of a rectangle of tiles, as a new array of ``[height × 8, width × 8]``."""
         tiles = rectangle(x, y, width, height)

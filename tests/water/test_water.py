@@ -70,6 +70,14 @@ def test_the_end_of_the_world_is_a_shore(corner):
     assert water.height_at(cork.x, cork.y)
 
 
+def test_depth_follows_edits_at_once():
+    water = Water(sea())
+    assert water.depth_at(-0.01, 0.5) == 1
+    water.world.set_biome(-1, 0, "shallow")
+    water.world.set_biome(0, 0, "land")
+    assert (water.depth_at(-0.01, 0.5), water.depth_at(0, 0.5)) == (0.25, 0)
+
+
 def test_a_stall_is_not_made_up():
     water = Water(sea())
     water.update(10)
@@ -194,6 +202,7 @@ def test_sources_piled_on_one_spot_cannot_overflow(rule):
         lambda water, bad: water.splash(0, 0, radius=bad),
         lambda water, bad: water.update(bad),
         lambda water, bad: water.height_at(0, bad),
+        lambda water, bad: water.depth_at(bad, 0),
         lambda water, bad: setattr(water, "rain", bad),
         lambda water, bad: water.add_mover(bad, 0),
         lambda water, bad: water.add_mover(0, 0, bad),
