@@ -35,7 +35,7 @@ _ANCHOR_AND_TAG = re.compile(r"(?:[&!][^\s,\[\]{}]*\s*(?:#[^\r\n]*\s*)*)*")
 
 
 class _Splice(NamedTuple):
-    """New text for a stretch of the old. If not ``final``, it only clears the way for the change."""
+    """New text for a stretch of the old. If not ``final``, it only clears the way."""
 
     start: int
     end: int

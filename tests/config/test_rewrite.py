@@ -18,8 +18,10 @@ WARP = ("fields", "a", "warp")
 
 # The text before, where to put which value, and the text after.
 CASES = [
-    ("biomes: [{name: sea, below: 30%}]  # c", SEA, Share(5), "biomes: [{name: sea, below: 5%}]  # c"),
-    ("BIOMES:\n- Below: '30 %'\n  Name: sea", SEA, Share(5), "BIOMES:\n- Below: '5 %'\n  Name: sea"),
+    ("biomes: [{name: sea, below: 30%}]  # c", SEA, Share(5),
+     "biomes: [{name: sea, below: 5%}]  # c"),
+    ("BIOMES:\n- Below: '30 %'\n  Name: sea", SEA, Share(5),
+     "BIOMES:\n- Below: '5 %'\n  Name: sea"),
     ("fields: {a: {gain: 0,5}}", GAIN, 0.25, "fields: {a: {gain: 0,25}}"),
     ("fields: {a: {gain: 0,5}}", GAIN, 1.125, "fields: {a: {gain: 1.125}}"),
     ("fields: {a: {gain: &g !!float 1}}", GAIN, 1e-5, "fields: {a: {gain: &g !!float 0.00001}}"),
@@ -32,7 +34,8 @@ CASES = [
     ("fields:  # none\n", GAIN, 2.0, "fields: {a: {gain: 2}}  # none\n"),
     ("seed: |\n  text\n\n...\n", GAIN, 2.0, "seed: |\n  text\nfields:\n  a: {gain: 2}\n\n...\n"),
     ("extends: b", SEA, 0.5, "extends: b\nbiomes:\n  - {name: sea, below: 0.5}"),
-    ("biomes:\n- name: b\nseed: 1", SEA, 0.5, "biomes:\n- name: b\n- {name: sea, below: 0.5}\nseed: 1"),
+    ("biomes:\n- name: b\nseed: 1", SEA, 0.5,
+     "biomes:\n- name: b\n- {name: sea, below: 0.5}\nseed: 1"),
     ("{biomes: []}", SEA, 0.5, "{biomes: [{name: sea, below: 0.5}]}"),
     ("fields: {a: {scale: [1.50, 6]}}", ("fields", "a", "scale"), (1.5, 7.0),
      "fields: {a: {scale: [1.50, 7]}}"),
@@ -41,10 +44,13 @@ CASES = [
     ("fields: {a: {warp: {scale: 9}}}", WARP, None, "fields: {a: {warp: null}}"),
     ("seed: 1\n", ("seed",), "a: b", 'seed: "a: b"\n'),
     # What is only borrowed is overridden, and the anchor keeps its value.
-    ("fields: {b: {gain: &g 1}, a: {gain: *g}}", GAIN, 2, "fields: {b: {gain: &g 1}, a: {gain: 2}}"),
-    ("fields: {b: &b {gain: 1}, a: *b}", GAIN, 2, "fields: {b: &b {gain: 1}, a: {gain: 2, <<: *b}}"),
+    ("fields: {b: {gain: &g 1}, a: {gain: *g}}", GAIN, 2,
+     "fields: {b: {gain: &g 1}, a: {gain: 2}}"),
+    ("fields: {b: &b {gain: 1}, a: *b}", GAIN, 2,
+     "fields: {b: &b {gain: 1}, a: {gain: 2, <<: *b}}"),
     ("fields:\n b: &b {warp: {scale: 1, strength: 2}}\n a:\n  <<: *b", (*WARP, "scale"), 5,
-     "fields:\n b: &b {warp: {scale: 1, strength: 2}}\n a:\n  <<: *b\n  warp: {scale: 5, strength: 2}"),
+     "fields:\n b: &b {warp: {scale: 1, strength: 2}}\n a:\n  <<: *b\n"
+     "  warp: {scale: 5, strength: 2}"),
 ]  # fmt: skip
 
 

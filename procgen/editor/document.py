@@ -1,0 +1,248 @@
+"""A config file that is being edited: its unsaved values, their undoing, and saving.
+
+The text is always the file as it is on the disk, with the edits written into it. So what the
+editor shows is exactly what a save would load as, and edits can move onto a newer file.
+"""
+
+import itertools
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from procgen.config.defaults import DEFAULT_ELEVATION
+from procgen.config.loader import load, path_of
+from procgen.config.model import Config
+from procgen.config.presets import is_installed_preset
+from procgen.config.report import Report
+from procgen.config.rewrite import with_value
+from procgen.config.source import Source
+from procgen.errors import ConfigError, SaveError
+from procgen.export.files import replacing
+from procgen.world.hooks import external_names
+
+Trail = tuple[str, ...]
+Changes = Mapping[Trail, Any]
+
+GONE = object()  # the value at a trail through a field or a rule that does not exist
+ELEVATION = ("fields", "elevation")
+
+# While one value is dragged, the edits before it are written again and again to the same text.
+_with_value = lru_cache(maxsize=256, typed=True)(with_value)
+
+
+class _Version(NamedTuple):
+    source: Source
+    config: Config
+    edits: Changes
+
+
+class _Step(NamedTuple):
+    before: Changes
+    after: Changes
+
+
+class Document:
+    """A config file and the changes to it.
+
+    An installed preset is not the user's to change. Its document is a new file in the working
+    folder that extends it.
+
+    Raises:
+        ConfigError: The file cannot be loaded.
+    """
+
+    def __init__(self, source: str | os.PathLike[str]) -> None:
+        path = path_of(source)
+        if is_installed_preset(path):
+            text = Source(_unused_path(f"my-{path.stem}"), f"extends: {path.stem}\n")
+            self._saved = _Version(text, _load(text), {})
+        else:
+            load(path, Report())  # a missing file gets its "did you mean"
+            self._saved = _read(path)
+        self._now = self._saved
+        self._open_step: _Step | None = None
+        self._done: list[_Step] = []
+        self._undone: list[_Step] = []
+
+    @property
+    def path(self) -> Path:
+        """The one file that a save writes."""
+        return self._saved.source.path
+
+    @property
+    def config(self) -> Config:
+        """The config, with the edits."""
+        return self._now.config
+
+    @property
+    def modified(self) -> bool:
+        """Whether there is anything to save."""
+        return self._now.source != self._saved.source
+
+    @property
+    def can_undo(self) -> bool:
+        """Whether there is a step to undo."""
+        return bool(self._done)
+
+    @property
+    def can_redo(self) -> bool:
+        """Whether there is an undone step to do again."""
+        return bool(self._undone)
+
+    def change(self, changes: Changes) -> None:
+        """Set values, as part of one step that lasts until `finish_step`.
+
+        Raises:
+            ConfigError: The config would not be valid. Nothing has changed.
+        """
+        before = {trail: value_at(self.config, trail) for trail in changes}
+        self._now = self._changed(self._now, changes)
+        step = self._open_step or _Step({}, {})
+        self._open_step = _Step({**before, **step.before}, {**step.after, **changes})
+
+    def finish_step(self) -> None:
+        """End the step, so that one undo takes back a whole drag."""
+        step, self._open_step = self._open_step, None
+        if step and step.before != step.after:
+            self._done.append(step)
+            self._undone.clear()
+
+    def undo(self) -> Changes:
+        """Take back the last step, saved or not. Returns the values that were set."""
+        return self._move_step(self._done, self._undone)
+
+    def redo(self) -> Changes:
+        """Do the last undone step again. Returns the values that were set."""
+        return self._move_step(self._undone, self._done)
+
+    def refresh(self) -> list[Trail]:
+        """Take up changes made elsewhere to the file, or to those that it extends.
+
+        Unsaved edits stay, except where the same value was changed elsewhere too, or where they no
+        longer fit. There the file wins.
+
+        Returns:
+            The edits that were given up.
+
+        Raises:
+            ConfigError: The files cannot be loaded as they are now. Nothing has changed.
+        """
+        old, edits = self._saved, self._now.edits
+        new = _read(self.path) if self.path.exists() else old._replace(config=_load(old.source))
+        if new == old:
+            return []
+
+        def untouched(trail: Trail) -> bool:
+            return bool(value_at(old.config, trail) == value_at(new.config, trail))
+
+        self.finish_step()
+        self._saved = self._now = new
+        for steps in (self._done, self._undone):
+            steps[:] = [step for step in steps if all(map(untouched, step.after))]
+        kept = {trail: value for trail, value in edits.items() if untouched(trail)}
+        try:
+            self._now = self._changed(new, kept)
+        except ConfigError:
+            for trail, value in kept.items():
+                with suppress(ConfigError):
+                    self._now = self._changed(self._now, {trail: value})
+        return [trail for trail, value in edits.items() if value_at(self.config, trail) != value]
+
+    def save(self) -> list[Trail]:
+        """Replace the file in one stroke, keeping all that was changed elsewhere.
+
+        Returns:
+            The edits that were given up: see `refresh`.
+
+        Raises:
+            ConfigError: The file was changed elsewhere, and cannot be loaded.
+            SaveError: It cannot be written. In both cases it is left as it was.
+        """
+        given_up = self.refresh()
+        if self.modified or not self.path.exists():
+            try:
+                self._write()
+            except OSError as error:
+                raise SaveError(f"cannot write {self.path.name}: {error.strerror}.") from None
+        self._saved = self._now = self._now._replace(edits={})
+        return given_up
+
+    def _write(self) -> None:
+        with replacing(self.path) as (file,):
+            file.write(self._now.source.encode())
+            file.flush()
+            os.fsync(file.fileno())  # the slow part comes before the last look at the file
+            if self.path.exists() and self.path.read_bytes() != self._saved.source.encode():
+                raise SaveError(f"{self.path.name} was changed elsewhere just now. Save again.")
+
+    def _move_step(self, origin: list[_Step], destination: list[_Step]) -> Changes:
+        self.finish_step()
+        if not origin:
+            return {}
+        step = origin[-1]
+        values = step.before if origin is self._done else step.after
+        self._now = self._changed(self._now, values)
+        destination.append(origin.pop())
+        return values
+
+    def _changed(self, version: _Version, changes: Changes) -> _Version:
+        """A version with more edits. A value that is back where it was leaves no trace."""
+        others = {
+            trail: value
+            for trail, value in version.edits.items()
+            if not any(trail[: len(changed)] == changed for changed in changes)
+        }
+        saved = self._saved.config
+        fresh = {trail: new for trail, new in changes.items() if new != value_at(saved, trail)}
+        for edits in (others | fresh, {**others, **changes}):  # an anchor may have moved the rest
+            source = self._written(edits)
+            config = _load(source)
+            if all(value_at(config, trail) == value for trail, value in changes.items()):
+                return _Version(source, config, edits)
+        raise ConfigError("the editor cannot write this value here. Change it in the file.")
+
+    def _written(self, edits: Changes) -> Source:
+        source = self._saved.source
+        is_implied = self._saved.config.fields["elevation"] is DEFAULT_ELEVATION
+        if is_implied and any(trail[:2] == ELEVATION for trail in edits):
+            # Once the field is written, keys that are left out have their usual defaults.
+            source = _with_value(source, (*ELEVATION, "scale"), DEFAULT_ELEVATION.scale)
+            source = _with_value(source, (*ELEVATION, "octaves"), DEFAULT_ELEVATION.octaves)
+        for trail, value in edits.items():
+            source = _with_value(source, trail, value)
+        return source
+
+
+def value_at(config: Config, trail: Trail) -> Any:
+    """The value at a trail of keys and names, or `GONE`."""
+    value: Any = config
+    for step in trail:
+        if isinstance(value, Mapping):
+            value = value.get(step, GONE)
+        elif isinstance(value, tuple):
+            value = next((entry for entry in value if entry.name == step), GONE)
+        else:
+            value = getattr(value, step, GONE)
+    return value
+
+
+def _read(path: Path) -> _Version:
+    source = Source.read(path)
+    return _Version(source, _load(source), {})
+
+
+def _load(source: Source) -> Config:
+    config = load(source, Report())
+    if names := external_names(config):
+        fix = "Extend this config with one that makes it from noise, and edit that."
+        raise ConfigError(f"only the game can compute the external field {names[0]!r}. {fix}")
+    return config
+
+
+def _unused_path(stem: str) -> Path:
+    names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+    paths = (Path(f"{name}.yaml").absolute() for name in names)
+    return next(path for path in paths if not os.path.lexists(path))

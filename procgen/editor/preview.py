@@ -1,0 +1,117 @@
+"""The world of a config, worked out only as far as the editor needs it.
+
+Fields are the slow part, and a threshold does not change them. So they are kept in a `Landscape`,
+which one `Preview` hands on to the next.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from procgen.config.model import Config
+from procgen.export.relief import Relief, measure_relief
+from procgen.terrain import Terrain
+from procgen.terrain.biomes import choose_biomes
+from procgen.terrain.thresholds import SAMPLE_SIZE, spread_points
+from procgen.units import BiomeIds, Doubles, Floats, Rect
+from procgen.world import World
+from procgen.world.survey import EVERYWHERE, home_ground, points_on
+
+KEPT_BYTES = 96 * 2**20  # of fields under the map
+TAIL = 0.001  # the share of the world that a field's range leaves out at each end
+
+FieldValues = dict[str, Floats]
+
+
+class Landscape:
+    """The fields of one seed.
+
+    Attributes:
+        terrain: Some terrain with these fields. Its biomes may be out of date.
+        ground: The ground that stands for the world: all of it, or a finite island.
+        samples: Each field's values at points spread over that.
+    """
+
+    def __init__(self, terrain: Terrain) -> None:
+        self.terrain = terrain
+        self.ground = home_ground(terrain)
+        if self.ground == EVERYWHERE:  # on the points behind shares, `below: 22%` reads 22.0%
+            self.samples = terrain.fields.at(*spread_points(SAMPLE_SIZE, key=0))
+        else:
+            self.samples = terrain.fields.at(*points_on(self.ground, SAMPLE_SIZE))
+        self._grids: dict[tuple[Rect, int], FieldValues] = {}
+        self._bytes = 0
+        self._ranges: dict[str, tuple[float, float]] = {}
+
+    def has_grid(self, rect: Rect, step: int) -> bool:
+        """Whether `grid` has these at hand."""
+        return (rect, step) in self._grids
+
+    def grid(self, rect: Rect, step: int) -> FieldValues:
+        """Every field on samples ``step`` tiles apart. The most recently used are kept."""
+        fields = self._grids.pop((rect, step), None)
+        if fields is None:
+            fields = self.terrain.fields.grid(rect, step)
+            self._bytes += _size(fields)
+            while self._grids and self._bytes > KEPT_BYTES:
+                self._bytes -= _size(self._grids.pop(next(iter(self._grids))))
+        self._grids[rect, step] = fields
+        return fields
+
+    def range_of(self, field: str) -> tuple[float, float]:
+        """The values between which nearly all of a field lies. They are never equal."""
+        if field not in self._ranges:
+            values = self.samples[field].astype(np.float64)
+            low, high = np.quantile(values, [TAIL, 1 - TAIL]).tolist()
+            spare = 0 if high > low else max(abs(low), 1) / 2
+            self._ranges[field] = low - spare, high + spare
+        return self._ranges[field]
+
+
+class Preview:
+    """One config and seed. It takes over the landscape of ``previous`` if it has the same."""
+
+    def __init__(self, config: Config, seed: int | str, previous: Preview | None = None) -> None:
+        self.config = config
+        self.seed = seed
+        self.landscape: Landscape
+        self._reliefs: dict[int, Relief] = {}
+        self._old_reliefs: dict[int, Relief] = {}
+        if previous and previous.seed == seed and previous.config.fields == config.fields:
+            self.landscape = previous.landscape
+            self._old_reliefs = previous._old_reliefs | previous._reliefs
+        else:
+            self.landscape = Landscape(self.world.terrain)
+
+    @cached_property
+    def world(self) -> World:
+        """The real thing, with rivers, structures and objects."""
+        return World(self.config, self.seed)
+
+    @cached_property
+    def sampled_biomes(self) -> BiomeIds:
+        """The biome at each of the landscape's samples."""
+        return self.biomes(self.landscape.samples)
+
+    @cached_property
+    def shares(self) -> Doubles:
+        """Each biome's fraction of the world, by the thresholds alone."""
+        return np.bincount(self.sampled_biomes, minlength=len(self.config.biomes)) / SAMPLE_SIZE
+
+    def biomes(self, fields: FieldValues) -> BiomeIds:
+        """The biomes that the thresholds give to some of the landscape's fields."""
+        return choose_biomes(self.config.biomes, self.landscape.terrain.thresholds, fields)
+
+    def relief(self, step: int, *, roughly: bool = False) -> Relief:
+        """The lie of the land; roughly, that of an earlier preview with the same landscape."""
+        if step in self._reliefs:
+            return self._reliefs[step]
+        if roughly and step in self._old_reliefs:
+            return self._old_reliefs[step]
+        return self._reliefs.setdefault(step, measure_relief(self.world.terrain, step))
+
+
+def _size(fields: FieldValues) -> int:
+    return sum(values.nbytes for values in fields.values())
