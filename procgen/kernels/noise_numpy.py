@@ -5,6 +5,7 @@ together, since the cost of a NumPy call then outweighs its arithmetic.
 """
 
 from collections.abc import Callable, Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,9 @@ from procgen.kernels.hashing import Words, hash_axis
 from procgen.kernels.noise_math import Stack
 from procgen.units import Doubles, Floats, Ints
 
-PIECE = 2**14  # samples at a time, counting each octave's
+PIECE = 2**15  # samples at a time, counting each octave's
 DENSE = 1.5  # lattice points to a sample, up to which hashing them all is the quicker way
-GRID_PIECE = 2**15  # tiles of a grid at a time
+GRID_PIECE = 2**16  # tiles of a grid at a time
 
 Corner = Callable[[Words], Any]  # from a lattice point's hashed coordinates to its random values
 Lookup = Callable[[int, int], Any]
@@ -76,9 +77,10 @@ def octave_heights(x: Doubles, y: Doubles, stack: Stack, octaves: slice) -> Any:
 
 
 def split(position: Doubles) -> tuple[Ints, Floats]:
-    """Positions on a lattice, as whole cells and fractions of one."""
+    """Positions on a lattice, as whole cells and fractions of one. Overwrites ``position``."""
     cell = np.floor(position)
-    return cell.astype(np.int64), (position - cell).astype(np.float32)
+    position -= cell
+    return cell.astype(np.int64), position.astype(np.float32)
 
 
 def _pieces(length: int, most: int) -> Iterator[slice]:
@@ -147,15 +149,17 @@ def _perlin_grids(
     lattices: list[Words], left: Ints, below: Ints, u: Floats, v: Floats
 ) -> Iterator[Floats]:
     faded_u, weights, rows = nm.fade(u), nm.perlin_weights(v), (below, below + 1)
+    terms = np.empty((4, v.shape[1], u.shape[1]), np.float32)  # reused: fresh memory is slow
     for octave, sides in enumerate(_sides(nm.perlin_corner, lattices, left)):
         lines = nm.perlin_row(*sides, u[octave], faded_u[octave])
-        terms = [line.take(row[octave], 0) for row in rows for line in lines]
-        for term, weight in zip(terms, weights, strict=True):  # `nm.perlin_between`, in place
+        for term, weight, (row, line) in zip(terms, weights, product(rows, lines), strict=True):
+            line.take(row[octave], 0, term, "clip")  # `nm.perlin_between`, in place
             term *= weight[octave]
-        terms[0] += terms[1]
-        terms[2] += terms[3]
-        terms[0] += terms[2]
-        yield terms[0]
+        first, second, third, fourth = terms
+        first += second
+        third += fourth
+        first += third
+        yield first
 
 
 class _Lattice:

@@ -77,7 +77,7 @@ def test_grid_and_at_agree_on_both_back_ends(noise, x, y, width, height, step):
 
 
 @pytest.mark.parametrize("sort", SORTS)
-@pytest.mark.parametrize(("width", "height"), [(2100, 18), (3, 700)])
+@pytest.mark.parametrize(("width", "height"), [(4100, 33), (3, 700)])
 def test_pieces_and_blocks_leave_no_seams(sort, width, height):
     noise = Noise(1, scale=9.7, octaves=2, **SORTS[sort])
     assert len(set(read_every_way(noise, -1000, -9, width, height))) == 1
