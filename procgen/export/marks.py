@@ -10,8 +10,8 @@ from procgen import art
 from procgen.config.features import ObjectRule
 from procgen.export.shading import Pixels
 from procgen.kernels.hashing import hash2
-from procgen.terrain.area import Area
-from procgen.units import Doubles, Ints
+from procgen.terrain.area import Area, Objects
+from procgen.units import Doubles, Ints, Rect
 
 ART_FROM = 6  # pixels a tile; below this a tree is too small to make out
 SOLID_DOT_OPACITY = 0.5  # at one pixel a tile
@@ -46,34 +46,35 @@ class Marks:
         sides = [max(mark.image.size) for marks in self._variants for mark in marks]
         self.reach = max(sides) // pixels_per_tile + 1 if sides else 0
 
-    def drawn_on(self, ground: Pixels, area: Area) -> Pixels:
-        """The picture of an area's ground, with its objects."""
-        if not len(area.objects):
-            return ground
-        return self._with_art(ground, area) if self._variants else self._with_dots(ground, area)
+    def drawn_on(self, ground: Pixels, area: Area, piece: Rect | None = None) -> Pixels:
+        """The picture of an area's ground, or of a piece of it, with the objects seen there."""
+        piece, objects = piece or area.rect, area.objects
+        near = objects.select(piece.grown(self.reach).contains(objects.x, objects.y))
+        draw = self._with_art if self._variants else self._with_dots
+        return draw(ground, piece, near) if len(near) else ground
 
-    def _corners(self, area: Area) -> tuple[Ints, Ints]:
+    def _corners(self, piece: Rect, objects: Objects) -> tuple[Ints, Ints]:
         """The row and column of the top left pixel of each object's tile."""
-        rows, columns = area.rect.top - 1 - area.objects.y, area.objects.x - area.x
+        rows, columns = piece.top - 1 - objects.y, objects.x - piece.x
         return rows * self._scale, columns * self._scale
 
-    def _with_dots(self, ground: Pixels, area: Area) -> Pixels:
-        kinds, picture = area.objects.kinds, ground.copy()
+    def _with_dots(self, ground: Pixels, piece: Rect, objects: Objects) -> Pixels:
+        kinds, picture = objects.kinds, ground.copy()
         palette = np.zeros((len(self._rules), 3))
         for kind in np.unique(kinds):  # only these, since painting the art takes time
             palette[kind] = DOT_DARKNESS * self._color_of(kind)
         solid = np.array([rule.solid for rule in self._rules])[kinds, None]
         opacity = np.where(solid, SOLID_DOT_OPACITY, OPEN_DOT_OPACITY) * min(self._scale, 2)
-        rows, columns = self._corners(area)
+        rows, columns = self._corners(piece, objects)
         side = max(self._scale - 1, 1)
         for down, across in np.ndindex(side, side):
             dots = rows + down, columns + across
             picture[dots] = ground[dots] * (1 - opacity) + palette[kinds] * opacity
         return picture
 
-    def _with_art(self, ground: Pixels, area: Area) -> Pixels:
-        picture, objects = Image.fromarray(ground), area.objects
-        rows, columns = (corner + self._scale // 2 for corner in self._corners(area))
+    def _with_art(self, ground: Pixels, piece: Rect, objects: Objects) -> Pixels:
+        picture = Image.fromarray(ground)
+        rows, columns = (corner + self._scale // 2 for corner in self._corners(piece, objects))
         rolls = hash2(VARIANT_KEY, objects.x, objects.y)
         from_the_north = np.stack([objects.kinds, rolls, rows, columns], axis=1)[::-1]
         for kind, roll, row, column in from_the_north.tolist():

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from procgen.export import rivers, shading
-from procgen.export.enlarge import enlarge
+from procgen.export.enlarge import Zoom
 from procgen.export.extent import Extent
 from procgen.export.files import replacing
 from procgen.export.legend import PAPER, Legend, describe
@@ -25,7 +25,6 @@ from procgen.world.names import known_name
 
 MAX_SIDE = 16384  # pixels
 MAX_PIXELS_PER_TILE = 64
-MIN_PIECE_SIDE = 16  # samples; smaller pieces would be mostly overlap
 
 
 class Picture:
@@ -78,7 +77,7 @@ class Picture:
 
     def strips(self, progress: Progress = unwatched) -> Iterator[Pixels]:
         """The picture from the top down."""
-        side = max(PIECE_SIDE // self._scale, MIN_PIECE_SIDE)
+        side = PIECE_SIDE // self._scale
         counts = np.zeros(len(self._world.biomes), np.int64)
         painted = by_piece(self._paint, self._extent, progress, side)
         for _, row in groupby(painted, key=lambda pair: pair[0].y):
@@ -94,29 +93,24 @@ class Picture:
     def _paint(self, piece: Extent) -> tuple[Pixels, Ints | int]:
         """A piece's picture, and how many of its samples each biome has."""
         outer = piece.grown(max(shading.REACH, self._marks.reach if self._marks else 0))
-        rows, columns = piece.slices_in(outer)
-        counts: Ints | int = 0
+        zoom = Zoom(self._scale, piece.slices_in(outer))
         if self._field:
             fields = self._world.terrain.fields.grid(Rect(*outer[:4]), outer.step, [self._field])
-            pixels = paint_field(enlarge(fields[self._field], self._scale), *self._range)
-        else:
-            area = self._world.area(*outer)
-            pixels = self._paint_ground(area)
-            inner = area.biomes[rows, columns].ravel()
-            counts = np.bincount(inner, minlength=len(area.config.biomes))
-        top, left = (outer.height - rows.stop) * self._scale, columns.start * self._scale
-        return pixels[top:, left:][
-            : piece.height * self._scale, : piece.width * self._scale
-        ], counts
+            return paint_field(zoom.smooth(fields[self._field]), *self._range), 0
+        area = self._world.area(*outer)
+        counts = np.bincount(area.biomes[zoom.part].ravel(), minlength=len(area.config.biomes))
+        pixels = self._paint_ground(area, zoom)
+        if self._marks:
+            pixels = self._marks.drawn_on(pixels, area, Rect(*piece[:4]))
+        return pixels, counts
 
-    def _paint_ground(self, area: Area) -> Pixels:
+    def _paint_ground(self, area: Area, zoom: Zoom) -> Pixels:
         terrain = self._world.terrain
-        if self._relief and rivers.has_river_lines(terrain, area.step):
-            land = rivers.without_rivers(terrain, area)
-            pixels = shading.paint_area(land, self._relief, self._scale)
-            return rivers.with_river_lines(pixels, terrain, land)
-        pixels = shading.paint_area(area, self._relief, self._scale)
-        return self._marks.drawn_on(pixels, area) if self._marks else pixels
+        if not (self._relief and rivers.has_river_lines(terrain, area.step)):
+            return shading.paint_area(area, self._relief, *zoom)
+        land = rivers.without_rivers(terrain, area)
+        pixels = shading.paint_area(land, self._relief, *zoom)
+        return rivers.with_river_lines(pixels, terrain, land, zoom)
 
     def _lay_out_legend(self) -> Legend:
         width, place = self._extent.width * self._scale, describe(self._extent, self._world.seed)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image, ImageDraw
 
-from procgen.export.enlarge import enlarge_shore
+from procgen.export.enlarge import Zoom, enlarge_shore
 from procgen.export.shading import Pixels
 from procgen.terrain import Terrain
 from procgen.terrain.area import Area
@@ -34,12 +34,15 @@ def without_rivers(terrain: Terrain, area: Area) -> Area:
     return replace(area, biomes=biomes)
 
 
-def with_river_lines(picture: Pixels, terrain: Terrain, area: Area) -> Pixels:
+def with_river_lines(
+    picture: Pixels, terrain: Terrain, area: Area, zoom: Zoom | None = None
+) -> Pixels:
     """The picture of an area that is `without_rivers`, with them drawn over its land."""
-    rivers, scale = terrain.config.rivers, len(picture) // area.height
+    zoom = zoom or Zoom.whole(area.biomes, len(picture) // area.height)
+    rivers = terrain.config.rivers
     color = next(b.color for b in area.config.biomes if rivers and b.name == rivers.biome)
-    dry = enlarge_shore(area, scale)[::-1] <= 0
-    cover = _cover(terrain, area, scale) * dry
+    dry = enlarge_shore(area, zoom)[::-1] <= 0
+    cover = _cover(terrain, area, zoom) * dry
     lines, picture = cover > 0, picture.copy()
     picture[lines] = picture[lines] + cover[lines, None] * (
         DARKNESS * np.array(color) - picture[lines]
@@ -47,16 +50,18 @@ def with_river_lines(picture: Pixels, terrain: Terrain, area: Area) -> Pixels:
     return picture
 
 
-def _cover(terrain: Terrain, area: Area, scale: int) -> Floats:
+def _cover(terrain: Terrain, area: Area, zoom: Zoom) -> Floats:
     """How much of each pixel is river, with north at the top."""
-    fineness = max(FINENESS // scale, 2)
-    sample = scale * fineness  # its side in the fine picture
+    fineness = max(FINENESS // zoom.factor, 2)
+    sample = zoom.factor * fineness  # its side in the fine picture
     mask = Image.new("L", (area.width * sample, area.height * sample))
-    draw, zoom = ImageDraw.Draw(mask), sample / area.step
+    draw, tile = ImageDraw.Draw(mask), sample / area.step
     ground = Rect(area.x, area.y, area.width * area.step, area.height * area.step)
     for segment in terrain.rivers(ground):
         # A sample stands for its own tile, so that tile's center is the center of its pixels.
-        points = (np.array(segment.course) - (area.x + 0.5, area.y + 0.5)) * zoom + sample / 2
-        width = max(segment.width * zoom, THINNEST * fineness * (segment.width / 2) ** 0.5)
+        points = (np.array(segment.course) - (area.x + 0.5, area.y + 0.5)) * tile + sample / 2
+        width = max(segment.width * tile, THINNEST * fineness * (segment.width / 2) ** 0.5)
         draw.line(np.floor(points).ravel().tolist(), 255, round(width), joint="curve")
-    return np.asarray(mask.reduce(fineness), np.float32)[::-1] / np.float32(255)
+    rows, columns = zoom.part
+    box = columns.start * sample, rows.start * sample, columns.stop * sample, rows.stop * sample
+    return np.asarray(mask.reduce(fineness, box), np.float32)[::-1] / np.float32(255)

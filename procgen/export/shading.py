@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from procgen.export.enlarge import enlarge, enlarge_biomes, enlarge_shore
+from procgen.export.enlarge import Zoom, enlarge_biomes, enlarge_shore
 from procgen.export.relief import Relief
 from procgen.terrain.area import Area
 from procgen.units import Floats
@@ -27,21 +27,28 @@ FOAM_FROM = 4  # pixels a tile
 FOAM_WIDTH = 0.22  # tiles
 
 
-def paint_area(area: Area, relief: Relief | None = None, pixels_per_tile: int = 1) -> Pixels:
+def paint_area(
+    area: Area,
+    relief: Relief | None = None,
+    pixels_per_tile: int = 1,
+    part: tuple[slice, slice] | None = None,
+) -> Pixels:
     """The ground of an area, without its objects.
 
     Args:
-        area: What to paint. The outer `REACH` samples are shaded as if the ground went on level,
-            so pieces that must join overlap by that much.
+        area: What to paint. The outer `REACH` samples are shaded as if the ground went on level.
         relief: From `measure_relief`. Without it, each biome has its own flat color.
         pixels_per_tile: The side of one sample in the picture.
+        part: The rows and columns to paint, if not all. Pictures of parts that are `REACH` from
+            their areas' edges join without a seam.
     """
-    shore = enlarge_shore(area, pixels_per_tile)
-    biomes = enlarge_biomes(area, shore)
+    zoom = Zoom(pixels_per_tile, part) if part else Zoom.whole(area.biomes, pixels_per_tile)
+    shore = enlarge_shore(area, zoom)
+    biomes = enlarge_biomes(area, zoom, shore)
     palette = np.array([biome.color for biome in area.config.biomes], np.uint8)
     if relief is None or area.config.look.relief == 0:
         return palette.take(biomes[::-1], axis=0)
-    on_land, on_water = (enlarge(light, pixels_per_tile) for light in _light(area, relief))
+    on_land, on_water = map(zoom.smooth, _light(area, relief))
     if pixels_per_tile >= FOAM_FROM:
         edge = (1 - abs(shore) / FOAM_WIDTH).clip(0)
         on_land, on_water = on_land - COAST_DARKNESS * edge, on_water + edge

@@ -1,5 +1,6 @@
 import io
 import threading
+import tracemalloc
 import zlib
 
 import numpy as np
@@ -65,7 +66,7 @@ def test_the_tiles_style_stays_square():
 )
 def test_pieces_join_without_a_seam(world, monkeypatch, step, options):
     whole = pixels(world, -31, -27, 60, 50, step, legend=True, **options)
-    monkeypatch.setattr(picture, "PIECE_SIDE", 1)
+    monkeypatch.setattr(picture, "PIECE_SIDE", 17 * options.get("pixels_per_tile", 1))
     assert (pixels(world, -31, -27, 60, 50, step, legend=True, **options) == whole).all()
 
 
@@ -190,6 +191,22 @@ def test_bands_compressed_apart_make_one_valid_png(monkeypatch, width):
         stream += rest[8 : 8 + length] if rest[4:8] == b"IDAT" else b""
         rest = rest[12 + length :]
     assert len(zlib.decompress(stream)) == 50 * (3 * width + 1)  # which checks the checksum
+
+
+def test_memory_does_not_grow_with_the_pixels_to_a_tile(world, monkeypatch):
+    monkeypatch.setattr(workers.os, "cpu_count", lambda: 1)
+
+    def peak(scale):
+        made = Picture(world, Extent(0, 0, 512 // scale, 512 // scale), pixels_per_tile=scale)
+        made.image()
+        tracemalloc.start()
+        try:
+            made.image()
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    assert peak(64) < 2 * peak(1)
 
 
 def test_work_runs_on_every_core_and_never_far_ahead(monkeypatch):
