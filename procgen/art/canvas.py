@@ -14,7 +14,7 @@ from procgen.art.shapes import Shape, ribbon
 from procgen.units import Point
 
 _OUTLINE_PIXELS = 1.4
-_OUTLINE_SHADE = (0.40, 0.42, 0.54)  # what the outline keeps of the color beside it
+_OUTLINE_SHADE = (0.36, 0.38, 0.48)  # what the outline keeps of the color beside it
 _OUTLINE_GAIN = 3.2  # turns the blurred edge of the picture into a firm line
 _SMALL_AREA = 1.6  # square tiles; smaller pictures can afford finer antialiasing
 _GRADIENT_RIM = 178  # the level of Pillow's radial gradient at the middle of a side

@@ -30,7 +30,7 @@ class Design:
     frame: Frame
     shadow: float
     variants: int = 3
-    outline: float = 0.85
+    outline: float = 1.0
     sway: float = 0.0
     flat: bool = False
     bobs: bool = False
@@ -41,7 +41,7 @@ def _sprig(
     painter: Painter, paint: Paint, frame: Frame, shadow: float, sway: float = 0, bobs: bool = False
 ) -> Design:
     """A small plant that is walked over."""
-    return Design(painter, paint, frame, shadow, 4, outline=0.5, sway=sway, flat=True, bobs=bobs)
+    return Design(painter, paint, frame, shadow, 4, outline=0.6, sway=sway, flat=True, bobs=bobs)
 
 
 def _made(painter: Painter, paint: Paint, frame: Frame, shadow: float, variants: int = 1) -> Design:
@@ -52,7 +52,7 @@ def _made(painter: Painter, paint: Paint, frame: Frame, shadow: float, variants:
 _TINY = Frame(0.36, 0.34, 0.46)
 _LOW = Frame(0.66, 0.34, 0.78)
 _TALL = Frame(0.52, 0.32, 1.7)
-_TREE = Frame(1.25, 0.28, 2.45)
+_TREE = Frame(1.32, 0.28, 2.45)
 _SLIM_TREE = Frame(0.95, 0.24, 2.5)
 
 DESIGNS = {

@@ -14,6 +14,7 @@ SHADOW: RGB = (18, 28, 56)
 SHADOW_OPACITY = 0.34
 _SHADE = (0.75, 0.78, 0.88)  # what one step of shade leaves of red, green and blue
 _SUN = (1.13, 1.125, 1.05)  # what one step of light multiplies them by
+_DARKEST = 44  # of 255
 _YELLOWING = 0.24  # how much of the way a step of light takes a green toward yellow
 
 
@@ -22,6 +23,12 @@ class Paint:
     """A material's color. Call it with a tone, from -3 (deep shade) to 3 (a glint)."""
 
     color: RGB
+
+    @classmethod
+    def like(cls, color: RGB) -> "Paint":
+        """The paint nearest to any color that still shows light and shade, as black would not."""
+        red, green, blue = (max(channel, _DARKEST) for channel in color)
+        return cls((red, green, blue))
 
     def __call__(self, tone: float = 0) -> RGB:
         red, green, blue = self.color

@@ -69,7 +69,7 @@ def variant_count(rule: ObjectLook) -> int:
 def _paint(design: Design, color: RGB | None, variant: int) -> Art:
     canvas = Canvas(design.frame, variant)
     rng = Random(f"{design.painter.__name__} {variant}")
-    design.painter(canvas, rng, Paint(color) if color else design.paint)
+    design.painter(canvas, rng, Paint.like(color) if color else design.paint)
     image, foot = canvas.finish(design.outline)
     return Art(
         image,

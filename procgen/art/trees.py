@@ -21,9 +21,9 @@ from procgen.units import Point
 
 def oak(canvas: Canvas, rng: Random, paint: Paint) -> None:
     trunk(canvas, rng, BARK, (rng.uniform(-0.06, 0.06), 0.95), 0.3)
-    wide, tall, skew = ((1.0, 1.0, 0), (1.1, 0.78, 0.1), (0.86, 1.12, -0.12))[canvas.variant]
+    wide, tall, skew = ((1.12, 1.0, 0), (1.2, 0.8, 0.1), (0.98, 1.12, -0.12))[canvas.variant]
     clumps = [
-        (0.0, 1.2, 0.8, -1.3), (0.58, 0.98, 0.42, -0.8), (-0.58, 1.0, 0.44, -0.3),
+        (0.0, 1.2, 0.86, -1.3), (0.58, 0.98, 0.42, -0.8), (-0.58, 1.0, 0.44, -0.3),
         (0.06, 0.94, 0.42, -0.5), (0.52, 1.46, 0.44, -0.3), (0.12, 1.82, 0.42, 0.2),
         (-0.52, 1.48, 0.44, 0.4), (0.08, 1.34, 0.42, 0.2), (-0.18, 1.72, 0.36, 0.8),
     ]  # fmt: skip
@@ -43,8 +43,9 @@ def birch(canvas: Canvas, rng: Random, paint: Paint) -> None:
         0.04,
         tone=-0.6,
     )
-    with canvas.inside(rounded(ribbon(spine, 0.25, 0.16, 0.15, 0.14, 0.13, 0.1)), PALE_BARK(-1)):
-        canvas.stroke(moved(spine, -0.04, 0), PALE_BARK(0.5), 0.17, 0.11, 0.09)
+    stem = [*ribbon(spine, 0.27, 0.16, 0.15, 0.14, 0.13, 0.1), (0, -0.18)]
+    with canvas.inside(rounded(stem), PALE_BARK(-1)):
+        canvas.stroke(moved([(0, -0.2), *spine], -0.04, 0), PALE_BARK(0.5), 0.17, 0.11, 0.09)
         for index, (x, y) in enumerate(spine[1:9]):
             edge = 1 if index % 2 else -1
             scar = leaf((x + edge * 0.11, y), 90 + edge * 96, rng.uniform(0.09, 0.15), 0.04)
@@ -113,8 +114,9 @@ def palm(canvas: Canvas, rng: Random, paint: Paint) -> None:
     top = rng.choice((-1, 1)) * rng.uniform(0.12, 0.3), rng.uniform(1.5, 1.7)
     spine = curve((0, -0.1), (top[0] * 1.3, 0.6), top, 10)
     wood = BARK.mixed(TIMBER, 0.55)
-    with canvas.inside(rounded(ribbon(spine, 0.3, 0.19, 0.16, 0.15, 0.13)), wood(-1)):
-        canvas.stroke(moved(spine, -0.045, 0), wood(0.3), 0.2, 0.11, 0.08)
+    stem = [*ribbon(spine, 0.3, 0.19, 0.16, 0.15, 0.13), (0, -0.19)]
+    with canvas.inside(rounded(stem), wood(-1)):
+        canvas.stroke(moved([(0, -0.2), *spine], -0.045, 0), wood(0.3), 0.2, 0.11, 0.08)
         for x, y in spine[1:]:
             canvas.stroke(oval(x, y + 0.04, 0.13, 0.06, 180, 360), wood(-1.8), 0.022)
     for angle, tone in ((72, -0.7), (122, -0.1), (28, -0.4), (162, 0.4), (-24, -0.7), (208, -0.1)):
@@ -155,7 +157,9 @@ def willow(canvas: Canvas, rng: Random, paint: Paint) -> None:
         (0.0, 1.5, 0.62, -1.0), (0.56, 1.36, 0.4, -0.6), (-0.56, 1.38, 0.4, 0.0),
         (0.26, 1.76, 0.4, 0.0), (-0.22, 1.78, 0.42, 0.6),
     ]  # fmt: skip
+    side, rise = ((1, 1.0), (-1, 0.6), (1, 1.3))[canvas.variant]
     for x, y, radius, tone in domes:
+        y = 1.4 + (y - 1.4) * rise + side * x * 0.12 * canvas.variant
         for across in (-0.8, 0.8, -0.48, 0.48, -0.16, 0.16):
             length = rng.uniform(0.55, 0.75) + 0.5 * abs(x + across * radius) ** 2
             shade = tone - 0.4 - across * 0.5 + rng.uniform(-0.3, 0.3)

@@ -19,6 +19,6 @@ class ObjectLook:
     """How one kind of object is drawn."""
 
     sprite: str | None = key(None, "Built-in art, or an image file. Default: art of the same name.")
-    size: float = key(1.0, "Draws it this many times its usual size.", 0.1, 8)
+    size: float = key(1.0, "Scales built-in art; for an image file, its width in tiles.", 0.1, 8)
     color: Color | None = key(None, "Recolors built-in art: its leaves, petals or stone.")
     symbol: str | None = key(None, "Its character in text maps. Default: not shown.")

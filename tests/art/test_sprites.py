@@ -69,6 +69,12 @@ def test_color_repaints_a_good_part_of_a_picture_and_keeps_its_shape(name):
     assert np.mean(shift[:, 0] - shift[:, 2] > 60) > 0.12
 
 
+@pytest.mark.parametrize("color", [(0, 0, 0), (255, 255, 255)])
+def test_even_black_and_white_show_light_and_shade(color):
+    brightness = solid_pixels(draw_sprite("bush", color)).mean(axis=1)
+    assert np.ptp(np.percentile(brightness, (10, 90))) > 12
+
+
 def test_a_lit_shrine_is_clearly_warmer_and_stands_in_the_same_place():
     dark, lit = draw_sprite("shrine"), draw_sprite("shrine_lit")
     dark_warmth, lit_warmth = (solid_pixels(art).mean(0) @ (1, 0, -1) for art in (dark, lit))

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from procgen.arcade.scenery import detail
 from procgen.arcade.scenery.atlas import Atlas, Box, Finish
+from procgen.arcade.scenery.detail import Detail
 from procgen.arcade.scenery.pictures import Pictures
 from procgen.arcade.scenery.quads import ACROSS, CORNER, DOWN, SWAY, TINT, UV, blank_quads, ellipses
 from procgen.art import Art
@@ -19,7 +19,7 @@ from procgen.units import Floats, Ints, Rect
 
 _HASH_KEY = 0x5CE9E27  # looks depend on the tile alone
 _SOLID_WANDER = 0.14  # tiles from the center, so that it is clear which tile is blocked
-_LOOSE_WANDER = 0.34
+_LOOSE_WANDER = 0.24  # any more, and it could cross the shore where that cuts a corner
 _SIZE_SPREAD = 0.12  # either way
 _DIMMED = np.array([0.13, 0.11, 0.09], np.float32)  # the most that is taken from each channel
 _COOLED = np.array([0.12, 0.0, -0.02], np.float32)
@@ -62,17 +62,18 @@ EMPTY_BATCH = Batch(blank_quads(0), 0, _NO_FLOATS, _NO_ROWS, _NO_FLOATS, _NO_ROW
 
 
 def make_batch(
-    patches: Sequence[Objects], tiles: Rect, zoom: float, pictures: Pictures, atlas: Atlas
+    patches: Sequence[Objects], tiles: Rect, detail: Detail, pictures: Pictures, atlas: Atlas
 ) -> Batch:
-    """Dress the objects that stand on ``tiles``, for ``zoom`` pixels a tile."""
-    kinds, x, y = _worth_drawing(patches, tiles, zoom, pictures)
+    """Dress the objects that stand on ``tiles``."""
+    kinds, x, y = _worth_drawing(patches, tiles, detail, pictures)
     if not len(kinds):
         return EMPTY_BATCH
     bits = hash2(_HASH_KEY, x, y)
     variants = (bits >> 25).astype(np.int64) % pictures.variants[kinds]
-    looks = _looks(kinds, variants, zoom, pictures, atlas)
+    looks = _looks(kinds, variants, detail, pictures, atlas)
     # Five dice of five bits each, from 0 to 1: x, y, size, dimness and coolness.
-    dice = (bits[:, None] >> np.arange(0, 25, 5, dtype=np.uint32) & 31).astype(np.float32) / 31
+    rolls = bits[:, None] >> np.arange(0, 25, 5, dtype=np.uint32) & 31
+    dice: Floats = np.divide(rolls, 31, dtype=np.float32)
     feet = np.stack([x - tiles.x, y - tiles.y], 1).astype(np.float32) + np.float32(0.5)
     feet += (2 * dice[:, :2] - 1) * looks["wander"][:, None]
     # The sort is stable, and equal feet come west to east from the patches, so no two ever swap.
@@ -81,7 +82,7 @@ def make_batch(
 
     scales = 1 + (2 * dice[:, 2:3] - 1) * _SIZE_SPREAD * looks["wild"][:, None]
     quads = _quads(looks, feet, scales, dice[:, 3:])
-    shadows = _shadows(looks, feet, scales, zoom, atlas)
+    shadows = _shadows(looks, feet, scales, detail, atlas)
     flats = int(np.count_nonzero(looks["flat"]))
     rows = np.arange(len(quads))
     rows[flats:] += len(shadows)
@@ -100,43 +101,43 @@ def make_batch(
 
 
 def _worth_drawing(
-    patches: Sequence[Objects], tiles: Rect, zoom: float, pictures: Pictures
+    patches: Sequence[Objects], tiles: Rect, detail: Detail, pictures: Pictures
 ) -> tuple[Ints, Ints, Ints]:
     """The kinds and tiles of the objects inside the rectangle that are large enough to see."""
     columns = [(patch.kinds, patch.x, patch.y) for patch in patches or [Objects.of(())]]
     kinds, x, y = (np.concatenate(column) for column in zip(*columns, strict=True))
     inside = tiles.contains(x, y)
     shown = np.bincount(kinds[inside], minlength=len(pictures.variants)) > 0
-    if zoom < detail.FULL_ZOOM:  # closer in, no picture need be made only to be measured
+    if not detail.is_full:  # closer in, no picture need be made only to be measured
         for kind in np.flatnonzero(shown).tolist():
-            shown[kind] = _opacity(pictures.art(kind), zoom) > 0
+            shown[kind] = _opacity(pictures.art(kind), detail) > 0
     keep = np.flatnonzero(inside & shown[kinds])
     return kinds[keep], x[keep], y[keep]
 
 
-def _opacity(art: Art, zoom: float) -> float:
-    return detail.object_opacity(max(art.image.size) / art.pixels_per_tile, zoom)
+def _opacity(art: Art, detail: Detail) -> float:
+    return detail.opacity_of(max(art.image.size) / art.pixels_per_tile)
 
 
 def _looks(
-    kinds: Ints, variants: Ints, zoom: float, pictures: Pictures, atlas: Atlas
+    kinds: Ints, variants: Ints, detail: Detail, pictures: Pictures, atlas: Atlas
 ) -> np.ndarray:
     """A `_LOOK` for each object."""
     most = int(pictures.variants.max())
     numbers = kinds * most + variants
     table = np.zeros(len(pictures.variants) * most, _LOOK)
     for number in np.flatnonzero(np.bincount(numbers)).tolist():
-        table[number] = _look(*divmod(number, most), zoom, pictures, atlas)
+        table[number] = _look(*divmod(number, most), detail, pictures, atlas)
     return table.take(numbers)
 
 
 def _look(
-    kind: int, variant: int, zoom: float, pictures: Pictures, atlas: Atlas
+    kind: int, variant: int, detail: Detail, pictures: Pictures, atlas: Atlas
 ) -> tuple[object, ...]:
     art = pictures.art(kind, variant)
     on_grid = pictures.config.look.style == "tiles"
     finish: Finish = "crisp" if on_grid and pictures.is_file(kind) else "soft"
-    scale = zoom / art.pixels_per_tile
+    scale = detail.zoom / art.pixels_per_tile
     slot = atlas.slot((kind, variant), art.image, (scale, scale), finish)
     left, top, width, height = _from_foot(art, slot.box)
     body_left, body_top, body_width, body_height = _from_foot(art, slot.body)
@@ -148,7 +149,7 @@ def _look(
         art.shadow if art.shadow and finish == "soft" else (0, 0, 0, 0),
         (body_left + body_width / 2, body_top - body_height / 2, body_width / 2, body_height / 2),
         art.sway * art.image.height / art.pixels_per_tile,
-        _opacity(pictures.art(kind), zoom) if zoom < detail.FULL_ZOOM else 1,
+        detail.opacity if detail.is_full else _opacity(pictures.art(kind), detail),
         wild,
         wild * (_SOLID_WANDER if pictures.solid[kind] else _LOOSE_WANDER),
         art.flat,
@@ -181,8 +182,10 @@ def _quads(looks: np.ndarray, feet: Floats, scales: Floats, tint_dice: Floats) -
     return quads
 
 
-def _shadows(looks: np.ndarray, feet: Floats, scales: Floats, zoom: float, atlas: Atlas) -> Floats:
-    opacity = detail.shadow_opacity(zoom)
+def _shadows(
+    looks: np.ndarray, feet: Floats, scales: Floats, detail: Detail, atlas: Atlas
+) -> Floats:
+    opacity = detail.shadow_opacity
     if not opacity:
         return blank_quads(0)
     casts = np.flatnonzero(looks["shadow"][:, 2])

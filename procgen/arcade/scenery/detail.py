@@ -1,35 +1,51 @@
 """What is worth drawing at each zoom. Zooms and sizes are in pixels of the screen."""
 
-import math
+from __future__ import annotations
+
+from typing import NamedTuple
 
 from procgen.arcade.view import View
 
-FARTHEST_ZOOM = 2.5  # pixels a tile; beyond it there are no objects, and no chunks are asked for
-FULL_ZOOM = 24.0  # from here in, every object is drawn
-_ALL_OBJECTS = (FARTHEST_ZOOM, 3.5)  # the zooms between which they fade in
-_ONE_OBJECT = (4.5, 7.0)  # the sizes between which one fades in
-_SHADOWS = (6.0, 12.0)  # zooms
-_MANY_TILES = 200_000  # in one view; past this a very large screen counts as zoomed farther out
-_TOO_MANY_TILES = 500_000  # in one view; here the objects are gone, whatever the zoom
+# Each pair is the range over which something fades in.
+_ALL_OBJECTS = (2.5, 3.5)  # pixels a tile
+_SHADOWS = (6.0, 12.0)  # pixels a tile
+_ONE_OBJECT = (4.5, 7.0)  # pixels across
+_TILES_IN_VIEW = (500_000, 250_000)  # so that not even a huge screen asks for very many chunks
+_FULL_ZOOM = 24.0  # pixels a tile; from here in, even the smallest object is drawn
 
 
-def zoom_of(view: View) -> float:
-    """The zoom that decides what is drawn: the view's own, unless it covers too many tiles."""
-    zoom = view.pixels_per_tile
-    if (tiles := view.tiles.width * view.tiles.height) > _MANY_TILES:
-        zoom = min(zoom, FARTHEST_ZOOM * math.sqrt(_TOO_MANY_TILES / tiles))
-    return round(zoom, 3)  # or a turning camera's rounding errors would look like zooming
+class Detail(NamedTuple):
+    """How much of the objects a view shows.
 
+    Attributes:
+        zoom: Pixels a tile.
+        opacity: That of the largest objects. At 0 there is no need to know where any are.
+    """
 
-def object_opacity(size: float, zoom: float) -> float:
-    """The opacity of an object that is ``size`` tiles across. Small ones fade first."""
-    size = max(size, _ONE_OBJECT[1] / FULL_ZOOM)
-    return _ramp(size * zoom, *_ONE_OBJECT) * _ramp(zoom, *_ALL_OBJECTS)
+    zoom: float
+    opacity: float
 
+    @classmethod
+    def of(cls, view: View) -> Detail:
+        """Rounded, so that a camera that only moves or turns keeps the same detail."""
+        zoom, tiles = view.pixels_per_tile, view.tiles.width * view.tiles.height
+        opacity = _ramp(zoom, *_ALL_OBJECTS) * _ramp(tiles, *_TILES_IN_VIEW)
+        return cls(round(zoom, 3), round(opacity, 2))
 
-def shadow_opacity(zoom: float) -> float:
-    """The opacity of the objects' shadows."""
-    return _ramp(zoom, *_SHADOWS)
+    @property
+    def is_full(self) -> bool:
+        """Whether objects of every size are shown alike."""
+        return self.zoom >= _FULL_ZOOM
+
+    @property
+    def shadow_opacity(self) -> float:
+        """Multiplies an object's opacity to give its shadow's."""
+        return _ramp(self.zoom, *_SHADOWS)
+
+    def opacity_of(self, size: float) -> float:
+        """The opacity of an object that is ``size`` tiles across. Small ones fade first."""
+        size = max(size, _ONE_OBJECT[1] / _FULL_ZOOM)
+        return self.opacity * _ramp(size * self.zoom, *_ONE_OBJECT)
 
 
 def _ramp(value: float, start: float, end: float) -> float:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +36,8 @@ _RING_ONSET = 0.125  # it fades in over this much submersion, and out over as mu
 _RING_SQUASH = 0.4
 # The corners of a sprite, in arcade's order, in sprite sizes from its center.
 _CORNERS = np.array([[-0.5, 0.5], [0.5, 0.5], [-0.5, -0.5], [0.5, -0.5]])
+# The parts of a row from `_read`: place, size, color, pose, corners, texture coordinates and body.
+_PARTS = tuple(slice(*ends) for ends in pairwise(accumulate((0, 2, 2, 4, 6, 3, 4, 4))))
 
 
 class Figure(NamedTuple):
@@ -87,10 +90,9 @@ def make_crowd(
     table = _read(figures, view, atlas, finish)
     if table is None:
         return None
-    centers, colors = table[:, 0:2] - origin, table[:, 5:9] / 255
-    sizes, angles = table[:, 2:4], table[:, 4]
-    lift, tilt, submerged, opacity, has_shadow = table[:, 9:14].T
-    corners, uv, body = table[:, 14:17].astype(np.intp), table[:, 17:21], table[:, 21:25]
+    places, sizes, colors, poses, corners, uv, body = (table[:, part] for part in _PARTS)
+    angles, lift, tilt, submerged, opacity, has_shadow = poses.T
+    centers, colors, corners = places - origin, colors / 255, corners.astype(np.intp)
     submerged, opacity = submerged.clip(0, 1), opacity.clip(0, 1) * colors[:, 3]
 
     corner, across, down = _edges(sizes, angles, corners)
@@ -128,7 +130,7 @@ def _read(figures: Sequence[Figure], view: View, atlas: Atlas, finish: Finish) -
         in_sight = left - reach < x < right + reach and bottom - reach < y < top + reach
         if in_sight and reach < math.inf and width * height * opacity * color[3] and sprite.visible:
             angle = getattr(sprite, "angle", 0)  # a BasicSprite has none
-            numbers += x, y, width, height, angle, *color, lift, tilt, submerged, opacity, shadow
+            numbers += x, y, width, height, *color, angle, lift, tilt, submerged, opacity, shadow
             chosen.append(pictures.setdefault((sprite.texture, width, height), len(pictures)))
     if not chosen:
         return None

@@ -8,9 +8,10 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 from arcade import ArcadeContext
 
-from procgen.arcade.scenery import detail, effects
+from procgen.arcade.scenery import effects
 from procgen.arcade.scenery.atlas import Atlas, AtlasFullError
 from procgen.arcade.scenery.batch import EMPTY_BATCH, Batch, make_batch
+from procgen.arcade.scenery.detail import Detail
 from procgen.arcade.scenery.figures import Figure, make_crowd
 from procgen.arcade.scenery.patches import Patches
 from procgen.arcade.scenery.quads import QuadRenderer
@@ -86,7 +87,7 @@ class Scenery:
     def _ground_under(self, view: View) -> Rect | None:
         """The tiles whose objects may show in a view, or None if none would."""
         reach = self._patches.pictures.reach
-        if not reach or detail.zoom_of(view) <= detail.FARTHEST_ZOOM:
+        if not reach or not Detail.of(view).opacity:
             return None
         return view.tiles.grown(reach)
 
@@ -99,7 +100,7 @@ class Scenery:
 
     def _assemble(self, view: View, region: Rect, figures: Sequence[Figure]) -> Floats:
         """Every quad of the frame, in the order of drawing."""
-        batch = self._batch(region, detail.zoom_of(view)) if region.width else EMPTY_BATCH
+        batch = self._batch(region, Detail.of(view)) if region.width else EMPTY_BATCH
         on_grid = self._patches.pictures.config.look.style == "tiles"
         crowd = make_crowd(figures, region[:2], view, self._atlas, "crisp" if on_grid else "hard")
         quads = batch.quads.copy()
@@ -111,12 +112,12 @@ class Scenery:
         rows = batch.first_standing + np.concatenate([np.zeros(len(crowd.marks), np.intp), places])
         return np.insert(quads, rows, np.concatenate([crowd.marks, crowd.quads]), 0)
 
-    def _batch(self, region: Rect, zoom: float) -> Batch:
+    def _batch(self, region: Rect, detail: Detail) -> Batch:
         patches = self._patches.under(region)
-        key = region, zoom, patches  # patches compare by identity, and an edit makes a new one
+        key = region, detail, patches  # patches compare by identity, and an edit makes a new one
         if key not in self._batches:
             pictures = self._patches.pictures
-            self._batches[key] = make_batch(patches, region, zoom, pictures, self._atlas)
+            self._batches[key] = make_batch(patches, region, detail, pictures, self._atlas)
             if len(self._batches) > _CACHED_BATCHES:
                 self._batches.popitem(last=False)
         self._batches.move_to_end(key)

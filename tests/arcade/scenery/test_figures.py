@@ -140,6 +140,13 @@ def test_a_figure_is_drawn_at_a_zoom_where_objects_are_not(studio):
     assert bounds(painted(set_.frame(block(0, 0, size=320), zoom=1))) == (-5, -5, 5, 5)
 
 
+def test_the_tiles_style_keeps_a_magnified_figures_pixels_square(studio):
+    figure = Figure(arcade.Sprite(quartered((2, 2)), 12), 0, 0, TILE, shadow=False)
+    crisp, smooth = (studio(style=style).frame(figure) for style in ("tiles", "smooth"))
+    assert np.abs(crisp[180:192, 308:320] - RED).max() <= 1
+    assert np.abs(smooth[180:192, 308:320] - RED).max() > 50
+
+
 def test_a_shrunken_figure_has_no_dark_fringe(studio):
     image = Image.new("RGBA", (200, 200))
     image.paste((255, 255, 255, 255), (31, 31, 170, 170))
