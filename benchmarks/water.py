@@ -1,17 +1,12 @@
-"""A `Water` step with every block awake, against an 8-neighbor ripple in plain NumPy slices.
+"""A `Water` step with every block awake, against an 8-neighbor ripple in plain NumPy slices."""
 
-Run it as ``python benchmarks/water.py``. A ratio above 1 means that we are faster.
-"""
-
-import argparse
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
-from importlib.util import find_spec
 
 import numpy as np
 
-from procgen import Water, World, kernels
+from benchmarks.measure import Result, by_turns
+from procgen import Water, World
 from procgen.units import BLOCK_CELLS, BLOCK_TILES
 
 SIZES = ((15, 9), (30, 30))  # in blocks: a 1080p screen at 32 px a tile, and a nearly full pool
@@ -52,41 +47,21 @@ def plain_ripple(height: int, width: int) -> Callable[[], None]:
     return step
 
 
-def seconds_a_step(step: Callable[[], None]) -> float:
-    """Time one round."""
-    start = time.perf_counter()
+def run() -> Iterator[Result]:
+    for columns, rows in SIZES:
+        water, plain = (
+            stormy_pond(columns, rows),
+            plain_ripple(rows * BLOCK_CELLS, columns * BLOCK_CELLS),
+        )
+        _, ratio = by_turns(
+            partial(repeat, partial(water.update, 1 / 60)), partial(repeat, plain), turn=0
+        )
+        if water.awake != columns * rows:
+            raise RuntimeError(f"only {water.awake} of {columns * rows} blocks stayed awake")
+        work = f"`Water` step, {water.awake} blocks awake, against a plain NumPy ripple"
+        yield Result(work, ratio, at_least=(3, 0.5))
+
+
+def repeat(step: Callable[[], None]) -> None:
     for _ in range(STEPS):
         step()
-    return (time.perf_counter() - start) / STEPS
-
-
-def compare(columns: int, rows: int, rounds: int) -> float:
-    """The plain ripple's median time over ours. Rounds alternate, so both meet the same noise."""
-    water = stormy_pond(columns, rows)
-    ripple = plain_ripple(rows * BLOCK_CELLS, columns * BLOCK_CELLS)
-    frame = partial(water.update, 1 / 60)
-    times = [(seconds_a_step(ripple), seconds_a_step(frame)) for _ in range(rounds)]
-    plain, ours = np.median(times, axis=0)
-    if water.awake != columns * rows:
-        raise RuntimeError(f"only {water.awake} of {columns * rows} blocks stayed awake")
-    return float(plain / ours)
-
-
-def run(rounds: int = 15) -> dict[str, float]:
-    """The ratio for each size, on the back end in use."""
-    return {f"{columns * rows} blocks": compare(columns, rows, rounds) for columns, rows in SIZES}
-
-
-def main() -> None:
-    """Print the ratios for each back end that is installed."""
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=15)
-    rounds = parser.parse_args().rounds
-    for backend in filter(find_spec, ("numpy", "numba")):
-        with kernels.use_backend(backend):
-            for size, ratio in run(rounds).items():
-                print(f"Water step, {backend}, {size}: {ratio:.2f}× a plain NumPy ripple")
-
-
-if __name__ == "__main__":
-    main()

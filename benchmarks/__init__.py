@@ -1,0 +1,1 @@
+"""Speed against the peers, in the same run. Start it with ``python -m benchmarks``."""

@@ -1,0 +1,57 @@
+"""New 64×64 chunks of the default preset, against making their tiles as Sprites.
+
+The Sprites are given their tiles for free. We start from nothing but the config. A chunk is
+drawable once it is generated and its arrays for the shaders are ready; what the GPU then does with
+them is timed with the frames.
+"""
+
+import statistics
+from collections.abc import Iterator
+from functools import partial
+
+from benchmarks.measure import Result, seconds
+from benchmarks.sprite_tiles import SpriteTiles
+from benchmarks.stage import window
+from procgen import World, kernels
+from procgen.arcade.ground.grid import SHEET_LEVEL, Square
+from procgen.arcade.ground.palette import Palette
+from procgen.arcade.ground.sheets import Sheets
+from procgen.arcade.ground.tile_art import TileArt
+from procgen.units import Rect
+
+CHUNK = 64  # tiles
+BLOCK = 4  # chunks to the side of the squares that are timed by turns
+SIDE = 32  # chunks
+
+
+def sheets_of(world: World) -> Sheets:
+    return Sheets(world, Palette(world.config, TileArt(world.config).transitions))
+
+
+def shape(sheets: Sheets, tiles: Rect) -> None:
+    for x, y in tiles.in_units_of(1 << SHEET_LEVEL).points():
+        sheets[Square(SHEET_LEVEL, x, y)]
+
+
+def run() -> Iterator[Result]:
+    window()
+    kernels.warm_up()
+    world = World("default", 42)
+    sheets, peer = sheets_of(world), SpriteTiles(world, 32)
+    generating, shaping, theirs = [], [], []
+    for x, y in Rect(
+        -SIDE // BLOCK // 2, -SIDE // BLOCK // 2, SIDE // BLOCK, SIDE // BLOCK
+    ).points():
+        tiles = Rect(x, y, 1, 1).scaled(BLOCK * CHUNK)
+        generating.append(seconds(partial(world.area, *tiles.grown(1))) / BLOCK**2)
+        shaping.append(seconds(partial(shape, sheets, tiles)) / BLOCK**2)
+        chunk = world.chunk(x * BLOCK, y * BLOCK)
+        theirs.append(seconds(partial(peer.sprites, chunk.rect, chunk.biomes)))
+    generated, shaped, sprites = map(statistics.mean, (generating, shaping, theirs))
+    yield Result("A chunk as Sprites", sprites * 1e3, " ms")
+    yield Result("Against that, 1,024 adjacent chunks generated", sprites / generated)
+    yield Result("The same, and made drawable", sprites / (generated + shaped), at_least=(30, 5))
+
+    lone = (Rect(x * 10**6, 0, CHUNK, CHUNK) for x in range(1, 10))
+    cold = statistics.median(seconds(partial(shape, sheets, tiles)) for tiles in lone)
+    yield Result("A lone cold chunk, made drawable", cold * 1e3, " ms")

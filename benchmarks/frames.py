@@ -1,0 +1,87 @@
+"""Whole frames at 1280×720 in the default preset, against flat Sprite tiles."""
+
+import itertools
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from benchmarks.measure import Result, by_turns, seconds
+from benchmarks.sprite_tiles import SpriteTiles
+from benchmarks.stage import FRAME, SIZE, Layer, Stage, window
+from procgen import World
+from procgen.arcade import WorldLayer
+from procgen.units import Tile
+
+SEED = 42
+FLIGHT_SPEED = 60  # tiles a second
+FLIGHT_FRAMES = 1500  # far enough to need new river regions
+HEADING = np.array([-0.8, -0.6])
+
+
+def half_water(world: World) -> Tile:
+    """The middle of the screenful near the start that is nearest to half water."""
+    x, y = world.spawn_point()
+    width, height = SIZE[0] // 32, SIZE[1] // 32
+
+    def imbalance(tile: Tile) -> float:
+        area = world.area(tile[0] - width // 2, tile[1] - height // 2, width, height)
+        return abs(area.water.mean() - 0.5)
+
+    return min(itertools.product(range(x - 30, x + 30), range(y - 30, y + 30, 2)), key=imbalance)
+
+
+def still_frames(tile_size: int, *qualities: str) -> list[float]:
+    """The Sprites' seconds a frame, then ours over theirs at each quality."""
+    world = World("default", SEED)
+    x, y = half_water(world)
+    layers = [WorldLayer(world, tile_size, quality=quality) for quality in qualities]
+    position = x * tile_size, y * tile_size
+    stages = [Stage(SpriteTiles(world, tile_size), position).settle(60)]
+    stages += [Stage(layer, position).settle() for layer in layers]
+    times = by_turns(*(stage.frame for stage in stages), turn=0.1)
+    for layer in layers:
+        layer.close()
+    return times
+
+
+def flight(make_layer: Callable[[World, int], Layer]) -> np.ndarray:
+    """Each frame's seconds over new ground: the quickest of three like flights.
+
+    A frame that is slow in every flight is slow by our doing, and not by the machine's.
+    """
+    flights = []
+    for _ in range(3):
+        world = World("default", SEED)
+        start = np.array(world.spawn_point()) * 32.0
+        stage, times = Stage(make_layer(world, 32), tuple(start)).settle(120), []
+        for frame in range(FLIGHT_FRAMES):
+            stage.camera.position = tuple(start + HEADING * FLIGHT_SPEED * 32 * FRAME * frame)
+            times.append(seconds(stage.frame))
+        flights.append(times)
+        if isinstance(stage.layer, WorldLayer):
+            stage.layer.close()
+    return np.min(flights, axis=0)
+
+
+def run() -> Iterator[Result]:
+    window()
+    sprites, high, medium, low = still_frames(32, "high", "medium", "low")
+    yield Result("Frame of flat Sprite tiles at 32 px", sprites * 1e3, " ms")
+    yield Result("Our frame over theirs, half water, high quality", high, at_most=(2.5, 2.5))
+    yield Result("The same at medium quality", medium)
+    yield Result("The same at low quality", low, at_most=(1.2, 1.2))
+    yield Result("Their frame over ours at 4 px", 1 / still_frames(4, "high")[1], at_least=(3, 3))
+
+    times = flight(WorldLayer)
+    median = np.median(times)
+    yield Result("Flight at 60 tiles a second: median frame", median * 1e3, " ms")
+    yield Result(
+        "99th percentile over median", np.quantile(times, 0.99) / median, at_most=(1.3, 1.6)
+    )
+    yield Result("Worst frame over median", times.max() / median, at_most=(2, 3))
+    times = flight(SpriteTiles)
+    yield Result("The same for Sprite tiles: worst over median", times.max() / np.median(times))
+
+    layer = WorldLayer(World("default", SEED))
+    Stage(layer, layer.spawn_point()).settle(600)
+    yield Result("An `update` with nothing to do", seconds(layer.update, 0.5) * 1e6, " µs")
