@@ -22,7 +22,7 @@ class Ground:
         self, ctx: ArcadeContext, world: World, water: Water, quality: Quality = "high"
     ) -> None:
         self._ctx, self._world = ctx, world
-        self._painter = Painter(ctx, quality)
+        self._painter = Painter(ctx, quality, world.config.look.style == "tiles")
         self._pages = Pages(ctx, world)
         self._streamer = Streamer(self._pages)
         self._ripples = Ripples(ctx, water)
@@ -37,9 +37,7 @@ class Ground:
     @quality.setter
     def quality(self, quality: Quality) -> None:
         self._check_open()
-        if quality != self.quality:
-            old, self._painter = self._painter, Painter(self._ctx, quality)
-            old.close()
+        self._repaint_with(quality)
 
     def update(self, views: Sequence[View], delta_time: float, budget: float) -> None:
         """Move the water's pattern on, and spend ``budget`` seconds on ground near the views."""
@@ -54,12 +52,11 @@ class Ground:
         self._check_open()
         self._pages.follow_world()
         self._pages.make_room([view])
+        self._repaint_with(self.quality)
         self._streamer.keep_pace()
         ripples = self._ripples.seen_in(view)
-        lively = self._painter.motion(view) > 0
-        cover = self._pages.cover(view, view.tiles if lively else ripples and ripples.tiles)
-        crisp = self._world.config.look.style == "tiles"
-        self._painter.draw(view, cover, self._pages.atlas, ripples, time=self._time, crisp=crisp)
+        cover = self._pages.cover(view, ripples.tiles if ripples else None)
+        self._painter.draw(view, cover, self._pages.atlas, ripples, self._time)
 
     def close(self) -> None:
         """Free every GL object. It is safe to call twice."""
@@ -68,6 +65,13 @@ class Ground:
             self._painter.close()
             self._pages.close()
             self._ripples.close()
+
+    def _repaint_with(self, quality: Quality) -> None:
+        """Change the painter, if it is not of this quality and of the config's style."""
+        crisp = self._world.config.look.style == "tiles"
+        if (quality, crisp) != (self._painter.quality, self._painter.crisp):
+            old, self._painter = self._painter, Painter(self._ctx, quality, crisp)
+            old.close()
 
     def _check_open(self) -> None:
         if self._closed:

@@ -32,13 +32,15 @@ _ALLOWANCE = 24  # while zooming, or panning an overview; a steady close view ge
 _FIRST_ALLOWANCE = 240  # in an overview that has nothing to show yet
 _REFINED = 3  # stand-ins that are replaced in each draw, if that takes only a bake
 
+_NO_QUADS = (b"",) * len(Kind)
+
 
 @dataclass(slots=True)
 class _Page:
     slot: int
     digest: int = 0  # of the data that it was baked from
     stale: bool = False  # a tile near it has been edited
-    quads: tuple[bytes, ...] = ()  # of each kind
+    quads: tuple[bytes, ...] = _NO_QUADS  # of each kind
     is_wet: bool = False
 
 
@@ -46,7 +48,8 @@ class Cover(NamedTuple):
     """Quads that fill a view, placed in pages of one level."""
 
     level: int
-    quads: list[bytes]  # of each kind
+    calm: list[bytes]  # of each kind
+    rippled: list[bytes]
 
 
 class Pages:
@@ -96,10 +99,10 @@ class Pages:
             level += 1
         return level, places
 
-    def cover(self, view: View, moving: Rect | None) -> Cover:
+    def cover(self, view: View, rippled: Rect | None) -> Cover:
         """Quads for all of a view. What is missing is made now, or shown at another level.
 
-        Only pages that touch the tiles of ``moving`` are drawn as water.
+        The quads of pages that touch the tiles of ``rippled`` are kept apart.
         """
         level, places = self.seen(view)
         missing = self.keep(places)
@@ -107,17 +110,13 @@ class Pages:
             steady = any(math.isclose(view.pixels_per_tile, zoom) for zoom in self._zooms)
             self._fill(missing, len(places), steady)
         self._zooms.append(view.pixels_per_tile)
-        block = moving.in_units_of(1 << level) if moving else Rect(0, 0, 0, 0)
-        lists: list[list[bytes]] = [[] for _ in Kind]
+        block = rippled.in_units_of(1 << level) if rippled else None
+        calm, stirred = [_NO_QUADS], [_NO_QUADS]
         for place in places:
             page = self._pages.get(place)
-            for quads in [page.quads] if page else self._stand_in_quads(place):
-                if block.contains(place.column, place.row):
-                    for kind, some in zip(lists, quads, strict=True):
-                        kind.append(some)
-                else:
-                    lists[Kind.STILL] += quads
-        return Cover(level, [b"".join(kind) for kind in lists])
+            group = stirred if block and block.contains(place.column, place.row) else calm
+            group += [page.quads] if page else self._stand_in_quads(place)
+        return Cover(level, _joined(calm), _joined(stirred))
 
     def keep(self, places: Iterable[Square]) -> list[Square]:
         """Mark pages as wanted, and return those that are missing or stale."""
@@ -226,6 +225,10 @@ class Pages:
         self._pages.clear()
         self._free = list(range(self.atlas.capacity))[::-1]
         self.losses += 1
+
+
+def _joined(pages: list[tuple[bytes, ...]]) -> list[bytes]:
+    return [b"".join(kind) for kind in zip(*pages, strict=True)]
 
 
 def _box_in(place: Square, up: int) -> Box:

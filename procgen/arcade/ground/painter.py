@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Literal
 
 from arcade import ArcadeContext
@@ -24,12 +25,14 @@ _LOOP = 240.0  # seconds after which its motion does
 _STILL, _LIVELY = 6.0, 14.0  # pixels a tile between which that motion fades in
 
 
-def paint_constants(quality: Quality, kind: Kind) -> dict[str, float]:
+def paint_constants(quality: Quality, crisp: bool, kind: Kind, rippled: bool) -> dict[str, float]:
     """What ``land.glsl`` and ``water.glsl`` are compiled with."""
     return {
         **{name.upper(): rank for rank, name in enumerate(QUALITIES)},
         "QUALITY": QUALITIES.index(quality),
         "AT_BANK": kind == Kind.BANK,
+        "RIPPLED": rippled,
+        "CRISP": crisp,
         "WRAP": float(WRAP),
         "GUTTER": float(GUTTER),
         "FASTEST_FLOW": FASTEST_FLOW,
@@ -42,9 +45,8 @@ def paint_constants(quality: Quality, kind: Kind) -> dict[str, float]:
 class _Pass:
     """One shader, and the quads that it draws."""
 
-    def __init__(self, ctx: ArcadeContext, quality: Quality, kind: Kind) -> None:
-        fragment = "land" if kind == Kind.STILL else "water"
-        self.shader = Shader(ctx, "quad", fragment, paint_constants(quality, kind))
+    def __init__(self, ctx: ArcadeContext, fragment: str, constants: dict[str, float]) -> None:
+        self.shader = Shader(ctx, "quad", fragment, constants)
         self._corners = ctx.buffer(data=UNIT_SQUARE)
         self._quads = ctx.buffer(reserve=QUAD.size, usage="stream")
         attributes = ["in_page", "in_box", "in_picture", "in_surface"]
@@ -71,51 +73,28 @@ class _Pass:
 
 
 class Painter:
-    """Draws a `Cover` at one quality."""
+    """Draws a `Cover` at one quality. If ``crisp``, texels larger than a pixel stay square."""
 
-    def __init__(self, ctx: ArcadeContext, quality: Quality) -> None:
+    def __init__(self, ctx: ArcadeContext, quality: Quality, crisp: bool) -> None:
         if quality not in QUALITIES:
             raise ValueError(f"quality must be 'high', 'medium' or 'low', got {quality!r}")
-        self.quality = quality
+        self.quality, self.crisp = quality, crisp
         self._ctx, self._warm = ctx, False
-        self._passes = [_Pass(ctx, quality, kind) for kind in Kind]
+        self._still = _Pass(ctx, "land", paint_constants(quality, crisp, Kind.STILL, False))
+        self._water = {
+            (kind, rippled): _Pass(ctx, "water", paint_constants(quality, crisp, kind, rippled))
+            for kind in (Kind.OPEN, Kind.BANK)
+            for rippled in ((True,) if quality == "low" else (False, True))
+        }
         self._waves = make_texture(ctx, waves.SIDE, waves.SIDE, waves.wave_texels())
         self._waves.wrap_x = self._waves.wrap_y = ctx.REPEAT
         self._level_water = make_texture(ctx, 1, 1, bytes([128] * 4))
 
-    def motion(self, view: View) -> float:
-        """How strongly calm water moves, 0..1. Far off, its pattern would only shimmer."""
-        nearness = (view.pixels_per_tile - _STILL) / (_LIVELY - _STILL)
-        return 0.0 if self.quality == "low" else min(max(nearness, 0.0), 1.0)
-
     def draw(
-        self,
-        view: View,
-        cover: Cover,
-        atlas: Atlas,
-        ripples: RippleMap | None,
-        *,
-        time: float,
-        crisp: bool,
+        self, view: View, cover: Cover, atlas: Atlas, ripples: RippleMap | None, time: float
     ) -> None:
-        """``crisp`` keeps texels square where they are larger than pixels."""
-        span, (x, y) = 1 << cover.level, view.anchor
-        pixels_per_texel = view.pixels_per_tile * span / atlas.page_texels
-        uniforms = {
-            "u_axes": view.axes,
-            "u_offset": view.offset,
-            "u_span": float(span),
-            "u_home_page": (x // span % WRAP, y // span % WRAP),
-            "u_home_corner": (-(x % span), -(y % span)),
-            "u_atlas_texels": atlas.pages.width,
-            "u_sharpness": max(pixels_per_texel, 1) if crisp else 1,
-            "u_anchor": (x % _WAVE_PERIOD, y % _WAVE_PERIOD),
-            "u_time": time % _LOOP,
-            "u_motion": self.motion(view),
-            "u_pixel": 1 / view.pixels_per_tile,
-            "u_texel": span / atlas.page_texels,
-            **_ripple_placing(view, ripples),
-        }
+        """Fill the viewport, with the calm water's pattern as it is after ``time`` seconds."""
+        motion = self._motion(view)
         textures = {
             "u_pages": atlas.pages,
             "u_foam": atlas.foam,
@@ -123,20 +102,54 @@ class Painter:
             "u_waves": self._waves,
             "u_ripples": ripples.texture if ripples else self._level_water,
         }
-        samplers = bind(textures)
+        uniforms = {
+            "u_time": time % _LOOP,
+            "u_motion": motion,
+            **_placing(view, cover.level, atlas),
+            **_ripple_placing(view, ripples),
+            **bind(textures),
+        }
         with self._ctx.enabled_only():
-            for one, quads in zip(self._passes, cover.quads, strict=True):
+            for one, quads in self._shares(cover, lively=motion > 0):
                 if quads or not self._warm:
-                    one.shader.set(**uniforms, **samplers)
+                    one.shader.set(**uniforms)
                     one.draw(quads)
         self._warm = True
 
     def close(self) -> None:
         """Free every GL object."""
-        for one in self._passes:
+        for one in (self._still, *self._water.values()):
             one.close()
         self._waves.delete()
         self._level_water.delete()
+
+    def _motion(self, view: View) -> float:
+        """How strongly calm water moves, 0..1. Far off, its pattern would only shimmer."""
+        nearness = (view.pixels_per_tile - _STILL) / (_LIVELY - _STILL)
+        return 0.0 if self.quality == "low" else min(max(nearness, 0.0), 1.0)
+
+    def _shares(self, cover: Cover, lively: bool) -> Iterator[tuple[_Pass, bytes]]:
+        """Give each quad to the cheapest pass that can draw it."""
+        still = cover.calm[Kind.STILL] if lively else b"".join(cover.calm)
+        yield self._still, still + cover.rippled[Kind.STILL]
+        for (kind, rippled), one in self._water.items():
+            yield one, cover.rippled[kind] if rippled else cover.calm[kind] if lively else b""
+
+
+def _placing(view: View, level: int, atlas: Atlas) -> dict[str, object]:
+    """Where the pages of a level lie in a view, in numbers that float32 holds exactly."""
+    span, (x, y) = 1 << level, view.anchor
+    return {
+        "u_axes": view.axes,
+        "u_offset": view.offset,
+        "u_span": float(span),
+        "u_home_page": (x // span % WRAP, y // span % WRAP),
+        "u_home_corner": (-(x % span), -(y % span)),
+        "u_anchor": (x % _WAVE_PERIOD, y % _WAVE_PERIOD),
+        "u_atlas_texels": atlas.pages.width,
+        "u_pixel": 1 / view.pixels_per_tile,
+        "u_texel": span / atlas.page_texels,
+    }
 
 
 def _ripple_placing(view: View, ripples: RippleMap | None) -> dict[str, tuple[float, ...]]:

@@ -54,3 +54,7 @@ struct Spot {
     vec4 medium; // about 1 tile
     vec4 fine;   // about a third of a tile
 };
+
+Spot spot_at(vec2 place) {
+    return Spot(place, noise(place, 0.125), noise(place, 0.5), noise(place, 1.5));
+}

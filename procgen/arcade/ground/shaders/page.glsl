@@ -2,11 +2,14 @@
 
 uniform sampler2D u_pages;
 uniform float u_atlas_texels;
-uniform float u_sharpness; // 1 blends texels evenly; more keeps them square, with an edge of a pixel
+uniform float u_pixel; // in tiles
+uniform float u_texel; // of a page, in tiles
 
 vec4 page_at(vec2 uv) {
-    vec2 texel = uv * u_atlas_texels;
-    vec2 seam = floor(texel + 0.5);
-    texel = seam + clamp((texel - seam) * u_sharpness, -0.5, 0.5);
-    return textureLod(u_pages, texel / u_atlas_texels, 0.0);
+#if CRISP
+    // Blend neighboring texels over one pixel only: squares stay sharp, and their edges do not crawl.
+    vec2 texel = uv * u_atlas_texels, seam = floor(texel + 0.5);
+    uv = (seam + clamp((texel - seam) * max(u_texel / u_pixel, 1.0), -0.5, 0.5)) / u_atlas_texels;
+#endif
+    return textureLod(u_pages, uv, 0.0);
 }

@@ -1,7 +1,5 @@
 // The built-in kinds of ground. Each gives a tone for `toned`.
 
-const float LEDGE_RISE = 6.0; // of height: so many tiles from one to the next, on a typical slope
-
 // Irregular patches with clean edges: 1 inside. A higher `rarity` makes fewer.
 float patches(float broad, float medium, float fine, float rarity) {
     return edge((broad + 0.2 * medium + 0.05 * fine - rarity) * 1.6);
@@ -116,25 +114,6 @@ float snow(Spot spot) {
     Mark mark = scattered(spot.place, 2.0, 0.06);
     float sparkle = edge(0.04 - abs(mark.offset.x) - abs(mark.offset.y)) * step(mark.luck.z, 0.1);
     return -0.36 * drift * smoothstep(-0.1, 0.3, spot.broad.x) + 0.9 * sparkle * legible(0.06) - 0.05;
-}
-
-// The light on a slope, with a soft ledge along each contour to show the lie of the land.
-float hillside(float height, vec2 slope, Spot spot) {
-    float steepness = length(slope) + 1e-4;
-    float facing = -dot(slope, TOWARD_SUN) / steepness;
-    float tone = facing * 0.36 * log(1.0 + steepness);
-#if SMOOTH
-    float spacing = LEDGE_RISE / steepness; // tiles
-    float ragged = (0.5 * spot.medium.y + 0.1 * spot.fine.y) / spacing;
-    float below = (1.0 - fract(height / LEDGE_RISE + ragged)) * spacing; // tiles from the next ledge up
-    float reach = min(0.75 * spacing, 2.2);
-    float skirt = 1.0 - saturated(below / reach), lip = 1.0 - saturated((spacing - below) / (0.6 * reach));
-    float past = edge(below - 0.7 * u_texel);
-    float ledge = mix(0.3, (0.3 * facing - 0.42) * skirt * skirt + 0.3 * lip * lip, past);
-    float strength = smoothstep(0.15, 1.0, steepness) * smoothstep(-0.45, 0.05, spot.broad.w);
-    tone += ledge * strength * min(0.8 + 0.15 * steepness, 1.5) * legible(0.25 * min(spacing, 1.0));
-#endif
-    return tone;
 }
 
 // Courses of dressed stone, `per_tile` of them each way.

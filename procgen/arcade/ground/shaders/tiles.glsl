@@ -83,6 +83,8 @@ struct Border {
     float lead;
 };
 
+int winner(Border border) { return border.lead > 0.0 ? border.first : border.second; }
+
 // The border among land biomes, or among water ones.
 Border border_at(Around near, bool water) {
     vec2 claims[9]; // a biome, and a tile's weight for it

@@ -28,39 +28,47 @@ int nearest_wall(Around near) {
 }
 
 struct Wall {
+    Biome stone;
     float body;   // 1 on the block
     float face;   // 1 on its face
     float tone;   // of its edges and its face
-    float shadow; // on the ground beside it, 0..1
+    float shadow; // steps of shade on the ground beside it
 };
 
-Wall wall_at(mat3 mask, vec2 within, Spot spot, bool built) {
-#if SMOOTH
-    float rounding = built ? 0.1 : 0.42;
-    within += built ? vec2(0.0) : 0.13 * spot.medium.zw + 0.05 * spot.fine.zw;
-#else
-    float rounding = 0.25 * u_texel;
-#endif
-    float depth = depth_in(mask, within, rounding);
-    vec2 foot = within - vec2(0.0, FACE_HEIGHT);
-    float top = min(depth, depth_in(mask, foot, rounding));
-    Wall wall;
-#if SMOOTH
-    wall.body = edge(depth);
-    wall.face = 1.0 - edge(top);
-    wall.shadow = smoothstep(0.25, 0.7, covered(mask, within + vec2(-0.24, 0.26), 0.3));
-    wall.shadow = max(wall.shadow, 0.9 * covered(mask, within, 0.3));
-    float rim = 1.0 - smoothstep(0.7, 0.9, min(covered(mask, within, 0.2), covered(mask, foot, 0.2)));
-    float low = 1.0 - covered(mask, within - vec2(0.0, 0.1), 0.42);
-    float ribs = built ? masonry(spot, vec2(2.0, 5.0)) : 1.1 * noise(spot.place * vec2(1.0, 0.25), 2.0).x;
-    float lit = 0.6 + 1.0 * rim * legible(0.15);
-    wall.tone = mix(lit, -0.55 - 1.1 * low + ribs * legible(0.12), wall.face);
-    wall.tone -= 1.6 * (1.0 - edge(depth - 0.035)) * legible(0.08);
-#else
-    wall.body = mask[1][1];
-    wall.face = step(top, 0.0);
-    wall.shadow = covered(mask, within + vec2(-0.25, 0.25), rounding);
-    wall.tone = -1.6 * wall.face;
-#endif
+// Masonry has square corners; anything else is rounded and rough.
+Wall shaped_wall(Biome stone, mat3 mask, vec2 within, Spot spot) {
+    bool built = stone.kind == PAVING;
+    float rounding = built ? 0.1 : 0.5;
+    vec2 rough = built ? vec2(0.0) : 0.2 * spot.medium.zw + 0.06 * spot.fine.zw;
+    vec2 place = within + rough, foot = place - vec2(0.0, FACE_HEIGHT);
+    float depth = depth_in(mask, place, rounding);
+    float face = 1.0 - edge(min(depth, depth_in(mask, foot, rounding)));
+
+    float soft = rounding + 0.08;
+    float rim = 1.0 - smoothstep(0.68, 0.8, min(covered(mask, place, soft), covered(mask, foot, soft)));
+    float low = 1.0 - covered(mask, place - vec2(0.0, 0.1), 0.45);
+    float ribs = built ? masonry(spot, vec2(2.0, 5.0)) : 0.7 * (edge(0.3 * noise(spot.place * vec2(1.0, 0.125), 1.5).x) - 0.5);
+    float top_tone = (built ? 0.6 : 0.2) + 1.0 * rim * legible(0.15);
+    float face_tone = (built ? -0.55 : -0.8) - 1.2 * low + ribs * legible(0.12);
+    float outline = (1.0 - edge(depth - 0.035)) * legible(0.08);
+
+    float thrown = smoothstep(0.25, 0.7, covered(mask, place + vec2(-0.24, 0.26), 0.34));
+    float shadow = 1.1 * max(thrown, 0.9 * covered(mask, place, 0.36));
+    return Wall(stone, edge(depth), face, mix(top_tone, face_tone, face) - 1.5 * outline, shadow);
+}
+
+Wall square_wall(Biome stone, mat3 mask, vec2 within) {
+    float face = within.y < 0.375 ? 1.0 - mask[0][1] : 0.0;
+    float shadow = covered(mask, within + vec2(-0.25, 0.25), 0.25 * u_texel);
+    return Wall(stone, mask[1][1], face, -1.6 * face, shadow);
+}
+
+Wall wall_at(Around near, Spot spot, bool overview, bool wet) {
+    mat3 mask = flagged(near, RAISED);
+    int tag = nearest_wall(near);
+    Biome stone = biome(tag & ID);
+    if (tag == 0 || overview) return Wall(stone, mask[1][1], 0.0, 0.0, 0.0);
+    Wall wall = SMOOTH == 1 ? shaped_wall(stone, mask, near.within, spot) : square_wall(stone, mask, near.within);
+    if (wet) wall.body = 0.0;
     return wall;
 }

@@ -12,8 +12,6 @@ uniform vec4 u_ripple_bounds;
 uniform vec2 u_anchor;  // modulo WAVE_PERIOD
 uniform float u_time;   // seconds, modulo LOOP
 uniform float u_motion; // 0 where the calm water's pattern would be too fine to draw
-uniform float u_pixel;  // in tiles
-uniform float u_texel;  // of a page, in tiles
 
 in vec2 v_place;
 in vec2 v_picture;
@@ -39,9 +37,13 @@ float edge(float inside) { return saturated(inside / (1.4 * u_pixel) + 0.5); }
 float zigzag(float phase) { return abs(fract(phase + 0.5) * 2.0 - 1.0); }
 
 vec4 ripple_here() {
+#if RIPPLED
     vec2 uv = (v_place - u_ripple_place.xy) * u_ripple_place.zw;
     uv = clamp(uv, u_ripple_bounds.xy, u_ripple_bounds.zw);
     return (textureLod(u_ripples, uv, 0.0) - LEVEL) * 2.0;
+#else
+    return vec4(0.0);
+#endif
 }
 
 // One layer of the calm water's pattern.
@@ -101,7 +103,12 @@ float animate(inout vec3 color, vec4 foam, vec4 ripple, float shore) {
     // The current carries two layers, half a renewal apart, and each is hidden as it snaps back.
     float age = u_time / FLOW_SECONDS, share = zigzag(age);
     vec2 place = v_place + u_anchor, bent = place + ripple.xy * 0.16, carry = flow * FLOW_SECONDS;
+#if QUALITY == HIGH
     Waves wide = waves_at(bent - carry * (fract(age + 0.5) - 0.5), 3.0, vec2(-2.0, 1.0));
+#else
+    vec2 slants = vec2(place.x + 2.0 * place.y, 3.0 * place.x - place.y) / 16.0;
+    Waves wide = Waves(vec2(FAR_OUT), 0.0, 0.3 * (zigzag(slants.x + u_time / 20.0) - zigzag(slants.y)));
+#endif
     bent += calm * wide.swell * vec2(0.2, 0.6);
     Waves close = waves_at(bent - carry * (fract(age) - 0.5), 5.0, vec2(3.0, 1.0));
     float swell = mix(wide.swell, close.swell, mix(0.5, share, running)) * u_motion;
