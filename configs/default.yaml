@@ -82,16 +82,16 @@ biomes:
     speed: 0.85
   - name: savanna
     when: {temperature: {above: 66%}, moisture: {below: 54%}}
-    color: "#b9b962"
+    color: "#b8b466"
     symbol: ";"
     ground: grass
   - name: jungle
     when: {temperature: {above: 72%}, moisture: {above: 54%}}
-    color: "#3d9150"
+    color: "#4c8f4c"
     symbol: "J"
     ground: leaves
     speed: 0.9
-  - {name: forest, when: {moisture: {above: 58%}}, color: "#58984a", symbol: "F", ground: leaves}
+  - {name: forest, when: {moisture: {above: 58%}}, color: "#5c9248", symbol: "F", ground: leaves}
   - {name: heath, when: {moisture: {below: 13%}}, color: "#9faa64", symbol: "h", ground: grass}
   - {name: meadow, when: {moisture: {above: 40%}}, color: "#76b155", symbol: '"', ground: grass}
   - {name: plains, color: "#8dbb5b", symbol: ",", ground: grass}   # all that is left
@@ -120,12 +120,14 @@ objects:
     spacing: 2.5
     density: {forest: 0.95, meadow: 0.05, plains: 0.015}
     when: {patches: {below: 82%}}   # leaves glades
+    size: 1.25
     solid: true
   - {name: birch, spacing: 5, density: {forest: 0.3, meadow: 0.12, heath: 0.05}, solid: true}
   - name: pine
     spacing: 2.5
     density: {taiga: 1, highland: 0.12, tundra: 0.015}
     when: {patches: {below: 82%}}
+    size: 1.2
     solid: true
   - name: snowy_pine
     biomes: [snowfield]
@@ -133,7 +135,7 @@ objects:
     density: 0.7
     when: {patches: {below: 40%}}   # stands in copses
     solid: true
-  - {name: jungle_tree, biomes: [jungle], spacing: 2.5, solid: true}
+  - {name: jungle_tree, biomes: [jungle], spacing: 2.5, size: 1.25, solid: true}
   - {name: acacia, biomes: [savanna], spacing: 7, density: 0.4, solid: true}
   - {name: willow, biomes: [marsh], spacing: 6, density: 0.45, solid: true}
   - name: palm

@@ -41,7 +41,7 @@ biomes:
   - {name: ash, when: {reach: {below: 44}}, color: "#5f5a5e", symbol: "A", ground: rock, speed: 0.8}
   - {name: slope, above: 0.68, color: "#8f857d", symbol: "^", ground: rock, speed: 0.8}
   - {name: upland, above: 0.6, color: "#90a562", symbol: "n", ground: grass}
-  - {name: jungle, when: {moisture: {above: 0.54}}, color: "#3d9150", symbol: "J", ground: leaves}
+  - {name: jungle, when: {moisture: {above: 0.54}}, color: "#4c8f4c", symbol: "J", ground: leaves}
   - {name: scrub, when: {moisture: {below: 0.34}}, color: "#c0b868", symbol: ";", ground: grass}
   - {name: grassland, color: "#80b657", symbol: ",", ground: grass}
   - name: stream
@@ -60,7 +60,7 @@ rivers: {biome: stream, spacing: 12, catchment: 26, max_width: 5}
 
 objects:
   - {name: palm, spacing: 4, density: {beach: 0.5, grassland: 0.06}, solid: true}
-  - {name: jungle_tree, biomes: [jungle], spacing: 2.5, solid: true}
+  - {name: jungle_tree, biomes: [jungle], spacing: 2.5, size: 1.25, solid: true}
   - {name: acacia, biomes: [scrub], spacing: 7, density: 0.45, solid: true}
   - {name: dead_tree, biomes: [slope], spacing: 9, density: 0.4, solid: true}
   - {name: boulder, spacing: 6, density: {ash: 0.6, slope: 0.6, upland: 0.25}, solid: true}

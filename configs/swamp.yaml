@@ -44,7 +44,7 @@ biomes:
 despeckle: true
 
 objects:
-  - {name: willow, spacing: 3, density: {carr: 0.9, sedge: 0.08}, solid: true}
+  - {name: willow, spacing: 3, density: {carr: 0.9, sedge: 0.08}, size: 1.25, solid: true}
   - {name: dead_tree, spacing: 4, density: {deadwood: 0.5, mud: 0.04}, solid: true}
   # Conditions need not follow the biomes: reeds stand in a band across the waterline.
   - name: reeds

@@ -3,6 +3,6 @@
 from procgen.terrain.area import Area, Objects, WorldObject
 from procgen.terrain.pipeline import Terrain
 from procgen.terrain.rivers import RiverSegment
-from procgen.terrain.structures import PlacedStructure
+from procgen.terrain.sites import PlacedStructure
 
 __all__ = ["Area", "Objects", "PlacedStructure", "RiverSegment", "Terrain", "WorldObject"]

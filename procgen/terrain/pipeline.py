@@ -12,7 +12,8 @@ from procgen.terrain.ground import NaturalGround
 from procgen.terrain.jobs import finish
 from procgen.terrain.objects import Planter
 from procgen.terrain.rivers import RiverSegment
-from procgen.terrain.structures import Builder, PlacedStructure
+from procgen.terrain.sites import PlacedStructure
+from procgen.terrain.structures import Builder
 from procgen.units import BiomeIds, Floats, Rect, square
 
 _TILES_A_CALL = 4096  # generating a rectangle costs about this many tiles, however small it is

@@ -55,13 +55,9 @@ class NodeGrid:
         bits = hash2(self._key, columns, rows)
         x = self._jittered(columns, bits.astype(np.int64) & 0xFF)
         y = self._jittered(rows, bits.astype(np.int64) >> 8 & 0xFF)
+        yield
         elevation, biomes = self._probe(x, y)
-        wet = self._is_water[biomes]
-        if wet.any():
-            yield
-            # A lone tile of water is no place for a mouth: despeckling may take it away.
-            wet[wet] = self._probe(x[wet] + 1, y[wet])[1] == biomes[wet]
-        return Nodes(x, y, bits, elevation, wet)
+        return Nodes(x, y, bits, elevation, self._is_water[biomes])
 
     def _jittered(self, index: Ints, byte: Ints) -> Ints:
         """A tile in the middle half of a square, where links between nodes cannot tangle."""
