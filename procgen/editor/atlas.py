@@ -10,6 +10,7 @@ from procgen.editor.viewport import Viewport
 from procgen.export.shading import Pixels
 
 COARSEST = 2  # levels above the view's own
+QUICK_PIECES = 24  # how many can be painted within a frame, if their fields are at hand
 MAX_PIECES = 800
 
 
@@ -47,7 +48,8 @@ class Atlas:
             return
         self._wanted = wanted
         halved, coarsest = pieces_in(view, view.level + 1), pieces_in(view, view.level + COARSEST)
-        is_quick = all(preview.landscape.has_grid(one.samples(), one.step) for one in halved)
+        at_hand = (preview.landscape.has_grid(piece.samples(), piece.step) for piece in halved)
+        is_quick = len(halved) <= QUICK_PIECES and all(at_hand)
         for piece in halved if is_quick else coarsest:
             if piece not in self._painted:
                 self._keep(piece, paint_plain(preview, piece, field, roughly=True))

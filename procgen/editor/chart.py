@@ -2,6 +2,8 @@
 
 >>> ticks(0.13, 0.71, most=7)
 [0.2, 0.3, 0.4, 0.5, 0.6, 0.7]
+>>> rounded_down(49.9), rounded_down(50), rounded_down(1999)
+(20.0, 50.0, 1000.0)
 >>> spread([50, 52, 300], width=20, low=0, high=290)
 [41.0, 61.0, 280.0]
 """
@@ -17,7 +19,7 @@ from procgen.export.ramp import RAMP, grade
 from procgen.export.shading import Pixels
 from procgen.units import Doubles
 
-SMOOTHING = 7  # columns to each side, in each of two passes
+SMOOTHING = 14  # columns to each side, in each of two passes
 SPIKE = 4  # the plot is cut off at this many times its mean, or one common value flattens the rest
 
 
@@ -46,21 +48,21 @@ class Chart:
         tops = _smoothed(self._counts, cuts).cumsum(axis=1)
         tops /= np.where(tops[:, -1:] > 0, tops[:, -1:], np.inf)
         outline = self.heights() * height
-        along = np.minimum((np.arange(height) + 0.5) / np.maximum(outline, 1)[:, None], 0.999)
-        columns = np.arange(self._width)[:, None]  # added, to search every column in one call
-        winners = (
-            np.searchsorted((tops + columns).ravel(), along + columns) - columns * tops.shape[1]
-        )
-        colors = [*(biome.color for biome in self._preview.config.biomes), background]
-        return _cut_out(
-            np.array(colors, np.uint8).take(winners.T, axis=0, mode="clip"), outline, background
-        )
+        ends = np.rint(tops * np.ceil(outline)[:, None]).astype(np.intp)
+        runs = np.diff(ends, axis=1, prepend=0, append=height)  # the last run is empty sky
+        colors = np.array([*(b.color for b in self._preview.config.biomes), background], np.uint8)
+        columns = np.tile(colors, (self._width, 1)).repeat(runs.ravel(), axis=0)
+        return _outlined(columns.reshape(self._width, height, 3), outline, background)
 
     def in_ramp(self, height: int, background: Sequence[int]) -> Pixels:
         """The picture in the colors that the map gives to the field's values."""
-        values = np.linspace(*self._axis, self._width, dtype=np.float32)
-        row = RAMP[grade(values, *self._preview.landscape.range_of(self._field), len(RAMP))]
-        return _cut_out(row[None].repeat(height, axis=0), self.heights() * height, background)
+        low, high = self._preview.landscape.range_of(self._field)
+        along = (np.linspace(*self._axis, self._width) - low) / (high - low)
+        row = RAMP[grade(along.astype(np.float32), 0, 1, len(RAMP))]
+        outline = self.heights() * height
+        is_under = np.arange(height) < outline[:, None]
+        columns = np.where(is_under[..., None], row[:, None], np.array(background, np.uint8))
+        return _outlined(columns, outline, background)
 
 
 def _smoothed(counts: NDArray[np.intp], cuts: list[int]) -> Doubles:
@@ -76,12 +78,18 @@ def _smoothed(counts: NDArray[np.intp], cuts: list[int]) -> Doubles:
     return values
 
 
-def _cut_out(colors: Pixels, outline: Doubles, background: Sequence[int]) -> Pixels:
-    """Blank what is above the outline, with a smooth edge, and put row 0 at the bottom."""
-    cover = np.clip(outline - np.arange(len(colors))[:, None], 0, 1).astype(np.float32)[..., None]
-    behind = np.array(background, np.float32)
-    picture: Pixels = (behind + (colors - behind) * cover + 0.5).astype(np.uint8)
-    return picture[::-1]
+def _outlined(columns: Pixels, outline: Doubles, background: Sequence[int]) -> Pixels:
+    """Columns that run from the bottom up, as a picture with a smooth upper edge."""
+    top = np.maximum(np.ceil(outline).astype(np.intp) - 1, 0)
+    edge, behind = (np.arange(len(top)), top), np.array(background)
+    columns[edge] = behind + (columns[edge] - behind) * (outline - top)[:, None]
+    return columns.transpose(1, 0, 2)[::-1]
+
+
+def rounded_down(number: float) -> float:
+    """The largest of 1, 2, 5, 10, 20 and so on that is not over a positive number."""
+    unit = 10.0 ** math.floor(math.log10(number))
+    return max((factor * unit for factor in (2, 5) if factor * unit <= number), default=unit)
 
 
 def ticks(low: float, high: float, most: int) -> list[float]:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from procgen.config.fields import NoiseField, Warp
 from procgen.config.shapes import Choice, record_of
-from procgen.editor.document import Changes
+from procgen.editor.trails import Changes
 
 SCALES = 2.0, 8192.0  # tiles
 NEW_WARP_SCALE = 0.25  # of the field's own scale

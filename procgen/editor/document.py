@@ -6,11 +6,10 @@ editor shows is exactly what a save would load as, and edits can move onto a new
 
 import itertools
 import os
-from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from procgen.config.defaults import DEFAULT_ELEVATION
 from procgen.config.loader import load, path_of
@@ -19,17 +18,14 @@ from procgen.config.presets import is_installed_preset
 from procgen.config.report import Report
 from procgen.config.rewrite import with_value
 from procgen.config.source import Source
+from procgen.editor.trails import Changes, Trail, value_at
 from procgen.errors import ConfigError, SaveError
 from procgen.export.files import replacing
 from procgen.world.hooks import external_names
 
-Trail = tuple[str, ...]
-Changes = Mapping[Trail, Any]
-
-GONE = object()  # the value at a trail through a field or a rule that does not exist
 ELEVATION = ("fields", "elevation")
 
-# While one value is dragged, the edits before it are written again and again to the same text.
+# With each new edit, those before it are written again, to the same text as last time.
 _with_value = lru_cache(maxsize=256, typed=True)(with_value)
 
 
@@ -63,7 +59,6 @@ class Document:
             load(path, Report())  # a missing file gets its "did you mean"
             self._saved = _read(path)
         self._now = self._saved
-        self._open_step: _Step | None = None
         self._done: list[_Step] = []
         self._undone: list[_Step] = []
 
@@ -93,21 +88,15 @@ class Document:
         return bool(self._undone)
 
     def change(self, changes: Changes) -> None:
-        """Set values, as part of one step that lasts until `finish_step`.
+        """Set values, in one step.
 
         Raises:
             ConfigError: The config would not be valid. Nothing has changed.
         """
         before = {trail: value_at(self.config, trail) for trail in changes}
-        self._now = self._changed(self._now, changes)
-        step = self._open_step or _Step({}, {})
-        self._open_step = _Step({**before, **step.before}, {**step.after, **changes})
-
-    def finish_step(self) -> None:
-        """End the step, so that one undo takes back a whole drag."""
-        step, self._open_step = self._open_step, None
-        if step and step.before != step.after:
-            self._done.append(step)
+        if before != changes:
+            self._now = self._changed(self._now, changes)
+            self._done.append(_Step(before, changes))
             self._undone.clear()
 
     def undo(self) -> Changes:
@@ -138,7 +127,6 @@ class Document:
         def untouched(trail: Trail) -> bool:
             return bool(value_at(old.config, trail) == value_at(new.config, trail))
 
-        self.finish_step()
         self._saved = self._now = new
         for steps in (self._done, self._undone):
             steps[:] = [step for step in steps if all(map(untouched, step.after))]
@@ -179,7 +167,6 @@ class Document:
                 raise SaveError(f"{self.path.name} was changed elsewhere just now. Save again.")
 
     def _move_step(self, origin: list[_Step], destination: list[_Step]) -> Changes:
-        self.finish_step()
         if not origin:
             return {}
         step = origin[-1]
@@ -214,19 +201,6 @@ class Document:
         for trail, value in edits.items():
             source = _with_value(source, trail, value)
         return source
-
-
-def value_at(config: Config, trail: Trail) -> Any:
-    """The value at a trail of keys and names, or `GONE`."""
-    value: Any = config
-    for step in trail:
-        if isinstance(value, Mapping):
-            value = value.get(step, GONE)
-        elif isinstance(value, tuple):
-            value = next((entry for entry in value if entry.name == step), GONE)
-        else:
-            value = getattr(value, step, GONE)
-    return value
 
 
 def _read(path: Path) -> _Version:

@@ -11,8 +11,8 @@ from procgen.config.dump import to_plain
 from procgen.config.fields import Bounds
 from procgen.config.keys import Color, Share, Threshold
 from procgen.config.model import Config
-from procgen.editor.document import Trail
 from procgen.editor.preview import Landscape
+from procgen.editor.trails import Trail
 
 SHARE_DECIMALS = 1
 NUMBER_STEPS = 200  # at least this many numbers to choose from, across a field's range

@@ -81,7 +81,8 @@ def paint_plain(preview: Preview, piece: Piece, field: str | None, *, roughly: b
     biomes = preview.biomes(fields)
     still = np.zeros((*biomes.shape, 2), np.float32)
     area = Area(preview.config, rect.x, rect.y, piece.step, biomes, fields, still, Objects.of(()))
-    return _trimmed(paint_area(area, preview.relief(piece.step, roughly=roughly), piece.zoom))
+    relief = preview.relief(piece.step, roughly=roughly)
+    return _trimmed(paint_area(area, relief, piece.zoom, _wanted_part(rect, piece)))
 
 
 def has_features(preview: Preview, level: int) -> bool:
@@ -105,9 +106,16 @@ def paint_full(preview: Preview, piece: Piece) -> Generator[None, None, Pixels]:
     rect = piece.samples(max(REACH, marks.reach))
     yield from terrain.prepare(rect)
     area = terrain.generate(rect)
-    return _trimmed(marks.drawn_on(paint_area(area, relief, piece.zoom), area))
+    ground_picture = paint_area(area, relief, piece.zoom, _wanted_part(rect, piece))
+    return _trimmed(marks.drawn_on(ground_picture, area, piece.samples(RIM)))
+
+
+def _wanted_part(samples: Rect, piece: Piece) -> tuple[slice, slice]:
+    """Of a piece's samples with a margin, those that hold its own pixels and its rim."""
+    spare = (samples.width - piece.samples(RIM).width) // 2
+    return slice(spare, samples.height - spare), slice(spare, samples.width - spare)
 
 
 def _trimmed(picture: Pixels) -> Pixels:
     spare = (len(picture) - SIDE) // 2 - RIM
-    return picture[spare:-spare, spare:-spare]
+    return picture[spare : spare + SIDE + 2 * RIM, spare : spare + SIDE + 2 * RIM].copy()

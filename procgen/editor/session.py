@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple
 from procgen.config.dump import to_plain
 from procgen.config.emit import flow_text
 from procgen.config.watch import ConfigWatcher
-from procgen.editor.document import Changes, Document, Trail
+from procgen.editor.document import Document
 from procgen.editor.handles import Handle, handles_of
 from procgen.editor.preview import Preview
+from procgen.editor.trails import Changes, Trail, with_changes
 from procgen.errors import ConfigError, SaveError
 from procgen.noise.seeds import parse_seed
 from procgen.world.diagnosis import Finding, warnings
@@ -49,7 +50,8 @@ class Session:
         self._first_seed = None if seed is None else parse_seed(seed)
         self._seeds_on = 0
         self._watcher = ConfigWatcher(document.path)
-        self._dragged: Changes | None = None
+        self._dragged: Changes = {}
+        self._drag_is_shown = True
         self._rest = SETTLE_TIME
         self._notice_left = 0.0
         self._diagnosed: Preview | None = None
@@ -79,25 +81,28 @@ class Session:
         self._notice_left -= delta_time
         if self._notice_left <= 0:
             self.notice = None
-        if self._apply_drag():
-            self._rest = 0
+        if not self._drag_is_shown:
+            self._show_drag()
         elif self.settled and self._diagnosed is not self.preview:
             self.findings, self._diagnosed = warnings(self.preview.world), self.preview
-        if self._watcher.poll() is not None:
+        if not self._dragged and self._watcher.poll() is not None:
             self._reload()
 
     def drag(self, changes: Changes) -> None:
-        """Set values at the next frame: a mouse sends many more moves than there are frames."""
-        self._dragged = changes
+        """Show values from the next frame on. They are written once, when the drag ends."""
+        if changes != self._dragged:
+            self._dragged, self._drag_is_shown = changes, False
 
     def release(self) -> None:
         """End a drag, which is one step to undo."""
-        self._apply_drag()
-        self.document.finish_step()
+        changes, self._dragged, self._drag_is_shown = self._dragged, {}, True
         self._rest = SETTLE_TIME
+        with self._telling_errors():
+            self.document.change(changes)
 
     def set(self, changes: Changes) -> None:
         """Set values in one step."""
+        self.notice = None
         self.drag(changes)
         self.release()
 
@@ -167,13 +172,12 @@ class Session:
             return not given_up
         return False
 
-    def _apply_drag(self) -> bool:
-        changes, self._dragged = self._dragged, None
-        if changes is not None:
-            with self._telling_errors():
-                self.document.change(changes)
-                self.notice = None
-        return changes is not None
+    def _show_drag(self) -> None:
+        self._drag_is_shown, self._rest, self.notice = True, 0, None
+        try:
+            self._follow_document()
+        except ValueError as error:  # noise refuses some settings, though each is within its range
+            self._tell(Notice(str(error), "bad"))
 
     def _reload(self) -> None:
         before = self.document.config
@@ -188,7 +192,7 @@ class Session:
         self._follow_document()
 
     def _follow_document(self) -> None:
-        config = self.document.config
+        config = with_changes(self.document.config, self._dragged)
         if config != self.preview.config or self.seed != self.preview.seed:
             self.preview = Preview(config, self.seed, self.preview)
         if self.field not in config.fields:

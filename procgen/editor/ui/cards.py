@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from procgen.editor.chart import ticks
+from procgen.editor.chart import rounded_down
 from procgen.editor.session import Session
 from procgen.editor.ui import theme
 from procgen.editor.ui.pen import Pen, width_of, wrapped
@@ -96,7 +96,7 @@ def paint_warnings(pen: Pen, session: Session, map_width: float) -> None:
 
 def paint_scale(pen: Pen, tiles_per_pixel: float, right: float, bottom: float) -> None:
     """A bar of a round number of tiles."""
-    tiles = ticks(0, SCALE_BAR * tiles_per_pixel, most=2)[1]
+    tiles = rounded_down(SCALE_BAR * tiles_per_pixel)
     label, length = f"{tiles:,.0f} tiles", round(tiles / tiles_per_pixel)
     width = length + width_of(label, theme.SMALL) + 28
     left, middle = round(right - width), bottom - 11

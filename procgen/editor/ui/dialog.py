@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import arcade
 from arcade import gui
 
 from procgen.editor.session import Session
@@ -12,6 +13,7 @@ from procgen.editor.ui.pen import Pen
 SIZE = 400, 140
 BUTTON = 104, 30
 MARGIN = 22
+VEIL = 8, 9, 12, 170
 
 
 class QuitDialog(Panel):
@@ -45,7 +47,7 @@ class QuitDialog(Panel):
 
     def do_render_base(self, surface: gui.Surface) -> None:
         surface.limit(self.rect)
-        surface.clear((8, 9, 12, 170))
+        arcade.draw_lbwh_rectangle_filled(0, 0, self.width, self.height, VEIL)
 
     def paint(self, pen: Pen) -> None:
         (width, height), name = SIZE, self.session.document.path.name

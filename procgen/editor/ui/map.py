@@ -11,7 +11,7 @@ from procgen.editor.atlas import Atlas
 from procgen.editor.pieces import RIM, Piece
 from procgen.editor.preview import Preview
 from procgen.editor.session import Session
-from procgen.editor.ui import cards, theme
+from procgen.editor.ui import cards
 from procgen.editor.ui.panel import Panel, Target
 from procgen.editor.ui.pen import Pen
 from procgen.editor.ui.pictures import Pictures
@@ -68,7 +68,6 @@ class Map(Panel):
 
     def paint(self, pen: Pen) -> None:
         self.targets.append(Target("map", 0, 0, self.width, self.height, self._take_hold, HINT))
-        pen.fill(0, 0, self.width, self.height, theme.WELL)
         sight = LBWH(0, 0, self.width, self.height)
         placed = ((pixels, self._place_of(piece)) for piece, pixels in self.atlas.layers(self.view))
         self._pictures.draw([one for one in placed if one[1].overlaps(sight)], self.rect, RIM)

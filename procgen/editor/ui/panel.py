@@ -55,6 +55,7 @@ class Panel(gui.UIWidget):
         self.hovered: str | None = None
         self._follow: Callable[[Point], None] | None = None
         self._painted_state: object = None
+        self._pen = Pen()
 
     @property
     def is_dragging(self) -> bool:
@@ -85,13 +86,14 @@ class Panel(gui.UIWidget):
         """Ask to be painted if the picture is out of date, and return whether it is."""
         is_stale = (self.state(), self.hovered, self.rect) != self._painted_state
         if is_stale:
-            self.trigger_render()
+            gui.UIWidget.trigger_render(self)
         return is_stale
 
     def do_render(self, surface: gui.Surface) -> None:
-        self.prepare_render(surface)
+        surface.limit(self.rect)
         self._painted_state, self.targets = (self.state(), self.hovered, self.rect), []
-        self.paint(Pen(self.height))
+        with self._pen.picture(self.height):
+            self.paint(self._pen)
 
     def on_event(self, event: gui.UIEvent) -> bool | None:
         if not (isinstance(event, gui.UIMouseEvent) and self.visible):

@@ -3,12 +3,15 @@
 The window has no multisampling, so round and slanted edges come from small textures.
 """
 
+import itertools
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 
 import arcade
-from arcade.types import LBWH, XYWH, Color
 from PIL import Image, ImageDraw
+from pyglet.graphics import Batch
 
 from procgen.editor.ui import theme
 from procgen.editor.ui.theme import Rgb
@@ -16,16 +19,39 @@ from procgen.editor.ui.theme import Rgb
 POINTS_PER_PIXEL = 0.75
 SUPERSAMPLING = 4
 
+_Lettering = tuple[str, int, bool, Rgb]  # text, size, boldness and color
+
 
 class Pen:
-    """Draws inside a widget of some height, in pixels from its top left corner."""
+    """Draws inside one widget, in pixels from its top left corner.
 
-    def __init__(self, height: float) -> None:
-        self._height = height
+    Shapes and text are gathered, and drawn in two batches at the end, all text over all shapes.
+    Their sprites and labels are kept from one picture to the next.
+    """
+
+    def __init__(self) -> None:
+        self._height = 0.0
+        self._sprites: arcade.SpriteList[arcade.Sprite] = arcade.SpriteList()
+        self._used = 0
+        self._batch = Batch()
+        self._labels: dict[_Lettering, list[arcade.Text]] = {}
+        self._spare: dict[_Lettering, list[arcade.Text]] = {}
+
+    @contextmanager
+    def picture(self, height: float) -> Iterator[None]:
+        """Gather what is drawn inside, for a widget of this height, and then show it."""
+        self._height, self._used, self._labels, self._spare = height, 0, {}, self._labels
+        yield
+        while len(self._sprites) > self._used:
+            self._sprites.pop()
+        for label in itertools.chain(*self._spare.values()):
+            label.label.delete()
+        self._sprites.draw(pixelated=True)
+        self._batch.draw()
 
     def fill(self, x: float, y: float, width: float, height: float, color: Rgb) -> None:
         """A plain rectangle."""
-        arcade.draw_rect_filled(LBWH(x, self._height - y - height, width, height), color)
+        self._sprite(_rounded(1, 1, 0), round(x), round(y), width, height, (*color, 255))
 
     def box(
         self,
@@ -40,11 +66,8 @@ class Pen:
         """A rectangle with round corners."""
         width, height = round(width), round(height)
         if width > 0 and height > 0:
-            place = LBWH(round(x), round(self._height - y) - height, width, height)
             texture = _rounded(width, height, radius)
-            arcade.draw_texture_rect(
-                texture, place, color=Color(*color), alpha=alpha, pixelated=True
-            )
+            self._sprite(texture, round(x), round(y), width, height, (*color, alpha))
 
     def dot(self, x: float, y: float, radius: int, color: Rgb) -> None:
         """A disc around a point."""
@@ -52,9 +75,9 @@ class Pen:
 
     def line(self, x1: float, y1: float, x2: float, y2: float, color: Rgb) -> None:
         """A thin line at any slant."""
-        place = XYWH((x1 + x2) / 2, self._height - (y1 + y2) / 2, math.hypot(x2 - x1, y2 - y1), 5)
-        angle = math.degrees(math.atan2(y2 - y1, x2 - x1))
-        arcade.draw_texture_rect(_stroke(), place, color=Color(*color), angle=angle)
+        length, angle = math.hypot(x2 - x1, y2 - y1), math.degrees(math.atan2(y2 - y1, x2 - x1))
+        left, top = (x1 + x2 - length) / 2, (y1 + y2) / 2 - 1.25
+        self._sprite(_stroke(), left, top, length, 2.5, (*color, 255), angle)
 
     def text(
         self,
@@ -72,13 +95,34 @@ class Pen:
 
         ``align`` is how far along the text x is: 0 at its left end, and 1 at its right.
         """
-        label = _label(shortened(text, room, size, bold), size, bold)
-        if label.color[:3] != color:
-            label.color = Color(*color)
-        baseline = round(self._height - y - 0.36 * size)
-        label.position = round(x - align * label.content_width), baseline
-        label.draw()
+        lettering = shortened(text, room, size, bold), size, bold, color
+        spare = self._spare.get(lettering)
+        label = spare.pop() if spare else _label(*lettering, self._batch)
+        self._labels.setdefault(lettering, []).append(label)
+        position = round(x - align * label.content_width), round(self._height - y - 0.36 * size)
+        if (label.x, label.y) != position:
+            label.position = position
         return float(label.content_width)
+
+    def _sprite(
+        self,
+        texture: arcade.Texture,
+        x: float,
+        y: float,
+        width: float,
+        height: float,
+        color: tuple[int, int, int, int],
+        angle: float = 0,
+    ) -> None:
+        if self._used == len(self._sprites):
+            self._sprites.append(arcade.Sprite(texture))
+        sprite = self._sprites[self._used]
+        sprite.texture, sprite.color, sprite.angle = texture, color, angle
+        sprite.size, sprite.position = (
+            (width, height),
+            (x + width / 2, self._height - y - height / 2),
+        )
+        self._used += 1
 
 
 def load_fonts() -> None:
@@ -87,10 +131,9 @@ def load_fonts() -> None:
         arcade.load_font(file)
 
 
-@lru_cache(maxsize=4096)
 def width_of(text: str, size: int = theme.NORMAL, bold: bool = False) -> int:
-    """How wide a line of text is."""
-    return int(_label(text, size, bold).content_width)
+    """How wide a line of text is, but for kerning."""
+    return sum(_advance(character, size, bold) for character in text)
 
 
 def shortened(text: str, room: float, size: int = theme.NORMAL, bold: bool = False) -> str:
@@ -117,11 +160,14 @@ def wrapped(text: str, room: float, size: int = theme.NORMAL) -> list[str]:
     return lines
 
 
-@lru_cache(maxsize=1024)
-def _label(text: str, size: int, bold: bool) -> arcade.Text:
-    return arcade.Text(
-        text, 0, 0, theme.TEXT, size * POINTS_PER_PIXEL, font_name=theme.FONT, bold=bold
-    )
+@lru_cache(maxsize=4096)
+def _advance(character: str, size: int, bold: bool) -> int:
+    return int(_label(character, size, bold, theme.TEXT).content_width)
+
+
+def _label(text: str, size: int, bold: bool, color: Rgb, batch: Batch | None = None) -> arcade.Text:
+    points = size * POINTS_PER_PIXEL
+    return arcade.Text(text, 0, 0, color, points, font_name=theme.FONT, bold=bold, batch=batch)
 
 
 @lru_cache(maxsize=256)
@@ -140,7 +186,8 @@ def _rounded(width: int, height: int, radius: int) -> arcade.Texture:
 
 @lru_cache(maxsize=1)
 def _stroke() -> arcade.Texture:
-    return _white(Image.frombytes("L", (1, 5), bytes([0, 30, 255, 30, 0])), "stroke")
+    across = bytes(round(255 * (1 - abs(row - 15.5) / 16)) for row in range(32))
+    return _white(Image.frombytes("L", (1, 32), across), "stroke")
 
 
 def _white(mask: Image.Image, name: str) -> arcade.Texture:

@@ -24,7 +24,15 @@ MOST_LINES = 6  # of a formula
 class Settings(Panel):
     """The controls of the chosen field."""
 
-    TALLEST = theme.HEADING + 3 * SWITCH_ROW + 7 * DIAL_ROW + 8
+    @property
+    def wanted_height(self) -> int:
+        """The height at which every field's controls fit, so that none jump about."""
+        noises = [
+            f for f in self.session.preview.config.fields.values() if isinstance(f, NoiseField)
+        ]
+        switches = 2 + any(field.noise == "cellular" for field in noises)
+        dials = 6 + any(isinstance(field.scale, tuple) for field in noises)
+        return theme.HEADING + switches * SWITCH_ROW + dials * DIAL_ROW + 8
 
     def state(self) -> object:
         return self.session.field, self.session.preview.config.fields[self.session.field]

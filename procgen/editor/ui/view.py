@@ -29,7 +29,7 @@ class EditorView(gui.UIView):
     """The whole window."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         load_fonts()
         self.background_color = theme.PANEL
         self.session = session
@@ -42,15 +42,14 @@ class EditorView(gui.UIView):
             self.toolbar, self.status, self.fields, self.settings, self.map, self.biomes,
             self.histogram,
         ]  # fmt: skip
-        for panel in self._panels:
+        for panel in (*self._panels, self.dialog):
             self.add_widget(panel)
-        self.add_widget(self.dialog, layer=gui.UIManager.OVERLAY_LAYER)
         self._arrange()
         self._go_home()
         self.on_update(0)
 
     def on_show_view(self) -> None:
-        super().on_show_view()
+        self.ui.enable()
         self.window.set_minimum_size(*theme.SMALLEST_WINDOW)
         self.window.push_handlers(on_close=self._ask_before_closing)
 
@@ -60,7 +59,10 @@ class EditorView(gui.UIView):
         self.map.advance(delta_time)
         self.status.advice = next((panel.hint for panel in self._panels if panel.hint), ADVICE)
         self.status.is_busy = self.map.atlas.is_busy
-        self._pace([panel.refresh() for panel in (*self._panels, self.dialog)], delta_time)
+        stale = [panel.refresh() for panel in (*self._panels, self.dialog)]
+        if self.dialog.visible and any(stale):
+            self.ui.trigger_render()  # the dialog lets the rest show through
+        self._pace(any(stale), delta_time)
         document = self.session.document
         caption = f"{'*' * document.modified}{document.path.name} - procgen edit"
         if caption != self.window.caption:
@@ -74,13 +76,13 @@ class EditorView(gui.UIView):
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         is_shifted = bool(modifiers & key.MOD_SHIFT)
         command = self._commands(modifiers, is_shifted).get(symbol)
-        if command and not any(panel.is_dragging for panel in self._panels):
+        if command and not self._is_dragging:
             command()
         return True  # or pyglet would close the window on Escape
 
     def on_text(self, text: str) -> None:
         """Keys that repeat while held, and whose place differs from one keyboard to the next."""
-        if self.dialog.visible:
+        if self.dialog.visible or self._is_dragging:
             return
         if text in ("+", "=", "-"):
             self.map.view.zoom(-1 if text == "-" else 1)
@@ -92,9 +94,13 @@ class EditorView(gui.UIView):
             across, up = _PANS[motion]
             self.map.view.pan(across * PAN_STEP, up * PAN_STEP)
 
-    def _pace(self, stale: list[bool], delta_time: float) -> None:
+    @property
+    def _is_dragging(self) -> bool:
+        return any(panel.is_dragging for panel in self._panels)
+
+    def _pace(self, is_changing: bool, delta_time: float) -> None:
         """Draw at full speed while anything changes, and seldom once all is still."""
-        self._still = 0 if any(stale) or self.dialog.visible else self._still + delta_time
+        self._still = 0 if is_changing else self._still + delta_time
         self.window.set_draw_rate(STILL_FRAME if self._still > STILL_FRAME else FRAME)
 
     def _commands(self, modifiers: int, is_shifted: bool) -> dict[int, Callable[[], object]]:
@@ -124,6 +130,7 @@ class EditorView(gui.UIView):
 
     def _ask_before_closing(self) -> bool:
         """Whether the window has to stay open for an answer."""
+        self.session.release()
         self.dialog.visible = self.session.document.modified
         return self.session.document.modified
 
@@ -131,7 +138,7 @@ class EditorView(gui.UIView):
         width, height = self.window.get_size()
         top, bottom = height - theme.TOOLBAR, theme.STATUS_BAR + theme.HISTOGRAM
         left, right = theme.LEFT_PANEL, width - theme.RIGHT_PANEL
-        listed = min(self.fields.wanted_height, max(top - bottom - Settings.TALLEST, 80))
+        listed = min(self.fields.wanted_height, max(top - bottom - self.settings.wanted_height, 80))
         self.toolbar.place(0, top, width, theme.TOOLBAR)
         self.fields.place(0, top - listed, left, listed)
         self.settings.place(0, bottom, left, top - bottom - listed)
