@@ -158,7 +158,7 @@ def test_the_games_own_tiles_are_drawn(start):
 def test_the_server_needs_neither_arcade_nor_a_display(tmp_path):
     for name in "arcade", "pyglet":
         (tmp_path / f"{name}.py").write_text("raise ImportError('not on this server')")
-    env = {**os.environ, "PYTHONPATH": str(tmp_path), "PROCGEN_BACKEND": "numpy"}
+    env = {**os.environ, "PYTHONPATH": str(tmp_path)}
     command = [sys.executable, EXAMPLES / "server.py"]
     done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

@@ -3,5 +3,6 @@
 from procgen.arcade.layer import WorldLayer
 from procgen.arcade.physics import PymunkWalls
 from procgen.arcade.scenery import art_texture
+from procgen.arcade.sprites import Throw
 
-__all__ = ["PymunkWalls", "WorldLayer", "art_texture"]
+__all__ = ["PymunkWalls", "Throw", "WorldLayer", "art_texture"]

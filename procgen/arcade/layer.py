@@ -30,6 +30,8 @@ from procgen.water.checks import above_zero, at_least_zero
 from procgen.world import World, shoreline
 from procgen.world.passage import Mover
 
+_SCENERY_SHARE = 1 / 3  # of the budget, at most; the ground gets all that is left
+
 
 class WorldLayer(LayerEvents):
     """A `World` on screen: its ground, water and objects, and the game's sprites among them.
@@ -45,10 +47,6 @@ class WorldLayer(LayerEvents):
         live_reload: Reload the world whenever its config file, or one that it extends, is saved.
         floating_origin: Keep pixel coordinates small however far the camera goes, for the sake of
             sprites that the game draws itself. See `on_origin_shift`.
-
-    Attributes:
-        world: The `World`.
-        water: Its `Water`, which counts in tiles.
     """
 
     def __init__(
@@ -67,8 +65,7 @@ class WorldLayer(LayerEvents):
         self.budget = budget
         self._window = arcade.get_window()
         kernels.warm_up()
-        self.world = world
-        self.water = Water(world)
+        self._water = Water(world)
         self._grid = PixelGrid(tile_size)
         self._views = FrameViews()
         self._closed = False
@@ -80,6 +77,16 @@ class WorldLayer(LayerEvents):
         self._ground = Ground(self._window.ctx, world, self.water, quality)
         self._scenery = Scenery(self._window.ctx, world, self.water)
         self._spray = Spray(self._window.ctx)
+
+    @property
+    def world(self) -> World:
+        """What is shown. For another world, `close` this layer and make a new one."""
+        return self._water.world
+
+    @property
+    def water(self) -> Water:
+        """The world's ripples. Unlike the layer, it counts in tiles."""
+        return self._water
 
     # Each frame
 
@@ -312,7 +319,7 @@ class WorldLayer(LayerEvents):
     @property
     def config_warnings(self) -> tuple[str, ...]:
         """Rules that do nothing, in the config that was last reloaded. They are logged too."""
-        return self._config.warnings
+        return self._config.warnings()
 
     @property
     def chunks(self) -> frozenset[Tile]:
@@ -336,8 +343,8 @@ class WorldLayer(LayerEvents):
 
     def _stream(self, delta_time: float) -> None:
         deadline = time.perf_counter() + self._budget
-        self._ground.update(self._views, delta_time, self._budget)
-        self._scenery.update(self._views, delta_time, max(deadline - time.perf_counter(), 0))
+        self._scenery.update(self._views, delta_time, self._budget * _SCENERY_SHARE)
+        self._ground.update(self._views, delta_time, max(deadline - time.perf_counter(), 0))
 
     def _check_open(self) -> None:
         if self._closed:

@@ -21,13 +21,12 @@ class LiveConfig:
     Attributes:
         watch: Whether to follow the files of the world's config. One from a mapping has none.
         error: Why the watched file, as last saved, is not in use.
-        warnings: About the rules of the last reload.
     """
 
     def __init__(self, world: World, *, watch: bool) -> None:
         self.watch = watch
         self.error: ConfigError | None = None
-        self.warnings: tuple[str, ...] = ()
+        self._warnings: tuple[str, ...] | None = ()  # None while they are still to be found
         self._world = world
         self._terrain = world.terrain  # each reload makes a new one, even from the same Config
         self._watcher: ConfigWatcher | None = None
@@ -37,20 +36,27 @@ class LiveConfig:
     def update(self, near: Tile) -> list[Event]:
         """Reload if a file was saved, and return the events to send. The camera is at ``near``."""
         events: list[Event] = []
+        self.warnings()  # of the last update's reload: its picture did not wait for them
         self._aim()
         saved = self._watcher.poll() if self._watcher else None
         error = self._try(saved, near) if isinstance(saved, Config) else saved
         if self._terrain is not self._world.terrain:
             self._terrain, self.error = self._world.terrain, None
-            self.warnings = tuple(map(str, diagnosis.warnings(self._world)))
-            for warning in self.warnings:
-                _LOG.warning("%s", warning)
+            self._warnings = None
             events.append(("on_reload",))
         if error:
             self.error = error
             _LOG.error("%s", error)
             events.append(("on_config_error", error))
         return events
+
+    def warnings(self) -> tuple[str, ...]:
+        """What is amiss with the rules of the last reload. It is found, and logged, once."""
+        if self._warnings is None:
+            self._warnings = tuple(map(str, diagnosis.warnings(self._world)))
+            for warning in self._warnings:
+                _LOG.warning("%s", warning)
+        return self._warnings
 
     def _aim(self) -> None:
         """Watch the file that the world now comes from."""

@@ -13,7 +13,6 @@ from procgen.arcade.pixels import Box, PixelGrid, place
 from procgen.arcade.scenery import Figure
 from procgen.units import Point
 from procgen.water import Floater, Mover, Thrown, Water
-from procgen.world import shoreline
 
 DRAFT = 0.2  # the part of a floating sprite that is under water
 BOB_HEIGHT = 0.25  # tiles that a floating sprite rises on a wave of one standard drop
@@ -29,7 +28,7 @@ class Actor:
     Attributes:
         walls: What it must be moved out of, if anything.
         body: What stands for it in the water, if anything.
-        done: It has sunk or faded away, and can be dropped.
+        done: It has been dropped, or has sunk or faded away and is about to be.
     """
 
     walls: Walls | None = None
@@ -75,19 +74,20 @@ class Wader(Actor):
     ) -> None:
         super().__init__(sprite, grid, shadow=shadow)
         self.walls = walls
-        self._world = water.world
+        self._water = water
         self._sounded: object = None
         self.body = water.add_mover(*self._footing(), self._radius())
         self.stir()
         self._submerged = self._goal
 
     def stir(self) -> None:
-        state = self.sprite.position, self._grid.origin, self._world.revision
+        state = self.sprite.position, self._grid.origin, self._water.world.revision
         if state != self._sounded:
             self._sounded = state
             footing = self._footing()
             self.body.move_to(*footing)
-            self._goal = self._depth_at(footing)
+            depth = self._water.depth_at(*footing)
+            self._goal = _ANKLE_DEEP + (_CHEST_DEEP - _ANKLE_DEEP) * depth if depth else 0.0
 
     def follow(self, delta_time: float) -> None:
         if gap := self._goal - self._submerged:
@@ -98,12 +98,6 @@ class Wader(Actor):
 
     def figure(self) -> Figure:
         return self._figure(submerged=self._submerged)
-
-    def _depth_at(self, point: Point) -> float:
-        if not shoreline.is_wet(self._world, *point):
-            return 0.0
-        biome = self._world.biome_at(*point)  # land, where the shore bulges over a tile's corner
-        return _ANKLE_DEEP + (_CHEST_DEEP - _ANKLE_DEEP) * biome.depth * biome.water
 
 
 class Vessel(Actor):

@@ -46,7 +46,7 @@ class Cast:
         check_sprite(sprite)
         if floats or mover == "boat":
             # What drifts may lie on a beach or out at sea: only what blocks sight is in its way.
-            walls = self._wall_sets["sight" if mover in ("walker", None) else mover or "sight"]
+            walls = self._wall_sets["sight" if mover is None or mover == "walker" else mover]
             self._enlist(
                 Vessel(sprite, self._grid, self._water, walls, steered=not floats, shadow=shadow)
             )
@@ -65,8 +65,9 @@ class Cast:
 
     def throw(self, sprite: BasicSprite, body: Thrown, linger: float | None) -> Throw:
         """Enlist a sprite that goes where a thrown body does."""
-        self._enlist(Missile(sprite, self._grid, body, linger))
-        return Throw(sprite, body)
+        missile = Missile(sprite, self._grid, body, linger)
+        self._enlist(missile)
+        return Throw(missile)
 
     def remove(self, sprite: BasicSprite) -> None:
         """Drop a sprite, if it is here."""
@@ -118,7 +119,9 @@ class Cast:
             self._by_body[actor.body] = actor.sprite
 
     def _dismiss(self, sprite: BasicSprite) -> None:
-        if body := self._actors.pop(sprite).body:
+        actor = self._actors.pop(sprite)
+        actor.done = True
+        if body := actor.body:
             del self._by_body[body]
             self._water.remove(body)
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from arcade import BasicSprite
 
 from procgen.arcade.pixels import PixelGrid, place
@@ -16,25 +18,29 @@ _SUBMERGING = 4  # a sinking sprite is wholly under after one part in this many 
 
 
 class Throw:
-    """What became of a thrown sprite. `WorldLayer.throw` returns one.
+    """What became of a thrown sprite. `WorldLayer.throw` returns one."""
 
-    Attributes:
-        sprite: What was thrown. Its position is that of its shadow.
-    """
-
-    def __init__(self, sprite: BasicSprite, body: Thrown) -> None:
-        self.sprite = sprite
-        self._body = body
+    def __init__(self, missile: Missile) -> None:
+        self._missile = missile
 
     @property
-    def state(self) -> State:
-        """``"flying"``, then ``"sinking"`` and ``"sunk"``, ``"floating"`` or ``"landed"``."""
-        return self._body.state
+    def sprite(self) -> BasicSprite:
+        """What was thrown. Its position is that of its shadow."""
+        return self._missile.sprite
+
+    @property
+    def state(self) -> State | Literal["removed"]:
+        """``"flying"``, then ``"sinking"`` and ``"sunk"``, ``"floating"`` or ``"landed"``.
+
+        It is ``"removed"`` once the sprite has left the layer in any way but by sinking.
+        """
+        state = self._missile.body.state
+        return "removed" if self._missile.done and state != "sunk" else state
 
     @property
     def skips(self) -> int:
         """How many times it has skipped so far."""
-        return self._body.skips
+        return self._missile.body.skips
 
 
 class Missile(Actor):

@@ -36,14 +36,14 @@ def test_one_key_follows_a_stepped_bank_without_entering_it(make_layer):
     assert hero.center_x > 12 * TILE
 
 
-@pytest.mark.parametrize("heading", [(1, 0), (-1, 0), (0, 1), (0, -1)])
 @pytest.mark.parametrize("offset", [0.3, -0.3, 0.7, -0.7])
-def test_a_walker_who_grazes_a_tree_slips_past_on_the_near_side(make_layer, heading, offset):
-    layer, (hx, hy) = make_layer(drawn("T")), heading
-    hero = added(layer, 0.5 - 2 * hx - offset * hy, 0.5 - 2 * hy + offset * hx)
-    x, y = (walk(layer, hero, (3 * hx, 3 * hy), 45)[-1] - pixels(0.5, 0.5)) / TILE
-    assert x * hx + y * hy > 1
-    assert 0.8 < (y * hx - x * hy) * np.sign(offset) < 1
+def test_a_walker_who_grazes_a_tree_slips_past_on_the_near_side(make_layer, offset):
+    layer = make_layer(drawn("T"))
+    for hx, hy in (1, 0), (-1, 0), (0, 1), (0, -1):
+        hero = added(layer, 0.5 - 2 * hx - offset * hy, 0.5 - 2 * hy + offset * hx)
+        x, y = (walk(layer, hero, (3 * hx, 3 * hy), 45)[-1] - pixels(0.5, 0.5)) / TILE
+        assert x * hx + y * hy > 1
+        assert 0.8 < (y * hx - x * hy) * np.sign(offset) < 1
 
 
 def test_a_walker_finds_a_doorway_that_it_nearly_hit(make_layer):

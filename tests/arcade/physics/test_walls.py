@@ -58,13 +58,13 @@ def test_an_unknown_mover_is_refused_with_the_choices(make_layer):
 
 @pytest.mark.parametrize("at", PLACES)
 @pytest.mark.parametrize("mark", "#ST")
-@pytest.mark.parametrize("heading", [(1, 0), (-1, 0), (0, 1), (0, -1)])
-def test_the_simple_engine_stops_a_walker_at_the_wall(make_layer, at, mark, heading):
-    layer = make_layer(drawn(mark, at=at))
-    hero = ball(at[0] + 0.5 - 2 * heading[0], at[1] + 0.5 - 2 * heading[1])
+def test_the_simple_engine_stops_a_walker_at_the_wall(make_layer, at, mark):
+    layer, hero = make_layer(drawn(mark, at=at)), ball(0, 0)
     layer.add(hero)
-    walk(layer, hero, (2.7 * heading[0], 2.7 * heading[1]), 30)
-    assert math.dist(hero.position, layer.center_of(at)) == pytest.approx(16 + 12.5, abs=0.6)
+    for dx, dy in (1, 0), (-1, 0), (0, 1), (0, -1):
+        hero.position = pixels(at[0] + 0.5 - 2 * dx, at[1] + 0.5 - 2 * dy)
+        walk(layer, hero, (2.7 * dx, 2.7 * dy), 20)
+        assert math.dist(hero.position, layer.center_of(at)) == pytest.approx(16 + 12.5, abs=0.6)
 
 
 def test_walls_work_beside_the_games_own(make_layer):

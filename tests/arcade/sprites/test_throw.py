@@ -73,18 +73,20 @@ def test_a_floating_thing_stays_and_is_pushed_by_ripples(make_layer):
 @pytest.mark.parametrize(("ground", "kind"), [("grass", "stone"), ("sea", "floating")])
 def test_it_fades_away_after_it_has_lingered(make_layer, ground, kind):
     layer, thing = make_layer(drawn(everywhere=ground)), ball(0, 0)
-    layer.throw(thing, (0, 0), pixels(1, 0), kind, linger=1)
+    throw = layer.throw(thing, (0, 0), pixels(1, 0), kind, linger=1)
     play(layer, 1.2)
     assert thing.sprite_lists
     play(layer, 0.8)
     assert not thing.sprite_lists
+    assert throw.state == "removed"
     assert not layer.water._fleet._floaters
 
 
 def test_a_sprite_killed_in_flight_makes_no_splash(make_layer):
     layer, stone = make_layer(drawn(everywhere="sea")), ball(0, 0)
-    layer.throw(stone, (0, 0), pixels(4, 0))
+    throw = layer.throw(stone, (0, 0), pixels(4, 0))
     play(layer, 0.1)
     stone.kill()
     play(layer, 1)
     assert layer.water.awake == 0
+    assert throw.state == "removed"
