@@ -10,6 +10,7 @@ from procgen.config.formula import Formula
 from procgen.config.model import Config
 from procgen.noise import Noise
 from procgen.noise.seeds import derive
+from procgen.terrain.jobs import Steps, finish
 from procgen.units import Floats, Ints, Rect
 
 FieldFunction = Callable[[Ints, Ints], ArrayLike]
@@ -35,10 +36,16 @@ class Fields:
         """The named fields (default: all) and those they read, on samples ``step`` tiles apart."""
         x = rect.x + step * np.arange(rect.width, dtype=np.int64)
         y = rect.y + step * np.arange(rect.height, dtype=np.int64)
-        return self._compute(x[None, :], y[:, None], names, lambda noise: noise.grid(*rect, step))
+        return finish(self._compute(x[None], y[:, None], names, lambda n: n.grid(*rect, step)))
 
     def at(self, x: Ints, y: Ints, names: Iterable[str] | None = None) -> dict[str, Floats]:
         """The same values as `grid`, at scattered tiles."""
+        return finish(self.steps_at(x, y, names))
+
+    def steps_at(
+        self, x: Ints, y: Ints, names: Iterable[str] | None = None
+    ) -> Steps[dict[str, Floats]]:
+        """`at`, pausing after each noise."""
         x, y = np.asarray(x, np.int64), np.asarray(y, np.int64)
         return self._compute(x, y, names, lambda noise: noise.at(x, y))
 
@@ -52,7 +59,7 @@ class Fields:
 
     def _compute(
         self, x: Ints, y: Ints, names: Iterable[str] | None, sample: Callable[[Noise], ArrayLike]
-    ) -> dict[str, Floats]:
+    ) -> Steps[dict[str, Floats]]:
         needed = self._fields if names is None else self.needed_for(names)
         shape = np.broadcast_shapes(x.shape, y.shape)
         values: dict[str, Floats] = {}
@@ -61,6 +68,7 @@ class Fields:
                 continue
             if isinstance(field, NoiseField):
                 values[name] = np.asarray(sample(self._noises[name]), np.float32)
+                yield
             elif isinstance(field, Formula):
                 values[name] = _filled(shape, field.evaluate({**values, "x": x, "y": y}))
             else:

@@ -46,9 +46,9 @@ class NaturalGround:
         """The biome that the thresholds alone give to each set of field values."""
         return choose_biomes(self._config.biomes, self.thresholds, fields)
 
-    def probe(self, x: Ints, y: Ints) -> tuple[Floats, BiomeIds]:
+    def probe(self, x: Ints, y: Ints) -> Steps[tuple[Floats, BiomeIds]]:
         """The elevation of scattered tiles, and their biome by the thresholds alone."""
-        fields = self.fields.at(x, y, self._decisive)
+        fields = yield from self.fields.steps_at(x, y, self._decisive)
         return fields["elevation"], self.biomes(fields)
 
     def prepare(self, rect: Rect) -> Steps[None]:

@@ -21,7 +21,7 @@ from procgen.units import Bools, Ints, Rect, Tile
 
 _TRIES = 16  # sites in each square
 _DRAWS = 3 * _TRIES + 1  # random words: each site's x, y and turn, and one for `density`
-_BLOCK = 4  # squares to the side of a block that is glanced at in one step
+_BLOCK = 4  # squares to the side of a block that is glanced at together
 _BLOCKS_KEPT = 64
 _SQUARES_KEPT = _BLOCKS_KEPT * _BLOCK**2
 
@@ -106,8 +106,7 @@ class Surveyor:
         turns = turn_bits % len(self._layouts)
         passed = np.repeat(bits[..., -1:] < self.rule.density * 2**32, _TRIES, axis=2)
         if self._can_glance:
-            yield
-            passed[passed] = self._glance(left[passed], bottom[passed], turns[passed])
+            passed[passed] = yield from self._glance(left[passed], bottom[passed], turns[passed])
         return np.stack([left, bottom, turns, passed], axis=3)
 
     def _inside(self, squares: Ints, bits: Ints) -> Ints:
@@ -117,9 +116,11 @@ class Surveyor:
         starts: Ints = squares * self.rule.spacing + inset + (bits * (room - 2 * inset + 1) >> 32)
         return starts
 
-    def _glance(self, left: Ints, bottom: Ints, turns: Ints) -> Bools:
+    def _glance(self, left: Ints, bottom: Ints, turns: Ints) -> Steps[Bools]:
         rows, columns = self._landmarks[turns].swapaxes(0, 1)
-        fields = self._ground.fields.at(left[:, None] + columns, bottom[:, None] + rows)
+        fields = yield from self._ground.fields.steps_at(
+            left[:, None] + columns, bottom[:, None] + rows
+        )
         good = self._suits[self._ground.biomes(fields)]
         good &= self._ground.thresholds.holds(self.rule, fields)
         return np.asarray(good.all(axis=1))

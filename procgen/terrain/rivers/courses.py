@@ -75,7 +75,7 @@ class Courses(NamedTuple):
         origin = (self.start - (rect.x, rect.y))[:, None]
         low, high = np.minimum(tail, head) - radius, np.maximum(tail, head) + radius
         overlaps = (origin + high >= 0) & (origin + low <= (rect.width - 1, rect.height - 1))
-        return self.select(np.flatnonzero(overlaps.all(axis=2).any(axis=1)))
+        return self.select(np.flatnonzero((overlaps[..., 0] & overlaps[..., 1]).any(axis=1)))
 
     def segments(self) -> Iterator[RiverSegment]:
         """The stretches as records."""

@@ -18,7 +18,8 @@ _STRAY = 3  # nodes: how far the middle of a channel can be from the square wher
 class RiverNetwork:
     """Finds the stretches of river near any tiles.
 
-    A region owns the stretches that start in it. Its size, in nodes, changes no result.
+    A region owns the stretches that start in it. Its size, in nodes, changes no result; the
+    default makes the first region and its apron cover whole blocks of nodes.
     """
 
     def __init__(

@@ -10,11 +10,11 @@ from procgen.kernels.hashing import hash2
 from procgen.terrain.jobs import Jobs, Steps
 from procgen.units import BiomeIds, Bools, Floats, Ints, Rect, square
 
-Probe = Callable[[Ints, Ints], tuple[Floats, BiomeIds]]
+Probe = Callable[[Ints, Ints], Steps[tuple[Floats, BiomeIds]]]
 """Gives the elevation and the natural biome of scattered tiles."""
 
-_BLOCK = 32  # nodes to the side of a square that is sampled in one step
-_BLOCKS_KEPT = 256
+_BLOCK = 64  # nodes to the side of a square that is sampled together
+_BLOCKS_KEPT = 64
 
 
 class Nodes(NamedTuple):
@@ -55,8 +55,7 @@ class NodeGrid:
         bits = hash2(self._key, columns, rows)
         x = self._jittered(columns, bits.astype(np.int64) & 0xFF)
         y = self._jittered(rows, bits.astype(np.int64) >> 8 & 0xFF)
-        yield
-        elevation, biomes = self._probe(x, y)
+        elevation, biomes = yield from self._probe(x, y)
         return Nodes(x, y, bits, elevation, self._is_water[biomes])
 
     def _jittered(self, index: Ints, byte: Ints) -> Ints:
