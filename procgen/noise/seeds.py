@@ -20,7 +20,7 @@ def parse_seed(seed: int | str) -> int | str:
     if isinstance(seed, str):
         if _INTEGER.fullmatch(seed):
             return int(Decimal(seed))  # int() alone refuses very long text
-        return unicodedata.normalize("NFC", seed)
+        return unicodedata.normalize("NFC", str.__str__(seed))  # never a subclass
     try:
         return int(operator.index(seed))
     except TypeError:

@@ -1,5 +1,7 @@
 """Check the tiles and rectangles that a game asks for against the world's limits."""
 
+from collections.abc import Iterable
+
 from procgen.units import WORLD_LIMIT, Point, Rect, Tile, tile_at, whole
 
 WORLD = Rect.around(0, 0, WORLD_LIMIT)
@@ -14,13 +16,18 @@ def in_range(name: str, value: int, low: int, high: int) -> int:
     return number
 
 
-def checked_tile(name: str, point: Point) -> Tile:
-    """The tile under the argument called ``name``, which must be a point inside the world."""
+def pair(name: str, point: Iterable[float]) -> Point:
+    """Unpack the argument called ``name``, which must hold an x and a y."""
     try:
         x, y = point
     except (TypeError, ValueError):
         raise TypeError(f"{name} must be a pair (x, y), got {point!r}") from None
-    return tile_at(x, y)
+    return x, y
+
+
+def checked_tile(name: str, point: Point) -> Tile:
+    """The tile under the argument called ``name``, which must be a point inside the world."""
+    return tile_at(*pair(name, point))
 
 
 def checked_rect(x: int, y: int, width: int, height: int, step: int = 1) -> Rect:

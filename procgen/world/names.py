@@ -15,7 +15,8 @@ def known_name(name: str, known: Collection[str], kind: str) -> str:
     """
     if not isinstance(name, str):
         raise TypeError(f"name must be text, got {name!r}")
-    normal = unicodedata.normalize("NFC", name)
+    # A plain str: an enum's member equals its text but formats as "Ground.ROAD", in a checksum too.
+    normal = unicodedata.normalize("NFC", str.__str__(name))
     if normal in known:
         return normal
     raise ValueError(f"unknown {kind} {name!r}. {suggest(normal, known)}")

@@ -70,5 +70,5 @@ def nearest_open(tiles: Tiles, point: Point, mover: Mover, radius: int) -> Tile 
     under = tile_at(*point)
     if len(find(Rect(*under, 1, 1))[0]):
         return under
-    near = point[0] - 0.5, point[1] - 0.5  # so that distances are to the tiles' centers
+    near = float(point[0]) - 0.5, float(point[1]) - 0.5  # so that distances are to tiles' centers
     return nearest(find, squares_outward(near, OPEN_SIDE), near, radius)

@@ -18,7 +18,7 @@ from procgen.units import WORLD_LIMIT, Point, Rect, Tile, finite, square, tile_a
 from procgen.world.bounds import WORLD, checked_rect, checked_tile, in_range
 from procgen.world.changes import ChangeLog
 from procgen.world.edits import Edits
-from procgen.world.hooks import FieldHook, FinishHook, Hooks
+from procgen.world.hooks import FieldHook, FinishHook, Hooks, external_names
 from procgen.world.locate import locate
 from procgen.world.names import known_name
 from procgen.world.nearest import MAX_OPEN_RADIUS, nearest_open
@@ -267,9 +267,12 @@ class World:
         Raises:
             SaveError: The file is no whole save, or does not fit the config or the hooks.
         """
-        rules = None if config is None else load_config(config)
-        saved = read_save(Path(path), rules, Hooks.of(fields, finish))
-        world = cls(saved.config, saved.seed, chunk_size=chunk_size, fields=fields, finish=finish)
+        rules, hooks = None if config is None else load_config(config), Hooks.of(fields, finish)
+        saved = read_save(Path(path), rules, hooks)
+        # A game passes the same hooks for every save, though an older one may not use them all.
+        used = {name: hooks.fields[name] for name in external_names(saved.config)}
+        world = cls(saved.config, saved.seed, chunk_size=chunk_size, fields=used, finish=finish)
+        world._tiles.source.hooks = hooks  # a reload may bring the others into use
         world._tiles.edits, world.data = saved.edits, saved.data
         world._ledger.saved(saved.stamp)
         return world

@@ -22,6 +22,10 @@ def test_other_text_stays_text(text):
     assert 0 <= derive(text) < 2**64
 
 
+def test_text_of_any_class_becomes_plain_text():
+    assert type(parse_seed(np.str_("misty"))) is str
+
+
 def test_text_is_the_same_seed_however_its_accents_are_encoded():
     assert derive("caf\u00e9", "\u00e9") == derive("cafe\u0301", "e\u0301")
 

@@ -1,5 +1,6 @@
 import itertools
 
+import numpy as np
 import pytest
 
 from procgen import World
@@ -48,6 +49,14 @@ def test_the_nearest_open_tile_is_the_nearest(mover):
 
 def test_an_open_tile_is_its_own_nearest_even_on_its_edge():
     assert drawn("...").nearest_open(1.0, 0.0, radius=0) == (1, 0)
+
+
+def test_a_narrow_float_far_from_the_origin_finds_the_same_tile():
+    world, far = World(EVERYTHING, seed=3), 2.0**31
+    for x in far, far + 256, far + 512:
+        for mover in "walker", "boat":
+            expected = world.nearest_open(x, far, mover)
+            assert world.nearest_open(np.float32(x), np.float32(far), mover) == expected
 
 
 def test_the_search_for_open_ground_ends_at_its_radius(monkeypatch):

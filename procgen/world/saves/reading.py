@@ -13,6 +13,7 @@ from procgen.units import Tile
 from procgen.world.edits import Edit, Edits
 from procgen.world.hooks import Hooks
 from procgen.world.saves.database import UnusableError, damaged, open_save, reporting
+from procgen.world.saves.images import follow_images
 from procgen.world.saves.schema import BATCH_ROWS, Header, checksum, from_columns
 
 
@@ -32,7 +33,7 @@ def read_save(path: Path, config: Config | None, hooks: Hooks) -> Saved:
         with open_save(path, "DEFERRED") as (database, header, total):
             edits = Edits(_checked_edits(database, total - checksum([header])))
         seed, data = _parsed("seed", header.seed, int | str), _parsed("data", header.data, dict)
-        rules = config or _own_config(header)
+        rules = config or _own_config(header, path.resolve().parent)
         _require_hooks(header, rules, hooks)
     if misfit := edits.misfit(rules):
         raise SaveError(f"cannot open {path}: {misfit}")
@@ -62,9 +63,11 @@ def _parsed(what: str, text: str, kind: Any) -> Any:
     return value
 
 
-def _own_config(header: Header) -> Config:
+def _own_config(header: Header, folder: Path) -> Config:
+    config = _parsed("config", header.config, dict)
+    follow_images(config, _parsed("list of images", header.images, dict), folder)
     try:
-        return load_config(_parsed("config", header.config, dict), check_images=False)
+        return load_config(config, check_images=False)
     except ConfigError as error:
         raise UnusableError(
             f"holds a config that does not load; pass another as config=...\n{error}"

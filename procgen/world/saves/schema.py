@@ -17,6 +17,7 @@ TABLES = (
         stamp TEXT NOT NULL,
         seed TEXT NOT NULL,
         config TEXT NOT NULL,
+        images TEXT NOT NULL,
         hooks TEXT NOT NULL,
         data TEXT NOT NULL,
         checksum INTEGER NOT NULL
@@ -38,16 +39,18 @@ EditRow = tuple[int, int, str, str, str, int]
 
 
 class Header(NamedTuple):
-    """The one row of the ``world`` table, less its checksum. The last four values are JSON.
+    """The one row of the ``world`` table, less its checksum. The last five values are JSON.
 
     Attributes:
         stamp: Random, and new at every save, so a World can tell a file that it wrote or read.
+        images: The way from the save's folder to each image file that the config names.
     """
 
     generator: int
     stamp: str
     seed: str
     config: str
+    images: str
     hooks: str
     data: str
 
@@ -70,4 +73,4 @@ def checksum(rows: Iterable[Header | EditRow]) -> int:
     >>> checksum([(3, -4, "canal", "", "", 0)]) == zlib.crc32(b"3|-4|canal|||0")
     True
     """
-    return sum(zlib.crc32(f"{a}|{b}|{c}|{d}|{e}|{f}".encode()) for a, b, c, d, e, f in rows)
+    return sum(zlib.crc32("|".join(map(str, row)).encode()) for row in rows)

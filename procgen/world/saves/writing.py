@@ -24,6 +24,7 @@ from procgen.world.edits import Edit, Edits
 from procgen.world.hooks import external_names
 from procgen.world.saves import schema
 from procgen.world.saves.database import UnusableError, open_save, reporting, transaction
+from procgen.world.saves.images import relative_images
 from procgen.world.saves.ledger import Ledger
 from procgen.world.saves.schema import EditRow, Header, checksum
 from procgen.world.source import Source
@@ -33,7 +34,7 @@ _ADVICE = ". Choose another path, or pass overwrite=True to replace it"
 _DRAFT_SUFFIX = ".saving"
 _DRAFT_MARK_BYTES = 8
 _PUT_EDIT = "INSERT OR REPLACE INTO edits VALUES (?, ?, ?, ?, ?, ?)"
-_PUT_HEADER = "INSERT INTO world VALUES (?, ?, ?, ?, ?, ?, ?)"
+_PUT_HEADER = "INSERT INTO world VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
 
 
 def write_save(
@@ -44,10 +45,10 @@ def write_save(
         text = _data_text(data)
     except (TypeError, ValueError, RecursionError) as error:
         raise SaveError(f"cannot save {path}: world.data must be JSON data: {error}") from error
-    header = _header(tiles.source, text)
-    ledger.saved(header.stamp)  # first, so that an interrupt just after the commit loses no track
     with reporting("save", path, _ADVICE):
         path = Path(os.path.realpath(path))  # a link stays a link
+        header = _header(tiles.source, text, path.parent)
+        ledger.saved(header.stamp)  # first: an interrupt just after the commit must lose no track
         if not path.exists() or (path.is_file() and path.stat().st_size == 0):
             _write_whole(path, header, tiles.edits, replace=overwrite or path.exists())
         else:
@@ -59,8 +60,8 @@ def write_save(
                 _write_whole(path, header, tiles.edits, replace=True)
 
 
-def _header(source: Source, data: str) -> Header:
-    finish = source.hooks.finish
+def _header(source: Source, data: str, folder: Path) -> Header:
+    config, finish = to_mapping(source.config), source.hooks.finish
     hooks = {
         "fields": external_names(source.config),
         "finish": None if finish is None else getattr(finish, "__name__", type(finish).__name__),
@@ -69,7 +70,8 @@ def _header(source: Source, data: str) -> Header:
         generator=schema.GENERATOR_VERSION,
         stamp=secrets.token_hex(16),
         seed=json.dumps(source.seed),
-        config=json.dumps(to_mapping(source.config)),
+        config=json.dumps(config),
+        images=json.dumps(relative_images(config, folder)),
         hooks=json.dumps(hooks),
         data=data,
     )

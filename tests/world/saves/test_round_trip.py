@@ -1,3 +1,4 @@
+import enum
 import json
 import os
 import pickle
@@ -71,8 +72,8 @@ def test_the_file_is_as_the_manual_describes(path):
     assert total == zlib.crc32(b"3|0|road|chest||1") + zlib.crc32(
         "|".join(map(str, header)).encode()
     )
-    seed, config, hooks, data = map(json.loads, header[2:])
-    assert (seed, hooks, data) == (0, {"fields": [], "finish": None}, {"gold": 5})
+    seed, config, images, hooks, data = map(json.loads, header[2:])
+    assert (seed, images, hooks, data) == (0, {}, {"fields": [], "finish": None}, {"gold": 5})
     assert World(config).config == world.config
 
 
@@ -103,6 +104,64 @@ def test_a_save_opens_whatever_became_of_its_yaml_and_images(tmp_path, path):
     yaml.unlink()
     (tmp_path / "tree.png").unlink()
     assert contents(World.open(path).chunk(0, 0)) == contents(world.chunk(0, 0))
+
+
+ILLUSTRATED = """
+biomes:
+  - {name: sand, below: 0.2, texture: art/a.png, properties: {sprite: HERE/art/a.png}}
+  - {name: mud, below: 0.4, texture: [art/a.png, ":resources:images/tiles/grassCenter.png"]}
+  - {name: grass, texture: {corners: art/b.png}}
+objects: [{name: tree, sprite: art/b.png}, {name: oak}]
+"""
+
+
+def illustrated_game(folder):
+    """Lay out a game with its own art and one save, and return the config that it has there."""
+    for part in "art", "saves":
+        (folder / part).mkdir(parents=True)
+    for name in "a.png", "b.png":
+        Image.new("RGB", (16, 16)).save(folder / "art" / name)
+    (folder / "world.yaml").write_text(ILLUSTRATED.replace("HERE", folder.as_posix()))
+    world = World(folder / "world.yaml")
+    world.save(folder / "saves" / "one.sav")
+    return world.config
+
+
+@pytest.mark.parametrize("transfer", [shutil.move, shutil.copytree])
+def test_images_that_move_with_a_save_are_found_in_their_new_place(tmp_path, transfer):
+    old, new, newer = tmp_path / "old", tmp_path / "deeper" / "new", tmp_path / "newer"
+    illustrated_game(old)
+    new.parent.mkdir()
+    transfer(old, new)
+    world = World.open(new / "saves" / "one.sav")
+    assert world.config == World(new / "world.yaml").config
+    world.save(new / "saves" / "one.sav")
+    transfer(new, newer)
+    assert World.open(newer / "saves" / "one.sav").config == World(newer / "world.yaml").config
+
+
+def test_a_save_that_moves_alone_still_finds_its_images(tmp_path, path):
+    config = illustrated_game(tmp_path / "game")
+    shutil.move(tmp_path / "game" / "saves" / "one.sav", path)
+    assert World.open(path).config == config
+
+
+def test_names_may_be_members_of_an_enum(path):
+    names = enum.Enum("Names", {"ROAD": "road", "CHEST": "chest"}, type=str)
+    world = World(MEADOW)
+    world.set_biome(0, 0, names.ROAD)
+    assert type(world.place_object(names.CHEST, 0, 0).name) is str
+    world.save(path)
+    assert (roads(path), World.open(path).object_at(0, 0)) == ([0], ("chest", 0, 0))
+
+
+def test_an_older_save_opens_with_hooks_that_only_a_newer_config_uses(path):
+    paved(1).save(path)
+    world = World.open(path, fields={"stripe": stripes})
+    newer = {**MEADOW, "fields": STRIPED["fields"]}
+    world.reload(newer)
+    expected = paved(1, world=World(newer, fields={"stripe": stripes}))
+    assert contents(world.chunk(0, 0)) == contents(expected.chunk(0, 0))
 
 
 def test_edits_move_onto_a_new_config_which_the_next_save_keeps(path):
