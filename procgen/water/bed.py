@@ -1,11 +1,9 @@
 """What lies under the ripples: each cell's depth and each tile's current, cached in patches."""
 
-from __future__ import annotations
-
 import math
 from collections import OrderedDict
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,17 +11,14 @@ from procgen.units import (
     BLOCK_CELLS,
     BLOCK_TILES,
     CELLS_PER_TILE,
-    WORLD_LIMIT,
     Bools,
     Floats,
     Rect,
     Tile,
     square,
 )
-from procgen.world import shoreline
-
-if TYPE_CHECKING:
-    from procgen.world import World
+from procgen.world import World, shoreline
+from procgen.world.bounds import WORLD
 
 PATCH_BLOCKS = 4
 PATCH_TILES = PATCH_BLOCKS * BLOCK_TILES
@@ -32,7 +27,6 @@ MARGIN = 1  # tiles kept around a patch, so that small windows never straddle tw
 MARGIN_CELLS = MARGIN * CELLS_PER_TILE
 BUDGET = 24_000_000  # bytes: some 270 patches of shore, or 6,000 of open water or dry land
 OVERHEAD = 1200  # bytes to a patch, besides its arrays' contents
-WORLD = Rect.around(0, 0, WORLD_LIMIT)
 
 
 class Patch(NamedTuple):

@@ -1,15 +1,12 @@
 """Checks on arguments. One NaN in one cell would spread over the whole surface."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from procgen.units import Point, Rect, finite, tile_at, whole
 
 
-def point(place: Sequence[float]) -> Point:
-    """Check that a place is a pair of numbers inside the world, and return it as floats."""
-    if len(place) != 2:
-        raise ValueError(f"a place must be a pair (x, y), got {place!r}")
-    x, y = place
+def point(x: float, y: float) -> Point:
+    """Check that a place is inside the world, and return it as floats."""
     tile_at(x, y)
     return float(x), float(y)
 
@@ -19,6 +16,15 @@ def rectangle(x: int, y: int, width: int, height: int) -> Rect:
     if whole("width", width) < 1 or whole("height", height) < 1:
         raise ValueError(f"width and height must be at least 1, got {width} and {height}")
     return Rect(whole("x", x), whole("y", y), int(width), int(height))
+
+
+def view(tiles: Iterable[int]) -> Rect:
+    """Check one of `Water.views`."""
+    try:
+        x, y, width, height = tiles
+    except (TypeError, ValueError):
+        raise TypeError(f"each of views must be (x, y, width, height), got {tiles!r}") from None
+    return rectangle(x, y, width, height)
 
 
 def at_least_zero(name: str, value: float) -> float:

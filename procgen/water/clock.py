@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 STEPS_PER_SECOND = 60
 STEP_TIME = 1 / STEPS_PER_SECOND
-LONGEST_FRAME = 8 * STEP_TIME  # seconds made up after a stall; the rest is let go
+LONGEST_FRAME = 8 * STEP_TIME  # seconds that count of one frame, unless the game says otherwise
 ROUNDING = 1e-6  # steps; 144 frames of 1/144 s must make 60 steps, not 59.999…
 
 
@@ -37,7 +37,7 @@ class Clock:
 
     def advance(self, delta_time: float) -> Iterator[float]:
         """Take a frame's steps, yielding how far through the frame each falls, 0..1."""
-        length = min(delta_time, LONGEST_FRAME) * STEPS_PER_SECOND
+        length = delta_time * STEPS_PER_SECOND
         self.ahead += length
         while length > 0 and self.ahead >= 1 - ROUNDING:
             self.ahead -= 1

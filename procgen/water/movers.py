@@ -4,7 +4,7 @@ import math
 
 from procgen.units import Point
 from procgen.water.checks import above_zero, at_least_zero, point
-from procgen.water.clock import LONGEST_FRAME, STEP_TIME
+from procgen.water.clock import STEP_TIME
 from procgen.water.sources import Sources, Splash
 
 LONGEST_STRIDE = 1.0  # tiles; a move longer than this, plus a frame at top speed, is a teleport
@@ -54,7 +54,7 @@ class Mover:
 
     def move_to(self, x: float, y: float) -> None:
         """Say where it is at the end of this frame. A move too long to have swum is a teleport."""
-        self._goal = point((x, y))
+        self._goal = point(x, y)
 
     def jump_to(self, x: float, y: float) -> None:
         """Teleport it, however short the way, and leave no trail."""
@@ -63,7 +63,7 @@ class Mover:
 
     def _begin_frame(self, delta_time: float) -> None:
         self._start, self._end = self._end, self._goal
-        longest = LONGEST_STRIDE + TOP_SPEED * min(delta_time, LONGEST_FRAME)
+        longest = LONGEST_STRIDE + TOP_SPEED * delta_time
         if math.dist(self._start, self._end) > longest:
             self.jump_to(*self._goal)
 

@@ -11,7 +11,9 @@ array([[  0, 248,   0],
 
 import numpy as np
 
+from procgen import kernels
 from procgen.units import finite, whole
+from procgen.water.checks import at_least_zero, rectangle
 from procgen.water.rules import ClassicRule, Heights
 
 LONGEST_SHIFT = 31  # bits
@@ -41,14 +43,14 @@ class RippleBuffer:
         damping: float | None = None,
         shift: int | None = None,
     ) -> None:
-        shape = whole("height", height), whole("width", width)
-        if min(shape) < 1:
-            raise ValueError(f"width and height must be at least 1, got {width} and {height}")
+        cells = rectangle(0, 0, width, height)
+        shape = cells.height, cells.width
         self._rule = _checked_rule(neighbors, damping, shift)
         self._current: Heights = np.zeros(shape, self._rule.dtype)
         self._previous: Heights = np.zeros(shape, self._rule.dtype)
         self._inside = np.zeros((1, *shape), np.float32)
         self._inside[0, 1:-1, 1:-1] = 1
+        kernels.load("ripple")  # compile now, not at the first step
 
     @property
     def heights(self) -> Heights:
@@ -58,9 +60,7 @@ class RippleBuffer:
     def touch(self, x: float, y: float, strength: float, radius: float = 0) -> None:
         """Add ``strength`` to every cell within ``radius`` of cell (x, y), except on the edge."""
         column, row = finite("x", x) // 1, finite("y", y) // 1
-        if finite("radius", radius) < 0:
-            raise ValueError(f"radius must not be negative, got {radius}")
-        amount = finite("strength", strength)
+        amount, radius = finite("strength", strength), at_least_zero("radius", radius)
         height, width = self._current.shape
         rows, columns = _within(row, radius, height), _within(column, radius, width)
         distance = np.hypot(np.arange(height)[rows, None] - row, np.arange(width)[columns] - column)

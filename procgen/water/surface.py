@@ -10,7 +10,7 @@ from procgen.kernels.ripple_numpy import AROUND, SECTOR
 from procgen.units import BLOCK_CELLS, BLOCK_TILES, Doubles, Floats, Ints, Rect, Tile, square
 from procgen.water.bed import Bed
 from procgen.water.pool import CALM, Pool
-from procgen.water.rules import Heights, Rule
+from procgen.water.rules import Heights, Rule, WaveRule
 
 THRESHOLD = 1e-3  # standard drops; a block with nothing higher falls asleep
 CEILING = 1000  # standard drops; sources alone could push undamped water this high
@@ -119,11 +119,23 @@ class Surface:
             self._sweep()  # a new canal may lead into a block that was dry
 
     def change_rule(self, rule: Rule) -> None:
-        """Take up another rule. The surface goes level, since motion means another thing to it."""
-        self.rule = rule
-        self.pool = Pool(self.pool.capacity, rule.dtype)
-        self._since_sweep = 0
-        self._changed()
+        """Take up a rule, whose links `reshape_bed` must then set.
+
+        Ripples carry on under a rule of the same kind. To another kind the two buffers mean
+        something else, so the surface goes level.
+        """
+        old, self.rule = self.rule, rule
+        if type(rule) is not type(old) or rule.dtype is not old.dtype:
+            self.pool = Pool(self.pool.capacity, rule.dtype)
+            self._since_sweep = 0
+            self._changed()
+        elif isinstance(rule, WaveRule) and isinstance(old, WaveRule) and rule.speed < old.speed:
+            # Slow the cells down too, or their momentum would pile up into far higher waves.
+            current, previous = (
+                self.pool.current[self.pool.used],
+                self.pool.previous[self.pool.used],
+            )
+            previous[:] = current + (previous - current) * np.float32(rule.speed / old.speed)
 
     def _changed(self) -> None:
         self.version += 1

@@ -1,16 +1,13 @@
 """`Water`, the front door to a world's ripples and to everything that moves on them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from procgen import kernels
 from procgen.noise.seeds import derive
 from procgen.units import CELLS_PER_TILE, Floats, Ints, Rect, finite, tile_at
 from procgen.water.bed import Bed
-from procgen.water.checks import above_zero, at_least_zero, point, rectangle
-from procgen.water.clock import Clock
+from procgen.water.checks import above_zero, at_least_zero, point, rectangle, view
+from procgen.water.clock import LONGEST_FRAME, Clock
 from procgen.water.floaters import Fleet, Floater
 from procgen.water.movers import Mover
 from procgen.water.rain import Rain
@@ -18,25 +15,25 @@ from procgen.water.rules import rule_for
 from procgen.water.sources import DROP_RADIUS, Sources, Splash
 from procgen.water.surface import Surface
 from procgen.water.thrown import CLIMBS, Kind, Thrown
-from procgen.world import shoreline
+from procgen.world import World, shoreline
+from procgen.world.bounds import pair
 
-if TYPE_CHECKING:
-    from procgen.world import World
+MAX_HEIGHTS_TILES = 1024 * 1024  # in one call to `heights`: 256 MiB of cells
 
 
 class Water:
     """The endless surface of a world's water. It needs no window.
 
     Places are in tiles and times in seconds. Heights are in standard drops: ``splash(x, y)`` raises
-    the water by about 1. The surface follows the world's edits and reloads by itself.
-
-    Attributes:
-        world: The world whose water this is.
+    the water by about 1. The surface follows the world's edits and reloads by itself, from
+    whichever thread they come. Use the `Water` itself from one thread at a time.
     """
 
     def __init__(self, world: World) -> None:
+        if not isinstance(world, World):
+            raise TypeError(f"world must be a World, got {world!r:.80}")
         kernels.load("ripple")  # compile now, not at the first splash
-        self.world = world
+        self._world = world
         self._revision = world.revision
         self._clock = Clock()
         self._surface = Surface(Bed(world), rule_for(world.config.water))
@@ -45,6 +42,11 @@ class Water:
         self._fleet = Fleet(self._surface, self._follow_world)
         self._movers: dict[Mover, None] = {}  # ordered sets
         self._thrown: dict[Thrown, None] = {}
+
+    @property
+    def world(self) -> World:
+        """The world whose water this is."""
+        return self._world
 
     @property
     def awake(self) -> int:
@@ -78,7 +80,7 @@ class Water:
 
     @views.setter
     def views(self, views: Iterable[Sequence[int]]) -> None:
-        self._surface.views = [rectangle(*view) for view in views]
+        self._surface.views = [view(each) for each in views]
 
     @property
     def rain(self) -> float:
@@ -89,9 +91,18 @@ class Water:
     def rain(self, rate: float) -> None:
         self._rain.rate = at_least_zero("rain", rate)
 
-    def update(self, delta_time: float) -> None:
-        """Let a frame's time pass. Of a frame longer than 8/60 s, only that much counts."""
-        if not at_least_zero("delta_time", delta_time):
+    def update(self, delta_time: float, *, max_delta_time: float = LONGEST_FRAME) -> None:
+        """Let a frame's time pass.
+
+        Args:
+            delta_time: Seconds since the last update.
+            max_delta_time: Of a longer frame only this much counts, so that a stall is not followed
+                by a freeze. The default is 8/60 s; raise it to update under 7.5 times a second.
+        """
+        delta_time = min(
+            at_least_zero("delta_time", delta_time), above_zero("max_delta_time", max_delta_time)
+        )
+        if not delta_time:
             return
         self._follow_world()
         for mover in self._movers:
@@ -108,7 +119,7 @@ class Water:
             strength: Its height; negative for a hollow. More than ±100 counts as that.
             radius: Its size in tiles, which is held within 0.5 to 4.
         """
-        center, strength = point((x, y)), finite("strength", strength)
+        center, strength = point(x, y), finite("strength", strength)
         radius = above_zero("radius", radius)
         self._follow_world()
         if strength and self._sources.drop(center, strength, radius):
@@ -116,19 +127,24 @@ class Water:
 
     def height_at(self, x: float, y: float) -> float:
         """The height of the cell under a point; 0 on land."""
-        column, row = (int(value * CELLS_PER_TILE // 1) for value in point((x, y)))
+        column, row = (int(value * CELLS_PER_TILE // 1) for value in point(x, y))
         self._follow_world()
         return float(self._surface.heights(Rect(column, row, 1, 1))[0, 0])
 
     def depth_at(self, x: float, y: float) -> float:
         """The depth of the cell under a point, 0..1; 0 on land."""
         self._follow_world()
-        return self._surface.bed.depth_at(*point((x, y)))
+        return self._surface.bed.depth_at(*point(x, y))
 
     def heights(self, x: int, y: int, width: int, height: int) -> Floats:
         """The cells of a rectangle of tiles, as a new array of ``[height × 8, width × 8]``."""
         tiles = rectangle(x, y, width, height)
         tile_at(x, y)
+        if tiles.width * tiles.height > MAX_HEIGHTS_TILES:
+            raise ValueError(
+                f"one call covers at most {MAX_HEIGHTS_TILES:,} tiles (1024×1024), got "
+                f"{width}×{height}. Ask for it in pieces"
+            )
         self._follow_world()
         return self._surface.heights(tiles.scaled(CELLS_PER_TILE))
 
@@ -152,7 +168,7 @@ class Water:
         """
         radius = above_zero("radius", radius)
         self._follow_world()
-        floater = self._fleet.launch(*point((x, y)), radius, steered)
+        floater = self._fleet.launch(*point(x, y), radius, steered)
         if floater._hull:
             self._movers[floater._hull] = None
         return floater
@@ -180,7 +196,8 @@ class Water:
             raise ValueError(f"kind must be one of {', '.join(CLIMBS)}; got {kind!r}")
         size = above_zero("size", size)
         speed = None if speed is None else above_zero("speed", speed)
-        thrown = Thrown(point(start), point(target), kind, size, speed, self._clock)
+        ends = point(*pair("start", start)), point(*pair("target", target))
+        thrown = Thrown(*ends, kind, size, speed, self._clock)
         self._thrown[thrown] = None
         return thrown
 
@@ -219,17 +236,16 @@ class Water:
         self._fleet.drift.step()
 
     def _follow_world(self) -> None:
-        if self._revision == self.world.revision:
+        revision = self._world.revision  # read first, or another thread's edit could fall between
+        if revision == self._revision:
             return
-        changed = self.world.changes_since(self._revision)
-        self._revision = self.world.revision
+        changed, self._revision = self._world.changes_since(self._revision), revision
         tiles = cells = None
         if changed is not None:
             tiles = [rect.grown(shoreline.REACH) for rect in changed]
             cells = [rect.scaled(CELLS_PER_TILE) for rect in tiles]
-        rule = rule_for(self.world.config.water)
-        if rule != self._surface.rule:
-            self._surface.change_rule(rule)
         self._surface.bed.forget(tiles)
+        if changed is None:
+            self._surface.change_rule(rule_for(self._world.config.water))
         self._surface.reshape_bed(cells)
         self._fleet.drift.reshape_bed(tiles)

@@ -94,6 +94,20 @@ def test_ponds_that_touch_at_a_corner_stay_apart(style):
     assert not water.heights(-4, -4, 4, 4).any()
 
 
+@pytest.mark.parametrize(
+    ("style", "neighbors", "leaks"), [("tiles", 8, True), ("tiles", 4, False), ("smooth", 8, False)]
+)
+def test_the_classic_rule_crosses_a_corner_only_by_its_diagonals(style, neighbors, leaks):
+    ponds = drawn(
+        lambda x, y: DEEP * ((x < 0) == (y < 0)), style, rule="classic", neighbors=neighbors
+    )
+    water = Water(ponds)
+    water.splash(0.5, 0.5, radius=2)
+    run(water, 0.5)
+    assert water.heights(0, 0, 1, 1).any()
+    assert water.heights(-4, -4, 4, 4).any() == leaks
+
+
 def test_undamped_waves_keep_their_energy():
     world = drawn(lambda x, y: (np.hypot(x, y) < 5) * np.where(x < 1, DEEP, SHALLOW), "smooth")
     surface, tiles = dropped(world, UNDAMPED, (-1.3, 0.7), threshold=0), Rect(-6, -6, 13, 13)

@@ -87,6 +87,38 @@ def test_a_stall_is_not_made_up():
     assert water.steps == 17
 
 
+def test_a_server_that_updates_once_a_second_can_have_all_of_it():
+    def swim(fps, **limit):
+        water = Water(lake(7))
+        swimmer = water.add_mover(-3, 0.5)
+        for frame in range(1, fps + 1):
+            swimmer.move_to(-3 + 6 * frame / fps, 0.5)  # after a stall, this far is a teleport
+            water.update(1 / fps, **limit)
+        assert water.steps == 60
+        return water.heights(*AROUND)
+
+    smooth = swim(60)
+    assert np.abs(smooth).max() > 0.1
+    np.testing.assert_allclose(swim(1, max_delta_time=1), smooth, atol=1e-4)
+    np.testing.assert_allclose(swim(8), smooth, atol=1e-4)
+
+
+def test_an_edit_from_another_thread_is_not_missed_while_following_the_last(monkeypatch):
+    world = sea()
+    water, changes_since = Water(world), world.changes_since
+    assert water.depth_at(100.5, 0.5) == 1
+
+    def interrupted(revision):
+        changes = changes_since(revision)
+        monkeypatch.undo()
+        world.set_biome(100, 0, "land")
+        return changes
+
+    monkeypatch.setattr(world, "changes_since", interrupted)
+    world.set_biome(0, 0, "land")
+    assert (water.depth_at(0.5, 0.5), water.depth_at(100.5, 0.5)) == (0, 0)
+
+
 @pytest.mark.parametrize("style", ["tiles", "smooth"])
 def test_filling_levels_the_tile_at_once(style):
     water = Water(drawn(lambda x, y: DEEP, style))
@@ -131,13 +163,26 @@ def test_a_reload_keeps_the_ripples_and_follows_the_new_shore():
 def test_a_reload_takes_up_new_water_settings(new):
     reloaded, fresh = Water(lake(6)), Water(lake(6, **new))
     reloaded.splash(2, 2)
-    run(reloaded, 0.05)
+    fresh.splash(2, 2, strength="rule" not in new)  # a change of rule levels the surface
     reloaded.world.reload(config(**new))
     for water in reloaded, fresh:
         water.splash(0, 0)
         run(water, 0.5)
     assert fresh.awake
     np.testing.assert_array_equal(reloaded.heights(*AROUND), fresh.heights(*AROUND))
+
+
+@pytest.mark.parametrize(("before", "after"), [(4.5, 0.1), (2.6, 1.3), (1.3, 2.6), (2.6, 20)])
+def test_ripples_outlive_a_change_of_speed_and_grow_no_higher(before, after):
+    water = Water(lake(7, speed=before))
+    water.splash(0, 0)
+    run(water, 0.4)
+    ring = water.heights(*AROUND)
+    water.world.reload(config(speed=after))
+    np.testing.assert_array_equal(water.heights(*AROUND), ring)
+    for _ in range(10):
+        run(water, 0.05)
+        assert 0 < np.abs(water.heights(*AROUND)).max() < 1.2 * np.abs(ring).max()
 
 
 WAVE = st.fixed_dictionaries({"speed": st.floats(0.1, 20), "half_life": st.floats(0.05, 60)})
@@ -176,9 +221,10 @@ def test_every_setting_is_stable_through_a_long_violent_run(rule):
     sizes = []
     for _ in range(250):
         water.update(8 / 60)
-        sizes.append(np.linalg.norm(water.blocks()[1]))
+        _, heights = water.blocks()
+        sizes.append(math.sqrt(np.square(heights).sum()))
         # Below the ceiling, so that it is the rule that is stable, and not the clipping.
-        assert np.abs(water.blocks()[1]).max(initial=0) < CEILING
+        assert np.abs(heights).max(initial=0) < CEILING
     assert max(sizes[-50:]) <= 1.2 * max(sizes[:50])
     assert np.isfinite([cork.x, cork.y, cork.bob, cork.tilt]).all()
 
@@ -201,6 +247,7 @@ def test_sources_piled_on_one_spot_cannot_overflow(rule):
         lambda water, bad: water.splash(0, 0, bad),
         lambda water, bad: water.splash(0, 0, radius=bad),
         lambda water, bad: water.update(bad),
+        lambda water, bad: water.update(1, max_delta_time=bad),
         lambda water, bad: water.height_at(0, bad),
         lambda water, bad: water.depth_at(bad, 0),
         lambda water, bad: setattr(water, "rain", bad),
@@ -237,7 +284,12 @@ CALM_SEA = sea()
         (lambda water: water.heights(0, 0, 0, 3), ValueError, "at least 1"),
         (lambda water: water.heights(0.5, 0, 1, 1), TypeError, "whole number"),
         (lambda water: water.throw((0, 0), (1, 1), "brick"), ValueError, "stone, skipping"),
-        (lambda water: water.throw((0, 0, 0), (1, 1)), ValueError, "pair"),
+        (lambda water: water.throw((0, 0, 0), (1, 1)), TypeError, "start must be a pair"),
+        (lambda water: water.throw((0, 0), 4), TypeError, "target must be a pair"),
+        (lambda water: water.heights(0, 0, 10**6, 10**6), ValueError, "at most 1,048,576 tiles"),
+        (lambda water: water.update(1, max_delta_time=0), ValueError, "must be above 0"),
+        (lambda water: setattr(water, "views", (0, 0, 4, 4)), TypeError, "each of views"),
+        (lambda water: Water("default"), TypeError, "must be a World, got 'default'"),
         (lambda water: water.add_floater(0, 0, radius=0), ValueError, "radius must be above 0"),
         (lambda water: water.remove("cork"), TypeError, "got 'cork'"),
         (lambda water: setattr(water, "views", [(0, 0, -1, 1)]), ValueError, "at least 1"),
