@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from procgen.terrain.area import Area
 from procgen.units import BiomeIds, Floats
-from procgen.world.shoreline import APRON, border_distances, shore_levels
+from procgen.world.shoreline import APRON, BORDER_APRON, border_distances, shore_levels
 
 _LAST_RESORT = 1e-12  # a wall keeps to its tile, unless there is no other land to fill a shore
 
@@ -51,7 +51,9 @@ def enlarge_shore(area: Area, zoom: Zoom) -> Floats:
     """Roughly each pixel's distance from the shore in samples, up to 1; positive in water."""
     if zoom.factor == 1 or area.config.look.style == "tiles":
         return zoom.squares(area.water * np.float32(2) - 1)
-    return zoom.smooth(shore_levels(np.pad(area.water, APRON, mode="edge")))
+    walls = np.array([biome.solid and not biome.water for biome in area.config.biomes])
+    masks = (np.pad(mask, APRON, mode="edge") for mask in (area.water, walls.take(area.biomes)))
+    return zoom.smooth(shore_levels(*masks))
 
 
 def enlarge_biomes(area: Area, zoom: Zoom, shore: Floats) -> BiomeIds:
@@ -61,7 +63,7 @@ def enlarge_biomes(area: Area, zoom: Zoom, shore: Floats) -> BiomeIds:
         return squares
     biomes, wet = area.config.biomes, shore > 0
     is_wall = np.array([biome.solid and not biome.water for biome in biomes])
-    distances = border_distances(np.pad(area.biomes, APRON, mode="edge"))
+    distances = border_distances(np.pad(area.biomes, BORDER_APRON, mode="edge"))
     rounded, best = squares.copy(), np.zeros(squares.shape, np.float32)
     for index in np.unique(area.biomes):
         weight = zoom.smooth((area.biomes == index) * distances)

@@ -29,16 +29,22 @@ if TYPE_CHECKING:
     from procgen.world.world import World
 
 _RADIUS = 4  # tiles that the blur reads each way
-_ALONG, _ACROSS = 2.3, 0.6  # tiles: the blur's standard deviations on a straight border
+_ALONG, _ACROSS = 2.6, 0.6  # tiles: the blur's standard deviations on a straight border
 _STRAIGHT = 0.8  # how well the border's directions must agree to count as straight
 _REPAIRS = 2
 _MARGIN = 0.08  # the least level at a tile's center, on its own side
+_BRIDGE_MARGIN = 0.25  # the same for a tile that joins two parts of its region
 _CANAL_MARGIN, _POND_MARGIN = 0.42, 0.55  # the same for a strip one tile wide, and a lone tile
 _PINCHED_WATER, _PINCHED_LAND = 1.2, 1.4  # the levels around a corner-to-corner touch
 _LEAST_DEPTH = 0.01
+_LAND, _WATER, _WALL = range(3)
+_RING_ROWS, _RING_COLUMNS = [0, 0, 0, 1, 2, 2, 2, 1, 0], [0, 1, 2, 2, 2, 1, 0, 0, 0]  # once around
 
-APRON = _RADIUS + _REPAIRS
-"""Tiles that `shore_levels` reads on every side of those that it answers for."""
+BORDER_APRON = _RADIUS + _REPAIRS
+"""Tiles that `border_distances` reads on every side of those that it answers for."""
+
+APRON = BORDER_APRON + 1
+"""The same for `shore_levels`."""
 
 REACH = APRON + 1
 """Tiles around a changed tile whose shore may move."""
@@ -50,39 +56,46 @@ def is_wet(world: World, x: float, y: float) -> bool:
     biome = world.biome_at(column, row)
     if world.config.look.style == "tiles" or (biome.solid and not biome.water):
         return biome.water
-    water = _water(world.config, _biomes(world, Rect.around(column, row, REACH)))
-    if (_inner(water, APRON) == biome.water).all():
+    tiles = _kinds(world.config).take(_biomes(world, Rect.around(column, row, REACH)))
+    if ((_inner(tiles, APRON) == _WATER) == biome.water).all():
         return biome.water
-    return bool(_weights(y - row) @ _levels_around(water.tobytes()) @ _weights(x - column) > 0)
+    return bool(_weights(y - row) @ _levels_around(tiles.tobytes()) @ _weights(x - column) > 0)
 
 
 @lru_cache(maxsize=1024)
-def _levels_around(water: bytes) -> Floats:
-    """The 3×3 levels in the middle of a square mask. A wader asks for the same ones each frame."""
-    return shore_levels(np.frombuffer(water, np.bool_).reshape(2 * REACH + 1, -1))
+def _levels_around(kinds: bytes) -> Floats:
+    """The 3×3 levels in the middle of a square. A wader asks for the same ones in every frame."""
+    tiles = np.frombuffer(kinds, np.uint8).reshape(2 * REACH + 1, -1)
+    return shore_levels(tiles == _WATER, tiles == _WALL)
 
 
 def cell_depths(world: World, rect: Rect) -> Floats:
     """The depth at the center of each cell of ``rect``: 0 on land, above 0 wherever it is wet."""
     config = world.config
     biomes = _biomes(world, rect.grown(REACH))
-    water = _water(config, biomes)
+    tiles = _kinds(config).take(biomes)
+    water, walls = tiles == _WATER, tiles == _WALL
     depths = [max(biome.depth, _LEAST_DEPTH) * biome.water for biome in config.biomes]
     depth = np.array(depths, np.float32).take(_inner(biomes, APRON))
     if config.look.style == "tiles" or (depth == depth[0, 0]).all():
         return _repeated(_inner(depth, 1))
-    walls = np.array([biome.solid and not biome.water for biome in config.biomes])
-    wet = (_at_cells(shore_levels(water)) > 0) & ~_repeated(walls.take(_inner(biomes, REACH)))
+    wet = (_at_cells(shore_levels(water, walls)) > 0) & ~_repeated(_inner(walls, REACH))
     share = _at_cells(_inner(water, APRON).astype(np.float32))
-    return np.divide(_at_cells(depth), share, out=np.zeros_like(share), where=wet)
+    depths_at_cells = np.maximum(_at_cells(depth) / np.maximum(share, 1e-9), _LEAST_DEPTH)
+    return np.where(wet & (share > 0), depths_at_cells, np.float32(0))
 
 
-def shore_levels(water: Bools) -> Floats:
-    """Each tile's level, from a mask of the water tiles that has ``APRON`` more on every side."""
+def shore_levels(water: Bools, walls: Bools) -> Floats:
+    """Each tile's level, from masks of water and solid land with ``APRON`` more on every side."""
+    # A wall with water beside it and no open land stands in that water, with no bank at its foot.
+    flooded = _neighborhoods(water).any(axis=(0, 1)) & _neighborhoods(water | walls).all(
+        axis=(0, 1)
+    )
+    water = _inner(water, 1) | flooded
     pinched = _inner(_pinched(water), _RADIUS - 1)
     fixed = pinched * np.where(_inner(water, _RADIUS), _PINCHED_WATER, _PINCHED_LAND)
     size = border_distances(water, fixed.astype(np.float32))
-    return np.where(_inner(water, APRON), size, -size)
+    return np.where(_inner(water, BORDER_APRON), size, -size)
 
 
 def border_distances(labels: Bools | BiomeIds, fixed: Floats | None = None) -> Floats:
@@ -91,11 +104,11 @@ def border_distances(labels: Bools | BiomeIds, fixed: Floats | None = None) -> F
     A point belongs to the label whose tiles' distances have the largest B-spline sum there.
 
     Args:
-        labels: Each tile's region. The result has ``APRON`` fewer tiles on every side.
+        labels: Each tile's region. The result has ``BORDER_APRON`` fewer tiles on every side.
         fixed: Where above 0, a distance to use as it is; ``_RADIUS`` fewer tiles on every side.
     """
     if (labels == labels[0, 0]).all():
-        return np.ones(_inner(labels, APRON).shape, np.float32)
+        return np.ones(_inner(labels, BORDER_APRON).shape, np.float32)
     same = _neighborhoods(labels) == _inner(labels, 1)
     size = _blurred_along_borders(labels, same)
     same = same[..., _RADIUS - 1 : 1 - _RADIUS, _RADIUS - 1 : 1 - _RADIUS]
@@ -139,7 +152,10 @@ def _margins(same: Bools) -> Floats:
     thin_x, thin_y = ~(left | right), ~(below | above)
     # A lone tile that juts out of a coast is neither, and is smoothed like the rest of it.
     strip = (thin_x | thin_y) & (same.sum(axis=(0, 1), dtype=np.uint8) <= 3)
-    margin = np.where(strip, np.float32(_CANAL_MARGIN), np.float32(_MARGIN))
+    ring = same[_RING_ROWS, _RING_COLUMNS]
+    parts_around = (ring[1:] & ~ring[:-1]).sum(axis=0, dtype=np.uint8)
+    margin = np.where(parts_around > 1, np.float32(_BRIDGE_MARGIN), np.float32(_MARGIN))
+    margin[strip] = _CANAL_MARGIN
     margin[thin_x & thin_y] = _POND_MARGIN
     return margin
 
@@ -196,8 +212,9 @@ def _inner(tiles: np.ndarray, margin: int) -> np.ndarray:
     return tiles[margin:-margin, margin:-margin]
 
 
-def _water(config: Config, biomes: BiomeIds) -> Bools:
-    return np.array([biome.water for biome in config.biomes]).take(biomes)
+def _kinds(config: Config) -> BiomeIds:
+    kinds = [_WATER if biome.water else _WALL if biome.solid else _LAND for biome in config.biomes]
+    return np.array(kinds, np.uint8)
 
 
 def _biomes(world: World, rect: Rect) -> BiomeIds:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from itertools import chain
 
 from arcade import ArcadeContext
 from arcade.gl import BufferDescription, Texture2D
@@ -42,7 +43,12 @@ class Baker:
         self._ctx = ctx
         size = _DATA_SIDE, _DATA_SIDE
         self._inputs = deque(
-            (make_texture(ctx, *size, words=True), make_texture(ctx, *size)) for _ in range(_INPUTS)
+            (
+                make_texture(ctx, *size, words=True),
+                make_texture(ctx, *size),
+                make_texture(ctx, *size),
+            )
+            for _ in range(_INPUTS)
         )
         self._palette = make_texture(ctx, 256, 3)
         self._pictures: dict[int, Texture2D] = {}  # by texels a tile; there are nine sizes at most
@@ -69,13 +75,14 @@ class Baker:
     def bake(self, place: Square, data: Sheet, atlas: Atlas, slot: int) -> None:
         """Paint the page at ``place`` into a slot."""
         self._inputs.rotate()
-        ground, tint = self._inputs[0]
+        ground, tint, foam = self._inputs[0]
         size = len(data.ground), len(data.ground)
         ground.write(data.ground.tobytes(), viewport=size)
         tint.write(data.tint.tobytes(), viewport=size)
+        foam.write(data.foam.tobytes(), viewport=size)
         texel = place.samples / atlas.page_texels
         art_side = max(round(atlas.page_texels / (1 << place.level)), 1)
-        textures = {"u_ground": ground, "u_tint": tint, "u_palette": self._palette}
+        textures = {"u_ground": ground, "u_tint": tint, "u_foam": foam, "u_palette": self._palette}
         if self._art:
             textures["u_art"] = self._pictures_at(art_side)
         uniforms = {
@@ -102,9 +109,8 @@ class Baker:
         self._drop_pictures()
         self._palette.delete()
         self._corners.delete()
-        for ground, tint in self._inputs:
-            ground.delete()
-            tint.delete()
+        for texture in chain(*self._inputs):
+            texture.delete()
 
     def _pictures_at(self, side: int) -> Texture2D:
         if side not in self._pictures:

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from procgen.arcade.ground.grid import Square
 from procgen.arcade.ground.hills import Hills
-from procgen.arcade.ground.palette import ID, TRANSITION, WATER, Palette
+from procgen.arcade.ground.palette import ID, TRANSITION, WALL, WATER, Palette
 from procgen.units import WORLD_LIMIT, BiomeIds, Bools, Floats, Rect, square
 from procgen.world import World
-from procgen.world.shoreline import APRON, blurred, border_distances, shore_levels
+from procgen.world.shoreline import APRON, BORDER_APRON, blurred, border_distances, shore_levels
 
 MARGIN = 2  # samples around a page that its baking reads
 FASTEST_FLOW = 4.0  # tiles a second that a byte can hold
@@ -123,7 +123,9 @@ class Sheets:
         level = far = np.where(water, np.float32(1), np.float32(-1))
         if not place.is_overview:
             far = blurred(far, _OPEN_WATER_BLUR)
-            level = shore_levels(_middle(water, size + 2 * APRON)) if self._smooth else level
+        if not place.is_overview and self._smooth:
+            walls = (self._palette.tags.take(biomes) & WALL) > 0
+            level = shore_levels(*(_middle(mask, size + 2 * APRON) for mask in (water, walls)))
         return np.stack([_middle(level, size), _middle(far, size)], axis=2)
 
     def _borders(self, biomes: BiomeIds, size: int, shaped: bool) -> Generator[None, None, Bytes]:
@@ -160,7 +162,7 @@ class Sheets:
 
 def apron(place: Square) -> int:
     """How many samples around a square its picture depends on."""
-    return MARGIN + (1 if place.is_overview else _SPREAD + APRON)
+    return MARGIN + (1 if place.is_overview else max(_SPREAD + BORDER_APRON, APRON))
 
 
 def _sampled(world: World, samples: Rect, step: int) -> tuple[BiomeIds, Floats, Floats]:

@@ -21,7 +21,7 @@ _SOFTNESS = 7  # lower rounds the cells' corners more
 def wave_texels() -> bytes:
     """RGBA: x and y from the middle of a cell, the nearness to its border, and a smooth noise."""
     offset_x, offset_y, web = _cells()
-    channels = [offset_x / 2 + 0.5, offset_y / 2 + 0.5, web, _smooth_noise(3, 7) * 0.17 + 0.5]
+    channels = [offset_x + 0.5, offset_y + 0.5, web, _smooth_noise(3, 7) * 0.17 + 0.5]
     return (np.stack(channels, axis=2).clip(0, 1) * 255 + 0.5).astype(np.uint8).tobytes()
 
 
@@ -43,8 +43,9 @@ def _smooth_noise(key: int, waves: int) -> Floats:
 def _cells() -> tuple[Floats, Floats, Floats]:
     """Each texel's offset from the nearest seed, in cells, and 0..1 from there to the border."""
     along = (np.arange(SIDE, dtype=np.float32) + 0.5) * CELLS / SIDE
-    row, y = np.divmod(along[:, None] + _smooth_noise(5, 8) * _BEND, 1)
-    column, x = np.divmod(along + _smooth_noise(4, 8) * _BEND, 1)
+    bend_x, bend_y = _smooth_noise(4, 8) * _BEND, _smooth_noise(5, 8) * _BEND
+    row, y = np.divmod(along[:, None] + bend_y, 1)
+    column, x = np.divmod(along + bend_x, 1)
     cell = (row % CELLS * CELLS + column % CELLS).astype(np.intp)
     seeds = np.stack([_draws(6, CELLS), _draws(7, CELLS)]) * 0.7 + 0.15
     total, strongest, offset_x, offset_y = np.zeros((4, SIDE, SIDE), np.float32)
@@ -55,4 +56,4 @@ def _cells() -> tuple[Floats, Floats, Floats]:
         np.copyto(offset_x, from_x, where=pull > strongest)
         np.copyto(offset_y, from_y, where=pull > strongest)
         total, strongest = total + pull, np.maximum(strongest, pull)
-    return offset_x, offset_y, (1 - strongest / total) * 1.6
+    return offset_x - 0.8 * bend_x, offset_y - 0.8 * bend_y, (1 - strongest / total) * 1.6

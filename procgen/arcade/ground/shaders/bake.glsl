@@ -50,22 +50,22 @@ Shore shore_at(Around near) {
 Border ragged(Border border, Around near, Spot spot) {
     float free = smoothstep(0.08, 0.45, distance(near.within, vec2(0.5)));
     float wobble = (0.55 * spot.medium.w + 0.3 * spot.fine.w) * free * legible(0.4);
-    wobble *= 1.0 - smoothstep(0.4, 0.8, border.lead);
+    wobble *= smoothstep(0.1, 0.5, border.contest);
     int rank = biome(border.first).kind - biome(border.second).kind;
     if (border.first != border.second) {
-        if (rank == 0 ? border.first < border.second : rank < 0) border = Border(border.second, border.first, -border.lead);
+        if (rank == 0 ? border.first < border.second : rank < 0) border = Border(border.second, border.first, -border.lead, border.contest);
         border.lead += wobble;
     }
     if ((near.tags[OWN] & WHOLE) == 0) return border;
     // Paving keeps its square, but the ground beside it creeps over the edge.
     float inside = depth_in(flagged(near, WHOLE | WALL | WATER), near.within, 0.5);
     float creep = max(0.08 + 0.2 * spot.medium.w + 0.16 * spot.fine.w, 0.02);
-    return Border(winner(border), near.tags[OWN] & ID, creep - inside);
+    return Border(winner(border), near.tags[OWN] & ID, creep - inside, 1.0);
 }
 
 // The biomes that meet at a point whose tile shows `tag`.
 Border biomes_at(Around near, Spot spot, int tag, bool wet) {
-    Border whole = Border(tag & ID, tag & ID, 1.0);
+    Border whole = Border(tag & ID, tag & ID, 1.0, 0.0);
 #if MIXED
     if (!SHAPED || tag != near.tags[OWN]) return whole;
     if (!wet && (tag & WHOLE) != 0 && has_art(tag & ID)) return whole;
@@ -92,11 +92,11 @@ vec3 water_color(Border border, Around near, Shore shore, vec4 tint, float grain
     Biome upper = biome(border.first), lower = biome(border.second);
 #if SMOOTH
     // Where wading ends, the bed drops away in a clear step.
-    float shelf = upper.solid == lower.solid ? 0.0 : 1.0 - smoothstep(0.0, 1.0, border.lead);
+    float shelf = upper.solid == lower.solid ? 0.0 : smoothstep(0.0, 1.0, border.contest);
     vec3 own = mix(lower.color, upper.color, smoothstep(-0.1, 0.1, border.lead));
-    vec3 color = mix(tint.rgb, own, 0.6 * shelf);
+    vec3 color = mix(tint.rgb, own, 0.5 * shelf);
 
-    vec3 bed = toned(mix(lower.bed, upper.bed, smoothstep(-0.7, 0.7, border.lead)), 2.2 * grain);
+    vec3 bed = toned(mix(upper.bed, lower.bed, 0.5 * border.contest), 2.2 * grain);
     vec3 hue = color / max(max(color.r, color.g), max(color.b, 0.01));
     vec3 seen = bed * mix(vec3(1.0), hue * 1.15 + vec3(0.0, 0.0, 0.12), 0.5);
     float murk = mix(tint.a * tint.a * tint.a, sqrt(tint.a), smoothstep(-0.8, 3.0, shore.offshore));
@@ -118,10 +118,16 @@ vec3 by_the_water(vec3 color, int kind, Shore shore, Spot spot) {
     return mix(color, earth, kind == GRASS || kind == LEAVES ? bank : 0.0);
 }
 
+// A thin line of foam along the shore, which also fills the rounded corners of a wall's tile.
+vec3 with_waterline(vec3 color, vec3 foam, vec3 tint, Shore shore, int tag) {
+    vec3 line = mix(tint, foam, 0.4 + 0.45 * legible(0.08));
+    if ((tag & WALL) != 0) return mix(color, line, edge(shore.level));
+    return mix(color, line, edge(shore.level + 0.3 * u_texel) * edge(0.04 + 0.5 * u_texel - shore.offshore));
+}
+
 // What sets a biome above the one beside it: a shadow on that one.
 float lip_tone(Border border) {
-    if (border.first == border.second) return 0.0;
-    float beneath = smoothstep(-0.24, -0.02, border.lead) * (1.0 - edge(border.lead));
+    float beneath = smoothstep(-0.24, -0.02, border.lead) * (1.0 - edge(border.lead)) * saturated(3.0 * border.contest);
     return -0.3 * beneath * legible(0.15) * min(u_detail, 1.0);
 }
 
@@ -129,7 +135,8 @@ void main() {
     Around near = around(v_place);
     Spot spot = spot_at(u_origin + v_place);
     Shore shore = shore_at(near);
-    vec4 tint = textureLod(u_tint, (v_place + float(MARGIN)) / vec2(textureSize(u_tint, 0)), 0.0);
+    vec2 uv = (v_place + float(MARGIN)) / vec2(textureSize(u_tint, 0));
+    vec4 tint = textureLod(u_tint, uv, 0.0);
     float light = u_relief * hillside(near, spot);
 
     int tag = near.tags[OWN];
@@ -157,12 +164,8 @@ void main() {
     light -= 0.3 * smoothstep(0.82, 0.95, min(color.r, color.b) + 0.03) * min(u_relief, 1.0);
     float tone = wet ? 0.0 : light + (painted ? grain + lip_tone(border) : 0.0);
     color = toned(color, tone - wall.shadow);
-    if (MIXED == 1 && SHAPED && (tag & WALL) == 0) {
-        // Both sides of the shore fade to one color there, which smooths it.
-        vec3 waterline = mix(tint.rgb, vec3(1.0), 0.45 * (1.0 - tint.a));
-        color = mix(color, waterline, saturated(1.0 - abs(shore.level) / u_texel));
-    }
-    color = mix(color, toned(wall.stone.color, mix(grain + light, 0.0, wall.face) + wall.tone), wall.body);
+    if (MIXED == 1 && SHAPED) color = with_waterline(color, textureLod(u_foam, uv, 0.0).rgb, tint.rgb, shore, tag);
+    color = mix(color, wall_color(wall, grain + light), wall.body);
 
 #if HAS_TRANSITIONS
     float land = lay_transitions(near, light, u_overview == 1, color);

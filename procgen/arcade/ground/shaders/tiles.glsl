@@ -2,6 +2,7 @@
 
 uniform usampler2D u_ground;
 uniform sampler2D u_tint;
+uniform sampler2D u_foam;
 uniform sampler2D u_palette;
 uniform float u_samples;
 
@@ -75,17 +76,17 @@ float distance_to(mat3 mask, vec2 within) {
     return sqrt(min(least.x, min(least.y, least.z)));
 }
 
-// The two biomes with the most claim on a point, and by how much the first leads: about its
-// distance from their border, in tiles.
+// The two biomes with the most claim on a point.
 struct Border {
     int first;
     int second;
-    float lead;
+    float lead;    // of the first: about the distance from their border, in tiles
+    float contest; // 1 on that border, falling to 0 where the second has no claim at all
 };
 
 int winner(Border border) { return border.lead > 0.0 ? border.first : border.second; }
 
-// The border among land biomes, or among water ones.
+// The border among land biomes, or among water ones. Three biomes at most are weighed.
 Border border_at(Around near, bool water) {
     vec2 claims[9]; // a biome, and a tile's weight for it
     for (int i = 0; i < 9; i++) {
@@ -94,19 +95,20 @@ Border border_at(Around near, bool water) {
         float reach = float((both >> 8) & 255) / DISTANCE_UNIT + 1e-4;
         claims[i] = vec2(float(both & ID), reach * near.weights[i]);
     }
-    // Only the biomes of the four nearest tiles can win.
-    bvec2 far_side = greaterThan(near.within, vec2(0.5));
-    vec4 row = far_side.y ? vec4(claims[6].x, claims[7].x, claims[8].x, 0.0) : vec4(claims[0].x, claims[1].x, claims[2].x, 0.0);
-    vec4 ids = vec4(claims[OWN].x, far_side.x ? vec2(claims[5].x, row.z) : vec2(claims[3].x, row.x), row.y);
-    vec4 totals = vec4(0.0);
-    for (int i = 0; i < 9; i++) totals += vec4(equal(ids, claims[i].xxxx)) * claims[i].y;
-    vec2 first = vec2(ids.x, totals.x), second = vec2(0.0);
-    for (int i = 1; i < 4; i++) {
-        vec2 total = vec2(ids[i], totals[i]);
-        bool wins = total.y > first.y;
-        second = total.x == first.x ? second : wins ? first : total.y > second.y ? total : second;
-        first = wins ? total : first;
+    vec2 first = vec2(claims[OWN].x, 0.0), second = first;
+    float id = first.x;
+    for (int turn = 0; turn < 3; turn++) {
+        vec2 total = vec2(id, 0.0), heaviest = vec2(-1.0, 0.0);
+        for (int i = 0; i < 9; i++) {
+            float taken = claims[i].x == id ? claims[i].y : 0.0;
+            total.y += taken;
+            claims[i].y -= taken;
+            heaviest = claims[i].y > heaviest.y ? claims[i] : heaviest;
+        }
+        second = total.y > first.y ? first : total.y > second.y ? total : second;
+        first = total.y > first.y ? total : first;
+        id = heaviest.x;
     }
-    bool alone = second.y == 0.0;
-    return Border(int(first.x), int(alone ? first.x : second.x), first.y - second.y);
+    int rival = int(second.y > 0.0 ? second.x : first.x);
+    return Border(int(first.x), rival, first.y - second.y, 2.0 * second.y / (first.y + second.y));
 }

@@ -38,7 +38,7 @@ struct Wall {
 // Masonry has square corners; anything else is rounded and rough.
 Wall shaped_wall(Biome stone, mat3 mask, vec2 within, Spot spot) {
     bool built = stone.kind == PAVING;
-    float rounding = built ? 0.1 : 0.5;
+    float rounding = built ? 0.1 : 0.46;
     vec2 rough = built ? vec2(0.0) : 0.2 * spot.medium.zw + 0.06 * spot.fine.zw;
     vec2 place = within + rough, foot = place - vec2(0.0, FACE_HEIGHT);
     float depth = depth_in(mask, place, rounding);
@@ -48,8 +48,8 @@ Wall shaped_wall(Biome stone, mat3 mask, vec2 within, Spot spot) {
     float rim = 1.0 - smoothstep(0.68, 0.8, min(covered(mask, place, soft), covered(mask, foot, soft)));
     float low = 1.0 - covered(mask, place - vec2(0.0, 0.1), 0.45);
     float ribs = built ? masonry(spot, vec2(2.0, 5.0)) : 0.7 * (edge(0.3 * noise(spot.place * vec2(1.0, 0.125), 1.5).x) - 0.5);
-    float top_tone = (built ? 0.6 : 0.2) + 1.0 * rim * legible(0.15);
-    float face_tone = (built ? -0.55 : -0.8) - 1.2 * low + ribs * legible(0.12);
+    float top_tone = (built ? 0.6 : 0.0) + 1.1 * rim * legible(0.15);
+    float face_tone = (built ? -0.55 - 1.2 * low : 0.4 - 2.8 * low) + ribs * legible(0.12);
     float outline = (1.0 - edge(depth - 0.035)) * legible(0.08);
 
     float thrown = smoothstep(0.25, 0.7, covered(mask, place + vec2(-0.24, 0.26), 0.34));
@@ -61,6 +61,12 @@ Wall square_wall(Biome stone, mat3 mask, vec2 within) {
     float face = within.y < 0.375 ? 1.0 - mask[0][1] : 0.0;
     float shadow = covered(mask, within + vec2(-0.25, 0.25), 0.25 * u_texel);
     return Wall(stone, mask[1][1], face, -1.6 * face, shadow);
+}
+
+// `tone` is that of the pattern and the hills. Light is added too, or dark rock would show none.
+vec3 wall_color(Wall wall, float tone) {
+    tone = tone * (1.0 - wall.face) + wall.tone;
+    return toned(wall.stone.color, tone) + 0.075 * max(tone, 0.0) * (1.0 - wall.stone.color);
 }
 
 Wall wall_at(Around near, Spot spot, bool overview, bool wet) {

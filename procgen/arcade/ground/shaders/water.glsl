@@ -57,22 +57,22 @@ struct Waves {
 Waves waves_at(vec2 place, float repeats, vec2 laps) {
     vec2 uv = place * (repeats / WAVE_PERIOD) + fract(laps * u_time / LOOP);
     vec4 texel = textureLod(u_waves, uv, 0.0);
-    return Waves((texel.xy - 0.5) * (2.0 * WAVE_PERIOD / WAVE_CELLS / repeats), texel.b, texel.a - 0.5);
+    return Waves((texel.xy - 0.5) * (WAVE_PERIOD / WAVE_CELLS / repeats), texel.b, texel.a - 0.5);
 }
 
 // A pointed stroke in the middle of a cell. `size` is 0..1, and `along` is its direction.
 float stroke(Waves waves, vec2 along, float half_length, float size) {
     float lengthwise = dot(waves.offset, along) / half_length;
     float sideways = abs(dot(waves.offset, vec2(-along.y, along.x)));
-    float width = 0.045 * (size - lengthwise * lengthwise);
-    return edge(width - sideways) * ramp(0.0, 0.02, width) * ramp(0.55, 0.35, waves.web);
+    float width = 0.055 * (size - lengthwise * lengthwise);
+    return ramp(-0.5, 0.5, (width - sideways) / max(1.4 * u_pixel, 0.03)) * ramp(0.0, 0.025, width) * ramp(0.5, 0.25, waves.web);
 }
 
 // A rim of foam that swells and ebbs, and a broken wavelet that runs in to meet it.
 float lapping(float shore, float lag, float unevenness, float height, float calm) {
     float phase = fract(u_time / LAP_SECONDS + lag);
     float swell = smoothstep(0.0, 1.0, zigzag(phase + 0.35)) * calm;
-    float rim = edge(0.06 + 0.13 * swell + 0.1 * unevenness + 0.12 * height - shore);
+    float rim = edge(0.07 + 0.12 * swell + 0.07 * unevenness + 0.12 * height - shore);
     float front = 1.25 - 1.15 * phase;
     float width = 0.055 * zigzag(phase) + 0.11 * unevenness + 0.005;
     float wavelet = edge(width - abs(shore - front)) * ramp(0.0, 0.03, width);
@@ -96,13 +96,14 @@ vec3 bent_bed(vec2 slope, float shore) {
 
 // What moves even on calm water. It lights `color`, and returns how much foam lies on it.
 float animate(inout vec3 color, vec4 foam, vec4 ripple, float shore) {
-    vec2 flow = current_here();
+    vec2 flow = current_here(), place = v_place + u_anchor;
+    float lag = zigzag(place.x / 32.0) + zigzag(place.y / 32.0); // keeps places out of step
     float speed = length(flow);
     float running = ramp(0.1, 0.5, speed), calm = 1.0 - running;
 
     // The current carries two layers, half a renewal apart, and each is hidden as it snaps back.
-    float age = u_time / FLOW_SECONDS, share = zigzag(age);
-    vec2 place = v_place + u_anchor, bent = place + ripple.xy * 0.16, carry = flow * FLOW_SECONDS;
+    float age = u_time / FLOW_SECONDS + lag, share = zigzag(age);
+    vec2 bent = place + ripple.xy * 0.16, carry = flow * FLOW_SECONDS;
 #if QUALITY == HIGH
     Waves wide = waves_at(bent - carry * (fract(age + 0.5) - 0.5), 3.0, vec2(-2.0, 1.0));
 #else
@@ -124,11 +125,10 @@ float animate(inout vec3 color, vec4 foam, vec4 ripple, float shore) {
     // Strokes lie along the current. On calm water they lie level, and come and go as glints.
     vec2 along = running > 0.0 ? flow / speed : vec2(1.0, 0.0);
     float glint = ramp(-0.05, -0.3, wide.swell) * ramp(0.9, 1.0, calm) * ramp(0.8, 1.6, shore);
-    float froth = 0.6 * stroke(close, along, 0.3 + 0.3 * running, max(glint, running * share));
+    float froth = 0.6 * stroke(close, along, 0.3 + 0.3 * running, max(glint, running * min(1.5 * share, 1.0) * ramp(-0.2, 0.05, close.swell)));
 #if AT_BANK
-    froth = max(froth, 0.6 * stroke(wide, along, 0.7, running * (1.0 - share)));
-    float lag = zigzag(place.x / 32.0) + 0.5 * zigzag(place.y / 16.0) + 0.25 * swell;
-    froth = max(froth, lapping(shore, lag, 1.5 * swell, ripple.a, calm));
+    froth = max(froth, 0.6 * stroke(wide, along, 0.7, running * min(1.5 - 1.5 * share, 1.0)));
+    froth = max(froth, lapping(shore, lag + 0.25 * swell, 1.5 * swell, ripple.a, calm));
 #endif
     return froth * u_motion;
 }
@@ -144,10 +144,10 @@ void main() {
 #endif
 
     // One light alone would hide the waves that run across it, so crests are lit by curvature too.
-    float crest = 0.9 * ripple.z - 0.3 * dot(ripple.xy, TOWARD_SUN);
+    float crest = 0.9 * ripple.z - 0.22 * dot(ripple.xy, TOWARD_SUN);
     color *= 1.0 + min(crest, 0.0) * vec3(0.36, 0.23, 0.13);
-    float sheen = 0.5 * max(crest, 0.0) + 0.24 * ramp(0.16, 0.38, crest);
-    color = mix(color, foam.rgb, max(froth, sheen));
+    float sheen = 0.16 * ramp(0.08, 0.3, crest) + max(crest, 0.0) * (0.35 + 0.42 * crest);
+    color = mix(color, foam.rgb, max(froth, min(sheen, 1.0)));
 
 #if AT_BANK
     color = mix(baked.rgb, color, saturated(1.5 * shore / max(u_pixel, u_texel) - 0.05));
