@@ -1,5 +1,6 @@
 """Run a game's own functions inside generation, and check what they return."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
@@ -8,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from procgen.config.fields import ExternalField
 from procgen.config.model import Config
-from procgen.terrain.area import Area, Objects
-from procgen.units import Floats, Ints, Rect
+from procgen.terrain.area import Area, Objects, WorldObject
+from procgen.units import Floats, Ints, Rect, finite
 from procgen.world.names import known_name
 
 FieldHook = Callable[[Ints, Ints], ArrayLike]
@@ -142,10 +143,15 @@ def _floats(what: str, values: ArrayLike, shape: tuple[int, ...]) -> Floats:
 def _objects(objects: Objects, names: tuple[str, ...], area: Area) -> Objects:
     """Those of a hook's objects (any records will do) inside the area; the last on a tile wins."""
     if not isinstance(objects, Objects):
-        named = ((known_name(name, names, "object"), x, y) for name, x, y in objects)
-        objects = Objects.of(names, named)
+        objects = Objects.of(names, (_record(names, *record) for record in objects))
     ground = Rect(area.x, area.y, area.width * area.step, area.height * area.step)
     inside = objects.select(ground.contains(objects.x, objects.y)).joined()
     last = np.ones(len(inside), np.bool_)
     last[:-1] = (np.diff(inside.x) != 0) | (np.diff(inside.y) != 0)
     return inside.select(last)
+
+
+def _record(names: tuple[str, ...], name: str, x: float, y: float) -> WorldObject:
+    """An object on the tile under a point, which may be a little past the end of the world."""
+    column, row = math.floor(finite("x", x)), math.floor(finite("y", y))
+    return WorldObject(known_name(name, names, "object"), column, row)

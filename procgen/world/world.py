@@ -126,7 +126,7 @@ class World:
         return self.terrain.rivers(checked_rect(x, y, width, height))
 
     def prepare(self, rect: Rect) -> Iterator[None]:
-        """Cache the chunks under a rectangle, yielding after each short step. Stop at any time."""
+        """Cache a rectangle's chunks in short steps, which may be left. For procgen's own use."""
         inside = Rect(*rect).overlap(WORLD)
         return self._tiles.cache.prepare(checked_rect(*inside)) if inside else iter(())
 

@@ -149,3 +149,8 @@ def test_hooks_outlive_pickling_and_reloading():
     twin.reload(MEADOW)
     twin.reload(world.config)
     assert contents(twin.chunk(0, 0)) == before
+
+
+def test_an_object_from_the_last_pass_stands_on_the_tile_under_its_point():
+    world = World(MEADOW, finish=lambda area: replace(area, objects=[("chest", -0.5, 1.5)]))
+    assert list(world.area(-4, -4, 8, 8).objects) == [("chest", -1, 1)]
