@@ -31,7 +31,7 @@ def read_save(path: Path, config: Config | None, hooks: Hooks) -> Saved:
     """Read a save whole, under its own config or another, and check that the hooks fit it."""
     with reporting("open", path):
         with open_save(path, "DEFERRED") as (database, header, total):
-            edits = Edits(_checked_edits(database, total - checksum([header])))
+            edits = Edits(_checked_edits(database, total - header.checksum()))
         seed, data = _parsed("seed", header.seed, int | str), _parsed("data", header.data, dict)
         rules = config or _own_config(header, path.resolve().parent)
         _require_hooks(header, rules, hooks)

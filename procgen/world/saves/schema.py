@@ -54,6 +54,10 @@ class Header(NamedTuple):
     hooks: str
     data: str
 
+    def checksum(self) -> int:
+        """This row's part of the save's checksum."""
+        return zlib.crc32("|".join(map(str, self)).encode())
+
 
 @lru_cache(maxsize=4096)
 def to_columns(edit: Edit) -> tuple[str, str, str, int]:
@@ -67,10 +71,10 @@ def from_columns(biome: str, placed: str, removed: str, cleared: int) -> Edit:
     return Edit(biome or None, placed or None, removed or None, bool(cleared))
 
 
-def checksum(rows: Iterable[Header | EditRow]) -> int:
+def checksum(rows: Iterable[EditRow]) -> int:
     """The sum of the rows' CRCs: a sum, so that replacing a row needs no look at the others.
 
     >>> checksum([(3, -4, "canal", "", "", 0)]) == zlib.crc32(b"3|-4|canal|||0")
     True
     """
-    return sum(zlib.crc32("|".join(map(str, row)).encode()) for row in rows)
+    return sum(zlib.crc32(f"{a}|{b}|{c}|{d}|{e}|{f}".encode()) for a, b, c, d, e, f in rows)

@@ -115,7 +115,7 @@ def _update(path: Path, header: Header, edits: Edits, ledger: Ledger) -> None:
         rows = _rows((tile, edits.get(*tile)) for tile in sorted(changed))
         for row in rows:
             total -= checksum(database.execute("SELECT * FROM edits WHERE x=? AND y=?", row[:2]))
-        total += checksum(rows) + checksum([header]) - checksum([old_header])
+        total += checksum(rows) + header.checksum() - old_header.checksum()
         database.executemany(_PUT_EDIT, rows)
         database.execute("DELETE FROM world")
         database.execute(_PUT_HEADER, (*header, total))
@@ -140,7 +140,7 @@ def _fill(database: sqlite3.Connection, header: Header, edits: Edits) -> None:
     database.execute(f"PRAGMA user_version = {schema.FORMAT_VERSION}")
     for table in schema.TABLES:
         database.execute(table)
-    total, unwritten = checksum([header]), iter(edits)
+    total, unwritten = header.checksum(), iter(edits)
     while rows := _rows(islice(unwritten, schema.BATCH_ROWS)):
         database.executemany(_PUT_EDIT, rows)
         total += checksum(rows)

@@ -71,12 +71,13 @@ def test_a_save_killed_at_any_time_is_the_old_one_or_the_new(tmp_path):
 def test_a_save_killed_at_any_write_leaves_the_old_state(deaths, kind, tmp_path):
     outcomes = [(copied(Path(path), tmp_path), died) for each, path, died in deaths if each == kind]
     assert {died for _, died in outcomes} == {True, False}
+    newcomer = play(World(MEADOW), 2)
     for path, died in outcomes:
         if died and kind == "create":
             assert not path.exists()
         else:
             assert whole_turn(path) == (0 if died else 1)
-        play(World(MEADOW), 2).save(path, overwrite=True)
+        newcomer.save(path, overwrite=True)
         assert list(path.parent.iterdir()) == [path]
 
 
