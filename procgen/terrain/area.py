@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from procgen.config.model import Config
-from procgen.units import BiomeIds, Bools, Floats, Ints, Rect
+from procgen.units import BiomeIds, Bools, Floats, Ints, Rect, whole
 
 
 class WorldObject(NamedTuple):
@@ -25,7 +25,7 @@ class WorldObject(NamedTuple):
 class Objects:
     """The objects of an area: at most one to a tile, ordered by y and then x.
 
-    Iterating gives `WorldObject` records. The arrays are there for work in bulk.
+    Iterating or indexing gives `WorldObject` records. The arrays are there for work in bulk.
 
     Attributes:
         names: The name of each kind, in the order of ``config.objects``.
@@ -52,6 +52,10 @@ class Objects:
     def __iter__(self) -> Iterator[WorldObject]:
         for kind, x, y in zip(self.kinds.tolist(), self.x.tolist(), self.y.tolist(), strict=True):
             yield WorldObject(self.names[kind], x, y)
+
+    def __getitem__(self, index: int) -> WorldObject:
+        index = whole("index", index)
+        return WorldObject(self.names[self.kinds[index]], int(self.x[index]), int(self.y[index]))
 
     def select(self, which: Bools | Ints) -> Objects:
         """Those picked by a mask or an index array."""
@@ -117,7 +121,11 @@ class Area:
     @cached_property
     def solid(self) -> Bools:
         """Where a solid biome or a solid object stops a walker."""
-        solid = np.array([biome.solid for biome in self.config.biomes]).take(self.biomes)
+        return self.blocked_by([biome.solid for biome in self.config.biomes])
+
+    def blocked_by(self, biomes: Sequence[bool]) -> Bools:
+        """Where there is a solid object, or a biome whose entry in ``biomes`` is true."""
+        solid = np.array(biomes).take(self.biomes)
         if len(self.objects):
             is_solid = np.array([rule.solid for rule in self.config.objects])
             blocking = self.objects.select(is_solid[self.objects.kinds])

@@ -40,12 +40,7 @@ def blocked(area: Area, mover: Mover = "walker") -> Bools:
     if callable(mover):
         return _ask(mover, area)
     stops = _STOPPED_BY[mover]
-    mask = np.array([stops(biome) for biome in area.config.biomes]).take(area.biomes)
-    if len(area.objects):
-        is_solid = np.array([rule.solid for rule in area.config.objects])
-        solid = area.objects.select(is_solid[area.objects.kinds])
-        mask[(solid.y - area.y) // area.step, (solid.x - area.x) // area.step] = True
-    return mask
+    return area.blocked_by([stops(biome) for biome in area.config.biomes])
 
 
 def _ask(mover: Callable[[Area], ArrayLike], area: Area) -> Bools:

@@ -90,6 +90,11 @@ def test_a_salt_keeps_the_world_through_a_rename():
     assert tiles_of(renamed, "daisy") == tiles_of(all_land(objects=[FERN, FLOWER]), "flower")
 
 
+def test_objects_index_as_they_iterate():
+    objects = all_land(objects=[OAK, FLOWER]).generate(Rect(0, 0, 9, 9)).objects
+    assert [objects[index] for index in range(-len(objects), 0)] == list(objects) != []
+
+
 def test_solid_objects_make_their_tiles_solid():
     area = all_land(objects=[OAK, FLOWER]).generate(RECT)
     rows, columns = np.nonzero(area.solid)
