@@ -84,8 +84,9 @@ class PymunkWalls:
     def _stale(self) -> set[Tile]:
         """The patches that an edit, a reload or a shift of the origin has made wrong."""
         world, grid = self._obstacles.world, self._obstacles.grid
+        revision = world.revision  # first, so that another thread's edit is not passed over
         changes = world.changes_since(self._revision) if grid.origin == self._origin else None
-        self._revision, self._origin = world.revision, grid.origin
+        self._revision, self._origin = revision, grid.origin
         if changes is None:
             return set(self._patches)
         return {key for rect in changes for key in _patches_under(rect) if key in self._patches}

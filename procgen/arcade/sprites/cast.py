@@ -127,8 +127,8 @@ class Cast:
 
     def _rescue(self) -> None:
         """Free the sprites whose ground has changed, if it is now in their way."""
-        changes = self._world.changes_since(self._revision)
-        self._revision = self._world.revision
+        since, self._revision = self._revision, self._world.revision
+        changes = self._world.changes_since(since)  # second, so no other thread's edit is missed
         changed = {tile for rect in changes or () for tile in rect.points()}
         for sprite, actor in self._actors.items():
             if actor.walls is None:

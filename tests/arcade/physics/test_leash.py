@@ -1,4 +1,4 @@
-"""Each of these hangs arcade's engine, or flings the sprite, with an ordinary list of walls."""
+"""The places where arcade's engines, left to themselves, hang or fling the sprite."""
 
 import math
 import random
