@@ -113,7 +113,8 @@ def main() -> None:
             check_install(folder, programs, "numpy", PROCGEN_BACKEND="numpy")
             print(f"{wheel.name} is whole, and runs outside the checkout.")
             return
-        for name, url in ("wheel", wheel.as_uri()), ("git", f"git+{ROOT.as_uri()}"):
+        git = ROOT.as_uri().replace("file://", "git+file://localhost", 1)  # older pips want a host
+        for name, url in ("wheel", wheel.as_uri()), ("git", git):
             for extra, backend in ("", "numpy"), ("[fast]", "numba"):
                 folder = Path(scratch, f"{name}-{backend}")
                 programs = install(folder, f"arcade-procgen{extra} @ {url}", borrow=False)
