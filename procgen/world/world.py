@@ -125,6 +125,10 @@ class World:
         """The stretches of river that touch a rectangle, as generated: edits do not move them."""
         return self.terrain.rivers(checked_rect(x, y, width, height))
 
+    def preload(self, x: int, y: int, width: int, height: int) -> Iterator[None]:
+        """Generate a rectangle ahead of need, one short step for each ``next``. Stop at will."""
+        return self.prepare(checked_rect(x, y, width, height))
+
     def prepare(self, rect: Rect) -> Iterator[None]:
         """Cache a rectangle's chunks in short steps, which may be left. For procgen's own use."""
         inside = Rect(*rect).overlap(WORLD)

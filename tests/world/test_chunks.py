@@ -79,6 +79,14 @@ def test_after_prepare_an_area_is_only_a_copy(monkeypatch):
     assert list(world.prepare(rect)) == []
 
 
+def test_after_preload_an_area_generates_nothing(monkeypatch):
+    world = World(MEADOW)
+    assert len(list(world.preload(-100, -30, 300, 100))) > 1
+    calls = spy_on_generation(monkeypatch, world)
+    world.area(-100, -30, 300, 100)
+    assert calls == []
+
+
 def test_prepare_passes_over_what_lies_beyond_the_world():
     world = World(MEADOW)
     assert len(list(world.prepare(Rect(WORLD_LIMIT, 0, 500, 10)))) == 1
