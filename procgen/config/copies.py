@@ -1,0 +1,50 @@
+"""Writes a config out as a file to edit."""
+
+import os
+from pathlib import Path
+
+import yaml
+
+from procgen.config.dump import to_mapping
+from procgen.config.loader import ConfigSource, load, load_config
+from procgen.config.model import Config
+from procgen.config.report import Report
+from procgen.config.source import Source
+from procgen.errors import ConfigError
+
+
+def copy_config(config: ConfigSource, path: str | os.PathLike[str]) -> None:
+    """Write a new YAML file that loads as the same config. No file is ever overwritten.
+
+    A config's own file is copied, comments and all, if its text means the same in the new place.
+    Any other, such as that of an opened save, is written out key by key.
+
+    Args:
+        config: A Config, or a preset's name, a path or a mapping for `load_config`.
+        path: The file to make.
+
+    Raises:
+        FileExistsError: Something is already at ``path``.
+    """
+    rules, path = load_config(config), Path(path).absolute()
+    text = _own_text(rules, path) or yaml.safe_dump(
+        to_mapping(rules), sort_keys=False, allow_unicode=True, default_flow_style=None, width=100
+    )
+    file = path.open("xb")
+    try:
+        with file:
+            file.write(text.encode())
+    except BaseException:
+        path.unlink()
+        raise
+
+
+def _own_text(rules: Config, path: Path) -> str | None:
+    """The text of the config's file, unless it has changed or its relative paths would break."""
+    if not rules.files:
+        return None
+    try:
+        text = rules.files[0].read_bytes().decode("utf-8-sig")
+        return text if load(Source(path, text), Report()) == rules else None
+    except (OSError, UnicodeError, ConfigError):
+        return None
