@@ -18,7 +18,13 @@ fields:
   damp: {scale: 110, octaves: 4}
 
 biomes:
-  - {name: bedrock, when: {openness: {below: 0}}, color: "#3a3544", symbol: "#", ground: rock, solid: true}
+  - name: bedrock
+    when: {openness: {below: 0}}
+    color: "#3a3544"
+    symbol: "#"
+    ground: rock
+    solid: true
+    properties: {underground: true}   # a game's own data: this keeps the demo's rain out
   - name: lava
     below: 45%
     when: {heat: {above: 86%}, openness: {above: 0.22}}   # caverns only: it blocks no tunnel

@@ -1,1 +1,10 @@
-"""A small game built on the public names of procgen."""
+"""A small game on the public names of procgen, meant to be read: start at `rules.game`.
+
+============  ==========================================================
+``__main__``  The command line.
+``session``   Which world is played, and where it is saved.
+``rules``     What happens. It neither draws nor reads input.
+``ui``        Keys and mouse in; pictures and sounds out.
+``art``       The hero, the boat and the icons, painted with Pillow.
+============  ==========================================================
+"""

@@ -1,45 +1,48 @@
-"""``procgen-demo``: read the command line, open the world and the window, and play."""
+"""``procgen-demo``: read the command line, open the world and then the window, and play."""
 
 import argparse
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from procgen import ProcgenError, World, open_window
+from demo_game.session import Session
+from procgen import ProcgenError, open_window, preset_names
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the game, and return its exit status."""
-    parser = argparse.ArgumentParser(prog="procgen-demo", description="Walk an endless world.")
-    parser.add_argument("config", nargs="?", metavar="CONFIG", help="a preset or a YAML file")
-    parser.add_argument("--seed", metavar="S", help="any whole number or text")
-    parser.add_argument("--save", type=Path, metavar="FILE", help="resume from and save to FILE")
-    parser.add_argument("--screenshot", type=Path, metavar="FILE", help="write a frame and exit")
-    options = parser.parse_args(arguments)
+    options = _parser().parse_args(arguments)
     try:
-        if options.save and options.save.exists():
-            world = World.open(options.save, options.config)
-        else:
-            world = World(options.config or "default", options.seed)
-        window = open_window(title="procgen", resizable=True)
+        session = Session.start(options.config, options.seed, options.save)
+        window = open_window(1280, 720, "procgen demo", resizable=True, vsync=True)
 
-        import arcade
+        # Importing arcade fails where there is no display. By now, open_window has said so.
+        from demo_game.ui.app import App
 
-        from demo_game.view import GameView
-
-        view = GameView(world)
+        app = App(window, session, options.quality)
         if options.screenshot:
-            view.on_draw()
-            arcade.get_image().convert("RGB").save(options.screenshot)
-            return 0
-        window.run(view)
-        if options.save:
-            world.data["hero"] = view.land.to_tiles(view.hero.position)
-            world.save(options.save)
-    except (ProcgenError, OSError, ValueError) as error:
+            app.screenshot(options.screenshot)
+        else:
+            app.run()
+    except ProcgenError as error:
         print(error, file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        return 130
     return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="procgen-demo", description="Walk an endless world, and light its shrines."
+    )
+    add, presets = parser.add_argument, ", ".join(preset_names())
+    add("config", nargs="?", metavar="CONFIG", help=f"a YAML file, or one of {presets}")
+    add("--seed", metavar="S", help="any whole number or text; default: the config's")
+    add("--save", type=Path, metavar="FILE", help="resume from this file, and save to it")
+    add("--screenshot", type=Path, metavar="FILE", help="write one frame as an image, and exit")
+    add("--quality", choices=("high", "medium", "low"), default="high", help="lower is faster")
+    return parser
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""What happens in the game. Nothing in here draws, plays a sound or reads a key."""

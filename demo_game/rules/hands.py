@@ -1,0 +1,148 @@
+"""What the hero holds, and what pressing, holding and releasing does with it."""
+
+import math
+from enum import Enum
+from weakref import WeakKeyDictionary, WeakSet
+
+import arcade
+
+from demo_game.rules import ground
+from demo_game.rules.hero import Hero
+from demo_game.rules.news import Felled, News, Notice, Sound
+from demo_game.rules.props import prop
+from demo_game.rules.quest import LANTERN_SIZE
+from demo_game.units import TILE_SIZE, Point, Tile, ahead, bearing, middle_of, tile_of, within
+from procgen.arcade import WorldLayer
+
+THROWING_RANGE, TOOL_RANGE = 18.0, 4.5  # tiles
+WIND_UP = 0.9  # seconds to full power
+SLOWEST_SKIM, FASTEST_SKIM = 10.0, 30.0  # tiles a second
+BIGGEST_STONE = 2.2  # its size at full power
+LINGER = 4.0  # seconds that a stone lies on land
+STROKE = 0.08  # seconds for each tile that is dug or filled
+
+
+class Item(Enum):
+    """What can be held, in the order of the number keys."""
+
+    STONE = "stone"
+    SKIPPING_STONE = "skipping_stone"
+    LANTERN = "lantern"
+    SHOVEL = "shovel"
+    EARTH = "earth"
+    AXE = "axe"
+
+    @property
+    def is_thrown(self) -> bool:
+        """The others are tools."""
+        return self in (Item.STONE, Item.SKIPPING_STONE, Item.LANTERN)
+
+
+class Hands:
+    """Throws things, and works the ground.
+
+    Attributes:
+        aim: The point that the player means, however far off.
+        held_for: Seconds since the press; None while nothing is pressed.
+        skimming: The skipping stones in flight, and how often each has come down.
+        lanterns: The lanterns in flight.
+    """
+
+    def __init__(self, land: WorldLayer, hero: Hero, news: list[News]) -> None:
+        self.item = Item.STONE
+        self.aim = hero.place
+        self.held_for: float | None = None
+        self.skimming = WeakKeyDictionary[arcade.BasicSprite, int]()
+        self.lanterns = WeakSet[arcade.BasicSprite]()
+        self._land = land
+        self._hero = hero
+        self._news = news
+        self._worked: Tile = 0, 0
+        self._next_stroke = 0.0
+
+    @property
+    def power(self) -> float:
+        """From 0 to 1. A skipping stone's falls again, so that letting go takes timing."""
+        wound = (self.held_for or 0) / WIND_UP
+        return 1 - abs(wound % 2 - 1) if self.item is Item.SKIPPING_STONE else min(wound, 1)
+
+    @property
+    def target(self) -> Point:
+        """Where the item will first come down, or the tool will strike."""
+        reach = THROWING_RANGE if self.item.is_thrown else TOOL_RANGE
+        if self.item is Item.AXE:
+            thing = ground.pointed_at(self._land.world, within(self._hero.place, self.aim, reach))
+            if thing:
+                return middle_of((thing.x, thing.y))
+        return within(self._hero.place, self.aim, reach)
+
+    def take(self, item: Item) -> None:
+        """Change items, which drops a wind-up."""
+        self.item, self.held_for = item, None
+
+    def press(self) -> None:
+        """Start winding up, or start work."""
+        self.held_for, self._next_stroke = 0.0, STROKE
+        if not self.item.is_thrown:
+            self._work(tile_of(self.target))
+
+    def update(self, delta_time: float) -> None:
+        """Wind up further, or dig on toward the aim."""
+        if self.held_for is None:
+            return
+        self.held_for += delta_time
+        if self.item in (Item.SHOVEL, Item.EARTH) and self.held_for >= self._next_stroke:
+            self._next_stroke = self.held_for + STROKE
+            (x, y), (goal_x, goal_y) = self._worked, tile_of(self.target)
+            # One side at a time: ripples do not pass between tiles that only touch at a corner.
+            if abs(goal_x - x) > abs(goal_y - y):
+                self._work((x + (1 if goal_x > x else -1), y))
+            elif goal_y != y:
+                self._work((x, y + (1 if goal_y > y else -1)))
+
+    def release(self) -> None:
+        """Throw what was wound up."""
+        if self.held_for is not None and self.item.is_thrown:
+            self._throw()
+        self.held_for = None
+
+    def _throw(self) -> None:
+        land, place = self._land, self._hero.place
+        start, target = land.to_pixels(place), land.to_pixels(self.target)
+        if self.item is Item.STONE:
+            size = 1 + (BIGGEST_STONE - 1) * self.power
+            land.throw(prop("stone", size), start, target, "stone", size=size, linger=LINGER)
+        elif self.item is Item.SKIPPING_STONE:
+            stone = prop("skipping_stone", 1.15)
+            speed = SLOWEST_SKIM + (FASTEST_SKIM - SLOWEST_SKIM) * self.power**2
+            land.throw(stone, start, target, "skipping", speed=speed * TILE_SIZE, linger=LINGER)
+            self.skimming[stone] = 0
+        else:
+            lantern = prop("lantern", LANTERN_SIZE)
+            land.throw(lantern, start, target, "floating")
+            self.lanterns.add(lantern)
+        self._news.append(Sound("whoosh", place, 0.5 + self.power))
+
+    def _work(self, tile: Tile) -> None:
+        world, self._worked = self._land.world, tile
+        try:
+            if self.item is Item.AXE:
+                self._chop(tile)
+            elif (ground.dig if self.item is Item.SHOVEL else ground.fill)(world, tile):
+                self._land.water.splash(*middle_of(tile), 0.8)
+                self._news.append(Sound("dig", middle_of(tile)))
+        except ground.Refusal as refusal:
+            self._news.append(Notice(str(refusal)))
+
+    def _chop(self, tile: Tile) -> None:
+        land, place = self._land, middle_of(tile)
+        thing = land.world.object_at(*tile)
+        if thing is None:
+            return
+        ground.fell(land.world, thing)
+        self._news.append(Sound("chop", place))
+        if ground.is_tree(land.world, thing):
+            self._news.append(Felled(thing))
+            away = ahead(place, bearing(self._hero.place, place) + math.pi / 8, 2)
+            log = prop("driftwood", 1.2)
+            land.throw(log, land.to_pixels(place), land.to_pixels(away), "floating", linger=30)

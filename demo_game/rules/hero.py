@@ -1,0 +1,111 @@
+"""The hero gets about on foot or by boat: two sprites, each with its own walls."""
+
+import math
+
+import arcade
+from arcade.hitbox import HitBox
+
+from demo_game.units import ART_SCALE, ART_SIZE, TILE_SIZE, Point, ahead, eased, middle_of, tile_of
+from procgen.arcade import WorldLayer
+
+WALKING_SPEED, ROWING_SPEED = 5.0, 6.0  # tiles a second
+SPRINT = 1.7  # times as fast
+WALKING_LAG, ROWING_LAG = 0.06, 0.4  # seconds to get up to speed, or to stop
+FASTEST = 14.0  # tiles a second; a config's `speed` must not carry the hero through a wall
+HALF_WIDTH = 0.25  # tiles, of both hit boxes
+LOOK_AHEAD = HALF_WIDTH + 0.12  # tiles at which the hero takes to the boat, or leaves it
+
+
+class Hero:
+    """Walks, sprints, wades, and takes a boat where the water is too deep.
+
+    Attributes:
+        velocity: In tiles a second.
+        heading: The last direction of travel, in radians.
+    """
+
+    def __init__(self, land: WorldLayer, place: Point, aboard: bool) -> None:
+        self.sprite, self.boat = _figure(), _figure()
+        self.aboard = False
+        self.velocity: Point = 0, 0
+        self.heading = -math.pi / 2
+        self._land = land
+        self._walking = arcade.PhysicsEngineSimple(self.sprite, land.walls)
+        self._rowing = arcade.PhysicsEngineSimple(self.boat, land.walls_for("boat"))
+        mover = "boat" if aboard and land.world.biome_at(*place).water else "walker"
+        # The config may have been edited since a save, and put a tree or a cliff here.
+        free = land.world.nearest_open(*place, mover=mover) or land.world.spawn_point()
+        self._change(place if free == tile_of(place) else middle_of(free), mover == "boat")
+
+    @property
+    def place(self) -> Point:
+        """Where the feet are, in tiles."""
+        return self._land.to_tiles((self.boat if self.aboard else self.sprite).position)
+
+    def move(self, direction: Point, sprinting: bool, delta_time: float) -> None:
+        """Go in a direction, of any length; (0, 0) stops."""
+        if moving := any(direction):
+            self.heading = math.atan2(direction[1], direction[0])
+            self._cross_the_shore()
+        if self.aboard and not self._land.world.biome_at(*self.place).water:
+            self._change(self.place, aboard=False)  # a reload has drained the sea
+        goal = ahead((0, 0), self.heading, self._top_speed(sprinting) * moving)
+        lag = ROWING_LAG if self.aboard else WALKING_LAG
+        x, y = (eased(v, g, lag, delta_time) for v, g in zip(self.velocity, goal, strict=True))
+        self.velocity = (x, y) if moving or math.hypot(x, y) > 0.05 else (0, 0)
+        body = self.boat if self.aboard else self.sprite
+        body.velocity = tuple(v * TILE_SIZE * delta_time for v in self.velocity)
+        (self._rowing if self.aboard else self._walking).update()
+        self.sprite.position = body.position
+
+    def toggle_boat(self) -> bool:
+        """Get in or out, if there is a place for it within a step or two."""
+        mover = "walker" if self.aboard else "boat"
+        tile = self._land.world.nearest_open(*self.place, mover=mover, radius=2)
+        if tile is not None:
+            self._change(self._step_onto(tile), not self.aboard)
+        return tile is not None
+
+    def _top_speed(self, sprinting: bool) -> float:
+        ground = self._land.world.biome_at(*self.place)
+        speed = ROWING_SPEED if self.aboard else WALKING_SPEED * ground.speed
+        return min(speed * (SPRINT if sprinting else 1), FASTEST)
+
+    def _cross_the_shore(self) -> None:
+        """Launch the boat on walking into deep water, and leave it on rowing into land."""
+        world, (x, y) = self._land.world, self.place
+        east, north = (round(part) for part in ahead((0, 0), self.heading, 1))
+        tile = tile_of((x + east * LOOK_AHEAD, y + north * LOOK_AHEAD))
+        ground = world.biome_at(*tile)
+        wants_other = not ground.water if self.aboard else ground.water and ground.solid
+        other = "walker" if self.aboard else "boat"
+        if wants_other and world.nearest_open(*middle_of(tile), mover=other, radius=1) == tile:
+            self._change(self._step_onto(tile), not self.aboard)
+
+    def _step_onto(self, tile: tuple[int, int]) -> Point:
+        """The nearest point that has the whole hit box on a tile."""
+        margin = HALF_WIDTH + 0.02
+        x, y = (
+            min(max(now, edge + margin), edge + 1 - margin)
+            for now, edge in zip(self.place, tile, strict=True)
+        )
+        return x, y
+
+    def _change(self, place: Point, aboard: bool) -> None:
+        self.aboard = aboard
+        self.sprite.position = self.boat.position = self._land.to_pixels(place)
+        if aboard:
+            self._land.add(self.boat, "boat", shadow=False)
+            self._land.add(self.sprite, aboard=self.boat)
+        else:
+            self._land.add(self.sprite)
+            self._land.remove(self.boat)
+
+
+def _figure() -> arcade.Sprite:
+    """A blank sprite for the interface to dress. It stands at the middle of its hit box."""
+    sprite = arcade.Sprite(arcade.Texture.create_empty("undressed", (1, 1)), ART_SCALE)
+    half = HALF_WIDTH * ART_SIZE
+    corners = (-half, -half), (half, -half), (half, half), (-half, half)
+    sprite.hit_box = HitBox(corners, scale=sprite.scale)
+    return sprite

@@ -1,0 +1,109 @@
+"""The aim of the game: bring a floating lantern to a shrine, with nothing but ripples."""
+
+import math
+
+import arcade
+
+from demo_game.rules.compass import Compass
+from demo_game.rules.news import Lit, News, Notice, Sound
+from demo_game.rules.progress import Progress
+from demo_game.rules.props import prop
+from demo_game.rules.shrines import LIT, REACH, Shrine
+from demo_game.units import Point
+from procgen.arcade import WorldLayer
+
+NEAR = 26  # tiles from the shrine at which its lantern is set afloat
+ASTRAY = 14  # tiles from the shrine at which that lantern is given up, and another set afloat
+LANTERN_SIZE = 1.35
+MOST_LANTERNS = 12  # that the player has thrown; the oldest goes out
+
+
+class Quest:
+    """Keeps the lanterns, and lights the shrine that one of them drifts to.
+
+    Attributes:
+        lantern: The one that waits by the compass's shrine, once the player is near.
+    """
+
+    def __init__(self, land: WorldLayer, progress: Progress, news: list[News]) -> None:
+        self.compass = Compass(land.world, progress.shrines)
+        self.lantern: arcade.BasicSprite | None = None
+        self._thrown: list[arcade.BasicSprite] = []
+        self._land = land
+        self._progress = progress
+        self._news = news
+
+    @property
+    def circle(self) -> float:
+        """Tiles around the shrine within which a lantern may not be dropped."""
+        shrine = self.compass.target
+        return math.dist(shrine.place, shrine.mooring) - 0.5 if shrine else 0
+
+    def look_again(self) -> None:
+        """Forget the present shrine: it is lit, or the rules have changed."""
+        self.compass = Compass(self._land.world, self._progress.shrines)
+        self._take_in_lantern()
+
+    def adopt(self, lantern: arcade.BasicSprite) -> None:
+        """Take charge of a lantern that the player threw, now that it has come down."""
+        shrine, place = self.compass.target, self._land.to_tiles(lantern.position)
+        if shrine and math.dist(place, shrine.place) < self.circle:
+            lantern.kill()
+            self._news.append(Notice("It went out. Start it outside the circle."))
+            return
+        self._thrown.append(lantern)
+        if len(self._thrown) > MOST_LANTERNS:
+            self._thrown.pop(0).kill()
+
+    def update(self, player: Point) -> None:
+        """Follow the compass, and see whether a lantern has arrived."""
+        before = self.compass.target
+        self.compass.update(player)
+        shrine = self.compass.target
+        if shrine != before:
+            self._take_in_lantern()
+            # One that was already lying at this shrine's foot was not herded there.
+            for lantern in self._arrivals(shrine, self.circle) if shrine else ():
+                self._put_out(lantern)
+        if shrine is None or math.dist(player, shrine.place) > NEAR:
+            return
+        if self.lantern is None or self._distance(self.lantern, shrine) > ASTRAY:
+            self._set_afloat(shrine)
+        for lantern in self._arrivals(shrine, REACH)[:1]:
+            self._put_out(lantern)
+            self._light(shrine)
+
+    def _arrivals(self, shrine: Shrine, reach: float) -> list[arcade.BasicSprite]:
+        lanterns = [*self._thrown, *([self.lantern] if self.lantern else [])]
+        return [lantern for lantern in lanterns if self._distance(lantern, shrine) < reach]
+
+    def _distance(self, lantern: arcade.BasicSprite, shrine: Shrine) -> float:
+        return math.dist(self._land.to_tiles(lantern.position), shrine.place)
+
+    def _set_afloat(self, shrine: Shrine) -> None:
+        self._take_in_lantern()
+        self.lantern = prop("lantern", LANTERN_SIZE)
+        self.lantern.position = self._land.to_pixels(shrine.mooring)
+        self._land.add(self.lantern, floats=True)
+
+    def _take_in_lantern(self) -> None:
+        if self.lantern:
+            self.lantern.kill()
+        self.lantern = None
+
+    def _put_out(self, lantern: arcade.BasicSprite) -> None:
+        lantern.kill()
+        self._thrown = [each for each in self._thrown if each is not lantern]
+
+    def _light(self, shrine: Shrine) -> None:
+        world, lit = self._land.world, self._progress.shrines
+        lit.append(shrine.tile)
+        if any(rule.name == LIT for rule in world.config.objects):
+            world.place_object(LIT, *shrine.tile)
+        for turn in range(12):  # a ring spreads from the islet
+            angle = turn * math.tau / 12
+            x, y = shrine.place
+            self._land.water.splash(x + REACH * math.cos(angle), y + REACH * math.sin(angle), 1.2)
+        cheer = "Your first shrine is lit!" if len(lit) == 1 else f"{len(lit)} shrines are lit!"
+        self._news += Lit(shrine.place), Sound("chime", shrine.place), Notice(cheer, proud=True)
+        self.look_again()

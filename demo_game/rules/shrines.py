@@ -1,0 +1,125 @@
+"""Finds shrines that can be reached and lit, a little at a time so that no frame waits."""
+
+import math
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from demo_game.units import Point, Tile, ahead, bearing, middle_of, tile_of
+from procgen import Area, World
+
+UNLIT, LIT = "shrine", "shrine_lit"  # the objects' names in a config
+
+REACH = 2.6  # tiles from a shrine at which a lantern lights it: the edge of its islet
+SHORTEST_LANE, LONGEST_LANE = 4.0, 7.5  # tiles from a shrine to where its lantern starts
+BACK_ROOM = 1.25  # tiles of water behind a lantern, to throw a stone into
+LANE_HALF_WIDTH = 0.6  # tiles
+SACRED = 9  # tiles around an unlit shrine that cannot be dug or filled, so its lane stays open
+SURROUNDINGS = 20  # tiles that are looked at on each side of a shrine
+
+SQUARE = 128  # tiles on a side of what one step searches
+FARTHEST = 12  # squares
+
+
+class Shrine(NamedTuple):
+    """An unlit shrine, and a point from which still, open water leads straight to it."""
+
+    tile: Tile
+    mooring: Point
+
+    @property
+    def place(self) -> Point:
+        """The middle of its tile."""
+        return middle_of(self.tile)
+
+
+def landmarks(world: World) -> dict[str, int]:
+    """What to ``locate`` to find a shrine, and how many tiles from there it may stand."""
+    config = world.config
+    names = {
+        structure.name: max(map(len, rows := structure.layout.splitlines())) + len(rows)
+        for structure in config.structures
+        if any(stamp.object == UNLIT for stamp in structure.legend.values())
+    }
+    if any(rule.name == UNLIT and rule.natural for rule in config.objects):
+        names[UNLIT] = 0
+    return names
+
+
+def search(world: World, start: Point, lit: Collection[Tile]) -> Iterator[Shrine | None]:
+    """Yield None after each short step, and at last the nearest good shrine, if there is one."""
+    names = landmarks(world)
+    seen: set[Tile] = set()
+    waiting: dict[Tile, int] = {}
+    for ring in range(FARTHEST + 1):
+        for middle in _ring_of_squares(start, ring):
+            for name, spread in names.items():
+                while site := world.locate(name, middle, SQUARE / math.sqrt(2), exclude=seen):
+                    seen.add(site)
+                    waiting[site] = spread
+                    yield None
+                    if len(waiting) > FARTHEST:  # shrines are as common as weeds here
+                        break
+                yield None
+        for site in sorted(waiting, key=lambda site: math.dist(start, site)):
+            if math.dist(start, site) > (ring + 0.5) * SQUARE:
+                break  # the next ring may hold a nearer one
+            reach = waiting.pop(site) // 2
+            ground = _square_around(site, reach + SURROUNDINGS)
+            yield from world.preload(*ground)
+            for name, x, y in world.area(*_square_around(site, reach)).objects:
+                is_new = name == UNLIT and (x, y) not in lit
+                if is_new and (shrine := survey(world, (x, y), start)):
+                    yield shrine
+                    return
+
+
+def survey(world: World, tile: Tile, seen_from: Point) -> Shrine | None:
+    """The shrine on a tile, unless it is walled in or no lantern could drift to it."""
+    area = world.area(*_square_around(tile, SURROUNDINGS))
+    calm = area.water & ~area.flow.any(axis=2)
+    place, toward_player = middle_of(tile), bearing(middle_of(tile), seen_from)
+    angles = [toward_player + turn * math.tau / 24 for turn in sorted(range(-12, 12), key=abs)]
+    lanes = {angle: _lane_length(area, calm, place, angle) for angle in angles}
+    best = max(lanes, key=lanes.__getitem__)
+    if lanes[best] < SHORTEST_LANE:
+        return None
+    mooring = ahead(place, best, lanes[best])
+    return Shrine(tile, mooring) if _has_a_way_in(area, tile_of(mooring)) else None
+
+
+def _lane_length(area: Area, calm: NDArray[np.bool_], place: Point, angle: float) -> float:
+    """How far out a lantern can start in one direction."""
+    for distance in np.arange(REACH - 0.2, LONGEST_LANE + BACK_ROOM + 0.25, 0.25).tolist():
+        middle = ahead(place, angle, distance)
+        for side in (-LANE_HALF_WIDTH, 0, LANE_HALF_WIDTH):
+            x, y = tile_of(ahead(middle, angle + math.pi / 2, side))
+            if not calm[y - area.y, x - area.x]:
+                return float(min(distance - BACK_ROOM, LONGEST_LANE))
+    return LONGEST_LANE
+
+
+def _has_a_way_in(area: Area, tile: Tile) -> bool:
+    """Flood outward, on foot and by boat, to the edge of the area."""
+    passable = area.water | ~area.solid
+    reached = np.zeros_like(passable)
+    reached[tile[1] - area.y, tile[0] - area.x] = True
+    while not (reached[[0, -1]].any() or reached[:, [0, -1]].any()):
+        beside = [np.roll(reached, shift, axis) for shift in (1, -1) for axis in (0, 1)]
+        fresh = np.any(beside, axis=0) & passable & ~reached
+        if not fresh.any():
+            return False
+        reached |= fresh
+    return True
+
+
+def _square_around(tile: Tile, reach: int) -> tuple[int, int, int, int]:
+    return tile[0] - reach, tile[1] - reach, 2 * reach + 1, 2 * reach + 1
+
+
+def _ring_of_squares(middle: Point, ring: int) -> list[Point]:
+    steps = range(-ring, ring + 1)
+    offsets = [(x, y) for x in steps for y in steps if max(abs(x), abs(y)) == ring]
+    return [(middle[0] + x * SQUARE, middle[1] + y * SQUARE) for x, y in offsets]

@@ -1,0 +1,131 @@
+"""The program around the game: its views, its saving, and the way to other worlds."""
+
+import math
+import signal
+from pathlib import Path
+from typing import Literal
+
+import arcade
+
+from demo_game.rules.game import Game
+from demo_game.rules.news import Notice
+from demo_game.session import Session
+from demo_game.ui.map_view import MapView
+from demo_game.ui.menu_view import MenuView
+from demo_game.ui.overlay import SMALLEST_WINDOW, Overlay
+from demo_game.ui.play_view import PlayView
+from demo_game.ui.speaker import Speaker
+from procgen import ProcgenError, SaveError
+
+Quality = Literal["high", "medium", "low"]
+
+QUALITIES: tuple[Quality, ...] = "high", "medium", "low"
+SAVE_INTERVAL = 20  # seconds of play
+
+
+class App:
+    """Owns the window, and plays one session at a time."""
+
+    def __init__(self, window: arcade.Window, session: Session, quality: Quality = "high") -> None:
+        self.window = window
+        self.overlay = Overlay(window)
+        self.speaker = Speaker()
+        self._begin(session, Game(session.world), quality)
+
+    def run(self) -> None:
+        """Play until the window is closed, and save however the program ends."""
+        self._write_save()  # a file that cannot be written is told now, and not after an hour
+        self.window.set_minimum_size(*SMALLEST_WINDOW)
+        signal.signal(signal.SIGTERM, lambda *_: arcade.exit())
+        try:
+            self.window.run()
+        finally:
+            self._write_save()
+
+    def screenshot(self, path: Path) -> None:
+        """Write the first frame as an image, with its compass and minimap complete."""
+        self.play.on_update(0)
+        while self.play.game.quest.compass.is_searching:
+            self.play.game.update(0)
+        self.play.hud.minimap.update(budget=math.inf)
+        self.play.on_draw()
+        try:
+            arcade.get_image().convert("RGB").save(path)
+        except (OSError, ValueError) as error:
+            raise ProcgenError(f"cannot write the screenshot {path}: {error}") from error
+
+    def resume(self) -> None:
+        """Go back to the game."""
+        self.window.show_view(self.play)
+
+    def show_map(self) -> None:
+        """Open the full map."""
+        self.window.show_view(self._map)
+
+    def show_menu(self) -> None:
+        """Pause."""
+        self.save()
+        self.window.show_view(MenuView(self))
+
+    def save(self) -> None:
+        """Save, or else tell the player why not and play on."""
+        try:
+            self._write_save()
+        except SaveError as error:
+            self._tell(f"Not saved: {error}")
+
+    def save_now_and_then(self) -> None:
+        """Call it each frame. A save costs only what has changed."""
+        if self.play.game.progress.time - self._saved_at >= SAVE_INTERVAL:
+            self.save()
+
+    def travel(self, preset: str | None = None) -> None:
+        """Go to a preset's world, or to a new seed's. If that would lose anything, stay."""
+        old = self.play.game
+        try:
+            self._write_save()
+            session = self.session.another(preset)
+            game = Game(session.world)
+        except ProcgenError as error:
+            self._tell(f"Staying here: {error}")
+            return
+        self._begin(session, game, old.land.quality)
+        old.land.close()
+        self._tell(f"Welcome to {session.title}")
+        self.play.hud.shows_controls = False
+        self.save()
+
+    def edit_rules(self) -> None:
+        """Give the player a config file to edit. The layer is already watching for it."""
+        try:
+            path = self.session.make_editable()
+        except ProcgenError as error:
+            self._tell(str(error))
+        else:
+            print(f"Watching {path}")
+            self._tell(f"Edit {path.name} and save it. This world follows.")
+            self._tell(f"It is in {path.parent}")
+        self.resume()
+
+    def change_quality(self) -> None:
+        """Go on to the next quality."""
+        land = self.play.game.land
+        land.quality = QUALITIES[(QUALITIES.index(land.quality) + 1) % len(QUALITIES)]
+
+    def _begin(self, session: Session, game: Game, quality: Quality) -> None:
+        game.land.quality = quality
+        self.session = session
+        self.play = PlayView(self, game)
+        self._map = MapView(self)
+        self._saved_at = game.progress.time
+        for note in session.notes:
+            self._tell(note)
+        self.resume()
+
+    def _write_save(self) -> None:
+        self._saved_at = self.play.game.progress.time
+        self.play.game.store()
+        self.session.save()
+
+    def _tell(self, text: str) -> None:
+        self.play.hud.tell(Notice(text))

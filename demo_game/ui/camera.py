@@ -1,0 +1,59 @@
+"""A camera that eases after the hero, and zooms."""
+
+import arcade
+
+from demo_game.units import TILE_SIZE, Point, eased
+
+LAG, ZOOM_LAG = 0.22, 0.12  # seconds
+LEAD = 0.3  # seconds of travel that it looks ahead
+ZOOM_STEP = 1.2
+ZOOMS = 0.15, 3.0
+DESIGNED_HEIGHT = 720  # pixels; a taller window shows the same ground, larger
+
+
+class Follower:
+    """Keeps its own place in tiles, and converts between those and the window's pixels."""
+
+    def __init__(self, window: arcade.Window, place: Point) -> None:
+        self._window = window
+        self._camera = arcade.Camera2D()
+        self._place = place
+        self._zoom = self._wanted_zoom = 1.0
+
+    @property
+    def pixels_per_tile(self) -> float:
+        """As things are now."""
+        return TILE_SIZE * self._zoom * max(self._window.height / DESIGNED_HEIGHT, 1)
+
+    def zoom_by(self, steps: float) -> None:
+        """Move in, or below 0 out."""
+        zoom = self._wanted_zoom * ZOOM_STEP ** min(max(steps, -5), 5)
+        self._wanted_zoom = min(max(zoom, ZOOMS[0]), ZOOMS[1])
+
+    def follow(self, place: Point, velocity: Point, delta_time: float) -> None:
+        """Ease toward a point a little ahead of the hero."""
+        x, y = (
+            eased(now, goal + speed * LEAD, LAG, delta_time)
+            for now, goal, speed in zip(self._place, place, velocity, strict=True)
+        )
+        self._place = x, y
+        self._zoom = eased(self._zoom, self._wanted_zoom, ZOOM_LAG, delta_time)
+        if abs(self._zoom / self._wanted_zoom - 1) < 0.002:
+            self._zoom = self._wanted_zoom
+
+    def placed(self) -> arcade.Camera2D:
+        """The camera to draw the world through."""
+        self._camera.match_window()
+        self._camera.position = self._place[0] * TILE_SIZE, self._place[1] * TILE_SIZE
+        self._camera.zoom = self.pixels_per_tile / TILE_SIZE
+        return self._camera
+
+    def to_window(self, place: Point) -> Point:
+        """The pixel that shows a place."""
+        (x, y), scale, window = self._place, self.pixels_per_tile, self._window
+        return (place[0] - x) * scale + window.width / 2, (place[1] - y) * scale + window.height / 2
+
+    def to_world(self, pixel: Point) -> Point:
+        """The place that a pixel shows."""
+        (x, y), scale, window = self._place, self.pixels_per_tile, self._window
+        return x + (pixel[0] - window.width / 2) / scale, y + (pixel[1] - window.height / 2) / scale

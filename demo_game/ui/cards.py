@@ -1,0 +1,156 @@
+"""The pictures of the interface. Each is painted when it is first asked for, and then kept."""
+
+import textwrap
+from functools import cache, lru_cache
+
+from arcade import Texture
+
+from demo_game.art.icons import icon
+from demo_game.rules.hands import Item
+from demo_game.ui.overlay import texture_of
+from demo_game.ui.sheet import (
+    ALARM,
+    DARK,
+    DIM,
+    GLASS,
+    GOLD,
+    SOLID,
+    TEXT,
+    Color,
+    Sheet,
+    shortened,
+    text_width,
+)
+
+CONTROLS = (
+    ("W A S D", "Walk, or use the arrows"),
+    ("Shift", "Sprint"),
+    ("Click", "Throw; hold for more power"),
+    ("1-6", "Choose what to hold"),
+    ("E", "Get in or out of the boat"),
+    ("Wheel", "Zoom"),
+    ("M", "Map"),
+    ("R", "Rain"),
+    ("Esc", "Pause, or try another world"),
+    ("F2", "Edit this world's rules, live"),
+    ("F3", "Frame time and counts"),
+    ("F4", "Quality"),
+    ("H", "Hide or show this"),
+)
+SLOT, SLOT_GAP = 48, 6  # points
+PROBLEM_COLUMNS, PROBLEM_ROWS, LETTER = 92, 12, 7.6  # the last in points
+
+
+@cache
+def controls() -> Texture:
+    """The list of keys."""
+    sheet = Sheet(300, 20 + 24 * len(CONTROLS), GLASS)
+    for row, (keys, meaning) in enumerate(CONTROLS):
+        x, y = 14.0, 22 + 24 * row
+        for key in keys.split():
+            x += sheet.key(x, y, key) + 2
+        sheet.text(112, y, meaning, 13)
+    return texture_of(sheet.image)
+
+
+@lru_cache(maxsize=16)
+def key_hints(*hints: tuple[str, str]) -> Texture:
+    """A row of keys, each with a word."""
+    widths = [max(text_width(k, 11) + 11, 19) + text_width(word, 12) + 18 for k, word in hints]
+    sheet, x = Sheet(sum(widths) + 8, 30, GLASS, 10), 8.0
+    for (key, word), width in zip(hints, widths, strict=True):
+        sheet.text(x + sheet.key(x, 15, key) + 6, 15, word, 12)
+        x += width
+    return texture_of(sheet.image)
+
+
+@cache
+def hotbar(chosen: Item) -> Texture:
+    """A slot for each item."""
+    sheet = Sheet(len(Item) * (SLOT + SLOT_GAP) - SLOT_GAP, SLOT)
+    for index, item in enumerate(Item):
+        x, is_chosen = index * (SLOT + SLOT_GAP), item is chosen
+        sheet.box(x, 0, SLOT, SLOT, (74, 84, 104, 235) if is_chosen else GLASS, 11)
+        sheet.picture(
+            x + SLOT / 2 + 1, SLOT / 2 + 2, icon(item.value), 28 if item.is_thrown else 32
+        )
+        sheet.text(x + 6, 10, str(index + 1), 10, GOLD if is_chosen else DIM)
+        if is_chosen:
+            sheet.frame(x, 0, SLOT, GOLD, 11)
+    return texture_of(sheet.image)
+
+
+@lru_cache(maxsize=4)
+def tally(*entries: tuple[str, str, str]) -> Texture:
+    """A row of scores, each an icon's name, a number and a word."""
+    widths = [48 + max(text_width(score, 17), text_width(word, 10)) for _, score, word in entries]
+    sheet, x = Sheet(sum(widths) + 8, 46, GLASS), 6.0
+    for (name, score, word), width in zip(entries, widths, strict=True):
+        sheet.picture(x + 18, 23, icon(name), 22 if name == "skipping_stone" else 30)
+        sheet.text(x + 37, 16, score, 17)
+        sheet.text(x + 37, 33, word, 10, DIM)
+        x += width
+    return texture_of(sheet.image)
+
+
+@lru_cache(maxsize=32)
+def pill(text: str, color: Color = TEXT, size: int = 14) -> Texture:
+    """One line on a dark ground."""
+    text, height = shortened(text, 110), 2 * size + 2
+    sheet = Sheet(text_width(text, size) + 2 * size, height, GLASS, height // 2)
+    sheet.text(sheet.width / 2, height / 2, text, size, color, "m")
+    return texture_of(sheet.image)
+
+
+@lru_cache(maxsize=32)
+def caption(text: str, size: int = 13) -> Texture:
+    """Outlined text, to lie on the world itself."""
+    sheet = Sheet(text_width(text, size) + 10, size + 12)
+    sheet.text(sheet.width / 2, sheet.height / 2, text, size, TEXT, "m", edge=DARK)
+    return texture_of(sheet.image)
+
+
+@lru_cache(maxsize=2)
+def problem(text: str, is_error: bool) -> Texture:
+    """A config's error or warnings, in even columns so that carets stand under the mistake."""
+    rows = [
+        row
+        for line in text.expandtabs(1).splitlines()
+        for row in ([line[:PROBLEM_COLUMNS]] if line[:1] == " " else _wrapped(line))
+    ]
+    if len(rows) > PROBLEM_ROWS:
+        rows[PROBLEM_ROWS - 1 :] = ["... The rest is in the terminal."]
+    title = "The old world goes on until this is mended" if is_error else "Loaded, with warnings"
+    color = ALARM if is_error else GOLD
+    sheet = Sheet(max(LETTER * max(map(len, rows)) + 44, 360), 54 + 18 * len(rows), SOLID)
+    sheet.box(10, 12, 3, sheet.height - 24, color, 1)
+    sheet.text(22, 22, title, 15, color)
+    for index, row in enumerate(rows):
+        y = 48 + 18 * index
+        if row[:1] != " ":
+            sheet.text(22, y, row, 14)
+            continue
+        for column, letter in enumerate(row):
+            sheet.text(26 + column * LETTER, y, letter, 13, color if letter == "^" else DIM, "m")
+    return texture_of(sheet.image)
+
+
+@cache
+def mark(name: str, side: int) -> Texture:
+    """An icon by itself."""
+    sheet = Sheet(side, side)
+    sheet.picture(side / 2, side / 2, icon(name), side)
+    return texture_of(sheet.image)
+
+
+@cache
+def outline(side: int, radius: float, color: Color, thickness: float = 2) -> Texture:
+    """A ring, a dot or a square, with a dark edge to show on any ground."""
+    sheet = Sheet(side + 2, side + 2)
+    sheet.frame(0, 0, side + 2, (*DARK, 110), radius + 1, thickness + 2)
+    sheet.frame(1, 1, side, color, radius, thickness)
+    return texture_of(sheet.image)
+
+
+def _wrapped(line: str) -> list[str]:
+    return textwrap.wrap(line, PROBLEM_COLUMNS)

@@ -1,0 +1,83 @@
+"""A map of an endless world, painted a square at a time as it is needed."""
+
+import math
+import time
+from collections.abc import Iterator
+
+from arcade import Texture
+
+from demo_game.ui.overlay import texture_of
+from demo_game.units import Point, Tile
+from procgen import World, map_image
+
+MOST_PIECES = 400
+
+
+class Chart:
+    """Square pieces of a map at one scale. It follows edits and reloads.
+
+    Attributes:
+        span: Tiles on a side of one piece.
+        pixels: Pixels on a side of one piece.
+        version: Rises whenever a piece is painted.
+    """
+
+    def __init__(self, world: World, samples: int, step: int, pixels_per_sample: int) -> None:
+        self.span, self.pixels = samples * step, samples * pixels_per_sample
+        self.version = 0
+        self._world = world
+        self._samples, self._step = samples, step
+        self._pieces: dict[Tile, Texture] = {}
+        self._stale: set[Tile] = set()
+        self._revision = world.revision
+        self._job: Iterator[None] = iter(())
+
+    def keys(self, middle: Point, reach: Point) -> list[Tile]:
+        """The pieces within so many tiles of a point, across and up; the nearest first."""
+        columns, rows = (
+            range(math.floor((at - far) / self.span), math.floor((at + far) / self.span) + 1)
+            for at, far in zip(middle, reach, strict=True)
+        )
+        center = middle[0] / self.span - 0.5, middle[1] / self.span - 0.5
+        return sorted(((x, y) for x in columns for y in rows), key=lambda k: math.dist(k, center))
+
+    def piece(self, key: Tile) -> Texture | None:
+        """A piece, if it has been painted."""
+        return self._pieces.get(key)
+
+    def work(self, keys: list[Tile], budget: float) -> None:
+        """Paint those of these pieces that need it, until ``budget`` seconds have gone."""
+        self._follow_world()
+        deadline = time.perf_counter() + budget
+        while time.perf_counter() < deadline:
+            if next(self._job, "done"):
+                due = (key for key in keys if key not in self._pieces or key in self._stale)
+                if (key := next(due, None)) is None:
+                    return
+                self._job = self._paint(key)
+                self._forget(keep=keys)
+
+    def _paint(self, key: Tile) -> Iterator[None]:
+        x, y, side = key[0] * self.span, key[1] * self.span, self._samples
+        if self._step == 1:  # shading looks a little way past the edge
+            yield from self._world.preload(x - 8, y - 8, side + 16, side + 16)
+        scale = self.pixels // side
+        image = map_image(self._world, x, y, side, side, self._step, pixels_per_tile=scale)
+        self._pieces[key] = texture_of(image)
+        self._stale.discard(key)
+        self.version += 1
+        yield
+
+    def _follow_world(self) -> None:
+        changes = self._world.changes_since(self._revision)
+        self._revision = self._world.revision
+        if changes is None:
+            self._stale = set(self._pieces)
+        for x, y, width, height in changes or ():
+            touched = self.keys((x + width / 2, y + height / 2), (width / 2 + 1, height / 2 + 1))
+            self._stale.update(key for key in touched if key in self._pieces)
+
+    def _forget(self, keep: list[Tile]) -> None:
+        if len(self._pieces) > MOST_PIECES + len(keep):
+            self._pieces = {key: self._pieces[key] for key in keep if key in self._pieces}
+            self._stale &= self._pieces.keys()

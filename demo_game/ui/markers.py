@@ -1,0 +1,71 @@
+"""Marks that lie on the world: the aim, the shrine's circle, and the way to it."""
+
+import math
+
+from demo_game.rules.game import Game
+from demo_game.rules.hands import Item
+from demo_game.rules.quest import NEAR
+from demo_game.ui import cards
+from demo_game.ui.camera import Follower
+from demo_game.ui.overlay import BOTTOM, Overlay
+from demo_game.ui.sheet import GOLD, TEXT
+from demo_game.units import Point, ahead, bearing, middle_of, tile_of
+
+POWER_PIPS, CIRCLE_PIPS = 16, 40
+BEHIND = 1.1  # tiles behind a lantern, where a stone pushes it best
+IN_SIGHT = 10  # tiles; a nearer shrine needs no arrow
+
+
+class Markers:
+    """Puts its marks on the overlay, so that they keep their size at any zoom."""
+
+    def __init__(self, game: Game, camera: Follower, overlay: Overlay) -> None:
+        self._game = game
+        self._camera = camera
+        self._overlay = overlay
+
+    def at(self, place: Point) -> Point:
+        """The overlay's point that is over a place."""
+        return self._overlay.from_window(self._camera.to_window(place))
+
+    def draw_aim(self) -> None:
+        """A square on the tile that a tool will strike, or a ring that fills with power."""
+        hands, put = self._game.hands, self._overlay.put
+        if not hands.item.is_thrown:
+            zoom = self._camera.pixels_per_tile / self._overlay.scale / 40
+            put(cards.outline(40, 8, TEXT), self.at(middle_of(tile_of(hands.target))), zoom=zoom)
+            return
+        point = self.at(hands.target)
+        put(cards.outline(16, 8, TEXT), point, opacity=0.85)
+        if hands.held_for and hands.held_for > 0.12 and hands.item is not Item.LANTERN:
+            for pip in range(POWER_PIPS):
+                is_lit = pip < hands.power * POWER_PIPS
+                where = ahead(point, math.pi / 2 - pip * math.tau / POWER_PIPS, 22)
+                put(cards.outline(6, 3, GOLD if is_lit else TEXT, 3), where, opacity=0.3 + is_lit)
+
+    def draw_quest(self) -> None:
+        """The way to the shrine from afar; its circle and its lantern from near."""
+        game, put = self._game, self._overlay.put
+        shrine, hero, time = game.quest.compass.target, game.hero.place, game.progress.time
+        if shrine is None:
+            return
+        distance, angle = math.dist(hero, shrine.place), bearing(hero, shrine.place)
+        x, y = self.at((hero[0], hero[1] + 0.6))
+        arrow = ahead((x, y), angle, 64 + 3 * math.sin(4 * time))
+        opacity = min((distance - IN_SIGHT) / 3, 0.9)
+        put(cards.mark("needle", 16), arrow, angle=-math.degrees(angle), opacity=opacity)
+        if distance > NEAR:
+            return
+        for pip in range(CIRCLE_PIPS):
+            place = ahead(shrine.place, pip * math.tau / CIRCLE_PIPS + time / 30, game.quest.circle)
+            put(cards.outline(4, 2, GOLD), self.at(place), opacity=0.75)
+        if game.quest.lantern and not game.progress.shrines:
+            self._teach(shrine.place, game.land.to_tiles(game.quest.lantern.position))
+
+    def _teach(self, shrine: Point, lantern: Point) -> None:
+        """Until a shrine is lit, show where a stone should land."""
+        x, y = self.at(ahead(lantern, bearing(shrine, lantern), BEHIND))
+        pulse = 1 + 0.12 * math.sin(5 * self._game.progress.time)
+        self._overlay.put(cards.outline(26, 13, GOLD, 2.5), (x, y), zoom=pulse)
+        beside = 18 if lantern[1] > shrine[1] else -42
+        self._overlay.put(cards.caption("Aim here"), (x, y + beside), BOTTOM)

@@ -1,0 +1,119 @@
+"""The pause menu, which is also the way to another seed or preset."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, NamedTuple
+
+import arcade
+from arcade import key
+
+from demo_game.ui import keys
+from demo_game.ui.overlay import MIDDLE, texture_of
+from demo_game.ui.sheet import DIM, GOLD, RAISED, SOLID, TEXT, Sheet, shortened
+from procgen import preset_names
+
+if TYPE_CHECKING:
+    from demo_game.ui.app import App
+
+WIDTH, HEADING, ROW, FOOT = 340, 84, 36, 14  # points
+
+
+class Choice(NamedTuple):
+    """One row of the menu."""
+
+    label: str
+    detail: str
+    act: Callable[[], None]
+
+
+class MenuView(arcade.View):
+    """Works with the arrows and Enter, or with the mouse."""
+
+    def __init__(self, app: App) -> None:
+        super().__init__()
+        self._app = app
+        self._lists_worlds = False
+        self._row = 0
+
+    def choices(self) -> list[Choice]:
+        """The rows of the present page."""
+        app = self._app
+        if self._lists_worlds:
+            presets = [Choice(name, "", partial(app.travel, name)) for name in preset_names()]
+            seed = Choice("New seed", shortened(app.session.name, 22), app.travel)
+            return [Choice("Back", "", self._turn_page), seed, *presets]
+        sound = "no device" if not app.speaker.works else "on" if app.speaker.is_on else "off"
+        return [
+            Choice("Resume", "", app.resume),
+            Choice("Another world", "seed or preset", self._turn_page),
+            Choice("Edit this world", "YAML, live", app.edit_rules),
+            Choice("Quality", app.play.game.land.quality, app.change_quality),
+            Choice("Sound", sound, self._toggle_sound),
+            Choice("Save and quit" if app.session.save_path else "Quit", "", arcade.exit),
+        ]
+
+    def on_update(self, delta_time: float) -> None:
+        self._app.play.wait(delta_time)
+
+    def on_draw(self) -> None:
+        app, (width, height) = self._app, self._app.overlay.size
+        title, note = "Paused", app.session.title
+        if self._lists_worlds:
+            title = "Another world"
+            note = (
+                "This one stays in its save" if app.session.save_path else "This one is not saved"
+            )
+        rows = tuple((label, detail) for label, detail, _ in self.choices())
+        app.play.draw_world()
+        with app.overlay.frame():
+            app.overlay.dim(0.45)
+            app.overlay.put(_card(title, note, rows, self._row), (width / 2, height / 2), MIDDLE)
+            app.play.hud.draw_messages()
+
+    def on_key_press(self, symbol: int, modifiers: int) -> None:
+        choices = self.choices()
+        if symbol in (key.ESCAPE, key.P):
+            choices[0].act()
+        elif symbol in (key.ENTER, key.NUM_ENTER, key.SPACE):
+            choices[self._row].act()
+        else:
+            self._row = (self._row + (symbol in keys.DOWN) - (symbol in keys.UP)) % len(choices)
+
+    def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
+        if (row := self._row_at(x, y)) is not None:
+            self._row = row
+
+    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
+        if (row := self._row_at(x, y)) is not None:
+            self.choices()[row].act()
+
+    def _row_at(self, x: float, y: float) -> int | None:
+        overlay, count = self._app.overlay, len(self.choices())
+        (x, y), (width, height) = overlay.from_window((x, y)), overlay.size
+        row = int(((height + _height(count)) / 2 - HEADING - y) // ROW)
+        return row if 0 <= row < count and abs(x - width / 2) < WIDTH / 2 else None
+
+    def _turn_page(self) -> None:
+        self._lists_worlds, self._row = not self._lists_worlds, 0
+
+    def _toggle_sound(self) -> None:
+        self._app.speaker.is_on = not self._app.speaker.is_on
+
+
+def _height(rows: int) -> int:
+    return HEADING + ROW * rows + FOOT
+
+
+@lru_cache(maxsize=1)
+def _card(title: str, note: str, rows: tuple[tuple[str, str], ...], chosen: int) -> arcade.Texture:
+    sheet = Sheet(WIDTH, _height(len(rows)), SOLID, 16)
+    sheet.text(WIDTH / 2, 32, title, 24, TEXT, "m")
+    sheet.text(WIDTH / 2, 60, shortened(note, 44), 13, DIM, "m")
+    sheet.box(12, HEADING + ROW * chosen, WIDTH - 24, ROW, RAISED, 9)
+    for index, (label, detail) in enumerate(rows):
+        y = HEADING + ROW * (index + 0.5)
+        sheet.text(28, y, label[0].upper() + label[1:], 16, GOLD if index == chosen else TEXT)
+        sheet.text(WIDTH - 28, y, detail, 13, DIM, "r")
+    return texture_of(sheet.image)

@@ -1,0 +1,76 @@
+"""The round map in the corner, with the compass's needle on its rim."""
+
+import math
+
+from PIL import Image
+
+from demo_game.rules.game import Game
+from demo_game.ui import cards
+from demo_game.ui.chart import Chart
+from demo_game.ui.overlay import TOP, Overlay, repaint, texture_of
+from demo_game.ui.sheet import DENSITY, GLASS, GOLD, SOLID, TEXT, Sheet
+from demo_game.units import Point, ahead, bearing, middle_of, tile_of
+
+RADIUS = 72  # points
+PIXELS_PER_TILE = 3
+POINTS_PER_TILE = PIXELS_PER_TILE / DENSITY
+REACH = RADIUS / POINTS_PER_TILE  # tiles
+BUDGET = 0.001  # seconds a frame for painting new ground
+
+
+class Minimap:
+    """Shows the ground around the hero, and the way to the shrine."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._chart = Chart(game.world, 32, 1, PIXELS_PER_TILE)
+        disc = Sheet(2 * RADIUS, 2 * RADIUS, TEXT, RADIUS).image
+        self._mask = disc.getchannel("A")
+        self._texture = texture_of(disc)
+        self._shown: object = None
+
+    def update(self, budget: float = BUDGET) -> None:
+        """Paint a little more ground, and move the picture if the hero is on another tile."""
+        chart, (x, y) = self._chart, tile_of(self._game.hero.place)
+        keys = chart.keys((x, y), (REACH, REACH))
+        chart.work(keys, budget)
+        if self._shown == (x, y, chart.version):
+            return
+        self._shown = x, y, chart.version
+        image, middle = Image.new("RGBA", self._mask.size, SOLID), RADIUS * DENSITY
+        for key in keys:
+            if piece := chart.piece(key):
+                left, top = key[0] * chart.span - x, y - (key[1] + 1) * chart.span
+                corner = middle + left * PIXELS_PER_TILE, middle + top * PIXELS_PER_TILE
+                image.paste(piece.image, corner)
+        image.putalpha(self._mask)
+        repaint(self._texture, image)
+
+    def draw(self, overlay: Overlay, middle: Point) -> None:
+        """Put it around a point."""
+        game, place = self._game, self._game.hero.place
+        overlay.put(self._texture, middle)
+        overlay.put(cards.outline(2 * RADIUS + 6, RADIUS + 3, (*GLASS[:3], 255), 5), middle)
+        overlay.put(cards.caption("N", 11), (middle[0], middle[1] + RADIUS))
+        for tile in game.progress.shrines:
+            self._pin(overlay, middle, middle_of(tile), "shrine_lit")
+        overlay.put(cards.mark("you", 12), middle, angle=-math.degrees(game.hero.heading))
+        if shrine := game.quest.compass.target:
+            self._pin(overlay, middle, shrine.place, "shrine")
+            angle = bearing(place, shrine.place)
+            tip = ahead(middle, angle, RADIUS)
+            overlay.put(cards.mark("needle", 22), tip, angle=-math.degrees(angle))
+            label = cards.pill(f"Shrine {_roughly(math.dist(place, shrine.place))} m", GOLD, 12)
+            overlay.put(label, (middle[0], middle[1] - RADIUS - 14), TOP)
+
+    def _pin(self, overlay: Overlay, middle: Point, place: Point, name: str) -> None:
+        hero = self._game.hero.place
+        if (distance := math.dist(hero, place)) < REACH - 6:
+            point = ahead(middle, bearing(hero, place), distance * POINTS_PER_TILE)
+            overlay.put(cards.mark(name, 20), (point[0], point[1] + 6))
+
+
+def _roughly(tiles: float) -> int:
+    """A tile is a meter. Round numbers spare the painting of a label for each."""
+    grain = 5 if tiles < 50 else 10 if tiles < 500 else 50
+    return max(round(tiles / grain), 1) * grain

@@ -1,0 +1,143 @@
+"""The game on screen: input goes to the rules, and their news to the eye and the ear."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import arcade
+from arcade import key
+
+from demo_game.rules.game import Game
+from demo_game.rules.hands import Item
+from demo_game.rules.news import Lit, Notice, Sound
+from demo_game.ui.camera import Follower
+from demo_game.ui.costume import Costume
+from demo_game.ui.effects import Effects
+from demo_game.ui.hud import Hud
+from demo_game.ui.keys import ZOOM_KEYS, held_direction
+from demo_game.ui.markers import Markers
+from demo_game.units import Point
+
+if TYPE_CHECKING:
+    from demo_game.ui.app import App
+
+ITEM_KEYS = {
+    first + index: item for first in (key.KEY_1, key.NUM_1) for index, item in enumerate(Item)
+}
+GLOOM = 0.26  # how much the heaviest rain darkens the world
+
+
+class PlayView(arcade.View):
+    """Shows one `Game`."""
+
+    def __init__(self, app: App, game: Game) -> None:
+        super().__init__()
+        self.app, self.game = app, game
+        self.camera = Follower(self.window, game.hero.place)
+        self.hud = Hud(game, app.overlay)
+        self._costume = Costume(game.hero, game.hands)
+        self._markers = Markers(game, self.camera, app.overlay)
+        self._effects = Effects(game)
+        self._mouse: Point | None = None
+
+    def on_update(self, delta_time: float) -> None:
+        game, held = self.game, self.window.keyboard
+        game.direction = held_direction(self.window)
+        game.sprinting = held[key.LSHIFT] or held[key.RSHIFT]
+        if self._mouse:
+            self._aim(*self._mouse)  # the world moves under a mouse that is still
+        game.update(delta_time)
+        self.tell_news()
+        self._costume.update(delta_time)
+        self._effects.update(delta_time)
+        self.camera.follow(game.hero.place, game.hero.velocity, delta_time)
+        self.hud.update(delta_time)
+        self.app.speaker.set_rain(game.weather.wetness)
+        self.app.save_now_and_then()
+
+    def on_draw(self) -> None:
+        self.draw_world()
+        with self.app.overlay.frame():
+            self.app.overlay.dim(GLOOM * self.game.weather.wetness)
+            self._markers.draw_quest()
+            self._effects.draw(self.app.overlay, self._markers)
+            if self._mouse:
+                self._markers.draw_aim()
+            self.hud.draw()
+
+    def draw_world(self) -> None:
+        """The ground, the water and all that is on them."""
+        self.clear()
+        with self.camera.placed().activate():
+            self.game.land.draw()
+
+    def tell_news(self) -> None:
+        """Hand each piece of news to whatever shows or sounds it."""
+        for news in self.game.news:
+            self._effects.show(news)
+            match news:
+                case Notice():
+                    self.hud.tell(news)
+                case Sound():
+                    self.app.speaker.play(news, self.game.hero.place)
+                case Lit():
+                    self.app.save()
+        self.game.news.clear()
+
+    def wait(self, delta_time: float) -> None:
+        """A frame of a pause: no time passes, but a config that is saved still loads."""
+        self.game.land.update(0)
+        self.tell_news()
+        self.hud.update(delta_time)
+
+    def on_hide_view(self) -> None:
+        self.game.hands.take(self.game.hands.item)  # the release would go to another view
+        self.app.speaker.set_rain(0)
+
+    def on_key_press(self, symbol: int, modifiers: int) -> None:
+        match symbol:
+            case _ if symbol in ITEM_KEYS:
+                self.game.hands.take(ITEM_KEYS[symbol])
+            case _ if symbol in ZOOM_KEYS:
+                self.camera.zoom_by(ZOOM_KEYS[symbol])
+            case key.E:
+                self.game.toggle_boat()
+            case key.R:
+                self.game.turn_weather()
+            case key.H | key.F1:
+                self.hud.toggle_controls()
+            case key.M:
+                self.app.show_map()
+            case key.ESCAPE | key.P:
+                self.app.show_menu()
+            case key.F2:
+                self.app.edit_rules()
+            case key.F3:
+                self.hud.debug.is_shown = not self.hud.debug.is_shown
+            case key.F4:
+                self.app.change_quality()
+                self.hud.tell(Notice(f"Quality: {self.game.land.quality}"))
+
+    def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
+        self._aim(x, y)  # arcade sends drags here too
+
+    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
+        if button != arcade.MOUSE_BUTTON_LEFT:
+            return
+        self._aim(x, y)
+        if item := self.hud.item_at(self.app.overlay.from_window((x, y))):
+            self.game.hands.take(item)
+        else:
+            self.game.hands.press()
+
+    def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
+        if button == arcade.MOUSE_BUTTON_LEFT:
+            self._aim(x, y)
+            self.game.hands.release()
+
+    def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
+        self.camera.zoom_by(scroll_y)
+
+    def _aim(self, x: float, y: float) -> None:
+        self._mouse = x, y
+        self.game.hands.aim = self.camera.to_world(self._mouse)
