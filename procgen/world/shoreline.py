@@ -23,7 +23,8 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided, sliding_window_view
 
 from procgen.config.model import Config
-from procgen.units import CELLS_PER_TILE, WORLD_LIMIT, BiomeIds, Bools, Floats, Rect, tile_at
+from procgen.units import CELLS_PER_TILE, BiomeIds, Bools, Floats, Rect, tile_at
+from procgen.world.bounds import WORLD
 
 if TYPE_CHECKING:
     from procgen.world.world import World
@@ -126,7 +127,7 @@ def border_distances(labels: Bools | BiomeIds, fixed: Floats | None = None) -> F
 def _blurred_along_borders(labels: Bools | BiomeIds, same: Bools) -> Floats:
     """How much a long, thin blur agrees with each tile, 0..1; ``_RADIUS`` less each side."""
     size = np.ones(_inner(labels, _RADIUS).shape, np.float32)
-    rows, columns = np.nonzero(~_inner(same.all(axis=(0, 1)), _RADIUS - 1))
+    rows, columns = np.nonzero(_inner(np.logical_not(same.all(axis=(0, 1))), _RADIUS - 1))
     # The structure tensor: squaring the gradient makes both banks of a river point the same way.
     own = same.astype(np.float32)
     dx = (own[0, 2] - own[0, 0] + own[2, 2] - own[2, 0]) + 3 * (own[1, 2] - own[1, 0])
@@ -219,10 +220,14 @@ def _kinds(config: Config) -> BiomeIds:
 
 def _biomes(world: World, rect: Rect) -> BiomeIds:
     """The biomes of ``rect``; past the end of the world, its last tiles go on."""
-    inside = rect.overlap(Rect.around(0, 0, WORLD_LIMIT)) or rect
+    cx, cy, columns, rows = rect.in_units_of(world.chunk_size)
+    if columns == rows == 1 and WORLD.overlap(rect) == rect:
+        chunk = world.chunk(cx, cy)
+        return chunk.biomes[rect.slices_in(chunk.rect)]
+    inside = rect.overlap(WORLD) or rect
     biomes = world.area(*inside).biomes
     if inside == rect:
         return biomes
-    rows = inside.y - rect.y, rect.top - inside.top
-    columns = inside.x - rect.x, rect.right - inside.right
-    return np.pad(biomes, (rows, columns), mode="edge")
+    up = inside.y - rect.y, rect.top - inside.top
+    across = inside.x - rect.x, rect.right - inside.right
+    return np.pad(biomes, (up, across), mode="edge")

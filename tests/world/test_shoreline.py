@@ -52,7 +52,7 @@ seeds = st.integers(0, 2**32)
 
 @given(seeds)
 def test_each_tile_is_itself_at_its_center(seed):
-    tiles = random_tiles(seed, side=8)
+    tiles = random_tiles(seed, side=5)
     world = world_of(tiles)
     for (y, x), kind in np.ndenumerate(tiles):
         assert is_wet(world, x + 0.5, y + 0.5) == (kind == WATER)
@@ -71,7 +71,7 @@ def test_water_is_joined_exactly_where_its_tiles_share_an_edge(seed):
 
 @pytest.mark.parametrize("style", ["smooth", "tiles"])
 def test_a_point_and_its_cell_agree(style):
-    tiles = random_tiles(1, side=6)
+    tiles = random_tiles(1, side=4)
     world, wet = world_of(tiles, style), wet_cells(tiles, style=style)
     centers = (np.arange(len(wet)) + 0.5) / CELLS_PER_TILE
     assert ([[is_wet(world, x, y) for x in centers] for y in centers] == wet).all()

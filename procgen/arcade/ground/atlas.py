@@ -11,7 +11,7 @@ import numpy as np
 from arcade import ArcadeContext
 
 from procgen.arcade.ground.gpu import make_texture
-from procgen.arcade.ground.grid import GUTTER, SHEET_LEVEL, Square
+from procgen.arcade.ground.grid import CLOSE_LEVEL, GUTTER, Square
 from procgen.arcade.ground.sheets import MARGIN, Bytes, Sheet
 from procgen.units import Bools
 
@@ -21,7 +21,7 @@ WHOLE_PAGE: Box = (0, 0, 1, 1)
 WRAP = 1024  # a quad knows its page's place modulo this, which keeps it small and exact
 QUAD = struct.Struct("14f")  # the attributes of quad.glsl
 
-_SURFACE_SLOT = (1 << SHEET_LEVEL) + 2 * MARGIN  # texels, one to a tile
+_SURFACE_SLOT = (1 << CLOSE_LEVEL) + 2 * MARGIN  # texels, one to a tile
 _PATCHES = 4  # along a page's side: each is of one kind
 
 
@@ -78,14 +78,15 @@ class Atlas:
 
     def close(self) -> None:
         """Free the textures."""
-        for thing in (self.target, self.pages, self.foam, self.current):
-            thing.delete()
+        self.target.delete()
+        for texture in (self.pages, self.foam, self.current):
+            texture.delete()
 
 
 def split(place: Square, data: Sheet) -> list[tuple[Box, ...]]:
     """A page's boxes of each `Kind`."""
     water, busy = data.current[..., 2], data.current[..., 3]
-    if place.is_overview or not water.any():
+    if place.level > CLOSE_LEVEL or not water.any():
         return [(WHOLE_PAGE,), (), ()]
     wet = _patches(water[1:-1, 1:-1], 1)  # the shore can reach into a land tile
     kinds = wet * np.where(_patches(busy, MARGIN), Kind.BANK, Kind.OPEN)

@@ -10,14 +10,14 @@ from arcade.gl import BufferDescription, Texture2D
 
 from procgen.arcade.ground.atlas import Atlas
 from procgen.arcade.ground.gpu import UNIT_SQUARE, Shader, bind, make_texture
-from procgen.arcade.ground.grid import GUTTER, OVERVIEW_SAMPLES, Square
+from procgen.arcade.ground.grid import GUTTER, SHEET_SAMPLES, Square
 from procgen.arcade.ground.palette import FLAGS, PATTERNS, Palette
 from procgen.arcade.ground.sheets import DISTANCE_UNIT, LEVEL_UNIT, MARGIN, Sheet
 from procgen.arcade.ground.tile_art import TileArt
 from procgen.config.look import Look
 
 _PERIOD = 2048  # samples after which the patterns repeat, so that float32 is exact anywhere
-_DATA_SIDE = OVERVIEW_SAMPLES + 2 * MARGIN
+_DATA_SIDE = SHEET_SAMPLES + 2 * MARGIN
 _INPUTS = 6  # sets of textures used in turn: writing to one that is in use waits for the GPU
 
 

@@ -6,7 +6,7 @@ a view needs about as many pages at any zoom.
 >>> Square(2, -1, 0).tiles
 Rect(x=-4, y=0, width=4, height=4)
 >>> Square(2, -1, 0).sheet, Square(8, 3, 3).step
-(Square(level=5, column=-1, row=0), 4)
+(Square(level=6, column=-1, row=0), 4)
 """
 
 from __future__ import annotations
@@ -21,8 +21,9 @@ from procgen.units import Rect, square
 
 PAGE_TEXELS = 128  # a page's side, unless the user's art calls for up to twice that
 GUTTER = 4  # texels of its neighbors around each page, for filtering and refraction
-SHEET_LEVEL = 5  # tile data is worked out for squares of this level; above it, for an overview
-OVERVIEW_SAMPLES = 64  # along an overview page's side
+CLOSE_LEVEL = 5  # the coarsest at which water moves, and a view waits for its true pages
+SHEET_LEVEL = 6  # tile data is worked out for squares of this level; above it, for an overview
+SHEET_SAMPLES = 1 << SHEET_LEVEL  # along a sheet's side
 MOST_TEXELS_PER_PIXEL = 1.5  # any more would shimmer; the least is half of it
 TOP_LEVEL = 42  # one page holds a quarter of the world, with room to spare
 
@@ -47,7 +48,7 @@ class Square(NamedTuple):
     @property
     def samples(self) -> int:
         """How many samples lie along its side."""
-        return min(1 << self.level, OVERVIEW_SAMPLES)
+        return min(1 << self.level, SHEET_SAMPLES)
 
     @property
     def step(self) -> int:

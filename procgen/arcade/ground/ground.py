@@ -24,7 +24,7 @@ class Ground:
         self._ctx, self._world = ctx, world
         self._painter = Painter(ctx, quality, world.config.look.style == "tiles")
         self._pages = Pages(ctx, world)
-        self._streamer = Streamer(self._pages)
+        self._streamer = Streamer(world, self._pages)
         self._ripples = Ripples(ctx, water)
         self._time = 0.0
         self._closed = False

@@ -13,7 +13,14 @@ from arcade import ArcadeContext
 
 from procgen.arcade.ground.atlas import WHOLE_PAGE, Atlas, Box, Kind, split
 from procgen.arcade.ground.baker import Baker
-from procgen.arcade.ground.grid import TOP_LEVEL, Square, level_for, most_squares_seen, squares_seen
+from procgen.arcade.ground.grid import (
+    CLOSE_LEVEL,
+    TOP_LEVEL,
+    Square,
+    level_for,
+    most_squares_seen,
+    squares_seen,
+)
 from procgen.arcade.ground.palette import Palette
 from procgen.arcade.ground.sheets import Sheets, apron
 from procgen.arcade.ground.tile_art import TileArt
@@ -27,7 +34,7 @@ _MOST_LEVELS_UP = 2  # a stand-in is at most four times too coarse
 _ZOOMS_KEPT = 8  # a view with the zoom of one of the last so many is not zooming
 
 # Work that `cover` may do at once, in bakes.
-_SHEET_COST, _OVERVIEW_COST = 4, 8
+_SHEET_COST = 8
 _ALLOWANCE = 24  # while zooming, or panning an overview; a steady close view gets all it needs
 _FIRST_ALLOWANCE = 240  # in an overview that has nothing to show yet
 _REFINED = 3  # stand-ins that are replaced in each draw, if that takes only a bake
@@ -68,8 +75,8 @@ class Pages:
         self.losses = 0
         """Rises whenever pages are dropped or go stale, other than to make way."""
 
-    def __contains__(self, place: Square) -> bool:
-        return place in self._pages and not self._pages[place].stale
+    def __contains__(self, place: object) -> bool:
+        return isinstance(place, Square) and place in self._pages and not self._pages[place].stale
 
     def follow_world(self) -> None:
         """Take note of edits and reloads."""
@@ -175,7 +182,7 @@ class Pages:
 
     def _cheapest_cover(self, holes: list[Square], first: bool, steady: bool) -> list[Square]:
         """The finest pages over the holes that the allowance pays for, or else the cheapest."""
-        if not holes or ((first or steady) and not holes[0].is_overview):
+        if not holes or ((first or steady) and holes[0].level <= CLOSE_LEVEL):
             return sorted(holes, key=lambda place: place.sheet)
         allowance = _FIRST_ALLOWANCE if first else _ALLOWANCE
         levels = range(min(_MOST_LEVELS_UP, TOP_LEVEL - holes[0].level) + 1)
@@ -184,9 +191,7 @@ class Pages:
 
     def _cost(self, places: list[Square]) -> int:
         sheets = {place.sheet for place in places if place.sheet not in self.sheets}
-        return len(places) + len(sheets) * (
-            _OVERVIEW_COST if places[0].is_overview else _SHEET_COST
-        )
+        return len(places) + len(sheets) * _SHEET_COST
 
     def _stand_ins(self, place: Square) -> list[tuple[Square, Box, Box]]:
         """Pages of other levels that cover a place: each with the box it fills, and its part."""

@@ -36,8 +36,8 @@ class Palette:
         tags: The biome's id plus its flags.
         water: Whether it is water.
         blends: Whether it is land with a smooth border.
-        tints: Its color, and how fully that hides the bed; 0..255.
-        foams: The color of its foam, and the strength of its caustics; 0..255.
+        looks: Eight numbers of 0..255: its color, how fully that hides the bed, the color of its
+            foam, and the strength of its caustics.
     """
 
     def __init__(self, config: Config, transitions: frozenset[int]) -> None:
@@ -47,8 +47,8 @@ class Palette:
         self.tags = np.array(tags)
         self.water = (self.tags & WATER) > 0
         self.blends = (self.tags & (WATER | WALL | WHOLE | TRANSITION)) == 0
-        self.tints = np.array([(*biome.color, 255 * _murk(biome)) for biome in biomes], np.float32)
-        self.foams = np.array([(*_foam(b), 255 * _caustics(b)) for b in biomes], np.float32)
+        looks = [(*b.color, 255 * _murk(b), *_foam(b), 255 * _caustics(b)) for b in biomes]
+        self.looks = np.array(looks, np.float32)
 
     def table(self, pictures: list[tuple[int, int]]) -> bytes:
         """Three rows of RGBA bytes for ``tiles.glsl``, given each biome's `TileArt.ranges`."""

@@ -93,11 +93,11 @@ class Ripples:
             self._spare.append(self._maps.popitem(last=False)[1].texture)
         texture = self._spare.pop(0) if self._spare else None
         if not texture or texture.width < width or texture.height < height:
-            old = texture.size if texture else (0, 0)
+            across, up = texture.size if texture else (0, 0)
             if texture:
                 texture.delete()
-            size = (-(-side // _GRAIN) * _GRAIN for side in (width, height))
-            texture = make_texture(self._ctx, *map(max, size, old))
+            across, up = max(across, width + -width % _GRAIN), max(up, height + -height % _GRAIN)
+            texture = make_texture(self._ctx, across, up)
         texture.write(texels.tobytes(), viewport=(width, height))
         return texture
 

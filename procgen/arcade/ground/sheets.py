@@ -12,16 +12,18 @@ from numpy.typing import NDArray
 from procgen.arcade.ground.grid import Square
 from procgen.arcade.ground.hills import Hills
 from procgen.arcade.ground.palette import ID, TRANSITION, WALL, WATER, Palette
-from procgen.units import WORLD_LIMIT, BiomeIds, Bools, Floats, Rect, square
+from procgen.arcade.ground.samples import sampled
+from procgen.units import BiomeIds, Bools, Floats, square
 from procgen.world import World
 from procgen.world.shoreline import APRON, BORDER_APRON, blurred, border_distances, shore_levels
 
 MARGIN = 2  # samples around a page that its baking reads
 FASTEST_FLOW = 4.0  # tiles a second that a byte can hold
-MOST_SHEETS = 128
+MOST_SHEETS = 96  # 130 kB each
 
 _SPREAD = 2  # tiles by which a biome is carried on under its neighbors
 _OPEN_WATER_BLUR = 5  # passes; they set how far from the shore its distance is still felt
+_STILL = 128  # the byte for no flow
 _TINT_BLUR = 2  # passes
 LEVEL_UNIT = 8192  # in a signed half word
 DISTANCE_UNIT = 128  # in a byte
@@ -70,7 +72,7 @@ class Sheets:
         self._sheets: OrderedDict[Square, Sheet] = OrderedDict()
         self._job: tuple[Square, Iterator[None]] | None = None
 
-    def __contains__(self, place: Square) -> bool:
+    def __contains__(self, place: object) -> bool:
         return place in self._sheets
 
     def __iter__(self) -> Iterator[Square]:
@@ -103,7 +105,7 @@ class Sheets:
         samples = square(place.column, place.row, place.samples).grown(apron(place))
         if place.step == 1:
             yield from self._world.prepare(samples)
-        biomes, elevation, flow = _sampled(self._world, samples, place.step)
+        biomes, elevation, flow = sampled(self._world, samples, place.step)
         yield
         size = place.samples + 2 * MARGIN
         shaped = self._smooth and not place.is_overview
@@ -120,7 +122,9 @@ class Sheets:
     def _shore(self, biomes: BiomeIds, size: int, place: Square) -> Floats:
         """The shore's levels, and a wide blur that tells how far out the open water is."""
         water = self._palette.water.take(biomes)
-        level = far = np.where(water, np.float32(1), np.float32(-1))
+        if water.all() or not water.any():
+            return np.full((size, size, 2), 1 if water[0, 0] else -1, np.float32)
+        level = far = water * np.float32(2) - 1
         if not place.is_overview:
             far = blurred(far, _OPEN_WATER_BLUR)
         if not place.is_overview and self._smooth:
@@ -132,32 +136,42 @@ class Sheets:
         """Land and water each get their own borders, which run on under the other."""
         borders = np.zeros((size, size, 4), np.uint8)
         plain_water = self._palette.water & ((self._palette.tags & TRANSITION) == 0)
+        present = np.bincount(biomes.ravel(), minlength=len(plain_water)) > 0
         for channel, members in ((0, self._palette.blends), (2, plain_water)) if shaped else ():
+            rivals = np.flatnonzero(members & present)
+            if len(rivals) == 0 or present.sum() == 1:
+                borders[..., channel] = _middle(biomes, size)
+                borders[..., channel + 1] = DISTANCE_UNIT * len(rivals)
+                continue
             labels, reached = _spread(biomes, members.take(biomes), _SPREAD)
-            borders[..., channel] = _middle(labels, size)
-            if reached.any():
+            distances = _middle(reached, size).astype(np.float32)
+            if len(rivals) > 1:
                 yield
-                distances = border_distances(labels) * _middle(reached, size) * DISTANCE_UNIT
-                borders[..., channel + 1] = np.minimum(distances + 0.5, 255)
+                distances *= border_distances(np.where(reached, labels, ID))
+            borders[..., channel] = _middle(labels, size)
+            borders[..., channel + 1] = np.minimum(distances * DISTANCE_UNIT + 0.5, 255)
         return borders
 
     def _surface(self, biomes: BiomeIds, flow: Floats, size: int, blur: bool) -> list[Bytes]:
         """The tint, foam and current, each carried on under the bank."""
         water = self._palette.water.take(biomes)
-        layers = np.zeros((12, size, size), np.float32)
-        layers[8:10] = 128
-        if _middle(water, size + 2).any():
-            passes, spread = (_TINT_BLUR, 0) if blur else (0, 1)
-            outer = size + 2 * (passes + spread)
-            labels, reached = _spread(_middle(biomes, outer), _middle(water, outer), spread)
-            looks = np.hstack([self._palette.tints, self._palette.foams]).T.take(labels, axis=1)
-            flow = _middle(np.moveaxis(flow, 2, 0), len(labels)) * (127 / FASTEST_FLOW)
-            sums = blurred(np.concatenate([looks, flow, reached[None]]) * reached, passes)
-            layers[:10] += sums[:10] / np.maximum(sums[10], 1e-6)
-            layers[10] = _middle(water, size)
-            layers[11] = ~_middle(water, size) | (abs(layers[8:10] - 128) > 1).any(axis=0)
-        packed = np.clip(layers + 0.5, 0, 255).astype(np.uint8)
-        return [np.moveaxis(layer, 0, 2) for layer in np.split(packed, 3)]
+        passes, spread = (_TINT_BLUR, 0) if blur else (0, 1)
+        biomes, near = (_middle(tiles, size + 2 * (passes + spread)) for tiles in (biomes, water))
+        labels, reached = _spread(biomes, near, spread)
+        waters = labels[reached]
+        looks = np.empty((size, size, 8), np.uint8)
+        if len(waters) and (waters != waters[0]).any():
+            looks[:] = _blurred_within(self._palette.looks.T.take(labels, axis=1), reached, passes)
+        else:
+            looks[:] = self._palette.looks[waters[0] if len(waters) else 0] + 0.5
+        current = np.full((size, size, 4), _STILL, np.uint8)
+        flow = _middle(flow.transpose(2, 0, 1), len(labels))
+        if flow.any():
+            speeds = (flow * (127 / FASTEST_FLOW)).clip(-127, 127)
+            current[..., :2] = _blurred_within(speeds, reached, passes) + _STILL
+        current[..., 2] = wet = _middle(water, size)
+        current[..., 3] = ~wet | (current[..., 0] != _STILL) | (current[..., 1] != _STILL)
+        return [looks[..., :4], looks[..., 4:], current]
 
 
 def apron(place: Square) -> int:
@@ -165,15 +179,11 @@ def apron(place: Square) -> int:
     return MARGIN + (1 if place.is_overview else max(_SPREAD + BORDER_APRON, APRON))
 
 
-def _sampled(world: World, samples: Rect, step: int) -> tuple[BiomeIds, Floats, Floats]:
-    """Biomes, elevation and flow. Past the end of the world, its last samples go on."""
-    last = WORLD_LIMIT // step
-    x = np.arange(samples.x, samples.right).clip(-last, last)
-    y = np.arange(samples.y, samples.top).clip(-last, last)
-    inside = Rect.covering(x[0], y[0], x[-1], y[-1])
-    area = world.area(inside.x * step, inside.y * step, inside.width, inside.height, step)
-    index = ... if inside == samples else np.ix_(y - inside.y, x - inside.x)
-    return area.biomes[index], area.fields["elevation"][index], area.flow[index]
+def _blurred_within(layers: Floats, inside: Bools, passes: int) -> Floats:
+    """Blur ``[layer, y, x]`` over the marked tiles alone, into ``[y, x, layer]`` plus a half."""
+    share = blurred(inside.astype(np.float32), passes)
+    means: Floats = blurred(layers * inside, passes) / (share + np.float32(1e-6)) + np.float32(0.5)
+    return means.transpose(1, 2, 0)
 
 
 def _spread(biomes: BiomeIds, members: Bools, tiles: int) -> tuple[BiomeIds, Bools]:

@@ -5,18 +5,22 @@ from __future__ import annotations
 import math
 import time
 from collections import deque
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from procgen.arcade.ground.grid import SHEET_LEVEL, Square, level_for, squares_in
+from procgen.arcade.ground.grid import CLOSE_LEVEL, SHEET_LEVEL, Square, level_for, squares_in
 from procgen.arcade.ground.pages import Pages
 from procgen.arcade.ground.sheets import MOST_SHEETS
 from procgen.arcade.view import View
 from procgen.units import Rect
+from procgen.world import World
+from procgen.world.bounds import WORLD
 
 _PAGE_LEAD = 0.2  # seconds of travel for which pages are baked ahead
-_SHEET_LEAD = 1.2  # seconds for which sheets, and so chunks and rivers, are made ahead
+_SHEET_LEAD = 1.2  # seconds for which sheets, and so chunks, are made ahead
+_RIVER_LEAD = 5.0  # seconds for which rivers are solved ahead: a region takes a hundred steps
+_RIVER_GRAIN = 128  # tiles to which that ground is rounded, and by which it is widened
 _ZOOM_LEAD = 0.3  # seconds of zooming
 _EASING = 0.1  # seconds over which a camera's speed is averaged
 _PACE = 1.1  # times the rate at which pages come into view
@@ -71,8 +75,10 @@ class _Wish(NamedTuple):
 class Streamer:
     """Works through a list of wanted pages and sheets, the most urgent first."""
 
-    def __init__(self, pages: Pages) -> None:
-        self._pages = pages
+    def __init__(self, world: World, pages: Pages) -> None:
+        self._world, self._pages = world, pages
+        self._rivers: deque[Iterator[None]] = deque()
+        self._river_blocks: list[Rect] = []
         self._motions: list[_Motion] = []
         self._planned: tuple[int, list[_Wish]] = (-1, [])
         self._wanted_pages: deque[Square] = deque()
@@ -88,14 +94,17 @@ class Streamer:
             motion.follow(view, delta_time)
         wishes = [self._wish(motion) for motion in self._motions]
         if self._planned != (self._pages.losses, wishes):
+            if self._planned[0] != self._pages.losses:
+                self._river_blocks = []  # a reload has other rivers
             self._planned = self._pages.losses, wishes
             self._plan(views, wishes)
+        self._plan_rivers(wishes)
         rates = (m.pages_a_second(w.level) for m, w in zip(self._motions, wishes, strict=True))
         self._owed = min(max(self._owed, 0) % 1 + sum(rates) * delta_time * _PACE, _MOST_OWED)
         bakes = max(self._owed, budget / _BAKE_SECONDS)
         while time.perf_counter() < deadline:
             # A sheet takes many frames, so it gets the first turn; `keep_pace` looks after pages.
-            worked = self._advance_sheet()
+            worked = self._advance_sheet() or self._advance_rivers()
             if bakes > 0 and time.perf_counter() < deadline and self._bake_next():
                 bakes -= 1
             elif not worked:
@@ -123,7 +132,7 @@ class Streamer:
             level,
             view.tiles.in_units_of(span),
             motion.swept(_PAGE_LEAD, 3 * span).grown(max(span // 2, 1)).in_units_of(span),
-            motion.swept(_SHEET_LEAD, 3 * sheet_span).grown(2 * span).in_units_of(sheet_span),
+            motion.swept(_SHEET_LEAD, 2 * sheet_span).grown(2 * span).in_units_of(sheet_span),
             next_level,
             zoomed.in_units_of(1 << next_level),
         )
@@ -139,7 +148,7 @@ class Streamer:
                 continue
             ahead += _by_distance(wish.near, level, wish.seen)
             ahead += [(1, place) for place in squares_in(wish.next_seen, wish.next_level)]
-            if level <= SHEET_LEVEL:
+            if level <= CLOSE_LEVEL:
                 sheets += _by_distance(
                     wish.sheets, SHEET_LEVEL, view.tiles.in_units_of(1 << SHEET_LEVEL)
                 )
@@ -147,6 +156,24 @@ class Streamer:
         wanted = wanted[: int(self._pages.atlas.capacity * _ATLAS_SHARE)]
         self._wanted_pages = deque(reversed(self._pages.keep(reversed(wanted))))
         self._wanted_sheets = deque(place for _, place in sorted(sheets)[: MOST_SHEETS // 3])
+
+    def _plan_rivers(self, wishes: list[_Wish]) -> None:
+        blocks = [
+            motion.swept(_RIVER_LEAD, 3 * _RIVER_GRAIN).in_units_of(_RIVER_GRAIN).grown(1)
+            for motion, wish in zip(self._motions, wishes, strict=True)
+            if wish.level <= CLOSE_LEVEL
+        ]
+        if blocks != self._river_blocks:
+            self._river_blocks = blocks
+            grounds = (block.scaled(_RIVER_GRAIN).overlap(WORLD) for block in blocks)
+            self._rivers = deque(self._world.terrain.prepare(tiles) for tiles in grounds if tiles)
+
+    def _advance_rivers(self) -> bool:
+        while self._rivers:
+            for _ in self._rivers[0]:
+                return True
+            self._rivers.popleft()
+        return False
 
     def _bake_next(self) -> bool:
         """Bake the most urgent page, if its sheet is ready."""

@@ -22,7 +22,7 @@ def wave_texels() -> bytes:
     """RGBA: x and y from the middle of a cell, the nearness to its border, and a smooth noise."""
     offset_x, offset_y, web = _cells()
     channels = [offset_x + 0.5, offset_y + 0.5, web, _smooth_noise(3, 7) * 0.17 + 0.5]
-    return (np.stack(channels, axis=2).clip(0, 1) * 255 + 0.5).astype(np.uint8).tobytes()
+    return bytes((np.stack(channels, axis=2).clip(0, 1) * 255 + 0.5).astype(np.uint8))
 
 
 def _draws(key: int, side: int) -> Floats:
@@ -37,10 +37,10 @@ def _smooth_noise(key: int, waves: int) -> Floats:
     phases = np.exp(2j * np.pi * _draws(key, len(numbers)))
     spectrum[numbers, : 2 * waves + 1] = (strength * phases)[:, 2 * waves :]
     noise = np.fft.irfft2(spectrum)
-    return (noise / noise.std()).astype(np.float32)
+    return np.asarray(noise / noise.std(), np.float32)
 
 
-def _cells() -> tuple[Floats, Floats, Floats]:
+def _cells() -> Floats:
     """Each texel's offset from the nearest seed, in cells, and 0..1 from there to the border."""
     along = (np.arange(SIDE, dtype=np.float32) + 0.5) * CELLS / SIDE
     bend_x, bend_y = _smooth_noise(4, 8) * _BEND, _smooth_noise(5, 8) * _BEND
@@ -56,4 +56,7 @@ def _cells() -> tuple[Floats, Floats, Floats]:
         np.copyto(offset_x, from_x, where=pull > strongest)
         np.copyto(offset_y, from_y, where=pull > strongest)
         total, strongest = total + pull, np.maximum(strongest, pull)
-    return offset_x - 0.8 * bend_x, offset_y - 0.8 * bend_y, (1 - strongest / total) * 1.6
+    # The offsets are straightened again, or the strokes drawn from them would wriggle.
+    return np.stack(
+        [offset_x - 0.8 * bend_x, offset_y - 0.8 * bend_y, 1.6 * (1 - strongest / total)]
+    )

@@ -41,7 +41,8 @@ vec3 art_or(vec3 plain, int id, vec2 place, vec2 within) {
 // the top left in reading order, as the bits of the picture's number are.
 ivec4 corner_tags(Around near) {
     int lower_left = (near.within.x < 0.5 ? 0 : 1) + (near.within.y < 0.5 ? 0 : 3);
-    return ivec4(near.tags[lower_left + 3], near.tags[lower_left + 4], near.tags[lower_left], near.tags[lower_left + 1]);
+    ivec4 at = lower_left + ivec4(3, 4, 0, 1);
+    return ivec4(near.tags[at.x], near.tags[at.y], near.tags[at.z], near.tags[at.w]);
 }
 
 // What shows through a transition picture: the nearest corner that has no such pictures itself.

@@ -53,7 +53,8 @@ Border ragged(Border border, Around near, Spot spot) {
     wobble *= smoothstep(0.1, 0.5, border.contest);
     int rank = biome(border.first).kind - biome(border.second).kind;
     if (border.first != border.second) {
-        if (rank == 0 ? border.first < border.second : rank < 0) border = Border(border.second, border.first, -border.lead, border.contest);
+        bool beneath = rank == 0 ? border.first < border.second : rank < 0;
+        if (beneath) border = Border(border.second, border.first, -border.lead, border.contest);
         border.lead += wobble;
     }
     if ((near.tags[OWN] & WHOLE) == 0) return border;
@@ -81,7 +82,8 @@ float grain_at(int kind, Around near, Spot spot) {
     if (u_overview == 1) return 0.0;
 #if SMOOTH
     bool drifts = kind == SNOW || kind == SAND; // they lie on the flat
-    return u_detail * pattern(kind, spot) / (drifts ? 1.0 + 0.06 * dot(near.slope, near.slope) : 1.0);
+    float smoothing = drifts ? 1.0 + 0.06 * dot(near.slope, near.slope) : 1.0;
+    return u_detail * pattern(kind, spot) / smoothing;
 #else
     return u_detail * 0.14 * (chance(floor(spot.place - near.within + 0.5)).z - 0.5);
 #endif
@@ -97,13 +99,13 @@ vec3 water_color(Border border, Around near, Shore shore, vec4 tint, float grain
     vec3 color = mix(tint.rgb, own, 0.5 * shelf);
 
     vec3 bed = toned(mix(upper.bed, lower.bed, 0.5 * border.contest), 2.2 * grain);
-    vec3 hue = color / max(max(color.r, color.g), max(color.b, 0.01));
-    vec3 seen = bed * mix(vec3(1.0), hue * 1.15 + vec3(0.0, 0.0, 0.12), 0.5);
+    vec3 seen = bed * mix(vec3(1.0), hue_of(color) * 1.15 + vec3(0.0, 0.0, 0.12), 0.5);
     float murk = mix(tint.a * tint.a * tint.a, sqrt(tint.a), smoothstep(-0.8, 3.0, shore.offshore));
 
     float under_bank = shore.southward * (1.0 - smoothstep(0.1, 0.6, shore.level));
     float relief = -dot(near.slope, TOWARD_SUN) * inversesqrt(1.0 + dot(near.slope, near.slope));
-    return toned(mix(seen, color, murk), 0.35 * u_relief * relief * (1.3 - tint.a) - 0.4 * under_bank);
+    float tone = 0.35 * u_relief * relief * (1.3 - tint.a) - 0.4 * under_bank;
+    return toned(mix(seen, color, murk), tone);
 #else
     return toned(upper.color, 0.5 * grain);
 #endif
@@ -112,8 +114,10 @@ vec3 water_color(Border border, Around near, Shore shore, vec4 tint, float grain
 // Damp ground along the water; where that is overgrown, a low bank of earth too.
 vec3 by_the_water(vec3 color, int kind, Shore shore, Spot spot) {
     float damp = edge(shore.level + 0.55 + 0.3 * spot.medium.z + 0.25 * spot.broad.w);
-    color = toned(color, (kind == SAND ? -0.3 : -0.1) * damp - 0.25 * smoothstep(-0.35, 0.0, shore.level));
-    float bank = edge(shore.level + 0.1 + 0.14 * shore.southward + 0.09 * spot.fine.x) * legible(0.15);
+    float soaked = smoothstep(-0.35, 0.0, shore.level);
+    color = toned(color, (kind == SAND ? -0.3 : -0.1) * damp - 0.25 * soaked);
+    float height = 0.1 + 0.14 * shore.southward + 0.09 * spot.fine.x;
+    float bank = edge(shore.level + height) * legible(0.15);
     vec3 earth = mix(color, EARTH, 0.75) * (1.12 - 0.25 * shore.southward);
     return mix(color, earth, kind == GRASS || kind == LEAVES ? bank : 0.0);
 }
@@ -122,12 +126,14 @@ vec3 by_the_water(vec3 color, int kind, Shore shore, Spot spot) {
 vec3 with_waterline(vec3 color, vec3 foam, vec3 tint, Shore shore, int tag) {
     vec3 line = mix(tint, foam, 0.4 + 0.45 * legible(0.08));
     if ((tag & WALL) != 0) return mix(color, line, edge(shore.level));
-    return mix(color, line, edge(shore.level + 0.3 * u_texel) * edge(0.04 + 0.5 * u_texel - shore.offshore));
+    float inside = edge(shore.level + 0.3 * u_texel) * edge(0.04 + 0.5 * u_texel - shore.offshore);
+    return mix(color, line, inside);
 }
 
 // What sets a biome above the one beside it: a shadow on that one.
 float lip_tone(Border border) {
-    float beneath = smoothstep(-0.24, -0.02, border.lead) * (1.0 - edge(border.lead)) * saturated(3.0 * border.contest);
+    float beneath = smoothstep(-0.24, -0.02, border.lead) * (1.0 - edge(border.lead));
+    beneath *= saturated(3.0 * border.contest);
     return -0.3 * beneath * legible(0.15) * min(u_detail, 1.0);
 }
 
@@ -164,7 +170,9 @@ void main() {
     light -= 0.3 * smoothstep(0.82, 0.95, min(color.r, color.b) + 0.03) * min(u_relief, 1.0);
     float tone = wet ? 0.0 : light + (painted ? grain + lip_tone(border) : 0.0);
     color = toned(color, tone - wall.shadow);
-    if (MIXED == 1 && SHAPED) color = with_waterline(color, textureLod(u_foam, uv, 0.0).rgb, tint.rgb, shore, tag);
+    if (MIXED == 1 && SHAPED) {
+        color = with_waterline(color, textureLod(u_foam, uv, 0.0).rgb, tint.rgb, shore, tag);
+    }
     color = mix(color, wall_color(wall, grain + light), wall.body);
 
 #if HAS_TRANSITIONS

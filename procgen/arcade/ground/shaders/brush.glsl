@@ -2,7 +2,6 @@
 
 uniform float u_texel; // in samples
 
-const float TAU = 6.2831853;
 const vec2 TOWARD_SUN = vec2(-0.6, 0.8);
 
 // As in the built-in art, shade drifts toward blue and light toward yellow. Shade also deepens a
@@ -13,9 +12,12 @@ const vec3 SUN = vec3(0.15, 0.135, 0.055);
 
 float saturated(float value) { return clamp(value, 0.0, 1.0); }
 
+// A color at its brightest.
+vec3 hue_of(vec3 color) { return color / max(max(color.r, color.g), max(color.b, 0.01)); }
+
 // A color lit by `tone` steps of sun, or of shade if it is negative.
 vec3 toned(vec3 color, float tone) {
-    vec3 shade = SHADE + DEEPENING * min(1.0 - color / max(max(color.r, color.g), max(color.b, 0.01)), 0.35);
+    vec3 shade = SHADE + DEEPENING * min(1.0 - hue_of(color), 0.35);
     vec3 gain = color * SUN * max(tone, 0.0), room = 1.001 - color;
     return (color + gain * room / (room + 0.5 * gain)) / (1.0 + shade * max(-tone, 0.0));
 }

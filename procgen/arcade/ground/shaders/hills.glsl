@@ -7,7 +7,7 @@ const float LEDGE_RISE = 6.0; // from one ledge to the next
 float ledges(float height, float steepness, float facing, Spot spot) {
     float spacing = LEDGE_RISE / steepness; // tiles
     float wander = (0.5 * spot.medium.y + 0.1 * spot.fine.y) / spacing;
-    float below = (1.0 - fract(height / LEDGE_RISE + wander)) * spacing; // tiles from the next one up
+    float below = (1.0 - fract(height / LEDGE_RISE + wander)) * spacing; // tiles under the next
     float reach = min(0.75 * spacing, 2.2);
     float skirt = 1.0 - saturated(below / reach);
     float lip = 1.0 - saturated((spacing - below) / (0.6 * reach));

@@ -7,7 +7,7 @@ uniform float u_texel; // of a page, in tiles
 
 vec4 page_at(vec2 uv) {
 #if CRISP
-    // Blend neighboring texels over one pixel only: squares stay sharp, and their edges do not crawl.
+    // Blend texels over one pixel only: squares stay sharp, and their edges do not crawl.
     vec2 texel = uv * u_atlas_texels, seam = floor(texel + 0.5);
     uv = (seam + clamp((texel - seam) * max(u_texel / u_pixel, 1.0), -0.5, 0.5)) / u_atlas_texels;
 #endif

@@ -66,7 +66,8 @@ float sand(Spot spot) {
     float across = (fract(phase) - 0.5) / 1.8;
     float width = 0.16 * (spot.broad.x * 0.7 + spot.medium.y * 0.6);
     float fades = smoothstep(0.0, 0.025, width) * legible(0.12);
-    float ridge = 0.26 * edge(width - abs(across - width)) - 0.2 * edge(width * 0.7 - abs(across + width * 0.7));
+    float ridge = 0.26 * edge(width - abs(across - width));
+    ridge -= 0.2 * edge(width * 0.7 - abs(across + width * 0.7));
     Mark mark = scattered(spot.place, 2.0, 0.06);
     float grain = edge(0.018 + 0.018 * mark.luck.w - length(mark.offset)) * step(mark.luck.z, 0.2);
     return 0.22 * spot.broad.z + ridge * fades - 0.45 * grain * legible(0.06);
@@ -113,7 +114,8 @@ float snow(Spot spot) {
     float drift = edge((1.0 - lee) * 1.6 - u_texel) * lee * lee * lee;
     Mark mark = scattered(spot.place, 2.0, 0.06);
     float sparkle = edge(0.04 - abs(mark.offset.x) - abs(mark.offset.y)) * step(mark.luck.z, 0.1);
-    return -0.36 * drift * smoothstep(-0.1, 0.3, spot.broad.x) + 0.9 * sparkle * legible(0.06) - 0.05;
+    drift *= smoothstep(-0.1, 0.3, spot.broad.x);
+    return -0.36 * drift + 0.9 * sparkle * legible(0.06) - 0.05;
 }
 
 // Courses of dressed stone, `per_tile` of them each way.
@@ -124,7 +126,8 @@ float masonry(Spot spot, vec2 per_tile) {
     vec2 offset = (fract(grid) - 0.5) / per_tile;
     float rounding = 0.04 + 0.05 * luck.y;
     vec2 past = abs(offset) - 0.5 / per_tile + rounding;
-    float inside = rounding - length(max(past, 0.0)) - min(max(past.x, past.y), 0.0) - 0.017 + 0.018 * spot.fine.z;
+    float inside = rounding - length(max(past, 0.0)) - min(max(past.x, past.y), 0.0);
+    inside += 0.018 * spot.fine.z - 0.017; // the joint
     vec2 outward = normalize(max(past, 1e-4)) * sign(offset);
     float stone = 0.55 * (luck.x - 0.5) + 0.4 * edge(0.035 - inside) * dot(outward, TOWARD_SUN);
     return mix(stone, -0.9, (1.0 - edge(inside)) * legible(0.09)) * legible(0.4);

@@ -16,7 +16,8 @@ struct Biome {
 };
 
 Biome biome(int id) {
-    vec4 look = texelFetch(u_palette, ivec2(id, 0), 0), under = texelFetch(u_palette, ivec2(id, 1), 0);
+    vec4 look = texelFetch(u_palette, ivec2(id, 0), 0);
+    vec4 under = texelFetch(u_palette, ivec2(id, 1), 0);
     return Biome(look.rgb, under.rgb, int(look.a * 255.0 + 0.5), under.a > 0.0);
 }
 
@@ -27,7 +28,7 @@ struct Around {
     int tags[9];
     uint borders[9];
     float weights[9]; // of the quadratic B-spline
-    vec3 blended;     // their data, by those weights
+    vec3 blended;     // the shore's level, the open water and the height, by those weights
     vec2 slope;       // of the blended height
     vec2 own_slope;   // the same across the middle tile
 };
@@ -39,9 +40,9 @@ Around around(vec2 place) {
     place = clamp(place, -0.999, u_samples + 0.999); // an overview's gutter is wider than its data
     near.tile = ivec2(floor(place)) + MARGIN;
     near.within = fract(place);
-    vec2 rest = 1.0 - near.within;
-    vec2 spline[3] = vec2[3](0.5 * rest * rest, 0.5 + near.within * rest, 0.5 * near.within * near.within);
-    vec2 rate[3] = vec2[3](-rest, rest - near.within, near.within);
+    vec2 gone = near.within, rest = 1.0 - gone;
+    vec2 spline[3] = vec2[3](0.5 * rest * rest, 0.5 + gone * rest, 0.5 * gone * gone);
+    vec2 rate[3] = vec2[3](-rest, rest - gone, gone);
     near.blended = vec3(0.0);
     near.slope = near.own_slope = vec2(0.0);
     for (int i = 0; i < 9; i++) {
@@ -52,8 +53,9 @@ Around around(vec2 place) {
         near.tags[i] = int(words.w);
         near.weights[i] = spline[i % 3].x * spline[i / 3].y;
         near.blended += near.weights[i] * data;
-        near.slope += vec2(rate[i % 3].x * spline[i / 3].y, spline[i % 3].x * rate[i / 3].y) * data.b;
-        near.own_slope += vec2(neighbor(i)) * data.b / 6.0;
+        vec2 rates = vec2(rate[i % 3].x * spline[i / 3].y, spline[i % 3].x * rate[i / 3].y);
+        near.slope += rates * data.z;
+        near.own_slope += vec2(neighbor(i)) * data.z / 6.0;
     }
 #if !MIXED
     for (int i = 0; i < 9; i++) near.tags[i] = near.tags[OWN] & (ID | WATER);
@@ -72,7 +74,9 @@ mat3 flagged(Around near, int flag) {
 float distance_to(mat3 mask, vec2 within) {
     vec3 dx = vec3(within.x, 0.0, 1.0 - within.x), dy = vec3(within.y, 0.0, 1.0 - within.y);
     vec3 least = vec3(1.0);
-    for (int row = 0; row < 3; row++) least = min(least, dx * dx + dy[row] * dy[row] + (1.0 - mask[row]));
+    for (int row = 0; row < 3; row++) {
+        least = min(least, dx * dx + dy[row] * dy[row] + (1.0 - mask[row]));
+    }
     return sqrt(min(least.x, min(least.y, least.z)));
 }
 

@@ -4,7 +4,8 @@ const float FACE_HEIGHT = 0.42; // tiles; under a half, so that a tile's center 
 
 // How much of a soft box, `radius` tiles each way from a point, lies on marked tiles.
 float covered(mat3 mask, vec2 within, float radius) {
-    vec2 before = 1.0 - smoothstep(-radius, radius, within), after = smoothstep(-radius, radius, within - 1.0);
+    vec2 before = 1.0 - smoothstep(-radius, radius, within);
+    vec2 after = smoothstep(-radius, radius, within - 1.0);
     vec3 along_x = vec3(before.x, 1.0 - before.x - after.x, after.x);
     vec3 along_y = vec3(before.y, 1.0 - before.y - after.y, after.y);
     return dot(along_x, mask * along_y);
@@ -45,9 +46,11 @@ Wall shaped_wall(Biome stone, mat3 mask, vec2 within, Spot spot) {
     float face = 1.0 - edge(min(depth, depth_in(mask, foot, rounding)));
 
     float soft = rounding + 0.08;
-    float rim = 1.0 - smoothstep(0.68, 0.8, min(covered(mask, place, soft), covered(mask, foot, soft)));
+    float on_top = min(covered(mask, place, soft), covered(mask, foot, soft));
+    float rim = 1.0 - smoothstep(0.68, 0.8, on_top);
     float low = 1.0 - covered(mask, place - vec2(0.0, 0.1), 0.45);
-    float ribs = built ? masonry(spot, vec2(2.0, 5.0)) : 0.7 * (edge(0.3 * noise(spot.place * vec2(1.0, 0.125), 1.5).x) - 0.5);
+    float columns = edge(0.3 * noise(spot.place * vec2(1.0, 0.25), 1.5).x) - 0.5;
+    float ribs = built ? masonry(spot, vec2(2.0, 5.0)) : 0.7 * columns;
     float top_tone = (built ? 0.6 : 0.0) + 1.1 * rim * legible(0.15);
     float face_tone = (built ? -0.55 - 1.2 * low : 0.4 - 2.8 * low) + ribs * legible(0.12);
     float outline = (1.0 - edge(depth - 0.035)) * legible(0.08);
@@ -74,7 +77,11 @@ Wall wall_at(Around near, Spot spot, bool overview, bool wet) {
     int tag = nearest_wall(near);
     Biome stone = biome(tag & ID);
     if (tag == 0 || overview) return Wall(stone, mask[1][1], 0.0, 0.0, 0.0);
-    Wall wall = SMOOTH == 1 ? shaped_wall(stone, mask, near.within, spot) : square_wall(stone, mask, near.within);
+#if SMOOTH
+    Wall wall = shaped_wall(stone, mask, near.within, spot);
+#else
+    Wall wall = square_wall(stone, mask, near.within);
+#endif
     if (wet) wall.body = 0.0;
     return wall;
 }

@@ -65,7 +65,8 @@ float stroke(Waves waves, vec2 along, float half_length, float size) {
     float lengthwise = dot(waves.offset, along) / half_length;
     float sideways = abs(dot(waves.offset, vec2(-along.y, along.x)));
     float width = 0.055 * (size - lengthwise * lengthwise);
-    return ramp(-0.5, 0.5, (width - sideways) / max(1.4 * u_pixel, 0.03)) * ramp(0.0, 0.025, width) * ramp(0.5, 0.25, waves.web);
+    float inside = ramp(-0.5, 0.5, (width - sideways) / max(1.4 * u_pixel, 0.03));
+    return inside * ramp(0.0, 0.025, width) * ramp(0.5, 0.25, waves.web);
 }
 
 // A rim of foam that swells and ebbs, and a broken wavelet that runs in to meet it.
@@ -108,7 +109,8 @@ float animate(inout vec3 color, vec4 foam, vec4 ripple, float shore) {
     Waves wide = waves_at(bent - carry * (fract(age + 0.5) - 0.5), 3.0, vec2(-2.0, 1.0));
 #else
     vec2 slants = vec2(place.x + 2.0 * place.y, 3.0 * place.x - place.y) / 16.0;
-    Waves wide = Waves(vec2(FAR_OUT), 0.0, 0.3 * (zigzag(slants.x + u_time / 20.0) - zigzag(slants.y)));
+    float sway = zigzag(slants.x + u_time / 20.0) - zigzag(slants.y);
+    Waves wide = Waves(vec2(FAR_OUT), 0.0, 0.3 * sway);
 #endif
     bent += calm * wide.swell * vec2(0.2, 0.6);
     Waves close = waves_at(bent - carry * (fract(age) - 0.5), 5.0, vec2(3.0, 1.0));
@@ -117,7 +119,8 @@ float animate(inout vec3 color, vec4 foam, vec4 ripple, float shore) {
 #if QUALITY == HIGH
     color = bent_bed(ripple.xy + vec2(close.swell, wide.swell) * 0.8 * calm * u_motion, shore);
 #endif
-    float web = mix(close.web * (0.8 + 0.8 * wide.swell), 0.9 * mix(wide.web, close.web, share), running);
+    float carried_web = 0.9 * mix(wide.web, close.web, share);
+    float web = mix(close.web * (0.8 + 0.8 * wide.swell), carried_web, running);
     float caustics = ramp(0.3, 0.9, web);
     caustics *= caustics * ramp(0.1, 0.7, shore) * u_motion;
     color = mix(color * (1.0 + swell * 0.11), foam.rgb, caustics * foam.a);
@@ -125,7 +128,8 @@ float animate(inout vec3 color, vec4 foam, vec4 ripple, float shore) {
     // Strokes lie along the current. On calm water they lie level, and come and go as glints.
     vec2 along = running > 0.0 ? flow / speed : vec2(1.0, 0.0);
     float glint = ramp(-0.05, -0.3, wide.swell) * ramp(0.9, 1.0, calm) * ramp(0.8, 1.6, shore);
-    float froth = 0.6 * stroke(close, along, 0.3 + 0.3 * running, max(glint, running * min(1.5 * share, 1.0) * ramp(-0.2, 0.05, close.swell)));
+    float streak = running * min(1.5 * share, 1.0) * ramp(-0.2, 0.05, close.swell);
+    float froth = 0.6 * stroke(close, along, 0.3 + 0.3 * running, max(glint, streak));
 #if AT_BANK
     froth = max(froth, 0.6 * stroke(wide, along, 0.7, running * min(1.5 - 1.5 * share, 1.0)));
     froth = max(froth, lapping(shore, lag + 0.25 * swell, 1.5 * swell, ripple.a, calm));
