@@ -57,6 +57,10 @@ def empty_field(box: Box) -> str | None:
 
 def covering(box: Box, others: Mapping[str, Box]) -> list[str] | None:
     """The names of some other boxes that together hold all of ``box``, none of them spare."""
+    if empty_field(box):
+        return []
+    others = {name: _narrower(other, box) for name, other in others.items()}
+    box = {field: box[field] for other in others.values() for field in other if field in box}
     needed = [name for name, other in others.items() if not empty_field(common(box, other))]
     for name in needed:
         if _covers([others[name]], box):
@@ -67,6 +71,15 @@ def covering(box: Box, others: Mapping[str, Box]) -> list[str] | None:
         if _covers([others[kept] for kept in needed if kept != name], box):
             needed.remove(name)
     return needed
+
+
+def _narrower(other: Box, box: Box) -> Box:
+    """Only the limits of ``other`` that cut into ``box``. The rest would only slow the proof."""
+    return {
+        name: (low, high)
+        for name, (low, high) in other.items()
+        if low > box.get(name, ANY)[0] or high < box.get(name, ANY)[1]
+    }
 
 
 def _covers(others: list[Box], box: Box) -> bool:

@@ -198,3 +198,17 @@ def test_a_lone_island_is_measured_where_it_lies(x, y, radius):
     found = take_census(World(formula_world(cone, shore=0)).terrain)
     assert found.ground == pytest.approx(Rect.around(x, y, radius), abs=radius / 10)
     assert found.shares["grass"] == pytest.approx(3.1416 / 4, abs=0.06)
+
+
+def test_fields_that_no_rule_bounds_add_no_work_to_a_proof(monkeypatch):
+    def boxes_made(spare_fields):
+        biomes = [{"name": f"b{index}", "below": f"{index + 1}%"} for index in range(20)]
+        fields = {f"f{index}": {} for index in range(spare_fields)}
+        world = World({"fields": fields, "biomes": [*biomes, {"name": "rest"}]})
+        calls.clear()
+        assert warnings(world) == []
+        return len(calls)
+
+    calls, common = [], ranges.common
+    monkeypatch.setattr(ranges, "common", lambda *boxes: calls.append(1) or common(*boxes))
+    assert boxes_made(30) == boxes_made(0)
