@@ -29,7 +29,8 @@ from procgen.errors import Problem
 _CORE_TYPES = ("str", "int", "float", "bool", "null", "map", "seq")
 _CORE_TAGS = {None, "!", *(f"tag:yaml.org,2002:{name}" for name in _CORE_TYPES)}
 _END_EVENTS = (yaml.MappingEndEvent, yaml.SequenceEndEvent)
-_HIDDEN_VALUE = re.compile(rf" +({syntax.HEX_COMMENT}|#(?= *(?:[\r\n]|\Z)))")
+_COLON = re.compile(r"[ \t]*:")
+_HIDDEN_VALUE = re.compile(rf"[ \t]+({syntax.HEX_COMMENT}|#(?= *(?:[\r\n]|\Z)))")
 _WHOLE_PART = re.compile(r"[+-]?[0-9]+")
 _DECIMAL_PART = re.compile(r"[0-9]+(?:[eE][+-]?[0-9]+)? ?%?")
 
@@ -205,10 +206,10 @@ class _Composer:
 
     def hidden_value(self, key: Scalar, blank: Scalar) -> Scalar:
         """A blank value, or the one that was meant if a ``#`` turned it into a comment."""
-        after_colon = self.source.text.find(":", key.end, key.end + 80) + 1
-        found = _HIDDEN_VALUE.match(self.source.text, after_colon) if after_colon else None
+        colon = _COLON.match(self.source.text, key.end)
+        found = colon and _HIDDEN_VALUE.match(self.source.text, colon.end())
         if not found:
-            return replace(blank, start=key.start, end=max(key.end, after_colon))
+            return replace(blank, start=key.start, end=colon.end() if colon else key.end)
         start, end = found.span(1)
         self.hidden.append((start, end))
         return replace(blank, text=found[1], start=start, end=end)

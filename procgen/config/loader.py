@@ -8,6 +8,7 @@ Share(percent=35.0)
 import os
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -96,11 +97,16 @@ def locate_key(config: Config, *trail: str, message: str = "") -> Problem:
     if not config.files:
         return Problem(message)
     try:
-        tree, _ = merged_tree(config.files[0], Report())
+        tree = _tree_of_sources(tuple(map(Source.read, config.files)))
     except ConfigError:
         return Problem(message, config.files[0])
     key, _ = follow(tree, trail)
     return Problem(message, config.files[0]) if key is tree else key.problem(message)
+
+
+@lru_cache(maxsize=1)  # one config may have hundreds of warnings
+def _tree_of_sources(sources: tuple[Source, ...]) -> Node:
+    return merged_tree(sources[0], Report())[0]
 
 
 def _layers(top: Path | Source | Mapping[str, Any], report: Report) -> list[Table]:

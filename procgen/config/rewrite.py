@@ -108,7 +108,8 @@ class _Rewriter:
         if node.alias:
             return [_Splice(*node.alias, self.write(data))]
         if isinstance(node, Scalar) and node.is_blank:
-            return [_Splice(node.end, node.end, f" {self.write(data)}")]
+            colon = "" if self.text.endswith(":", 0, node.end) else ":"
+            return [_Splice(node.end, node.end, f"{colon} {self.write(data)}")]
         if isinstance(node, Items) and isinstance(data, list) and len(data) == len(node.items):
             pairs = zip(node.items, data, strict=True)
             changed = ((item, new) for item, new in pairs if not _is_number(item, new))

@@ -1,5 +1,6 @@
 """Notices when a config's files change, and loads it again. It polls, and starts no thread."""
 
+import stat
 import time
 import zlib
 from collections.abc import Callable, Mapping
@@ -101,6 +102,8 @@ def _stamp(path: Path, last: _Stamp | None) -> _Stamp | None:
     """A file's stamp, or None if it cannot be read. Only a new or freshly written one is opened."""
     try:
         status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            return None
         identity = status.st_mtime_ns, status.st_ctime_ns, status.st_ino, status.st_size
         if last and last.identity == identity and abs(time.time() - status.st_mtime) > CLOCK_GRAIN:
             return last

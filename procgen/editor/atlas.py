@@ -4,13 +4,12 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from procgen.editor.pieces import Piece, has_features, paint_full, paint_plain, pieces_in
+from procgen.editor.pieces import Piece, draft_of, has_features, paint_full, paint_plain, squares_in
 from procgen.editor.preview import Preview
 from procgen.editor.viewport import Viewport
 from procgen.export.shading import Pixels
 
-COARSEST = 2  # levels above the view's own
-QUICK_PIECES = 24  # how many can be painted within a frame, if their fields are at hand
+QUICK_PIXELS = 300_000  # how large a draft can be painted in every frame of a drag
 MAX_PIECES = 800
 
 
@@ -31,6 +30,8 @@ class Atlas:
         self._subject: tuple[Preview, str | None] | None = None
         self._painted: dict[Piece, _Painted] = {}
         self._wanted: list[Piece] = []
+        self._halved: Piece | None = None
+        self._draft: tuple[Piece, Pixels] | None = None
         self._work: Iterator[None] | None = None
 
     @property
@@ -41,19 +42,16 @@ class Atlas:
     def show(self, preview: Preview, field: str | None, view: Viewport) -> None:
         """Cover a view at once, however coarsely, with a field or else the biomes."""
         if self._subject != (preview, field):
-            self._subject, self._wanted = (preview, field), []
+            self._subject, self._wanted, self._draft = (preview, field), [], None
             self._painted.clear()
-        wanted = pieces_in(view, view.level)
-        if set(wanted) == set(self._wanted):
-            return
-        self._wanted = wanted
-        halved, coarsest = pieces_in(view, view.level + 1), pieces_in(view, view.level + COARSEST)
-        at_hand = (preview.landscape.has_grid(piece.samples(), piece.step) for piece in halved)
-        is_quick = len(halved) <= QUICK_PIECES and all(at_hand)
-        for piece in halved if is_quick else coarsest:
-            if piece not in self._painted:
-                self._keep(piece, paint_plain(preview, piece, field, roughly=True))
-        self._work = self._refine(preview, field, halved, wanted)
+        wanted, halved, quartered = squares_in(view), draft_of(view, 1), draft_of(view, 2)
+        is_sharp = view.shown_level == view.level and all(one in self._painted for one in wanted)
+        if not is_sharp and not (self._draft and self._draft[0] == halved):
+            is_at_hand = preview.landscape.has_grid(halved.samples(), halved.step)
+            self._paint_draft(preview, field, halved if is_at_hand else quartered)
+        if (wanted, halved) != (self._wanted, self._halved):
+            self._wanted, self._halved = wanted, halved
+            self._work = self._refine(preview, field, halved, wanted)
 
     def refine(self, budget: float) -> None:
         """Go on painting for about ``budget`` seconds."""
@@ -65,28 +63,34 @@ class Atlas:
 
     def layers(self, view: Viewport) -> Iterator[tuple[Piece, Pixels]]:
         """What to draw, each piece over those before it."""
-        is_sharp = all(piece in self._painted for piece in self._wanted)
-        if is_sharp and view.shown_level == view.level:
+        if view.shown_level == view.level and all(one in self._painted for one in self._wanted):
             pieces = self._wanted
-        else:  # other levels stand in, the nearest on top
-            pieces = sorted(self._painted, key=lambda piece: -abs(piece.level - view.level - 0.25))
-        return ((piece, self._painted[piece].pixels) for piece in pieces)
+        else:  # the squares of the levels next to this one stand in, over the draft
+            yield from filter(None, [self._draft])
+            near = (piece for piece in self._painted if abs(piece.level - view.level) <= 1)
+            pieces = sorted(near, key=lambda piece: -abs(piece.level - view.level + 0.25))
+        yield from ((piece, self._painted[piece].pixels) for piece in pieces)
 
     def _refine(
-        self, preview: Preview, field: str | None, halved: list[Piece], wanted: list[Piece]
+        self, preview: Preview, field: str | None, halved: Piece, wanted: list[Piece]
     ) -> Iterator[None]:
+        if halved.pixels.width * halved.pixels.height <= QUICK_PIXELS:
+            self._paint_draft(preview, field, halved)  # its fields serve the next drag, too
+            yield
         for piece in wanted:
             if piece not in self._painted:
                 self._keep(piece, paint_plain(preview, piece, field, roughly=False))
                 yield
-        for piece in halved:  # ready for the next drag of a threshold
-            preview.landscape.grid(piece.samples(), piece.step)
-            yield
         if field is None and has_features(preview, wanted[0].level):
             for piece in wanted:
                 if not (piece in self._painted and self._painted[piece].is_full):
                     self._keep(piece, (yield from paint_full(preview, piece)), is_full=True)
                     yield
+
+    def _paint_draft(self, preview: Preview, field: str | None, piece: Piece) -> None:
+        if not (self._draft and self._draft[0] == piece):
+            self._draft = piece, paint_plain(preview, piece, field, roughly=True)
+            self.version += 1
 
     def _keep(self, piece: Piece, pixels: Pixels, *, is_full: bool = False) -> None:
         self._painted[piece] = _Painted(pixels, is_full)

@@ -67,7 +67,10 @@ class Chart:
 
 def _smoothed(counts: NDArray[np.intp], cuts: list[int]) -> Doubles:
     """Each row averaged with those near it, but never across a cut."""
-    rows, edges = np.arange(len(counts)), np.unique([0, *cuts, len(counts)])
+    rows, edges = (
+        np.arange(len(counts)),
+        np.unique(np.clip([0, *cuts, len(counts)], 0, len(counts))),
+    )
     part = edges.searchsorted(rows, "right")
     first = np.maximum(rows - SMOOTHING, edges[part - 1])
     last = np.minimum(rows + SMOOTHING + 1, edges[part])

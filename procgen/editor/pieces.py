@@ -1,4 +1,4 @@
-"""The map is a pyramid of square pieces, each painted on its own."""
+"""Paints the map in pieces: one coarse draft of the whole view, and sharp squares over it."""
 
 import math
 from collections.abc import Generator
@@ -15,20 +15,20 @@ from procgen.export.marks import Marks
 from procgen.export.ramp import paint_field
 from procgen.export.shading import REACH, Pixels, paint_area
 from procgen.terrain.area import Area, Objects
-from procgen.units import Rect
+from procgen.units import Rect, square
 
 SIDE = 128  # pixels
+DRAFT_GRID = 16  # a draft's edges lie on multiples of this, so a short pan needs no new one
 RIM = 1  # pixels more on each side, so that pieces blend into each other when enlarged
 
 _marks = lru_cache(maxsize=2)(Marks)
 
 
 class Piece(NamedTuple):
-    """One square of the map, whose pixels are 2^level tiles wide."""
+    """A rectangle of the map, in ``pixels`` that are 2^level tiles wide."""
 
     level: int
-    column: int
-    row: int
+    pixels: Rect
 
     @property
     def step(self) -> int:
@@ -41,34 +41,38 @@ class Piece(NamedTuple):
         return 1 << max(-self.level, 0)
 
     @property
-    def side(self) -> int:
-        """In tiles."""
-        return SIDE * self.step // self.zoom
-
-    @property
-    def corner(self) -> tuple[float, float]:
-        """Where it is drawn from, so that each sample's pixel is centered on its own tile."""
+    def ground(self) -> tuple[float, float, float, float]:
+        """Its left, bottom, width and height in tiles, with each sample centered on its tile."""
+        x, y, width, height = (count * 2.0**self.level for count in self.pixels)
         back = (self.step - 1) / 2
-        return self.column * self.side - back, self.row * self.side - back
+        return x - back, y - back, width, height
 
     def samples(self, margin: int = REACH) -> Rect:
         """Its first tile and its size in samples, with some more all around."""
-        count, back = SIDE // self.zoom + 2 * margin, margin * self.step
-        return Rect(self.column * self.side - back, self.row * self.side - back, count, count)
+        x, y, width, height = self.pixels.in_units_of(self.zoom).grown(margin)
+        return Rect(x * self.step, y * self.step, width, height)
 
 
-def pieces_in(view: Viewport, level: int) -> list[Piece]:
-    """The pieces that cover a view once it has stopped zooming, from the center out."""
-    origin = Piece(level, 0, 0)
-    x, y = (
-        (at - start) / origin.side
-        for at, start in zip((view.x, view.y), origin.corner, strict=True)
-    )
-    pixel = 2.0 ** max(view.level, min(view.shown_level, view.level + 1)) / origin.side
-    across, up = view.width / 2 * pixel, view.height / 2 * pixel
-    places = Rect.covering(x - across, y - up, x + across, y + up).points()
-    nearest_first = sorted(places, key=lambda at: math.dist(at, (x - 0.5, y - 0.5)))
-    return [Piece(level, column, row) for column, row in nearest_first]
+def squares_in(view: Viewport) -> list[Piece]:
+    """The squares that cover a view once it has stopped zooming, from the center out."""
+    span = _pixels_in(view, view.level, view.level).in_units_of(SIDE)
+    center = span.x + (span.width - 1) / 2, span.y + (span.height - 1) / 2
+    places = sorted(span.points(), key=lambda place: math.dist(place, center))
+    return [Piece(view.level, square(column, row, SIDE)) for column, row in places]
+
+
+def draft_of(view: Viewport, coarseness: int) -> Piece:
+    """One piece, some levels coarser, that covers a view as it is now and as it will be."""
+    widest = max(view.level, math.ceil(view.shown_level))
+    level = widest + coarseness
+    return Piece(level, _pixels_in(view, widest, level).in_units_of(DRAFT_GRID).scaled(DRAFT_GRID))
+
+
+def _pixels_in(view: Viewport, view_level: int, level: int) -> Rect:
+    """The pixels of a level that a view would show at ``view_level``, with one more all around."""
+    size, shrink = 2.0**level, 2.0 ** (view_level - level)
+    x, y, across, up = view.x / size, view.y / size, view.width * shrink, view.height * shrink
+    return Rect.covering(x - across / 2, y - up / 2, x + across / 2, y + up / 2).grown(1)
 
 
 def paint_plain(preview: Preview, piece: Piece, field: str | None, *, roughly: bool) -> Pixels:
@@ -77,12 +81,12 @@ def paint_plain(preview: Preview, piece: Piece, field: str | None, *, roughly: b
     fields = preview.landscape.grid(rect, piece.step)
     if field is not None:
         values = enlarge(fields[field], piece.zoom)
-        return _trimmed(paint_field(values, *preview.landscape.range_of(field)))
+        return _trimmed(paint_field(values, *preview.landscape.range_of(field)), piece)
     biomes = preview.biomes(fields)
     still = np.zeros((*biomes.shape, 2), np.float32)
     area = Area(preview.config, rect.x, rect.y, piece.step, biomes, fields, still, Objects.of(()))
     relief = preview.relief(piece.step, roughly=roughly)
-    return _trimmed(paint_area(area, relief, piece.zoom, _wanted_part(rect, piece)))
+    return _trimmed(paint_area(area, relief, piece.zoom, _wanted_part(rect, piece)), piece)
 
 
 def has_features(preview: Preview, level: int) -> bool:
@@ -101,13 +105,13 @@ def paint_full(preview: Preview, piece: Piece) -> Generator[None, None, Pixels]:
         ground = Rect(rect.x, rect.y, rect.width * piece.step, rect.height * piece.step)
         yield from terrain.prepare(ground)
         land = rivers.without_rivers(terrain, terrain.generate(rect, piece.step))
-        return _trimmed(rivers.with_river_lines(paint_area(land, relief), terrain, land))
+        return _trimmed(rivers.with_river_lines(paint_area(land, relief), terrain, land), piece)
     marks = _marks(preview.config.objects, piece.zoom)
     rect = piece.samples(max(REACH, marks.reach))
     yield from terrain.prepare(rect)
     area = terrain.generate(rect)
     ground_picture = paint_area(area, relief, piece.zoom, _wanted_part(rect, piece))
-    return _trimmed(marks.drawn_on(ground_picture, area, piece.samples(RIM)))
+    return _trimmed(marks.drawn_on(ground_picture, area, piece.samples(RIM)), piece)
 
 
 def _wanted_part(samples: Rect, piece: Piece) -> tuple[slice, slice]:
@@ -116,6 +120,7 @@ def _wanted_part(samples: Rect, piece: Piece) -> tuple[slice, slice]:
     return slice(spare, samples.height - spare), slice(spare, samples.width - spare)
 
 
-def _trimmed(picture: Pixels) -> Pixels:
-    spare = (len(picture) - SIDE) // 2 - RIM
-    return picture[spare : spare + SIDE + 2 * RIM, spare : spare + SIDE + 2 * RIM].copy()
+def _trimmed(picture: Pixels, piece: Piece) -> Pixels:
+    _, _, width, height = piece.pixels.grown(RIM)
+    spare = (len(picture) - height) // 2
+    return picture[spare : spare + height, spare : spare + width].copy()

@@ -10,6 +10,7 @@ from procgen.world.survey import EVERYWHERE
 
 LEVELS = -4, 10  # from 16 pixels a tile to 1,024 tiles a pixel
 FEATURES_ACROSS = 2.5  # of the largest in the first view
+HOME_SHOWN = 0.7  # at least this much of a finite world's width; its edges are mostly empty
 ZOOM_TIME = 0.06  # seconds in which a zoom goes two thirds of the way
 
 
@@ -69,16 +70,15 @@ class Viewport:
         self.pan(self._pivot[0] - x, self._pivot[1] - y)
 
     def go_home(self, preview: Preview) -> None:
-        """Show all of a finite world, or a few of an endless one's largest features."""
+        """Show a finite world, or a few of an endless one's largest features."""
         ground = preview.landscape.ground
         if ground == EVERYWHERE:
             self.x = self.y = 0
             level = round(math.log2(FEATURES_ACROSS * _largest_scale(preview) / self.width))
         else:
             self.x, self.y = ground.x + ground.width / 2, ground.y + ground.height / 2
-            level = math.ceil(
-                math.log2(max(ground.width / self.width, ground.height / self.height))
-            )
+            fit = max(ground.width / self.width, ground.height / self.height)
+            level = math.ceil(math.log2(fit * HOME_SHOWN))
         self.shown_level = self.level = _allowed(level)
 
 

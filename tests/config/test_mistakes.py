@@ -47,6 +47,7 @@ MISTAKES = [
     ("below: 0.48", "below: 0.48, above: 0.48", "smaller"),
     ('"#17457a"', "#17457a", '"#17457a"'),
     ('"#d9b56a"', "#d9b", '"#d9b"'),
+    (' "#d9b56a"', "\t#d9b56a", '"#d9b56a"'),
     ('"#17457a"', '"#17457"', "#rrggbb"),
     ('"#17457a"', "gren", "Did you mean 'green'?"),
     ('color: "#d9b56a"', "symbol: #", '"#"'),

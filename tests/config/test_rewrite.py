@@ -36,6 +36,7 @@ CASES = [
     ("extends: b", SEA, 0.5, "extends: b\nbiomes:\n  - {name: sea, below: 0.5}"),
     ("biomes:\n- name: b\nseed: 1", SEA, 0.5,
      "biomes:\n- name: b\n- {name: sea, below: 0.5}\nseed: 1"),
+    ("{fields, seed: 1}", GAIN, 2.0, "{fields: {a: {gain: 2}}, seed: 1}"),
     ("{biomes: []}", SEA, 0.5, "{biomes: [{name: sea, below: 0.5}]}"),
     ("fields: {a: {scale: [1.50, 6]}}", ("fields", "a", "scale"), (1.5, 7.0),
      "fields: {a: {scale: [1.50, 7]}}"),

@@ -37,8 +37,8 @@ def covers(atlas, view):
     x, y = view.tile_under(*np.meshgrid(np.arange(view.width) + 0.5, np.arange(view.height) + 0.5))
     covered = np.zeros(x.shape, bool)
     for piece, _ in atlas.layers(view):
-        left, bottom = piece.corner
-        covered |= (x >= left) & (x < left + piece.side) & (y >= bottom) & (y < bottom + piece.side)
+        left, bottom, width, height = piece.ground
+        covered |= (x >= left) & (x < left + width) & (y >= bottom) & (y < bottom + height)
     return covered.all()
 
 
@@ -91,7 +91,7 @@ def test_zooming_keeps_the_ground_under_the_pointer():
     assert view.tile_under(100, 50) == pytest.approx(ground, abs=1e-4)
 
 
-def test_home_shows_all_of_a_finite_world():
+def test_home_shows_a_finite_world():
     island = {
         "fields": {"elevation": "300 - sqrt((x - 500) * (x - 500) + y * y)"},
         "biomes": [{"name": "sea", "below": 0}, {"name": "land"}],

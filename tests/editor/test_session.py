@@ -91,8 +91,9 @@ def test_a_save_that_gives_up_an_edit_says_so(session, path):
 
 
 @pytest.mark.parametrize(
-    "keys", ["scale: 40", "{noise: cellular, output: edge, scale: [9, 5], warp: {scale: 9, strength: 2}}"]
-)  # fmt: skip
+    "keys",
+    ["scale: 40", "{noise: cellular, output: edge, scale: [9, 5], warp: {scale: 9, strength: 2}}"],
+)
 def test_every_control_of_a_noise_field_gives_a_valid_config(path, keys):
     path.write_bytes(TEXT.replace("scale: 40", keys).encode())
     document = Document(path)

@@ -1,5 +1,6 @@
 """What floats over the map: the explanation of a tile, warnings, and the scale."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from procgen.editor.chart import rounded_down
@@ -7,6 +8,7 @@ from procgen.editor.session import Session
 from procgen.editor.ui import theme
 from procgen.editor.ui.pen import Pen, width_of, wrapped
 from procgen.editor.ui.theme import Rgb
+from procgen.errors import Problem
 from procgen.world.explain import Explanation
 
 INSET = 12  # from the map's edge
@@ -73,7 +75,7 @@ def _reasons(explanation: Explanation, chosen: str | None) -> list[_Line]:
 def paint_warnings(pen: Pen, session: Session, map_width: float) -> None:
     """Why the file does not load, or else the rules that do nothing."""
     if session.trouble:
-        problems = [str(one._replace(excerpt="")) for one in session.trouble.problems]
+        problems = [_in_short(problem) for problem in session.trouble.problems]
         title, color = "The file has a mistake. This is its last good version.", theme.BAD
     else:
         problems = [finding.problem.message for finding in session.findings]
@@ -92,6 +94,11 @@ def paint_warnings(pen: Pen, session: Session, map_width: float) -> None:
     pen.text(x, y, title, color, 12, bold=True, room=room)
     for index, line in enumerate(lines, 1):
         pen.text(x, y + 2 + LINE * index, line, size=12, room=room + 4)
+
+
+def _in_short(problem: Problem) -> str:
+    path = problem.path and Path(problem.path.name)
+    return str(problem._replace(path=path, excerpt=""))
 
 
 def paint_scale(pen: Pen, tiles_per_pixel: float, right: float, bottom: float) -> None:

@@ -19,6 +19,7 @@ PLOT_TOP = 26
 PLOT_BOTTOM = 134
 TAGS_TOP = 156
 TAG_SIZE = 88, 36
+NARROW_TAG = 24  # a tag that is squeezed to this width is only a swatch
 GRIP = 6  # pixels to each side of a handle's line that take hold of it
 
 
@@ -63,7 +64,7 @@ class Histogram(Panel):
         return theme.PADDING + self._length * min(max((value - low) / (high - low), 0), 1)
 
     def _x_of_handle(self, handle: Handle) -> int:
-        return round(self._x_of(handle.value(self.session.preview.landscape)))
+        return int(self._x_of(handle.value(self.session.preview.landscape)))
 
     def _paint_plot(self, pen: Pen) -> None:
         session, height = self.session, PLOT_BOTTOM - PLOT_TOP - 18
@@ -71,7 +72,8 @@ class Histogram(Panel):
         if session.shows_field:
             picture = plot.in_ramp(height, theme.PANEL)
         else:
-            cuts = [self._x_of_handle(handle) - theme.PADDING for handle in session.handles]
+            columns = [self._x_of_handle(handle) - theme.PADDING for handle in session.handles]
+            cuts = [*columns, *(column + 1 for column in columns)]  # both sides of each line
             picture = plot.in_biomes(height, theme.PANEL, cuts)
         place = LBWH(theme.PADDING, self.height - PLOT_BOTTOM, self._length, height)
         self._pictures.draw([(picture, place)], self.rect)
@@ -94,21 +96,23 @@ class Histogram(Panel):
         pen.dot(x + is_chosen, PLOT_TOP + 8, 6, ink)
         pen.dot(x + is_chosen, PLOT_TOP + 8, 4, handle.color or theme.PANEL)
 
-        left, height = round(place - width / 2) + 2, TAG_SIZE[1]
+        gap = 4 if width > NARROW_TAG else 1
+        left, height = round(place - (width - gap) / 2), TAG_SIZE[1]
         fill = theme.CHOSEN if is_chosen else theme.HOVERED if is_hovered else theme.RAISED
-        pen.box(left, TAGS_TOP, width - 4, height, fill)
+        is_swatch = width <= NARROW_TAG and not (is_chosen or is_hovered)
+        pen.box(left, TAGS_TOP, width - gap, height, handle.color or fill if is_swatch else fill)
         indent = 5 if handle.color is None else 12
-        if handle.color and width > 16:
+        if handle.color and width > NARROW_TAG:
             pen.box(left + 4, TAGS_TOP + 5, 4, height - 10, handle.color, 2)
         room = width - indent - 6
         pen.text(left + indent, TAGS_TOP + 11, handle.rule, size=theme.SMALL, room=room)
         pen.text(left + indent, TAGS_TOP + 26, handle.label, size=12, bold=True, room=room)
 
-        condition = f"{handle.trail[0][:-1].title()} {handle.rule}: {handle.field} {handle.label}"
+        condition = f"{handle.trail[0][:-1].title()} {handle.rule}, {handle.side}"
         hint = f"{condition}. Drag it, or choose it and nudge it with the comma and period keys."
         press, tall = partial(self._take_hold, handle), PLOT_BOTTOM - PLOT_TOP
         self.targets.append(Target(name, x - GRIP, PLOT_TOP, 2 * GRIP + 1, tall, press, hint))
-        self.targets.append(Target(name, left, TAGS_TOP, width - 4, height, press, hint))
+        self.targets.append(Target(name, left, TAGS_TOP, width - gap, height, press, hint))
 
     def _take_hold(self, handle: Handle) -> Callable[[Point], None]:
         self.session.choose_handle(handle)

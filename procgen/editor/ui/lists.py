@@ -21,7 +21,7 @@ class _List(Panel):
         super().__init__(session)
         self._first = 0.0
         self.scrolled = 0  # times, for `state`
-        self._revealed: int | None = None
+        self._revealed: tuple[int | None, int] | None = None
 
     def scroll(self, notches: float) -> None:
         self._first -= notches * ROWS_A_NOTCH
@@ -30,9 +30,9 @@ class _List(Panel):
     def rows_shown(self, pen: Pen, count: int, chosen: int | None) -> list[tuple[int, float]]:
         """The index and the top of each row in sight. It draws the scroll bar."""
         room = max(int((self.height - theme.HEADING - 4) // theme.ROW), 1)
-        if chosen is not None and chosen != self._revealed:
+        if chosen is not None and (chosen, room) != self._revealed:
             self._first = min(max(self._first, chosen - room + 1), chosen)
-        self._first, self._revealed = max(min(self._first, count - room), 0), chosen
+        self._first, self._revealed = max(min(self._first, count - room), 0), (chosen, room)
         first = round(self._first)
         if count > room:
             track = room * theme.ROW

@@ -73,7 +73,8 @@ class Map(Panel):
         self._pictures.draw([one for one in placed if one[1].overlaps(sight)], self.rect, RIM)
         right, bottom = self.width - cards.INSET, self.height - cards.INSET
         cards.paint_warnings(pen, self.session, self.width)
-        if not self._card_is_right():
+        is_narrow = self.width < cards.CARD_WIDTH + 2 * cards.SCALE_BAR
+        if not (self._card_is_right() or (self.explanation and is_narrow)):
             cards.paint_scale(pen, self.view.tiles_per_pixel, right, bottom)
         if self.explanation and self._asked and self._asked[0] is self.session.preview:
             left = right - cards.CARD_WIDTH if self._card_is_right() else cards.INSET
@@ -81,11 +82,11 @@ class Map(Panel):
 
     def _place_of(self, piece: Piece) -> Rect:
         # From the origin's own pixel, rounded, so that a still map's pixels are the screen's.
-        size = self.view.tiles_per_pixel
-        origin = self.view.pixel_of(*Piece(self.view.level, 0, 0).corner)
-        x, y = self.view.pixel_of(*piece.corner)
+        size, (left, bottom, width, height) = self.view.tiles_per_pixel, piece.ground
+        origin = self.view.pixel_of(*Piece(self.view.level, units.Rect(0, 0, 1, 1)).ground[:2])
+        x, y = self.view.pixel_of(left, bottom)
         x, y = x + round(origin[0]) - origin[0], y + round(origin[1]) - origin[1]
-        return LBWH(x, y, piece.side / size, piece.side / size)
+        return LBWH(x, y, width / size, height / size)
 
     def _card_is_right(self) -> bool:
         """Whether the card has to get out of the pointer's way."""
