@@ -10,6 +10,7 @@ from procgen.world.survey import EVERYWHERE
 
 LEVELS = -4, 10  # from 16 pixels a tile to 1,024 tiles a pixel
 FEATURES_ACROSS = 2.5  # of the largest in the first view
+CLOSEST_START = -2  # the level of 4 pixels a tile
 HOME_SHOWN = 0.7  # at least this much of a finite world's width; its edges are mostly empty
 ZOOM_TIME = 0.06  # seconds in which a zoom goes two thirds of the way
 
@@ -75,6 +76,7 @@ class Viewport:
         if ground == EVERYWHERE:
             self.x = self.y = 0
             level = round(math.log2(FEATURES_ACROSS * _largest_scale(preview) / self.width))
+            level = max(level, CLOSEST_START)
         else:
             self.x, self.y = ground.x + ground.width / 2, ground.y + ground.height / 2
             fit = max(ground.width / self.width, ground.height / self.height)
