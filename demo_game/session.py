@@ -17,6 +17,7 @@ from procgen import (
     preset_names,
 )
 
+SOURCE_KEY = "demo_config"  # in world.data
 RANDOM_SEEDS = range(1, 100_000)  # short enough to tell a friend
 
 
@@ -45,7 +46,7 @@ class Session:
     @classmethod
     def _resume(cls, config: str | None, seed: str | None, path: Path) -> Self:
         world = World.open(path)
-        source = world.data.get("source")
+        source = world.data.get(SOURCE_KEY)
         session = cls(world, source if isinstance(source, str) else None, path)
         if not session._is(config, seed):
             raise SaveError(
@@ -76,7 +77,7 @@ class Session:
     def save(self) -> None:
         """Write the world and its ``data``, if there is a file for them."""
         if self.save_path:
-            self.world.data["source"] = self.source
+            self.world.data[SOURCE_KEY] = self.source
             self.world.save(self.save_path)
 
     def another(self, preset: str | None = None) -> Self:

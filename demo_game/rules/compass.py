@@ -1,14 +1,17 @@
 """Chooses the shrine to point at."""
 
 import math
+import time
 from collections.abc import Iterator
 
 from demo_game.rules import shrines
 from demo_game.rules.shrines import Shrine
-from demo_game.units import Point, Tile
+from demo_game.units import Point, Tile, tile_of
 from procgen import World
 
+BUDGET = 0.001  # seconds a frame, give or take one step of the search
 WANDERING = 80  # tiles that the player goes before the compass looks around again
+GLANCING, SIGHT = 6, 14  # tiles; so often, and so far, it looks for one that the player came upon
 LOYALTY = 0.6  # it turns to another shrine only if that is this much of the way, or less
 
 
@@ -27,6 +30,7 @@ class Compass:
         self._lit = lit
         self._search: Iterator[Shrine | None] | None = None
         self._searched_from: Point = math.inf, math.inf
+        self._glanced_from: Point = math.inf, math.inf
 
     @property
     def is_searching(self) -> bool:
@@ -34,19 +38,22 @@ class Compass:
         return self._search is not None
 
     def update(self, place: Point) -> None:
-        """Take one step of the search, if one is due."""
+        """Search on for a moment, if a search is due."""
         if self.has_shrines and math.dist(place, self._searched_from) > WANDERING:
             self._search = shrines.search(self._world, place, self._lit)
             self._searched_from = place
-        if self._search is None:
-            return
-        try:
-            found = next(self._search)
-        except StopIteration:
-            self._search = None
-            return
-        if found and (
-            self.target is None
-            or math.dist(place, found.place) < LOYALTY * math.dist(place, self.target.place)
-        ):
-            self.target = found
+        if self.has_shrines and math.dist(place, self._glanced_from) > GLANCING:
+            self._glanced_from = place
+            near = shrines.look_around(self._world, tile_of(place), SIGHT, place, self._lit)
+            self._consider(near, place)
+        deadline = time.perf_counter() + BUDGET
+        for found in self._search or ():
+            self._consider(found, place)
+            if time.perf_counter() > deadline:
+                return
+        self._search = None
+
+    def _consider(self, shrine: Shrine | None, place: Point) -> None:
+        best = math.dist(place, self.target.place) if self.target else math.inf
+        if shrine and math.dist(place, shrine.place) < LOYALTY * best:
+            self.target = shrine

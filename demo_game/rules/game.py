@@ -4,7 +4,7 @@ import math
 
 import arcade
 
-from demo_game.rules.hands import Hands
+from demo_game.rules.hands import Hands, Item
 from demo_game.rules.hero import Hero
 from demo_game.rules.news import News, Notice, Skipped, Sound
 from demo_game.rules.progress import Progress
@@ -88,27 +88,25 @@ class Game:
     def _on_splash(
         self, position: Point, strength: float, sprite: arcade.BasicSprite | None, wet: bool
     ) -> None:
-        place, hands = self.land.to_tiles(position), self.hands
-        if sprite is None:
-            return
-        if sprite in (self.hero.sprite, self.hero.boat):
+        place = self.land.to_tiles(position)
+        if sprite is self.hero.sprite:
             self.news.append(Sound("wade", place))
+        if sprite is None or sprite not in self.hands.flights:
             return
-        name = "thud" if not wet else "skip" if sprite in hands.skimming else "splash"
+        item, throw = self.hands.flights[sprite]
+        has_skipped = throw.state == "flying"
+        name = "skip" if has_skipped else "splash" if wet else "thud"
         self.news.append(Sound(name, place, math.sqrt(abs(strength))))
-        if sprite in hands.lanterns:
+        if has_skipped:
+            self.news.append(Skipped(throw.skips, place))
+        elif item is Item.LANTERN:
             self.quest.adopt(sprite)
-        elif sprite in hands.skimming:
-            self._count_skip(hands.skimming[sprite], place)
-            hands.skimming[sprite] += 1
-
-    def _count_skip(self, count: int, place: Point) -> None:
-        if count:
-            self.news.append(Skipped(count, place))
-        if count > self.progress.longest_skip:
-            self.progress.longest_skip = count
-            if count >= PROUD_SKIP:
-                self.news.append(Notice(f"Longest skip: {count}", proud=True))
+        elif wet:
+            self.quest.count_stone(place)
+        if not has_skipped and throw.skips > self.progress.longest_skip:
+            self.progress.longest_skip = throw.skips
+            if throw.skips >= PROUD_SKIP:
+                self.news.append(Notice(f"New record: {throw.skips} skips", proud=True))
 
     def _on_reload(self) -> None:
         self.quest.look_again()

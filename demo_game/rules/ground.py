@@ -88,8 +88,8 @@ def _land_for(world: World, tile: Tile) -> str:
     if not lands:
         raise Refusal("This world has no open land")
     # The last natural biome is the config's catch-all, and so its plainest ground.
-    lands = sorted(lands[::-1], key=lambda biome: not biome.natural)
-    return _commonest(world, tile, [biome.name for biome in lands])
+    lands.sort(key=lambda biome: biome.natural)
+    return _commonest(world, tile, [biome.name for biome in reversed(lands)])
 
 
 def _commonest(world: World, tile: Tile, names: list[str]) -> str:

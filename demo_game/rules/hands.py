@@ -2,7 +2,7 @@
 
 import math
 from enum import Enum
-from weakref import WeakKeyDictionary, WeakSet
+from typing import NamedTuple
 
 import arcade
 
@@ -12,7 +12,7 @@ from demo_game.rules.news import Felled, News, Notice, Sound
 from demo_game.rules.props import prop
 from demo_game.rules.quest import LANTERN_SIZE
 from demo_game.units import TILE_SIZE, Point, Tile, ahead, bearing, middle_of, tile_of, within
-from procgen.arcade import WorldLayer
+from procgen.arcade import Throw, WorldLayer
 
 THROWING_RANGE, TOOL_RANGE = 18.0, 4.5  # tiles
 WIND_UP = 0.9  # seconds to full power
@@ -38,22 +38,27 @@ class Item(Enum):
         return self in (Item.STONE, Item.SKIPPING_STONE, Item.LANTERN)
 
 
+class Flight(NamedTuple):
+    """An item in the air, and the layer's word on how it is getting on."""
+
+    item: Item
+    throw: Throw
+
+
 class Hands:
     """Throws things, and works the ground.
 
     Attributes:
         aim: The point that the player means, however far off.
         held_for: Seconds since the press; None while nothing is pressed.
-        skimming: The skipping stones in flight, and how often each has come down.
-        lanterns: The lanterns in flight.
+        flights: What is in the air, or came down in this very frame.
     """
 
     def __init__(self, land: WorldLayer, hero: Hero, news: list[News]) -> None:
         self.item = Item.STONE
         self.aim = hero.place
         self.held_for: float | None = None
-        self.skimming = WeakKeyDictionary[arcade.BasicSprite, int]()
-        self.lanterns = WeakSet[arcade.BasicSprite]()
+        self.flights: dict[arcade.BasicSprite, Flight] = {}
         self._land = land
         self._hero = hero
         self._news = news
@@ -76,6 +81,12 @@ class Hands:
                 return middle_of((thing.x, thing.y))
         return within(self._hero.place, self.aim, reach)
 
+    @property
+    def skimming(self) -> Point | None:
+        """Where the latest skipping stone is, while it flies."""
+        stones = [s for s, flight in self.flights.items() if flight.item is Item.SKIPPING_STONE]
+        return self._land.to_tiles(stones[-1].position) if stones else None
+
     def take(self, item: Item) -> None:
         """Change items, which drops a wind-up."""
         self.item, self.held_for = item, None
@@ -88,6 +99,7 @@ class Hands:
 
     def update(self, delta_time: float) -> None:
         """Wind up further, or dig on toward the aim."""
+        self.flights = {s: f for s, f in self.flights.items() if f.throw.state == "flying"}
         if self.held_for is None:
             return
         self.held_for += delta_time
@@ -111,16 +123,14 @@ class Hands:
         start, target = land.to_pixels(place), land.to_pixels(self.target)
         if self.item is Item.STONE:
             size = 1 + (BIGGEST_STONE - 1) * self.power
-            land.throw(prop("stone", size), start, target, "stone", size=size, linger=LINGER)
+            throw = land.throw(prop("stone", size), start, target, size=size, linger=LINGER)
         elif self.item is Item.SKIPPING_STONE:
+            speed = (SLOWEST_SKIM + (FASTEST_SKIM - SLOWEST_SKIM) * self.power**2) * TILE_SIZE
             stone = prop("skipping_stone", 1.15)
-            speed = SLOWEST_SKIM + (FASTEST_SKIM - SLOWEST_SKIM) * self.power**2
-            land.throw(stone, start, target, "skipping", speed=speed * TILE_SIZE, linger=LINGER)
-            self.skimming[stone] = 0
+            throw = land.throw(stone, start, target, "skipping", speed=speed, linger=LINGER)
         else:
-            lantern = prop("lantern", LANTERN_SIZE)
-            land.throw(lantern, start, target, "floating")
-            self.lanterns.add(lantern)
+            throw = land.throw(prop("lantern", LANTERN_SIZE), start, target, "floating")
+        self.flights[throw.sprite] = Flight(self.item, throw)
         self._news.append(Sound("whoosh", place, 0.5 + self.power))
 
     def _work(self, tile: Tile) -> None:

@@ -5,7 +5,17 @@ import math
 import arcade
 from arcade.hitbox import HitBox
 
-from demo_game.units import ART_SCALE, ART_SIZE, TILE_SIZE, Point, ahead, eased, middle_of, tile_of
+from demo_game.units import (
+    ART_SCALE,
+    ART_SIZE,
+    TILE_SIZE,
+    Point,
+    Tile,
+    ahead,
+    eased,
+    middle_of,
+    tile_of,
+)
 from procgen.arcade import WorldLayer
 
 WALKING_SPEED, ROWING_SPEED = 5.0, 6.0  # tiles a second
@@ -32,10 +42,10 @@ class Hero:
         self._land = land
         self._walking = arcade.PhysicsEngineSimple(self.sprite, land.walls)
         self._rowing = arcade.PhysicsEngineSimple(self.boat, land.walls_for("boat"))
-        mover = "boat" if aboard and land.world.biome_at(*place).water else "walker"
+        aboard = aboard and land.world.biome_at(*place).water
         # The config may have been edited since a save, and put a tree or a cliff here.
-        free = land.world.nearest_open(*place, mover=mover) or land.world.spawn_point()
-        self._change(place if free == tile_of(place) else middle_of(free), mover == "boat")
+        free = self._nearest_open(place, aboard, 256) or land.world.spawn_point()
+        self._change(place if free == tile_of(place) else middle_of(free), aboard)
 
     @property
     def place(self) -> Point:
@@ -54,14 +64,13 @@ class Hero:
         x, y = (eased(v, g, lag, delta_time) for v, g in zip(self.velocity, goal, strict=True))
         self.velocity = (x, y) if moving or math.hypot(x, y) > 0.05 else (0, 0)
         body = self.boat if self.aboard else self.sprite
-        body.velocity = tuple(v * TILE_SIZE * delta_time for v in self.velocity)
+        body.change_x, body.change_y = (v * TILE_SIZE * delta_time for v in self.velocity)
         (self._rowing if self.aboard else self._walking).update()
         self.sprite.position = body.position
 
     def toggle_boat(self) -> bool:
         """Get in or out, if there is a place for it within a step or two."""
-        mover = "walker" if self.aboard else "boat"
-        tile = self._land.world.nearest_open(*self.place, mover=mover, radius=2)
+        tile = self._nearest_open(self.place, not self.aboard, 2)
         if tile is not None:
             self._change(self._step_onto(tile), not self.aboard)
         return tile is not None
@@ -78,11 +87,13 @@ class Hero:
         tile = tile_of((x + east * LOOK_AHEAD, y + north * LOOK_AHEAD))
         ground = world.biome_at(*tile)
         wants_other = not ground.water if self.aboard else ground.water and ground.solid
-        other = "walker" if self.aboard else "boat"
-        if wants_other and world.nearest_open(*middle_of(tile), mover=other, radius=1) == tile:
+        if wants_other and self._nearest_open(middle_of(tile), not self.aboard, 1) == tile:
             self._change(self._step_onto(tile), not self.aboard)
 
-    def _step_onto(self, tile: tuple[int, int]) -> Point:
+    def _nearest_open(self, place: Point, aboard: bool, radius: int) -> Tile | None:
+        return self._land.world.nearest_open(*place, "boat" if aboard else "walker", radius)
+
+    def _step_onto(self, tile: Tile) -> Point:
         """The nearest point that has the whole hit box on a tile."""
         margin = HALF_WIDTH + 0.02
         x, y = (

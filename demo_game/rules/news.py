@@ -22,9 +22,9 @@ class Sound(NamedTuple):
 
 
 class Skipped(NamedTuple):
-    """A stone has come down after its ``count``-th skip."""
+    """A stone has come down after its latest skip."""
 
-    count: int
+    skips: int
     place: Point
 
 

@@ -9,12 +9,13 @@ from demo_game.rules.news import Lit, News, Notice, Sound
 from demo_game.rules.progress import Progress
 from demo_game.rules.props import prop
 from demo_game.rules.shrines import LIT, REACH, Shrine
-from demo_game.units import Point
+from demo_game.units import Point, ahead
 from procgen.arcade import WorldLayer
 
-NEAR = 26  # tiles from the shrine at which its lantern is set afloat
-ASTRAY = 14  # tiles from the shrine at which that lantern is given up, and another set afloat
+NEAR = 32  # tiles from the shrine at which its lantern is set afloat
+ASTRAY = 6  # tiles outside the circle at which that lantern is given up, and another set afloat
 LANTERN_SIZE = 1.35
+FANFARE = 12  # drops that fall around a shrine as it lights
 MOST_LANTERNS = 12  # that the player has thrown; the oldest goes out
 
 
@@ -29,6 +30,7 @@ class Quest:
         self.compass = Compass(land.world, progress.shrines)
         self.lantern: arcade.BasicSprite | None = None
         self._thrown: list[arcade.BasicSprite] = []
+        self._stones = 0
         self._land = land
         self._progress = progress
         self._news = news
@@ -55,19 +57,25 @@ class Quest:
         if len(self._thrown) > MOST_LANTERNS:
             self._thrown.pop(0).kill()
 
+    def count_stone(self, place: Point) -> None:
+        """Note a stone that has come down in the water."""
+        shrine = self.compass.target
+        self._stones += bool(shrine and math.dist(place, shrine.place) < self.circle + ASTRAY)
+
     def update(self, player: Point) -> None:
         """Follow the compass, and see whether a lantern has arrived."""
         before = self.compass.target
         self.compass.update(player)
         shrine = self.compass.target
         if shrine != before:
+            self._stones = 0
             self._take_in_lantern()
             # One that was already lying at this shrine's foot was not herded there.
             for lantern in self._arrivals(shrine, self.circle) if shrine else ():
                 self._put_out(lantern)
         if shrine is None or math.dist(player, shrine.place) > NEAR:
             return
-        if self.lantern is None or self._distance(self.lantern, shrine) > ASTRAY:
+        if self.lantern is None or self._distance(self.lantern, shrine) > self.circle + ASTRAY:
             self._set_afloat(shrine)
         for lantern in self._arrivals(shrine, REACH)[:1]:
             self._put_out(lantern)
@@ -100,10 +108,9 @@ class Quest:
         lit.append(shrine.tile)
         if any(rule.name == LIT for rule in world.config.objects):
             world.place_object(LIT, *shrine.tile)
-        for turn in range(12):  # a ring spreads from the islet
-            angle = turn * math.tau / 12
-            x, y = shrine.place
-            self._land.water.splash(x + REACH * math.cos(angle), y + REACH * math.sin(angle), 1.2)
-        cheer = "Your first shrine is lit!" if len(lit) == 1 else f"{len(lit)} shrines are lit!"
+        for drop in range(FANFARE):
+            self._land.water.splash(*ahead(shrine.place, drop * math.tau / FANFARE, REACH), 1.2)
+        means = {0: "without a stone", 1: "with one stone"}.get(self._stones)
+        cheer = f"Shrine {len(lit)} is lit, {means or f'with {self._stones} stones'}!"
         self._news += Lit(shrine.place), Sound("chime", shrine.place), Notice(cheer, proud=True)
         self.look_again()

@@ -13,14 +13,16 @@ from procgen import Area, World
 UNLIT, LIT = "shrine", "shrine_lit"  # the objects' names in a config
 
 REACH = 2.6  # tiles from a shrine at which a lantern lights it: the edge of its islet
-SHORTEST_LANE, LONGEST_LANE = 4.0, 7.5  # tiles from a shrine to where its lantern starts
+SHORTEST_LANE = 4.0  # tiles from a shrine to where its lantern starts
+LANES = 7.0, 8.5, 10.0, 11.5, 13.0  # the same where there is room, for the first shrine and so on
 BACK_ROOM = 1.25  # tiles of water behind a lantern, to throw a stone into
 LANE_HALF_WIDTH = 0.6  # tiles
-SACRED = 9  # tiles around an unlit shrine that cannot be dug or filled, so its lane stays open
+SACRED = 9  # tiles around an unlit shrine that cannot be dug or filled, so it keeps its water
 SURROUNDINGS = 20  # tiles that are looked at on each side of a shrine
 
 SQUARE = 128  # tiles on a side of what one step searches
 FARTHEST = 12  # squares
+ENOUGH = 32  # sites to choose among
 
 
 class Shrine(NamedTuple):
@@ -60,29 +62,37 @@ def search(world: World, start: Point, lit: Collection[Tile]) -> Iterator[Shrine
                     seen.add(site)
                     waiting[site] = spread
                     yield None
-                    if len(waiting) > FARTHEST:  # shrines are as common as weeds here
+                    if len(waiting) > ENOUGH:  # shrines are as common as weeds here
                         break
                 yield None
         for site in sorted(waiting, key=lambda site: math.dist(start, site)):
             if math.dist(start, site) > (ring + 0.5) * SQUARE:
                 break  # the next ring may hold a nearer one
             reach = waiting.pop(site) // 2
-            ground = _square_around(site, reach + SURROUNDINGS)
-            yield from world.preload(*ground)
-            for name, x, y in world.area(*_square_around(site, reach)).objects:
-                is_new = name == UNLIT and (x, y) not in lit
-                if is_new and (shrine := survey(world, (x, y), start)):
-                    yield shrine
-                    return
+            yield from world.preload(*_square_around(site, reach + SURROUNDINGS))
+            if shrine := look_around(world, site, reach, start, lit):
+                yield shrine
+                return
 
 
-def survey(world: World, tile: Tile, seen_from: Point) -> Shrine | None:
+def look_around(
+    world: World, middle: Tile, reach: int, player: Point, lit: Collection[Tile]
+) -> Shrine | None:
+    """The good shrine that is nearest to the player, within ``reach`` tiles of ``middle``."""
+    things = world.area(*_square_around(middle, reach)).objects
+    tiles = [(x, y) for name, x, y in things if name == UNLIT and (x, y) not in lit]
+    tiles.sort(key=lambda tile: math.dist(tile, player))
+    lane = LANES[min(len(lit), len(LANES) - 1)]
+    return next(filter(None, (survey(world, tile, player, lane) for tile in tiles)), None)
+
+
+def survey(world: World, tile: Tile, seen_from: Point, lane: float) -> Shrine | None:
     """The shrine on a tile, unless it is walled in or no lantern could drift to it."""
     area = world.area(*_square_around(tile, SURROUNDINGS))
     calm = area.water & ~area.flow.any(axis=2)
     place, toward_player = middle_of(tile), bearing(middle_of(tile), seen_from)
     angles = [toward_player + turn * math.tau / 24 for turn in sorted(range(-12, 12), key=abs)]
-    lanes = {angle: _lane_length(area, calm, place, angle) for angle in angles}
+    lanes = {angle: min(_lane_length(area, calm, place, angle), lane) for angle in angles}
     best = max(lanes, key=lanes.__getitem__)
     if lanes[best] < SHORTEST_LANE:
         return None
@@ -92,13 +102,13 @@ def survey(world: World, tile: Tile, seen_from: Point) -> Shrine | None:
 
 def _lane_length(area: Area, calm: NDArray[np.bool_], place: Point, angle: float) -> float:
     """How far out a lantern can start in one direction."""
-    for distance in np.arange(REACH - 0.2, LONGEST_LANE + BACK_ROOM + 0.25, 0.25).tolist():
+    for distance in np.arange(REACH - 0.2, LANES[-1] + BACK_ROOM, 0.25).tolist():
         middle = ahead(place, angle, distance)
         for side in (-LANE_HALF_WIDTH, 0, LANE_HALF_WIDTH):
             x, y = tile_of(ahead(middle, angle + math.pi / 2, side))
             if not calm[y - area.y, x - area.x]:
-                return float(min(distance - BACK_ROOM, LONGEST_LANE))
-    return LONGEST_LANE
+                return float(distance - BACK_ROOM)
+    return LANES[-1]
 
 
 def _has_a_way_in(area: Area, tile: Tile) -> bool:

@@ -1,14 +1,17 @@
 """A camera that eases after the hero, and zooms."""
 
+import math
+
 import arcade
 
-from demo_game.units import TILE_SIZE, Point, eased
+from demo_game.units import TILE_SIZE, Point, eased, within
 
 LAG, ZOOM_LAG = 0.22, 0.12  # seconds
 LEAD = 0.3  # seconds of travel that it looks ahead
+STONE_SLACK = 5  # tiles that a skipping stone flies before the camera goes after it
 ZOOM_STEP = 1.2
 ZOOMS = 0.15, 3.0
-DESIGNED_HEIGHT = 720  # pixels; a taller window shows the same ground, larger
+DESIGNED_HEIGHT = 720  # pixels; a window of another height shows the same ground
 
 
 class Follower:
@@ -23,19 +26,19 @@ class Follower:
     @property
     def pixels_per_tile(self) -> float:
         """As things are now."""
-        return TILE_SIZE * self._zoom * max(self._window.height / DESIGNED_HEIGHT, 1)
+        return TILE_SIZE * self._zoom * max(self._window.height / DESIGNED_HEIGHT, 0.5)
 
     def zoom_by(self, steps: float) -> None:
         """Move in, or below 0 out."""
         zoom = self._wanted_zoom * ZOOM_STEP ** min(max(steps, -5), 5)
         self._wanted_zoom = min(max(zoom, ZOOMS[0]), ZOOMS[1])
 
-    def follow(self, place: Point, velocity: Point, delta_time: float) -> None:
-        """Ease toward a point a little ahead of the hero."""
-        x, y = (
-            eased(now, goal + speed * LEAD, LAG, delta_time)
-            for now, goal, speed in zip(self._place, place, velocity, strict=True)
-        )
+    def follow(self, place: Point, velocity: Point, stone: Point | None, delta_time: float) -> None:
+        """Ease toward a point a little ahead of the hero, or else after a skipping stone."""
+        goal = place[0] + velocity[0] * LEAD, place[1] + velocity[1] * LEAD
+        if stone:
+            goal = within(goal, stone, max(math.dist(goal, stone) - STONE_SLACK, 0))
+        x, y = (eased(a, b, LAG, delta_time) for a, b in zip(self._place, goal, strict=True))
         self._place = x, y
         self._zoom = eased(self._zoom, self._wanted_zoom, ZOOM_LAG, delta_time)
         if abs(self._zoom / self._wanted_zoom - 1) < 0.002:

@@ -122,7 +122,8 @@ def problem(text: str, is_error: bool) -> Texture:
         rows[PROBLEM_ROWS - 1 :] = ["... The rest is in the terminal."]
     title = "The old world goes on until this is mended" if is_error else "Loaded, with warnings"
     color = ALARM if is_error else GOLD
-    sheet = Sheet(max(LETTER * max(map(len, rows)) + 44, 360), 54 + 18 * len(rows), SOLID)
+    widths = (LETTER * len(row) if row[:1] == " " else text_width(row, 14) for row in rows)
+    sheet = Sheet(max(text_width(title, 15), *widths) + 44, 50 + 18 * len(rows), SOLID)
     sheet.box(10, 12, 3, sheet.height - 24, color, 1)
     sheet.text(22, 22, title, 15, color)
     for index, row in enumerate(rows):

@@ -13,6 +13,7 @@ from demo_game.units import Point, ahead, bearing, middle_of, tile_of
 
 POWER_PIPS, CIRCLE_PIPS = 16, 40
 BEHIND = 1.1  # tiles behind a lantern, where a stone pushes it best
+ARROW_GAP = 24  # points between the hero and the arrow
 IN_SIGHT = 10  # tiles; a nearer shrine needs no arrow
 
 
@@ -32,7 +33,7 @@ class Markers:
         """A square on the tile that a tool will strike, or a ring that fills with power."""
         hands, put = self._game.hands, self._overlay.put
         if not hands.item.is_thrown:
-            zoom = self._camera.pixels_per_tile / self._overlay.scale / 40
+            zoom = self._points_per_tile / 40
             put(cards.outline(40, 8, TEXT), self.at(middle_of(tile_of(hands.target))), zoom=zoom)
             return
         point = self.at(hands.target)
@@ -51,21 +52,25 @@ class Markers:
             return
         distance, angle = math.dist(hero, shrine.place), bearing(hero, shrine.place)
         x, y = self.at((hero[0], hero[1] + 0.6))
-        arrow = ahead((x, y), angle, 64 + 3 * math.sin(4 * time))
+        arrow = ahead((x, y), angle, ARROW_GAP + 1.1 * self._points_per_tile + 3 * math.sin(4 * time))
         opacity = min((distance - IN_SIGHT) / 3, 0.9)
-        put(cards.mark("needle", 16), arrow, angle=-math.degrees(angle), opacity=opacity)
+        put(cards.mark("needle", 20), arrow, angle=-math.degrees(angle), opacity=opacity)
         if distance > NEAR:
             return
         for pip in range(CIRCLE_PIPS):
             place = ahead(shrine.place, pip * math.tau / CIRCLE_PIPS + time / 30, game.quest.circle)
-            put(cards.outline(4, 2, GOLD), self.at(place), opacity=0.75)
+            put(cards.outline(6, 3, GOLD, 3), self.at(place), opacity=0.8)
         if game.quest.lantern and not game.progress.shrines:
             self._teach(shrine.place, game.land.to_tiles(game.quest.lantern.position))
+
+    @property
+    def _points_per_tile(self) -> float:
+        return self._camera.pixels_per_tile / self._overlay.scale
 
     def _teach(self, shrine: Point, lantern: Point) -> None:
         """Until a shrine is lit, show where a stone should land."""
         x, y = self.at(ahead(lantern, bearing(shrine, lantern), BEHIND))
         pulse = 1 + 0.12 * math.sin(5 * self._game.progress.time)
-        self._overlay.put(cards.outline(26, 13, GOLD, 2.5), (x, y), zoom=pulse)
-        beside = 18 if lantern[1] > shrine[1] else -42
+        self._overlay.put(cards.outline(30, 15, GOLD, 3), (x, y), zoom=pulse)
+        beside = 20 if lantern[1] > shrine[1] else -46
         self._overlay.put(cards.caption("Aim here"), (x, y + beside), BOTTOM)

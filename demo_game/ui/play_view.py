@@ -14,7 +14,7 @@ from demo_game.ui.camera import Follower
 from demo_game.ui.costume import Costume
 from demo_game.ui.effects import Effects
 from demo_game.ui.hud import Hud
-from demo_game.ui.keys import ZOOM_KEYS, held_direction
+from demo_game.ui.keys import SPRINT, ZOOM_KEYS, held_direction, is_held
 from demo_game.ui.markers import Markers
 from demo_game.units import Point
 
@@ -41,16 +41,16 @@ class PlayView(arcade.View):
         self._mouse: Point | None = None
 
     def on_update(self, delta_time: float) -> None:
-        game, held = self.game, self.window.keyboard
+        game = self.game
         game.direction = held_direction(self.window)
-        game.sprinting = held[key.LSHIFT] or held[key.RSHIFT]
+        game.sprinting = is_held(self.window, SPRINT)
         if self._mouse:
             self._aim(*self._mouse)  # the world moves under a mouse that is still
         game.update(delta_time)
         self.tell_news()
         self._costume.update(delta_time)
         self._effects.update(delta_time)
-        self.camera.follow(game.hero.place, game.hero.velocity, delta_time)
+        self.camera.follow(game.hero.place, game.hero.velocity, game.hands.skimming, delta_time)
         self.hud.update(delta_time)
         self.app.speaker.set_rain(game.weather.wetness)
         self.app.save_now_and_then()
@@ -86,11 +86,12 @@ class PlayView(arcade.View):
 
     def wait(self, delta_time: float) -> None:
         """A frame of a pause: no time passes, but a config that is saved still loads."""
-        self.game.land.update(0)
+        self.game.update(0)
         self.tell_news()
         self.hud.update(delta_time)
 
     def on_hide_view(self) -> None:
+        self.game.direction = 0, 0
         self.game.hands.take(self.game.hands.item)  # the release would go to another view
         self.app.speaker.set_rain(0)
 

@@ -6,7 +6,6 @@ import math
 import random
 
 from pyglet import media
-from pyglet.media.codecs.wave import WaveSource
 
 from demo_game.rules.news import Sound
 from demo_game.ui import synth
@@ -83,9 +82,9 @@ class Speaker:
 
 def has_device() -> bool:
     """With no device, pyglet offers a driver that plays to nobody, on a thread of its own."""
-    driver = media.get_audio_driver()
+    driver = media.get_audio_driver()  # type: ignore[no-untyped-call]
     return driver is not None and type(driver).__name__ != "SilentDriver"
 
 
 def _load(name: str) -> media.Source:
-    return media.StaticSource(WaveSource(f"{name}.wav", io.BytesIO(synth.wav(name))))
+    return media.load(f"{name}.wav", io.BytesIO(synth.wav(name)), streaming=False)

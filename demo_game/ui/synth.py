@@ -39,7 +39,8 @@ def _struck(seconds: float, attack: float = 0.003) -> Samples:
 def _tone(seconds: float, pitch: float, glide: float = 1) -> Samples:
     """A struck sine whose pitch ends ``glide`` times as high. A bubble's rises as it surfaces."""
     pitches = pitch * glide ** (_times(seconds) / seconds)
-    return np.sin(np.cumsum(pitches) * 2 * np.pi / RATE) * _struck(seconds)
+    tone: Samples = np.sin(np.cumsum(pitches) * 2 * np.pi / RATE) * _struck(seconds)
+    return tone
 
 
 def _hiss(seconds: float, pitch: float) -> Samples:
