@@ -318,7 +318,7 @@ class WorldLayer(LayerEvents):
 
     @property
     def config_warnings(self) -> tuple[str, ...]:
-        """Rules that do nothing, in the config that was last reloaded. They are logged too."""
+        """A line for each rule in use that can do nothing. After a reload they are logged too."""
         return self._config.warnings()
 
     @property

@@ -26,7 +26,8 @@ class LiveConfig:
     def __init__(self, world: World, *, watch: bool) -> None:
         self.watch = watch
         self.error: ConfigError | None = None
-        self._warnings: tuple[str, ...] | None = ()  # None while they are still to be found
+        self._warnings: tuple[str, ...] | None = None
+        self._just_reloaded = False
         self._world = world
         self._terrain = world.terrain  # each reload makes a new one, even from the same Config
         self._watcher: ConfigWatcher | None = None
@@ -36,13 +37,16 @@ class LiveConfig:
     def update(self, near: Tile) -> list[Event]:
         """Reload if a file was saved, and return the events to send. The camera is at ``near``."""
         events: list[Event] = []
-        self.warnings()  # of the last update's reload: its picture did not wait for them
+        if self._just_reloaded:  # in the last update: the picture did not wait for its warnings
+            self._just_reloaded = False
+            for warning in self.warnings():
+                _LOG.warning("%s", warning)
         self._aim()
         saved = self._watcher.poll() if self._watcher else None
         error = self._try(saved, near) if isinstance(saved, Config) else saved
         if self._terrain is not self._world.terrain:
             self._terrain, self.error = self._world.terrain, None
-            self._warnings = None
+            self._warnings, self._just_reloaded = None, True
             events.append(("on_reload",))
         if error:
             self.error = error
@@ -51,11 +55,9 @@ class LiveConfig:
         return events
 
     def warnings(self) -> tuple[str, ...]:
-        """What is amiss with the rules of the last reload. It is found, and logged, once."""
+        """What is amiss with the rules in use. It is looked for only when asked, and once."""
         if self._warnings is None:
             self._warnings = tuple(map(str, diagnosis.warnings(self._world)))
-            for warning in self._warnings:
-                _LOG.warning("%s", warning)
         return self._warnings
 
     def _aim(self) -> None:

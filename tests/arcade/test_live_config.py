@@ -146,11 +146,13 @@ def test_rules_that_break_the_games_hook_are_refused(make_layer, file):
 
 def test_a_reload_warns_of_a_biome_that_can_never_win(make_layer, file, caplog):
     layer = make_layer(World(file), live_reload=True)
+    assert layer.config_warnings == ()
     file.write_text("biomes: [{name: sea, below: 40%}, {name: bay, below: 30%}, {name: land}]")
     play(layer, 0.5)
     assert caplog.text.count("can never win") == 1
     [warning] = layer.config_warnings
     assert "'bay' can never win" in warning
+    assert make_layer(World(file)).config_warnings == (warning,)
 
 
 def test_a_world_from_a_mapping_has_nothing_to_watch(make_layer):
