@@ -54,6 +54,7 @@ class Ground:
         self._pages.make_room([view])
         self._repaint_with(self.quality)
         self._streamer.keep_pace()
+        self._streamer.catch_up()
         ripples = self._ripples.seen_in(view)
         cover = self._pages.cover(view, ripples.tiles if ripples else None)
         self._painter.draw(view, cover, self._pages.atlas, ripples, self._time)

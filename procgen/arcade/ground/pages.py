@@ -30,13 +30,14 @@ from procgen.world import World
 
 _ROOM = 1.8  # slots for each page that the views can show: for pages ahead, and stand-ins
 _LEAST_ROOM = 1.4  # with fewer, the atlas grows
-_MOST_LEVELS_UP = 2  # a stand-in is at most four times too coarse
+_LEVELS_UP, _FAR_LEVELS_UP = 2, 4  # by which a stand-in may be too coarse, near and far
 _ZOOMS_KEPT = 8  # a view with the zoom of one of the last so many is not zooming
 
 # Work that `cover` may do at once, in bakes.
 _SHEET_COST = 8
+_RIVERS_COST = 24  # more for a far view with rivers, which may reach into an unsolved region
 _ALLOWANCE = 24  # while zooming, or panning an overview; a steady close view gets all it needs
-_FIRST_ALLOWANCE = 240  # in an overview that has nothing to show yet
+_FIRST_ALLOWANCE = 300  # in an overview that has nothing to show yet
 _REFINED = 3  # stand-ins that are replaced in each draw, if that takes only a bake
 
 _NO_QUADS = (b"",) * len(Kind)
@@ -185,19 +186,20 @@ class Pages:
         if not holes or ((first or steady) and holes[0].level <= CLOSE_LEVEL):
             return sorted(holes, key=lambda place: place.sheet)
         allowance = _FIRST_ALLOWANCE if first else _ALLOWANCE
-        levels = range(min(_MOST_LEVELS_UP, TOP_LEVEL - holes[0].level) + 1)
+        levels = range(_levels_up(holes[0]) + 1)
         options = [sorted({hole.above(up) for hole in holes}) for up in levels]
         return min(options, key=lambda places: max(self._cost(places), allowance))
 
     def _cost(self, places: list[Square]) -> int:
         sheets = {place.sheet for place in places if place.sheet not in self.sheets}
-        return len(places) + len(sheets) * _SHEET_COST
+        slow = places[0].level > CLOSE_LEVEL and self.sheets.needs_rivers(places[0])
+        return len(places) + len(sheets) * (_SHEET_COST + _RIVERS_COST * slow)
 
     def _stand_ins(self, place: Square) -> list[tuple[Square, Box, Box]]:
         """Pages of other levels that cover a place: each with the box it fills, and its part."""
         if all(quarter in self for quarter in place.quarters()):
             return [(quarter, _box_in(quarter, 1), WHOLE_PAGE) for quarter in place.quarters()]
-        for up in range(1, _MOST_LEVELS_UP + 1):
+        for up in range(1, _levels_up(place) + 1):
             if place.above(up) in self:
                 return [(place.above(up), WHOLE_PAGE, _box_in(place, up))]
         return []
@@ -230,6 +232,11 @@ class Pages:
         self._pages.clear()
         self._free = list(range(self.atlas.capacity))[::-1]
         self.losses += 1
+
+
+def _levels_up(place: Square) -> int:
+    most = _LEVELS_UP if place.level <= CLOSE_LEVEL else _FAR_LEVELS_UP
+    return min(most, TOP_LEVEL - place.level)
 
 
 def _joined(pages: list[tuple[bytes, ...]]) -> list[bytes]:

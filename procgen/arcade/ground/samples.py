@@ -27,6 +27,8 @@ def _from_chunks(world: World, tiles: Rect) -> tuple[BiomeIds, Floats, Floats]:
     shape = tiles.height, tiles.width
     biomes, elevation = np.empty(shape, np.uint8), np.empty(shape, np.float32)
     flow = np.empty((*shape, 2), np.float32)
+    for _ in world.prepare(tiles):  # any that are missing are made faster together
+        pass
     for key in tiles.in_units_of(world.chunk_size).points():
         chunk = world.chunk(*key)
         if shared := chunk.rect.overlap(tiles):

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from collections import OrderedDict
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from procgen.arcade.ground.grid import Square
+from procgen.arcade.ground.grid import SHEET_SAMPLES, Square
 from procgen.arcade.ground.hills import Hills
 from procgen.arcade.ground.palette import ID, TRANSITION, WALL, WATER, Palette
 from procgen.arcade.ground.samples import sampled
+from procgen.terrain.ground import RIVER_STEP
+from procgen.terrain.jobs import Steps, finish
 from procgen.units import BiomeIds, Bools, Floats, square
 from procgen.world import World
+from procgen.world.bounds import WORLD
 from procgen.world.shoreline import APRON, BORDER_APRON, blurred, border_distances, shore_levels
 
 MARGIN = 2  # samples around a page that its baking reads
@@ -70,41 +74,52 @@ class Sheets:
         self._world, self._palette, self._hills = world, palette, Hills(world)
         self._smooth = world.config.look.style == "smooth"
         self._sheets: OrderedDict[Square, Sheet] = OrderedDict()
-        self._job: tuple[Square, Iterator[None]] | None = None
+        self._jobs: dict[Square, Iterator[None]] = {}  # the one that is half made, if any
 
     def __contains__(self, place: object) -> bool:
         return place in self._sheets
 
     def __iter__(self) -> Iterator[Square]:
-        return iter(self._sheets)
+        """The places of the sheets, a half-made one included."""
+        return chain(self._sheets, self._jobs)
 
     def __getitem__(self, place: Square) -> Sheet:
         """The sheet, made now if need be."""
-        while place not in self._sheets:
-            self.advance(place)
+        if place not in self._sheets:
+            self._jobs.pop(place, None)
+            finish(self._make(place))
         self._sheets.move_to_end(place)
         return self._sheets[place]
 
     def advance(self, place: Square) -> None:
         """Take one short step toward having the sheet. Work on any other is given up."""
-        place, steps = (
-            self._job if self._job and self._job[0] == place else (place, self._make(place))
-        )
-        self._job = None  # a step that raises leaves a spent generator behind
+        steps = self._jobs.get(place) or chain(self._ready(place), self._make(place))
+        self._jobs = {}  # a step that raises leaves a spent generator behind
         next(steps, None)
         if place not in self._sheets:
-            self._job = place, steps
+            self._jobs = {place: steps}
 
     def forget(self, places: list[Square]) -> None:
-        """Drop sheets whose tiles have changed, and any that is half made."""
-        self._job = None
+        """Drop sheets whose tiles have changed."""
         for place in places:
-            del self._sheets[place]
+            self._jobs.pop(place, None)
+            self._sheets.pop(place, None)
 
-    def _make(self, place: Square) -> Iterator[None]:
-        samples = square(place.column, place.row, place.samples).grown(apron(place))
+    def needs_rivers(self, place: Square) -> bool:
+        """Whether making a sheet may mean solving a region of rivers, which is slow."""
+        return self._world.config.rivers is not None and place.step <= RIVER_STEP
+
+    def _ready(self, place: Square) -> Iterator[None]:
+        """Have the world do its part in short steps, so that reading from it is quick."""
+        tiles = place.tiles.grown(apron(place) * place.step)
         if place.step == 1:
-            yield from self._world.prepare(samples)
+            for x, y in tiles.in_units_of(SHEET_SAMPLES).points():
+                yield from self._world.prepare(square(x, y, SHEET_SAMPLES))
+        elif self.needs_rivers(place) and (inside := tiles.overlap(WORLD)):
+            yield from self._world.terrain.prepare(inside)
+
+    def _make(self, place: Square) -> Steps[None]:
+        samples = square(place.column, place.row, place.samples).grown(apron(place))
         biomes, elevation, flow = sampled(self._world, samples, place.step)
         yield
         size = place.samples + 2 * MARGIN
@@ -132,7 +147,7 @@ class Sheets:
             level = shore_levels(*(_middle(mask, size + 2 * APRON) for mask in (water, walls)))
         return np.stack([_middle(level, size), _middle(far, size)], axis=2)
 
-    def _borders(self, biomes: BiomeIds, size: int, shaped: bool) -> Generator[None, None, Bytes]:
+    def _borders(self, biomes: BiomeIds, size: int, shaped: bool) -> Steps[Bytes]:
         """Land and water each get their own borders, which run on under the other."""
         borders = np.zeros((size, size, 4), np.uint8)
         plain_water = self._palette.water & ((self._palette.tags & TRANSITION) == 0)

@@ -7,6 +7,7 @@ import time
 from collections import deque
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from procgen.arcade.ground.grid import CLOSE_LEVEL, SHEET_LEVEL, Square, level_for, squares_in
@@ -17,15 +18,16 @@ from procgen.units import Rect
 from procgen.world import World
 from procgen.world.bounds import WORLD
 
-_PAGE_LEAD = 0.2  # seconds of travel for which pages are baked ahead
+_PAGE_LEAD = 0.12  # seconds of travel for which pages are baked ahead
 _SHEET_LEAD = 1.2  # seconds for which sheets, and so chunks, are made ahead
 _RIVER_LEAD = 5.0  # seconds for which rivers are solved ahead: a region takes a hundred steps
 _RIVER_GRAIN = 128  # tiles to which that ground is rounded, and by which it is widened
 _ZOOM_LEAD = 0.3  # seconds of zooming
-_EASING = 0.1  # seconds over which a camera's speed is averaged
+_EASING = 0.06  # seconds over which a camera's speed is averaged
 _PACE = 1.1  # times the rate at which pages come into view
 _MOST_OWED = 8  # pages in one frame
 _BAKE_SECONDS = 0.002  # what software OpenGL takes for a page, mostly after the call has returned
+_CATCHING_UP = 0.006  # seconds of a draw that go to replacing stand-ins, while any show
 _ATLAS_SHARE = 0.85  # of the slots that the wishes may fill; the rest is for stand-ins
 
 
@@ -83,6 +85,8 @@ class Streamer:
         self._planned: tuple[int, list[_Wish]] = (-1, [])
         self._wanted_pages: deque[Square] = deque()
         self._wanted_sheets: deque[Square] = deque()
+        self._seen: set[Square] = set()
+        self._may_catch_up = False  # once for each update, however many views are drawn
         self._owed = 0.0  # pages to bake in this frame, to keep up with the cameras
 
     def update(self, views: Sequence[View], delta_time: float, budget: float) -> None:
@@ -101,6 +105,7 @@ class Streamer:
         self._plan_rivers(wishes)
         rates = (m.pages_a_second(w.level) for m, w in zip(self._motions, wishes, strict=True))
         self._owed = min(max(self._owed, 0) % 1 + sum(rates) * delta_time * _PACE, _MOST_OWED)
+        self._may_catch_up = budget > 0
         bakes = max(self._owed, budget / _BAKE_SECONDS)
         while time.perf_counter() < deadline:
             # A sheet takes many frames, so it gets the first turn; `keep_pace` looks after pages.
@@ -119,6 +124,18 @@ class Streamer:
             pass
         self._owed %= 1
 
+    def catch_up(self) -> None:
+        """Work a little longer on pages that are in view already, and shown by stand-ins."""
+        deadline = time.perf_counter() + _CATCHING_UP * self._may_catch_up
+        self._may_catch_up = False
+        while time.perf_counter() < deadline:
+            if _first_not_in(self._wanted_pages, self._pages) not in self._seen:
+                break
+            if self._bake_next():
+                deadline -= _BAKE_SECONDS / 2
+            else:
+                self._advance_sheet()
+
     def _wish(self, motion: _Motion) -> _Wish:
         view, texels = motion.view, self._pages.atlas.page_texels
         level = level_for(view.pixels_per_tile, texels)
@@ -131,7 +148,7 @@ class Streamer:
         return _Wish(
             level,
             view.tiles.in_units_of(span),
-            motion.swept(_PAGE_LEAD, 3 * span).grown(max(span // 2, 1)).in_units_of(span),
+            motion.swept(_PAGE_LEAD, 2 * span).grown(max(span // 2, 1)).in_units_of(span),
             motion.swept(_SHEET_LEAD, 2 * sheet_span).grown(2 * span).in_units_of(sheet_span),
             next_level,
             zoomed.in_units_of(1 << next_level),
@@ -143,15 +160,15 @@ class Streamer:
         sheets: list[tuple[float, Square]] = []
         for view, wish in zip(views, wishes, strict=True):
             level, places = self._pages.seen(view)
-            seen += places
+            seen += sorted(places, key=partial(_remoteness, view))
             if level != wish.level:  # the atlas is crowded already
                 continue
             ahead += _by_distance(wish.near, level, wish.seen)
             ahead += [(1, place) for place in squares_in(wish.next_seen, wish.next_level)]
             if level <= CLOSE_LEVEL:
-                sheets += _by_distance(
-                    wish.sheets, SHEET_LEVEL, view.tiles.in_units_of(1 << SHEET_LEVEL)
-                )
+                in_view = view.tiles.in_units_of(1 << SHEET_LEVEL)
+                sheets += _by_distance(wish.sheets, SHEET_LEVEL, in_view)
+        self._seen = set(seen)
         wanted = list(dict.fromkeys(seen + [place for _, place in sorted(ahead)]))
         wanted = wanted[: int(self._pages.atlas.capacity * _ATLAS_SHARE)]
         self._wanted_pages = deque(reversed(self._pages.keep(reversed(wanted))))
@@ -198,6 +215,12 @@ def _first_not_in(wanted: deque[Square], made: Container[Square]) -> Square | No
     while wanted and wanted[0] in made:
         wanted.popleft()
     return wanted[0] if wanted else None
+
+
+def _remoteness(view: View, place: Square) -> tuple[float, Square]:
+    """Sorts pages from the middle of a view outward, a sheet at a time."""
+    x, y, side, _ = place.sheet.tiles
+    return math.dist(view.anchor, (x + side / 2, y + side / 2)), place.sheet
 
 
 def _by_distance(block: Rect, level: int, seen: Rect) -> list[tuple[float, Square]]:

@@ -7,7 +7,7 @@ from procgen import World
 from procgen.arcade.ground.palette import PATTERNS
 from procgen.units import WORLD_LIMIT, Rect
 from procgen.world.shoreline import cell_depths, is_wet
-from tests.arcade.ground.studio import BIOMES, SCENE, WILD, config, laid, tiles_of
+from tests.arcade.ground.studio import BIOMES, SCENE, WILD, config, differs, laid, tiles_of
 
 both_styles = pytest.mark.parametrize("style", ["smooth", "tiles"])
 

@@ -77,6 +77,23 @@ def test_a_flight_is_streamed_ahead_and_at_an_even_pace(studio, calls):
     assert max(per_frame[8:]) <= 2
 
 
+def test_a_far_view_is_refined_in_short_steps_even_while_edits_go_on(studio, calls):
+    river = {"name": "river", "natural": False, "water": True}
+    world = World(WILD | {"biomes": [*WILD["biomes"], river], "rivers": {"biome": "river"}})
+    scene = studio(world).aim(0, 0, 0.7, box=(0, 0, 640, 240))
+    rough = scene.frame()
+    steps = calls(Sheets, "advance")
+    for frame in range(3000):
+        world.set_biome(10**6, 0, "sea" if frame % 2 else "crag")
+        scene.ground.update([scene.view], 1 / 60, budget=0.002)
+        scene.draw()
+        if not scene.ground._pages.keep(scene.ground._pages.seen(scene.view)[1]):
+            break
+    assert len(steps) > 50
+    assert differs(rough, scene.frame()).any()
+    assert not differs(scene.frame(), scene.settled()).any()
+
+
 def test_no_budget_means_no_work_in_update(studio, calls):
     scene, bakes, steps = studio(World(WILD)), calls(Baker, "bake"), calls(Sheets, "advance")
     scene.ground.update([scene.view], 1 / 60, budget=0)

@@ -5,6 +5,9 @@ import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
 from procgen import World
+from procgen.arcade.ground import pages
+from procgen.arcade.ground.atlas import WHOLE_PAGE
+from procgen.arcade.ground.sheets import Sheet
 from procgen.world.shoreline import cell_depths, is_wet
 from tests.arcade.ground.studio import WILD, config, differs, laid
 
@@ -98,6 +101,25 @@ def test_the_calm_motion_has_no_jump_where_its_clock_wraps(studio):
     before = scene.aim(*scene.world.locate("shoal", (0, 0))).frame()
     scene.ground.update([], 1 / 60, 0)
     assert 0 < abs(scene.frame() - before).max() < 30
+
+
+@pytest.mark.parametrize("style", ["smooth", "tiles"])
+def test_the_cheaper_shaders_draw_just_what_the_full_ones_would(studio, monkeypatch, style):
+    world = World(WILD | {"look": {"style": style}})
+    x, y = world.locate("sea", (0, 0))
+
+    def frame():
+        scene = studio(world).aim(x, y, 15, box=(0, 0, 640, 360))
+        scene.water.splash(x + 0.5, y + 0.5)
+        scene.stir(0.3)
+        return scene.frame()
+
+    shared_out = frame()
+    monkeypatch.setattr(pages, "split", lambda place, data: [(), (), (WHOLE_PAGE,)])
+    monkeypatch.setattr(Sheet, "is_uniform", False)
+    difference = abs(frame() - shared_out).max(axis=2)
+    assert difference.mean() < 0.2
+    assert (difference > 8).sum() < 20
 
 
 def test_a_rivers_pattern_moves_with_its_flow(studio):

@@ -100,7 +100,8 @@ vec3 water_color(Border border, Around near, Shore shore, vec4 tint, float grain
 
     vec3 bed = toned(mix(upper.bed, lower.bed, 0.5 * border.contest), 2.2 * grain);
     vec3 seen = bed * mix(vec3(1.0), hue_of(color) * 1.15 + vec3(0.0, 0.0, 0.12), 0.5);
-    float murk = mix(tint.a * tint.a * tint.a, sqrt(tint.a), smoothstep(-0.8, 3.0, shore.offshore));
+    float at_shore = 0.25 * tint.a + 0.75 * pow(tint.a, 16.0); // only what is quite opaque stays so
+    float murk = mix(at_shore, sqrt(tint.a), smoothstep(-0.8, 3.0, shore.offshore));
 
     float under_bank = shore.southward * (1.0 - smoothstep(0.1, 0.6, shore.level));
     float relief = -dot(near.slope, TOWARD_SUN) * inversesqrt(1.0 + dot(near.slope, near.slope));

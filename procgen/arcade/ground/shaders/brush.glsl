@@ -7,7 +7,7 @@ const vec2 TOWARD_SUN = vec2(-0.6, 0.8);
 // As in the built-in art, shade drifts toward blue and light toward yellow. Shade also deepens a
 // color's own hue, or sand would turn gray.
 const vec3 SHADE = vec3(0.27, 0.24, 0.13);
-const vec3 DEEPENING = vec3(0.45, 0.45, 0.42);
+const vec3 DEEPENING = vec3(0.45, 0.5, 0.6);
 const vec3 SUN = vec3(0.15, 0.135, 0.055);
 
 float saturated(float value) { return clamp(value, 0.0, 1.0); }

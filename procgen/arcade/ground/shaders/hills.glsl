@@ -22,6 +22,6 @@ float hillside(Around near, Spot spot) {
     vec2 slope = SMOOTH == 1 ? near.slope : near.own_slope;
     float steepness = length(slope) + 1e-4;
     float facing = -dot(slope, TOWARD_SUN) / steepness;
-    float tone = facing * 0.36 * log(1.0 + min(steepness, 40.0));
+    float tone = facing * (facing > 0.0 ? 0.4 : 0.35) * log(1.0 + min(steepness, 40.0));
     return SMOOTH == 1 ? tone + ledges(near.blended.z, steepness, facing, spot) : tone;
 }

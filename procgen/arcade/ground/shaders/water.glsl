@@ -30,8 +30,9 @@ float saturated(float value) { return clamp(value, 0.0, 1.0); }
 // 0 below `from`, 1 above `to`, straight between.
 float ramp(float from, float to, float value) { return saturated((value - from) / (to - from)); }
 
-// 1 where `inside` tiles is positive, with an edge of about a pixel.
-float edge(float inside) { return saturated(inside / (1.4 * u_pixel) + 0.5); }
+// 1 where `inside` tiles is positive, with an edge of about a pixel, but no finer than the steps
+// of the bytes that distances come from.
+float edge(float inside) { return saturated(inside / max(1.4 * u_pixel, 0.025) + 0.5); }
 
 // Rises from 0 to 1 and falls again, once for each unit.
 float zigzag(float phase) { return abs(fract(phase + 0.5) * 2.0 - 1.0); }
@@ -65,8 +66,7 @@ float stroke(Waves waves, vec2 along, float half_length, float size) {
     float lengthwise = dot(waves.offset, along) / half_length;
     float sideways = abs(dot(waves.offset, vec2(-along.y, along.x)));
     float width = 0.055 * (size - lengthwise * lengthwise);
-    float inside = ramp(-0.5, 0.5, (width - sideways) / max(1.4 * u_pixel, 0.03));
-    return inside * ramp(0.0, 0.025, width) * ramp(0.5, 0.25, waves.web);
+    return edge(width - sideways) * ramp(0.0, 0.025, width) * ramp(0.5, 0.25, waves.web);
 }
 
 // A rim of foam that swells and ebbs, and a broken wavelet that runs in to meet it.
@@ -74,7 +74,7 @@ float lapping(float shore, float lag, float unevenness, float height, float calm
     float phase = fract(u_time / LAP_SECONDS + lag);
     float swell = smoothstep(0.0, 1.0, zigzag(phase + 0.35)) * calm;
     float rim = edge(0.07 + 0.12 * swell + 0.07 * unevenness + 0.12 * height - shore);
-    float front = 1.25 - 1.15 * phase;
+    float front = 0.9 - 0.8 * phase;
     float width = 0.055 * zigzag(phase) + 0.11 * unevenness + 0.005;
     float wavelet = edge(width - abs(shore - front)) * ramp(0.0, 0.03, width);
     return max(rim * 0.88, wavelet * calm * min(1.2 * zigzag(phase), 0.55));
@@ -149,7 +149,7 @@ void main() {
 
     // One light alone would hide the waves that run across it, so crests are lit by curvature too.
     float crest = 0.9 * ripple.z - 0.22 * dot(ripple.xy, TOWARD_SUN);
-    color *= 1.0 + min(crest, 0.0) * vec3(0.36, 0.23, 0.13);
+    color *= 1.0 + min(crest, 0.0) * (0.44 - 0.36 * color); // a trough deepens the water's own hue
     float sheen = 0.16 * ramp(0.08, 0.3, crest) + max(crest, 0.0) * (0.35 + 0.42 * crest);
     color = mix(color, foam.rgb, max(froth, min(sheen, 1.0)));
 
