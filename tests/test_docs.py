@@ -1,6 +1,7 @@
 """Every Python block in the manual runs, every YAML block loads, and every link leads somewhere."""
 
 import re
+import runpy
 from collections import defaultdict
 from pathlib import Path
 
@@ -56,6 +57,12 @@ def test_the_blocks_of_a_page_work(page, tmp_path, monkeypatch, brief_games):
         else:
             lines_before = "\n" * text.count("\n", 0, block.start(2))
             exec(compile(lines_before + block[2], page, "exec"), names)
+
+
+def test_the_api_reference_is_up_to_date():
+    script = runpy.run_path(str(ROOT / "scripts" / "api_reference.py"))
+    written = script["FILE"].read_text(encoding="utf-8")
+    assert written == script["page"](), "run: python scripts/api_reference.py"
 
 
 @pages

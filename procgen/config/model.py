@@ -15,7 +15,11 @@ from procgen.config.water import WaterSettings
 
 @dataclass(frozen=True, kw_only=True)
 class Config:
-    """The rules of a world. Make one with `load_config`."""
+    """The rules of a world. Make one with `load_config`.
+
+    Attributes:
+        files: The file that was loaded, then those that it extends.
+    """
 
     version: int = key(1, "The version of this format.", 1, 1)
     seed: int | str = key(0, "Picks the world: any whole number or text.")
@@ -29,4 +33,3 @@ class Config:
     look: Look = key(Look(), "How the world is drawn.")
 
     files: tuple[Path, ...] = field(default=(), compare=False)
-    """The file that was loaded, then those that it extends."""

@@ -14,7 +14,13 @@ from procgen.units import BiomeIds, Bools, Floats, Ints, Rect, whole
 
 
 class WorldObject(NamedTuple):
-    """One tree, rock or other thing, known by its name and its tile."""
+    """One tree, rock or other thing, known by its name and its tile.
+
+    Attributes:
+        name: The name of its rule in ``objects``.
+        x: Its tile's column.
+        y: Its tile's row.
+    """
 
     name: str
     x: int
@@ -74,13 +80,14 @@ class Area:
     """A rectangle of the world. Arrays are indexed ``[y, x]``, with row 0 the lowest y.
 
     Attributes:
+        config: The rules that it was made by.
         x: The column of the lower-left sample.
-        y: Its row.
+        y: The row of the lower-left sample.
         step: Tiles from one sample to the next. Above 1 the area is an overview.
         biomes: Each sample's index into ``World.biomes``.
         fields: Each field's values, by name.
         flow: The current as ``[y, x, 2]``, in tiles a second; 0 outside rivers.
-        objects: What stands here.
+        objects: What stands here: `WorldObject` records, held as arrays.
     """
 
     config: Config = field(repr=False)

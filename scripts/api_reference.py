@@ -1,0 +1,140 @@
+"""Write docs/api.md from the docstrings. ``MEMBERS`` decides which members are public."""
+
+import dataclasses
+import inspect
+import os
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+os.environ["ARCADE_HEADLESS"] = "True"
+
+import procgen
+import procgen.arcade
+from procgen.arcade.physics import Walls
+from procgen.water import Floater, Mover, Splash, Thrown
+
+FILE = Path(__file__).resolve().parent.parent / "docs" / "api.md"
+
+INTRO = """\
+# API reference
+
+These names, with the [commands](commands.md) and the [config keys](config-reference.md), are
+public, and keep working in every later release. Anything else may change. The linked pages have the
+details and examples, and `help()` describes each argument.
+
+`procgen` counts in tiles and seconds, and `procgen.arcade` in pixels. A bad argument raises
+`ValueError` or `TypeError`.
+
+<!-- Made by scripts/api_reference.py. -->
+"""
+
+# For each name: the page that explains it, and its public members.
+MEMBERS = {
+    "World": (
+        "world",
+        "config seed biomes chunk_size data area chunk biome_at object_at rivers preload "
+        "spawn_point locate find_path nearest_open set_biome place_object remove_object reload revision "
+        "changes_since save open",
+    ),
+    "Area": ("world", "config x y width height step biomes fields water depth solid flow objects"),
+    "Biome": ("config-reference", "name color symbol natural water depth solid speed properties"),
+    "WorldObject": ("world", "name x y"),
+    "RiverSegment": ("terrain", "start end width start_level end_level course"),
+    "load_config": ("config-reference", ""),
+    "Config": (
+        "config-reference",
+        "seed fields biomes despeckle rivers objects structures water look files",
+    ),
+    "preset_names": ("gallery", ""),
+    "copy_config": ("config-reference", ""),
+    "map_image": ("commands", ""),
+    "Noise": ("noise", "grid at"),
+    "ClassicNoise": ("noise", "from_tables mults adds lattice at"),
+    "Water": (
+        "water",
+        "world update splash height_at depth_at heights add_mover add_floater throw remove "
+        "take_splashes rain views awake steps time blocks version",
+    ),
+    "RippleBuffer": ("water", "touch step heights"),
+    "open_window": ("shipping", ""),
+    "ProcgenError": ("", ""),
+    "ConfigError": ("config-reference", "path line"),
+    "SaveError": ("saves", ""),
+    "WorldLayer": (
+        "embedding",
+        "world water update draw update_animation draw_hit_boxes close add remove splash throw "
+        "rain walls walls_for spawn_point biome_at is_water tile_at center_of to_tiles to_pixels "
+        "tile_size quality budget live_reload config_error config_warnings chunks on_chunk_load "
+        "on_chunk_unload on_splash on_reload on_config_error on_origin_shift",
+    ),
+    "Throw": ("embedding", "sprite state skips"),
+    "PymunkWalls": ("embedding", "update close"),
+    "art_texture": ("art", ""),
+    "Walls": ("embedding", ""),
+    "Mover": ("water", "x y strength move_to jump_to"),
+    "Floater": ("water", "x y move_to bob tilt afloat"),
+    "Thrown": ("water", "state x y z skips sunk bob tilt floater"),
+    "Splash": ("water", "x y strength wet body"),
+}
+NOT_EXPORTED = Walls, Mover, Floater, Thrown, Splash
+NEVER_CONSTRUCTED = {"Area", "Biome", "Config", "RiverSegment", "Throw"}
+
+
+def call(name: str, function: Any) -> str:
+    """How to call something, without the types."""
+    signature = inspect.signature(function)
+    bare = [
+        p.replace(annotation=p.empty) for p in signature.parameters.values() if p.name != "self"
+    ]
+    return f"{name}{inspect.Signature(bare)}".replace("'", '"')
+
+
+def summary(doc: str | None) -> str:
+    """A docstring's first paragraph, as one line of Markdown."""
+    return " ".join((doc or "").split("\n\n")[0].split()).replace("``", "`").replace("|", "\\|")
+
+
+def row(owner: type, name: str) -> str:
+    member = inspect.getattr_static(owner, name, None)
+    if inspect.isfunction(member) or isinstance(member, classmethod):
+        method = getattr(owner, name)
+        return f"| `{call(name, method)}` | {summary(inspect.getdoc(method))} |"
+    keys = dataclasses.fields(owner) if dataclasses.is_dataclass(owner) else ()
+    doc = {key.name: key.metadata.get("doc") for key in keys}.get(name)
+    if isinstance(member, property | cached_property):
+        doc = member.__doc__
+    elif listed := re.search(rf"\n    {name}: (.*(\n        .*)*)", inspect.getdoc(owner) or ""):
+        doc = listed[1]
+    if not doc:
+        raise ValueError(f"{owner.__name__}.{name} has no documentation")
+    return f"| `{name}` | {summary(doc)} |"
+
+
+def section(title: str, things: dict[str, Any]) -> Iterator[str]:
+    yield f"## {title}\n"
+    for name in sorted(things, key=list(MEMBERS).index):
+        thing, (page, members) = things[name], MEMBERS[name]
+        is_error = inspect.isclass(thing) and issubclass(thing, Exception)
+        yield f"### {name}\n"
+        if not (is_error or name in NEVER_CONSTRUCTED or thing in NOT_EXPORTED):
+            yield f"`{call(name, thing)}`\n"
+        yield summary(inspect.getdoc(thing)) + (f" See [{page}]({page}.md).\n" if page else "\n")
+        if members:
+            yield "| Member | |\n|---|---|"
+            yield "\n".join(row(thing, member) for member in members.split()) + "\n"
+
+
+def page() -> str:
+    """The whole reference."""
+    parts = [INTRO]
+    for module in procgen, procgen.arcade:
+        parts += section(module.__name__, {name: getattr(module, name) for name in module.__all__})
+    parts += section("Returned, but not imported", {kind.__name__: kind for kind in NOT_EXPORTED})
+    return "\n".join(parts)
+
+
+if __name__ == "__main__":
+    FILE.write_text(page(), encoding="utf-8")
