@@ -1,6 +1,7 @@
 """Measure a world's heights and slopes, so that shading suits any ``elevation`` at any step."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -28,8 +29,19 @@ class Relief:
     slope: float
 
 
+# Measuring costs several times what a small map does, and a minimap asks for many.
+_measured: WeakKeyDictionary[Terrain, dict[int, Relief]] = WeakKeyDictionary()
+
+
 def measure_relief(terrain: Terrain, step: int = 1) -> Relief:
-    """Measure the relief as it looks with samples ``step`` tiles apart."""
+    """The relief as it looks with samples ``step`` tiles apart."""
+    by_step = _measured.setdefault(terrain, {})
+    if step not in by_step:
+        by_step[step] = _measure(terrain, step)
+    return by_step[step]
+
+
+def _measure(terrain: Terrain, step: int) -> Relief:
     x, y = points_on(home_ground(terrain), SAMPLES)
     fields = terrain.fields.at(x, y)
     heights = fields["elevation"]
