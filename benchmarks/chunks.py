@@ -15,7 +15,7 @@ from benchmarks.stage import window
 from procgen import World, kernels
 from procgen.arcade.ground.grid import SHEET_LEVEL, Square
 from procgen.arcade.ground.palette import Palette
-from procgen.arcade.ground.sheets import Sheets
+from procgen.arcade.ground.sheets import Sheets, apron
 from procgen.arcade.ground.tile_art import TileArt
 from procgen.units import Rect
 
@@ -43,7 +43,7 @@ def run() -> Iterator[Result]:
         -SIDE // BLOCK // 2, -SIDE // BLOCK // 2, SIDE // BLOCK, SIDE // BLOCK
     ).points():
         tiles = Rect(x, y, 1, 1).scaled(BLOCK * CHUNK)
-        generating.append(seconds(partial(world.area, *tiles.grown(1))) / BLOCK**2)
+        generating.append(seconds(partial(world.area, *tiles.grown(apron(Square(SHEET_LEVEL, 0, 0))))) / BLOCK**2)
         shaping.append(seconds(partial(shape, sheets, tiles)) / BLOCK**2)
         chunk = world.chunk(x * BLOCK, y * BLOCK)
         theirs.append(seconds(partial(peer.sprites, chunk.rect, chunk.biomes)))

@@ -36,8 +36,8 @@ MEMBERS = {
     "World": (
         "world",
         "config seed biomes chunk_size data area chunk biome_at object_at rivers preload "
-        "spawn_point locate find_path nearest_open set_biome place_object remove_object reload revision "
-        "changes_since save open",
+        "spawn_point locate find_path nearest_open set_biome place_object remove_object reload "
+        "revision changes_since save open",
     ),
     "Area": ("world", "config x y width height step biomes fields water depth solid flow objects"),
     "Biome": ("config-reference", "name color symbol natural water depth solid speed properties"),

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from procgen.terrain.area import Area
 from procgen.units import BiomeIds, Floats
-from procgen.world.shoreline import APRON, BORDER_APRON, border_distances, shore_levels
+from procgen.world.borders import BORDER_APRON, border_distances
+from procgen.world.shoreline import APRON, shore_levels
 
 _LAST_RESORT = 1e-12  # a wall keeps to its tile, unless there is no other land to fill a shore
 

@@ -2,13 +2,10 @@
 
 In the ``tiles`` style a point is wet if its tile is water. In the ``smooth`` style:
 
-1. Each tile gets a *level*: roughly its center's distance from the shore, in tiles, positive in
-   water. It comes from a blur that runs far along the shore and barely across it, which irons out
-   stair steps and leaves a thin river its width.
-2. Levels are raised wherever the blur would lose something: each tile's center stays on its own
-   side, one-tile ponds, canals and dikes stay full, and water that touches only at a corner stays
-   apart.
-3. A point is wet where the quadratic B-spline through the levels of its 3×3 nearest tiles is
+1. Each tile gets a *level*: roughly its center's distance from the smoothed shore (see `borders`),
+   positive in water. Each tile's center stays on its own side, one-tile ponds, canals and dikes
+   stay full, and water that touches only at a corner stays apart.
+2. A point is wet where the quadratic B-spline through the levels of its 3×3 nearest tiles is
    positive, unless its tile is solid land: walls stay whole tiles.
 
 The ground's shader is handed these levels and does only the last step.
@@ -20,32 +17,21 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided, sliding_window_view
 
 from procgen.config.model import Config
 from procgen.units import CELLS_PER_TILE, BiomeIds, Bools, Floats, Rect, tile_at
+from procgen.world.borders import BORDER_APRON, border_distances
 from procgen.world.bounds import WORLD
 
 if TYPE_CHECKING:
     from procgen.world.world import World
 
-_RADIUS = 4  # tiles that the blur reads each way
-_ALONG, _ACROSS = 2.6, 0.6  # tiles: the blur's standard deviations on a straight border
-_STRAIGHT = 0.8  # how well the border's directions must agree to count as straight
-_REPAIRS = 2
-_MARGIN = 0.08  # the least level at a tile's center, on its own side
-_BRIDGE_MARGIN = 0.25  # the same for a tile that joins two parts of its region
-_CANAL_MARGIN, _POND_MARGIN = 0.42, 0.55  # the same for a strip one tile wide, and a lone tile
 _PINCHED_WATER, _PINCHED_LAND = 1.2, 1.4  # the levels around a corner-to-corner touch
 _LEAST_DEPTH = 0.01
 _LAND, _WATER, _WALL = range(3)
-_RING_ROWS, _RING_COLUMNS = [0, 0, 0, 1, 2, 2, 2, 1, 0], [0, 1, 2, 2, 2, 1, 0, 0, 0]  # once around
-
-BORDER_APRON = _RADIUS + _REPAIRS
-"""Tiles that `border_distances` reads on every side of those that it answers for."""
 
 APRON = BORDER_APRON + 1
-"""The same for `shore_levels`."""
+"""Tiles that `shore_levels` reads on every side of those that it answers for."""
 
 REACH = APRON + 1
 """Tiles around a changed tile whose shore may move."""
@@ -89,90 +75,21 @@ def cell_depths(world: World, rect: Rect) -> Floats:
 def shore_levels(water: Bools, walls: Bools) -> Floats:
     """Each tile's level, from masks of water and solid land with ``APRON`` more on every side."""
     # A wall with water beside it and no open land stands in that water, with no bank at its foot.
-    flooded = _neighborhoods(water).any(axis=(0, 1)) & _neighborhoods(water | walls).all(
-        axis=(0, 1)
-    )
-    water = _inner(water, 1) | flooded
-    pinched = _inner(_pinched(water), _RADIUS - 1)
-    fixed = pinched * np.where(_inner(water, _RADIUS), _PINCHED_WATER, _PINCHED_LAND)
-    size = border_distances(water, fixed.astype(np.float32))
-    return np.where(_inner(water, BORDER_APRON), size, -size)
+    wet = _inner(water, 1)
+    if walls.any():
+        wet = wet | _near(water) & ~_near(~(water | walls))
+    pinched, fixed = _pinched(wet), None
+    if pinched.any():
+        levels = np.where(wet, _PINCHED_WATER, _PINCHED_LAND)
+        fixed = np.asarray(np.pad(pinched, 1) * levels, np.float32)
+    size = border_distances(wet, fixed)
+    return np.where(_inner(wet, BORDER_APRON), size, -size)
 
 
-def border_distances(labels: Bools | BiomeIds, fixed: Floats | None = None) -> Floats:
-    """Roughly how far each tile's center is from the smoothed border of its region, up to 1.
-
-    A point belongs to the label whose tiles' distances have the largest B-spline sum there.
-
-    Args:
-        labels: Each tile's region. The result has ``BORDER_APRON`` fewer tiles on every side.
-        fixed: Where above 0, a distance to use as it is; ``_RADIUS`` fewer tiles on every side.
-    """
-    if (labels == labels[0, 0]).all():
-        return np.ones(_inner(labels, BORDER_APRON).shape, np.float32)
-    same = _neighborhoods(labels) == _inner(labels, 1)
-    size = _blurred_along_borders(labels, same)
-    same = same[..., _RADIUS - 1 : 1 - _RADIUS, _RADIUS - 1 : 1 - _RADIUS]
-    margin = _margins(same)
-    if fixed is not None:
-        size, margin = np.where(fixed > 0, fixed, size), np.where(fixed > 0, 0, margin)
-    weights = np.where(same, _CENTER_WEIGHTS, -_CENTER_WEIGHTS)
-    for _ in range(_REPAIRS):
-        weights, margin = weights[..., 1:-1, 1:-1], _inner(margin, 1)
-        at_center = (_neighborhoods(size) * weights).sum(axis=(0, 1))
-        size = _inner(size, 1) + np.maximum(margin - at_center, 0) / 0.7
-    return size
-
-
-def _blurred_along_borders(labels: Bools | BiomeIds, same: Bools) -> Floats:
-    """How much a long, thin blur agrees with each tile, 0..1; ``_RADIUS`` less each side."""
-    size = np.ones(_inner(labels, _RADIUS).shape, np.float32)
-    rows, columns = np.nonzero(_inner(np.logical_not(same.all(axis=(0, 1))), _RADIUS - 1))
-    # The structure tensor: squaring the gradient makes both banks of a river point the same way.
-    own = same.astype(np.float32)
-    dx = (own[0, 2] - own[0, 0] + own[2, 2] - own[2, 0]) + 3 * (own[1, 2] - own[1, 0])
-    dy = (own[2, 0] - own[0, 0] + own[2, 2] - own[0, 2]) + 3 * (own[2, 1] - own[0, 1])
-    tensor = np.stack([dx * dx - dy * dy, 2 * dx * dy, dx * dx + dy * dy])
-    cos, sin, energy = blurred(tensor, _RADIUS - 1)[:, rows, columns]
-    length = np.hypot(cos, sin) + 1e-6
-    straightness = np.minimum(length / (energy * _STRAIGHT + 1e-3), 1) ** 3
-    along, across = 1 / (_ACROSS + (_ALONG - _ACROSS) * straightness) ** 2, 1 / _ACROSS**2
-    stretch = (across - along) / length
-    form = np.stack([across + along, stretch * cos, stretch * sin], axis=1)
-    kernels = np.exp(np.maximum(np.einsum("nk,kw->nw", form, _QUADRATICS), -20))
-    windows = sliding_window_view(labels, (2 * _RADIUS + 1,) * 2)[rows, columns]
-    alike = windows.reshape(kernels.shape) == _inner(labels, _RADIUS)[rows, columns, None]
-    share = (kernels * alike).sum(axis=1) / kernels.sum(axis=1)
-    size[rows, columns] = np.maximum(2 * share - 1, 0.02)
-    return size
-
-
-def _margins(same: Bools) -> Floats:
-    """How far on its own side each tile's center must be."""
-    left, right, below, above = same[1, 0], same[1, 2], same[0, 1], same[2, 1]
-    thin_x, thin_y = ~(left | right), ~(below | above)
-    # A lone tile that juts out of a coast is neither, and is smoothed like the rest of it.
-    strip = (thin_x | thin_y) & (same.sum(axis=(0, 1), dtype=np.uint8) <= 3)
-    ring = same[_RING_ROWS, _RING_COLUMNS]
-    parts_around = (ring[1:] & ~ring[:-1]).sum(axis=0, dtype=np.uint8)
-    margin = np.where(parts_around > 1, np.float32(_BRIDGE_MARGIN), np.float32(_MARGIN))
-    margin[strip] = _CANAL_MARGIN
-    margin[thin_x & thin_y] = _POND_MARGIN
-    return margin
-
-
-def blurred(values: Floats, passes: int) -> Floats:
-    """Average over 3×3 tiles on the last two axes; each pass leaves one less on every side."""
-    for _ in range(passes):
-        values = values[..., :-2, :] + values[..., 1:-1, :] + values[..., 2:, :]
-        values = values[..., :-2] + values[..., 1:-1] + values[..., 2:]
-    return values * np.float32(9.0**-passes)
-
-
-def _neighborhoods(tiles: np.ndarray) -> np.ndarray:
-    """A view of each tile's 3×3 as ``[dy, dx, y, x]``; one less each side."""
-    height, width = tiles.shape
-    return as_strided(tiles, (3, 3, height - 2, width - 2), tiles.strides * 2, writeable=False)
+def _near(marked: Bools) -> Bools:
+    """The tiles with a marked one among their 3×3; one less each side."""
+    rows = marked[:-2] | marked[1:-1] | marked[2:]
+    return rows[:, :-2] | rows[:, 1:-1] | rows[:, 2:]
 
 
 def _pinched(water: Bools) -> Bools:
@@ -190,9 +107,6 @@ def _weights(within: float | Floats) -> Floats:
 
 
 _CELL_WEIGHTS = _weights((np.arange(CELLS_PER_TILE, dtype=np.float32) + 0.5) / CELLS_PER_TILE)
-_CENTER_WEIGHTS = np.outer(_weights(0.5), _weights(0.5))[..., None, None]
-_DY, _DX = np.mgrid[-_RADIUS : _RADIUS + 1, -_RADIUS : _RADIUS + 1].reshape(2, -1)
-_QUADRATICS = np.array([_DX**2 + _DY**2, _DX**2 - _DY**2, 2 * _DX * _DY], np.float32) / -4
 
 
 def _at_cells(values: Floats) -> Floats:

@@ -18,8 +18,9 @@ from procgen.terrain.ground import RIVER_STEP
 from procgen.terrain.jobs import Steps, finish
 from procgen.units import BiomeIds, Bools, Floats, square
 from procgen.world import World
+from procgen.world.borders import BORDER_APRON, border_distances
 from procgen.world.bounds import WORLD
-from procgen.world.shoreline import APRON, BORDER_APRON, blurred, border_distances, shore_levels
+from procgen.world.shoreline import APRON, shore_levels
 
 MARGIN = 2  # samples around a page that its baking reads
 FASTEST_FLOW = 4.0  # tiles a second that a byte can hold
@@ -29,6 +30,7 @@ _SPREAD = 2  # tiles by which a biome is carried on under its neighbors
 _OPEN_WATER_BLUR = 5  # passes; they set how far from the shore its distance is still felt
 _STILL = 128  # the byte for no flow
 _TINT_BLUR = 2  # passes
+_THREES = (np.s_[:, :-2], np.s_[:, 1:-1], np.s_[:, 2:]), (np.s_[:-2], np.s_[1:-1], np.s_[2:])
 LEVEL_UNIT = 8192  # in a signed half word
 DISTANCE_UNIT = 128  # in a byte
 
@@ -141,7 +143,7 @@ class Sheets:
             return np.full((size, size, 2), 1 if water[0, 0] else -1, np.float32)
         level = far = water * np.float32(2) - 1
         if not place.is_overview:
-            far = blurred(far, _OPEN_WATER_BLUR)
+            far = _blurred(far, _OPEN_WATER_BLUR)
         if not place.is_overview and self._smooth:
             walls = (self._palette.tags.take(biomes) & WALL) > 0
             level = shore_levels(*(_middle(mask, size + 2 * APRON) for mask in (water, walls)))
@@ -194,20 +196,36 @@ def apron(place: Square) -> int:
     return MARGIN + (1 if place.is_overview else max(_SPREAD + BORDER_APRON, APRON))
 
 
+def _blurred(values: Floats, passes: int) -> Floats:
+    """Average over 3×3 tiles on the last two axes; each pass leaves one less on every side."""
+    *layers, height, width = values.shape
+    sums = np.zeros(values.size + 2 * passes * (width + 1), np.float32)
+    sums[: values.size] = values.ravel()
+    for step in (1, width) * passes:  # flat, since NumPy is slow over many short rows
+        sums = sums[: -2 * step] + sums[step:-step] + sums[2 * step :]
+    sums *= np.float32(9.0**-passes)
+    return sums.reshape(*layers, height, width)[..., : height - 2 * passes, : width - 2 * passes]
+
+
 def _blurred_within(layers: Floats, inside: Bools, passes: int) -> Floats:
     """Blur ``[layer, y, x]`` over the marked tiles alone, into ``[y, x, layer]`` plus a half."""
-    share = blurred(inside.astype(np.float32), passes)
-    means: Floats = blurred(layers * inside, passes) / (share + np.float32(1e-6)) + np.float32(0.5)
+    share = _blurred(inside.astype(np.float32), passes)
+    means: Floats = _blurred(layers * inside, passes) / (share + np.float32(1e-6)) + np.float32(0.5)
     return means.transpose(1, 2, 0)
 
 
 def _spread(biomes: BiomeIds, members: Bools, tiles: int) -> tuple[BiomeIds, Bools]:
     """Let the members' biomes grow over their other neighbors; ``tiles`` less each side."""
-    for _ in range(2 * tiles):  # along x, then along y
-        before, own, after = np.s_[:, :-2], np.s_[:, 1:-1], np.s_[:, 2:]
-        nearest = np.where(members[before], biomes[before], biomes[after])
-        taken = ~members[own] & (members[before] | members[after])
-        biomes, members = np.where(taken, nearest, biomes[own]).T, (members[own] | taken).T
+    size = len(biomes) - 2 * tiles
+    if members.all() or not members.any():
+        return _middle(biomes, size), _middle(members, size)
+    for before, own, after in _THREES * tiles:
+        from_before = members[before] & ~members[own]
+        from_after = members[after] & ~(members[own] | from_before)
+        biomes, around = biomes[own].copy(), biomes
+        np.copyto(biomes, around[before], where=from_before)
+        np.copyto(biomes, around[after], where=from_after)
+        members = members[own] | from_before | from_after
     return biomes, members
 
 
