@@ -33,6 +33,8 @@ class Parser(argparse.ArgumentParser):
             allow_abbrev=False,  # or each new option could break someone's script
             **settings,
         )
+        # Python 3.14's own pattern. Before it, only a plain number may start with a dash, and
+        # argparse has no public setting for that.
         self._negative_number_matcher = re.compile(r"-\.?\d")
 
     def error(self, message: str) -> NoReturn:

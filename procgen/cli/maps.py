@@ -2,18 +2,23 @@
 
 import time
 from argparse import Namespace
+from contextlib import suppress
 from pathlib import Path
 
 from procgen.cli import arguments, console
 from procgen.cli.arguments import DONE, Commands, Parser
 from procgen.config.fields import NoiseField
+from procgen.errors import ProcgenError
 from procgen.export.extent import Extent
 from procgen.export.files import replacing
 from procgen.export.workers import Progress
+from procgen.units import Rect
 from procgen.world import World
+from procgen.world.survey import is_open_water
 
 DEFAULT_SIZES = {".txt": (76, 32), ".png": (1024, 1024), ".tmj": (128, 128), ".npz": (256, 256)}
 DEFAULT_TILED_PIXELS = 32
+SMALL_MAP = 4096  # tiles across; a wider map that is all water would gain little by moving
 FORMATS_OF = {  # the options that only some formats have, by their flag
     "--field": (".png", ".txt", ".npz"),
     "--pixels-per-tile": (".png", ".tmj"),
@@ -39,7 +44,7 @@ def add_parser(commands: Commands) -> Parser:
     arguments.add_world_arguments(parser)
     add = parser.add_argument
     add("--at", type=arguments.tile, metavar="X,Y",
-        help="the lower-left tile (default: the map is centered on 0,0)")  # fmt: skip
+        help="the lower-left tile (default: around 0,0, or on land near it)")  # fmt: skip
     add("--size", type=arguments.size, metavar="WxH",
         help="samples across and up (default: text 76x32, PNG 1024 pixels square)")  # fmt: skip
     add("--step", type=arguments.count, default=1, metavar="N",
@@ -57,7 +62,8 @@ def add_parser(commands: Commands) -> Parser:
 def run(options: Namespace) -> int:
     suffix = _format(options)
     started = time.perf_counter()
-    world, extent = arguments.open_world(options), _extent(options, suffix)
+    world = arguments.open_world(options)
+    extent = _extent(world, options, suffix)
     with console.progress("Mapping", extent.width * extent.height) as progress:
         result = _export(world, extent, suffix, options, progress)
     seconds = time.perf_counter() - started
@@ -81,11 +87,19 @@ def _format(options: Namespace) -> str:
     return suffix
 
 
-def _extent(options: Namespace, suffix: str) -> Extent:
+def _extent(world: World, options: Namespace, suffix: str) -> Extent:
     scale = (options.pixels_per_tile or 1) if suffix == ".png" else 1
     width, height = options.size or (max(side // scale, 1) for side in DEFAULT_SIZES[suffix])
-    x, y = options.at or (-(width // 2) * options.step, -(height // 2) * options.step)
-    return Extent(x, y, width, height, options.step)
+    step = options.step
+    if options.at:
+        return Extent(*options.at, width, height, step)
+    x, y = -(width // 2) * step, -(height // 2) * step
+    ground = Rect(x, y, width * step, height * step)
+    if max(ground.width, ground.height) <= SMALL_MAP and is_open_water(world.terrain, ground):
+        with suppress(ProcgenError):  # a world may have no land at all
+            east, north = world.spawn_point()
+            x, y = x + east, y + north
+    return Extent(x, y, width, height, step)
 
 
 def _export(
@@ -126,14 +140,8 @@ def _export(
 
 
 def _octaves(world: World, name: str) -> str:
-    """The octaves of a field, or of each noise that its formula is made from."""
+    """The octaves of a field or, for a formula, of all the noise that it is made from."""
     fields, sources = world.config.fields, world.terrain.fields.needed_for([name])
-    noises = {
-        source: field.octaves
-        for source, field in fields.items()
-        if source in sources and isinstance(field, NoiseField)
-    }
-    if len(noises) > 1:
-        return f"{'+'.join(map(str, noises.values()))} octaves"
-    octaves = sum(noises.values())
-    return f"{octaves} octave{'' if octaves == 1 else 's'}"
+    counts = [one.octaves for one in map(fields.get, sources) if isinstance(one, NoiseField)]
+    octaves = f"{sum(counts)} octave{'' if sum(counts) == 1 else 's'}"
+    return f"{octaves} in {len(counts)} noises" if len(counts) > 1 else octaves

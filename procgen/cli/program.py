@@ -1,12 +1,14 @@
 """Pick the subcommand, run it, and turn any mistake into a message and an exit status."""
 
 import argparse
+import sys
 import warnings
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from procgen.cli import check, console, edit, explain, locate, maps, new, schema
-from procgen.cli.arguments import BAD_INPUT, DONE, INTERRUPTED, Parser
+from procgen.cli.arguments import BAD_INPUT, BAD_USAGE, DONE, INTERRUPTED, Parser
 from procgen.errors import ConfigError, ProcgenError
 
 COMMANDS = (new, maps, check, explain, locate, edit, schema)
@@ -34,8 +36,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: Sequence[str] | None) -> int:
+    parser, words = _parser(), sys.argv[1:] if arguments is None else arguments
     try:
-        options = _parser().parse_args(arguments)
+        if not words:
+            parser.exit(BAD_USAGE, parser.format_help())
+        options, spare = parser.parse_known_args(words)
+        if spare:
+            options.parser.error(_unexpected(spare, options))
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning
             status: int = options.run(options)
@@ -58,6 +65,12 @@ def _parser() -> Parser:
         subparser = command.add_parser(commands)
         subparser.set_defaults(run=command.run, parser=subparser)
     return parser
+
+
+def _unexpected(spare: list[str], options: argparse.Namespace) -> str:
+    forgot_flag = "output" in options and not options.output and not spare[0].startswith("-")
+    fix = f". To write a file, say -o {spare[0]}" if forgot_flag and Path(spare[0]).suffix else ""
+    return f"unrecognized arguments: {' '.join(spare)}{fix}"
 
 
 class _ShowVersion(argparse.Action):

@@ -32,6 +32,12 @@ def is_uniform(terrain: Terrain, name: str) -> bool:
     return not any(s in ("x", "y") or isinstance(fields[s], ExternalField) for s in sources)
 
 
+def is_open_water(terrain: Terrain, ground: Rect) -> bool:
+    """Whether a look at some ground finds no land."""
+    found = terrain.natural_biomes(terrain.fields.at(*points_on(ground, POINTS_PER_LOOK)))
+    return all(terrain.config.biomes[index].water for index in np.unique(found))
+
+
 def home_ground(terrain: Terrain) -> Rect:
     """The ground that stands for the world.
 

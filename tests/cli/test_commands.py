@@ -181,6 +181,19 @@ def test_help_ends_with_examples(procgen, command):
     assert f"procgen {command}" in out.split("examples:")[1]
 
 
+def test_no_command_lists_the_commands(procgen):
+    status, out, err = procgen("")
+    assert (status, out) == (2, "")
+    assert all(f"    {name} " in err for name in ("new", "map", "check", "edit"))
+
+
+def test_a_stray_argument_points_to_its_commands_help(procgen):
+    status, _, err = procgen("map country.yaml out.png")
+    assert status == 2
+    assert "say -o out.png\nTry 'procgen map --help'" in err
+    assert "-o" not in procgen("check country.yaml out.png").err
+
+
 def test_version_is_the_packages(procgen):
     assert procgen("--version")[:2] == (0, f"arcade-procgen {version('arcade-procgen')}\n")
 

@@ -55,6 +55,29 @@ def test_a_map_is_centered_on_the_origin_unless_placed(procgen):
     assert procgen("map country.yaml --size 20x10 --step 9").out == placed.out
 
 
+def test_a_map_that_would_be_all_water_moves_to_the_spawn_point(procgen):
+    biomes = [{"name": "sea", "below": 100, "water": True}, {"name": "land"}]
+    config = {"fields": {"elevation": "x"}, "biomes": biomes}
+    Path("coast.yaml").write_text(json.dumps(config))
+    x, y = World(config).spawn_point()
+    _, out, err = procgen("map coast.yaml --size 40x4")
+    assert f"at {x - 20},{y - 2}," in err
+    assert "l" in out
+    assert "l" not in procgen("map coast.yaml --size 40x4 --at -20,-2").out
+
+
+def test_a_world_with_no_land_is_mapped_at_the_origin(procgen):
+    Path("sea.yaml").write_text("biomes: [{name: sea, water: true}]")
+    status, _, err = procgen("map sea.yaml --size 40x4")
+    assert (status, err.partition(", ")[0]) == (0, "40x4 at -20,-2")
+
+
+def test_the_octaves_of_a_formula_are_summed(procgen):
+    fields = "{a: {octaves: 2}, b: {octaves: 3}, unread: {}, elevation: a + b}"
+    Path("sum.yaml").write_text(f"fields: {fields}\nbiomes: [{{name: land}}]")
+    assert ", 5 octaves in 2 noises, " in procgen("map sum.yaml --size 4").err
+
+
 def test_a_text_file_holds_what_is_printed(procgen):
     printed = procgen("map country.yaml --legend").out
     assert "[~] sea\n" in printed
