@@ -53,6 +53,7 @@ class PythonParser(yaml.SafeLoader):
 
 
 FAST_PARSER = getattr(yaml, "CSafeLoader", PythonParser)
+LONG_TEXT = 2**16  # characters; PyYAML's own parser takes seconds over a file near the limit
 
 
 def compose_text(source: Source, report: Report) -> Node:
@@ -62,11 +63,14 @@ def compose_text(source: Source, report: Report) -> Node:
         return _compose(source, text, FAST_PARSER, report)
     except (yaml.YAMLError, ValueError, OverflowError):
         text = syntax.without_colors_in_braces(source, text, report)
-    try:  # PyYAML's own parser has the last word, so errors are the same without libyaml
-        return _compose(source, text, PythonParser, report)
+    # On all but a long text, PyYAML's own parser has the last word, so that errors are the same
+    # without libyaml.
+    parser = PythonParser if len(text) <= LONG_TEXT else FAST_PARSER
+    try:
+        return _compose(source, text, parser, report)
     except yaml.MarkedYAMLError as error:
         report.stop(syntax.syntax_problem(source, error))
-    except (ValueError, OverflowError) as error:  # an escape such as \UFFFFFFFF
+    except (yaml.YAMLError, ValueError, OverflowError) as error:  # an escape such as \UFFFFFFFF
         report.stop(Problem(f"not valid YAML: {error}. Check the escapes.", source.path))
 
 

@@ -35,6 +35,12 @@ _FIXES = {
     "%": "Write a plain number, or a - b * floor(a / b) for a remainder.",
     "=": "Compare with ==.",
 }
+_WORD_FIXES = {  # a field may have such a name, so these are only for a formula that fails
+    "and": "Multiply the comparisons: (a > 0.5) * (b < 0.2).",
+    "or": "Write max(a > 0.5, b < 0.2).",
+    "not": "Write 1 - (a > 0.5).",
+    "if": "Write lerp(otherwise, then, a > 0.5).",
+}
 _BINARY: dict[type, Operation] = {
     ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: divide,
 }  # fmt: skip
@@ -177,8 +183,9 @@ class _Parser:
         if "too many nested" in error.msg:
             return self.too_big(f"is nested more than {MAX_DEPTH} deep")
         for a, b in pairwise(self.tokens):
-            if a.lastgroup and b.lastgroup:
-                message = f"a sign is missing between {quote(a[0])} and {quote(b[0])}. Add one."
+            if (a.lastgroup or a[0] == ")") and b.lastgroup:
+                fix = _WORD_FIXES.get(b[0].lower()) or _WORD_FIXES.get(a[0].lower(), "Add one.")
+                message = f"a sign is missing between {quote(a[0])} and {quote(b[0])}. {fix}"
                 return FormulaError(message, (a.start(), b.end()))
         index = min(((error.offset or 0) - 1) // _SLOT, len(self.tokens) - 1)
         token = self.tokens[index]

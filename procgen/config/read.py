@@ -33,7 +33,7 @@ from procgen.config.shapes import (
     folded,
     pick,
 )
-from procgen.config.suggest import nearest, quote, suggest
+from procgen.config.suggest import nearest, quote, suggest, usual_term
 
 _CHANNEL = Number(whole=True, low=0, high=255)
 _FROM_TEXT: dict[Leaf, Callable[[str], Any]] = {
@@ -111,10 +111,22 @@ def _unknown_key(shape: Record, key: Scalar, value: Node, at: At) -> str | None:
     meant, fix = nearest(word, known), suggest(word, known)
     if word != key.text:
         fix = "Put a space after the colon."
+    elif "when" in known and _holds_bounds(value) and meant != "when":
+        meant, fix = "when", f"A condition on a field goes under `when`: {_when_example(word)}"
+    elif usual := usual_term(word, known):
+        meant, fix = usual
     elif isinstance(value, Scalar) and value.is_blank and not meant:
         fix = "Write key: value. Inside braces, a value with a comma needs quotes."
     at.complain(key, f"unknown key {quote(key.text)}. {fix}")
     return meant
+
+
+def _holds_bounds(node: Node) -> bool:
+    return isinstance(node, Table) and any(k.text in ("above", "below") for k, _ in node.pairs)
+
+
+def _when_example(field: str) -> str:
+    return f"when: {{{field if field.isidentifier() else 'moisture'}: {{above: 50%}}}}"
 
 
 def _leaf(leaf: Leaf, node: Scalar, at: At) -> Any:
@@ -222,6 +234,8 @@ def _example(shape: Shape) -> str:
     match shape:
         case Entries():
             return " Start each with a dash: - {name: ...}"
+        case MapOf(Record() as inner) if "above" in inner.keys:
+            return f" Write {_when_example('moisture')}"
         case Record():
             needed = [name for name, key in shape.keys.items() if key.default is REQUIRED]
             return f" Write keys and values, such as `{(needed or list(shape.keys))[0]}: ...`."

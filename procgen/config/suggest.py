@@ -14,6 +14,21 @@ MAX_COMPARED = 1000  # names
 MAX_LISTED = 40  # names
 MAX_QUOTED = 60  # characters
 
+# Keys that other generators have, each with the key here and how the two differ.
+_OTHER_TERMS = {
+    "type": ("noise", ""),
+    "kind": ("noise", ""),
+    "persistence": ("gain", ""),
+    "frequency": ("scale", ", which is 1 / frequency"),
+    "seed": ("salt", ", which varies the world's one seed"),
+    "threshold": ("below", " or 'above'"),
+    "min": ("above", ""),
+    "max": ("below", ""),
+    "chance": ("density", ""),
+    "probability": ("density", ""),
+    "walkable": ("solid", ", which means the opposite"),
+}
+
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
     """The known word that was most likely meant, if any is close."""
@@ -31,6 +46,12 @@ def suggest(word: str, known: Iterable[str]) -> str:
         return "None is defined."
     more = ", ..." if len(names) > MAX_LISTED else "."
     return f"Choose from: {', '.join(names[:MAX_LISTED])}{more}"
+
+
+def usual_term(word: str, known: Iterable[str]) -> tuple[str, str] | None:
+    """For a key that comes from another generator: the known key, and a sentence that offers it."""
+    key, remark = _OTHER_TERMS.get(word.casefold(), ("", ""))
+    return (key, f"Use {key!r}{remark}.") if key and key in known else None
 
 
 def quote(text: str) -> str:

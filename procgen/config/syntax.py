@@ -4,6 +4,7 @@ import re
 
 import yaml
 
+from procgen.config.limits import TOO_DEEP
 from procgen.config.report import Report
 from procgen.config.source import Source
 from procgen.errors import Problem
@@ -25,17 +26,19 @@ _LINE_HINTS = (
     (r"^\s*```", "this is a Markdown fence, copied along with the config. Remove both fences."),
     (r"[\s\[]:\w+:", 'a path that starts with a colon needs quotes: ":resources:...".'),
     (r"^[\s-]*\w+:[^\s:]", "a colon needs a space after it."),
+    (r": +[<>]=? *[\d.]", "write a bound as {above: 50%} or {below: 50%}."),
     (r"^\s*\w+\s*=", "write key: value, with a colon."),
     (r"^\s*-[^\s\d.-]", "a dash needs a space after it."),
 )
 _PROBLEM_HINTS = (
+    ("maximum nesting", TOO_DEEP),  # some builds of libyaml have a limit of their own
     ("escape", "a backslash in double quotes starts an escape. Write / or use single quotes."),
     ("quoted scalar", "this quote is never closed. Add the closing quote."),
     ("flow mapping", "expected a comma or a closing }. Add it, or put the value in quotes."),
     ("flow sequence", "expected a comma or a closing ]. Add it, or put the value in quotes."),
     ("expected ':'", "expected key: value. Add the colon and a space after it."),
     ("mapping values", "a key cannot start here. Line it up with the others, or quote the text."),
-    ("block end", "this does not line up with the lines above. Check the indentation."),
+    ("parsing a block", "this does not line up with the lines above. Check the indentation."),
     ("any token", "a value cannot start with this character. Put it in quotes."),
 )
 

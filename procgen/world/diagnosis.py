@@ -96,7 +96,7 @@ class _Diagnosis:
         earlier = self._before(biome.name)
         if shadows := ranges.covering(self._boxes[biome.name], earlier):
             verbs = "comes first and takes" if len(shadows) == 1 else "come first and take"
-            fix = f"Move it above {shadows[0]!r}" if biome.conditions else "Narrow them, or drop it"
+            fix = self._forgotten_percent(shadows) or self._way_out(biome, shadows)
             return f"can never win: {_listed(shadows)} {verbs} all of its ground. {fix}.", True
         if self._census and self._census.shares[biome.name] > 0:
             return None
@@ -104,12 +104,31 @@ class _Diagnosis:
             return f"is very rare, or never wins: {reason}", False
         return self._of_unseen_biome(biome, self._census) if self._census else None
 
+    def _way_out(self, biome: Biome, shadows: list[str]) -> str:
+        if biome.conditions:
+            return f"Move it above {shadows[0]!r}"
+        if not any(b.conditions for b in self._config.biomes if b.name in shadows):
+            return "Neither has a condition: add one to the first, or mark either `natural: false`"
+        return f"Narrow {_listed(shadows, 'or')}, or drop it"
+
+    def _forgotten_percent(self, names: list[str]) -> str | None:
+        """The fix, if one of these biomes has ``below: 35`` on a field that never comes near it."""
+        for biome in (biome for biome in self._config.biomes if biome.name in names):
+            for field, (_, high) in ranges.box_of(self._terrain, biome).items():
+                if not (1 < high <= 100 and is_uniform(self._terrain, field)):
+                    continue
+                if self._terrain.thresholds.sample(field)[-1] < high / 2:
+                    fix = f"For a share of the world, give {biome.name!r} `below: {high:g}%`"
+                    return f"The field {field} is always below {high:g}. {fix}"
+        return None
+
     def _of_unseen_biome(self, biome: Biome, census: Census) -> _Fault:
         takers = np.unique(census.biomes[self._terrain.thresholds.holds(biome, census.fields)])
         reason = "its conditions never held"
         if names := [self._config.biomes[index].name for index in takers]:
             reason = f"wherever its conditions held, {_listed(names)} came first"
-        return f"won none of {POINTS:,} points: {reason}. It is very rare, or never wins.", False
+        fix = self._forgotten_percent(names) or "It is very rare, or never wins"
+        return f"won none of {POINTS:,} points: {reason}. {fix}.", False
 
     def _of_rivers(self) -> _Fault | None:
         natural = [b for b in self._config.biomes if b.natural and b.name not in self._dead]

@@ -1,8 +1,10 @@
 import tracemalloc
 
 import pytest
+import yaml
 
 from procgen import ConfigError, load_config
+from procgen.config import compose
 
 LAND = "biomes:\n  - name: land\n"
 
@@ -83,3 +85,19 @@ def test_a_chain_of_files_is_bounded(write, refusal):
     for index in range(20):
         write(f"extends: {index + 1}.yaml", f"{index}.yaml")
     assert "limit of 16 files" in str(refusal("extends: 0.yaml"))
+
+
+@pytest.mark.skipif(not yaml.__with_libyaml__, reason="there is only the slow parser")
+@pytest.mark.parametrize(
+    "mistake", ["a: {b: 1", "a: [1", 'a: "b', "a: @b", "a: b: c", " a: 1", "a", 'a: "\\q"']
+)
+def test_a_long_file_gets_the_same_syntax_error_without_the_slow_parser(
+    refusal, monkeypatch, mistake
+):
+    text = f"{padded(compose.LONG_TEXT)}\n{mistake}\nseed: 1\n"
+    with monkeypatch.context() as patch:
+        patch.setattr(compose, "LONG_TEXT", len(text))
+        slow = refusal(text)
+    monkeypatch.setattr(compose, "PythonParser", None)
+    fast = refusal(text)
+    assert (fast.line, fast.problems[0].message) == (slow.line, slow.problems[0].message)

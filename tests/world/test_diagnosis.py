@@ -65,6 +65,25 @@ def test_a_fallback_with_nothing_left_is_found():
     assert (found.name, found.certain) == ("land", True)
 
 
+@pytest.mark.parametrize("elevation", [{"scale": 60}, "rain * 1.2"])
+def test_a_share_that_lacks_its_sign_is_named_as_the_cause(elevation):
+    biomes = [SEA | {"below": 35}, {"name": "beach", "below": "42%"}, LAND]
+    found = checked(World({"fields": FIELDS | {"elevation": elevation}, "biomes": biomes}))
+    assert [finding.name for finding in found] == ["beach", "land"]
+    assert all("give 'sea' `below: 35%`" in str(finding) for finding in found)
+
+
+def test_a_bound_that_the_field_can_pass_is_not_taken_for_a_share():
+    biomes = [SEA | {"below": 35}, {"name": "beach", "below": 30}, LAND]
+    (found,) = warnings(World({"fields": FIELDS | {"elevation": "rain * 90"}, "biomes": biomes}))
+    assert str(found).endswith("Move it above 'sea'.")
+
+
+def test_a_second_biome_without_a_condition_is_told_of_natural():
+    (found,) = warnings(world_of(SEA, LAND, {"name": "river", "water": True}))
+    assert "`natural: false`" in str(found)
+
+
 def test_a_rare_biome_is_not_called_impossible():
     world = world_of({"name": "seam", "above": 0.5, "below": 0.5000001}, LAND)
     assert warnings(world) == []
