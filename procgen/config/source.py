@@ -105,10 +105,15 @@ def is_folder(path: Path) -> bool:
 
 
 def path_beside(source: Source | None, written: str) -> Path:
-    """The absolute path that a file means by a path written in it, with either kind of slash."""
-    folder = source.path.parent if source else Path.cwd()
-    path = folder / written.replace("\\", "/")
+    """The absolute path that a file means by a path written in it, with either kind of slash.
+
+    If the file is a link, what is not beside the link is looked for beside its target.
+    """
+    relative = written.replace("\\", "/")
+    path = (source.path.parent if source else Path.cwd()) / relative
     try:
+        if source and source.path.is_symlink() and not is_file(path):
+            path = source.path.resolve().parent / relative
         return path.resolve() if ".." in path.parts else path
     except (OSError, RuntimeError):
         return path

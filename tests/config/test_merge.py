@@ -124,3 +124,12 @@ def test_a_missing_parent_is_reported_where_it_is_named(refusal):
     error = refusal("seed: 1\nextends: defualt")
     assert error.line == 2
     assert "Did you mean 'default'?" in str(error)
+
+
+def test_a_linked_file_finds_what_lies_beside_its_target(write, tmp_path):
+    write("biomes: [{name: land}]", "worlds/base.yaml")
+    link = tmp_path / "current.yaml"
+    link.symlink_to(write("extends: base.yaml", "worlds/one.yaml"))
+    assert load_config(link).biomes[0].name == "land"
+    write("biomes: [{name: nearer}]", "base.yaml")
+    assert load_config(link).biomes[0].name == "nearer"

@@ -172,6 +172,18 @@ def test_a_save_replaces_the_file_and_never_writes_into_it(path):
     assert text_of(path.with_name("reader.yaml")) == TEXT
 
 
+def test_a_save_through_a_link_keeps_the_link_and_the_files_mode(path):
+    link = path.with_name("link.yaml")
+    link.symlink_to(path)
+    path.chmod(0o640)
+    mode = path.stat().st_mode
+    document = Document(link)
+    document.change({SCALE: 75})
+    document.save()
+    assert link.is_symlink()
+    assert (path.read_bytes().decode(), path.stat().st_mode) == (TEXT.replace("60", "75"), mode)
+
+
 def test_an_inherited_value_is_overridden_and_its_file_left_alone(path):
     child = path.with_name("child.yaml")
     child.write_bytes(b"extends: world.yaml\n")
