@@ -140,7 +140,7 @@ def explain(world: World, x: float, y: float) -> Explanation:
     generated = world.biomes[tile.biomes.item()].name
     if built_on:
         changes.append(Change("structure", generated, structure))
-    edit = world._tiles.edits.get(x, y)
+    edit = world.edit_at(x, y)
     if edit.biome or biome != generated:
         changes.append(Change("edit" if edit.biome else "finish", biome))
     if grown := next((record.name for record in tile.objects), None):

@@ -17,7 +17,7 @@ from procgen.terrain import Area, RiverSegment, Terrain, WorldObject
 from procgen.units import WORLD_LIMIT, Point, Rect, Tile, finite, square, tile_at, whole
 from procgen.world.bounds import WORLD, checked_rect, checked_tile, in_range
 from procgen.world.changes import ChangeLog
-from procgen.world.edits import Edits
+from procgen.world.edits import Edit, Edits
 from procgen.world.hooks import FieldHook, FinishHook, Hooks, external_names
 from procgen.world.locate import locate
 from procgen.world.names import known_name
@@ -236,6 +236,10 @@ class World:
     def revision(self) -> int:
         """A number that rises with every edit and reload."""
         return self._changes.revision
+
+    def edit_at(self, x: int, y: int) -> Edit:
+        """What the game has changed on a tile. For procgen's own use."""
+        return self._tiles.edits.get(x, y)
 
     def changes_since(self, revision: int) -> list[Rect] | None:
         """The tiles changed since an earlier `revision`, or None if any of them may have."""
