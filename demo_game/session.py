@@ -41,7 +41,10 @@ class Session:
         if save_path and _holds_something(save_path):
             return cls._resume(config, seed, save_path)
         config = "default" if config is None else config
-        return cls(World(config, seed), _source_of(config), save_path)
+        try:
+            return cls(World(config, seed), _source_of(config), save_path)
+        except ValueError as error:  # such as a field that only another game's code can supply
+            raise ProcgenError(f"cannot play {config}: {error}") from error
 
     @classmethod
     def _resume(cls, config: str | None, seed: str | None, path: Path) -> Self:
@@ -72,7 +75,9 @@ class Session:
     @property
     def title(self) -> str:
         """The config and the seed."""
-        return f"{self.name}, seed {self.world.seed}"
+        seed = self.world.seed
+        is_vast = isinstance(seed, int) and abs(seed) > 10**40
+        return f"{self.name}, " + ("a very long seed" if is_vast else f"seed {seed}")
 
     def save(self) -> None:
         """Write the world and its ``data``, if there is a file for them."""

@@ -2,10 +2,9 @@
 
 import math
 import time
-from collections.abc import Iterator
 
 from demo_game.rules import shrines
-from demo_game.rules.shrines import Shrine
+from demo_game.rules.shrines import Search, Shrine
 from demo_game.units import Point, Tile, tile_of
 from procgen import World
 
@@ -28,7 +27,7 @@ class Compass:
         self.has_shrines = bool(shrines.landmarks(world))
         self._world = world
         self._lit = lit
-        self._search: Iterator[Shrine | None] | None = None
+        self._search: Search | None = None
         self._searched_from: Point = math.inf, math.inf
         self._glanced_from: Point = math.inf, math.inf
 
@@ -39,13 +38,15 @@ class Compass:
 
     def update(self, place: Point) -> None:
         """Search on for a moment, if a search is due."""
-        if self.has_shrines and math.dist(place, self._searched_from) > WANDERING:
-            self._search = shrines.search(self._world, place, self._lit)
-            self._searched_from = place
-        if self.has_shrines and math.dist(place, self._glanced_from) > GLANCING:
+        if not self.has_shrines:
+            return
+        world, lit = self._world, self._lit
+        if math.dist(place, self._searched_from) > WANDERING:
+            self._search = shrines.search(world, place, lit)
+            self._searched_from = self._glanced_from = place
+        elif math.dist(place, self._glanced_from) > GLANCING and not self._search:
+            self._search = shrines.look_around(world, tile_of(place), SIGHT, place, lit)
             self._glanced_from = place
-            near = shrines.look_around(self._world, tile_of(place), SIGHT, place, self._lit)
-            self._consider(near, place)
         deadline = time.perf_counter() + BUDGET
         for found in self._search or ():
             self._consider(found, place)

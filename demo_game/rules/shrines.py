@@ -37,6 +37,10 @@ class Shrine(NamedTuple):
         return middle_of(self.tile)
 
 
+Search = Iterator[Shrine | None]
+"""Yields None after each short step, and at last a shrine, if it finds one."""
+
+
 def landmarks(world: World) -> dict[str, int]:
     """What to ``locate`` to find a shrine, and how many tiles from there it may stand."""
     config = world.config
@@ -50,8 +54,8 @@ def landmarks(world: World) -> dict[str, int]:
     return names
 
 
-def search(world: World, start: Point, lit: Collection[Tile]) -> Iterator[Shrine | None]:
-    """Yield None after each short step, and at last the nearest good shrine, if there is one."""
+def search(world: World, start: Point, lit: Collection[Tile]) -> Search:
+    """Find the nearest good shrine, in rings of squares outward."""
     names = landmarks(world)
     seen: set[Tile] = set()
     waiting: dict[Tile, int] = {}
@@ -68,22 +72,26 @@ def search(world: World, start: Point, lit: Collection[Tile]) -> Iterator[Shrine
         for site in sorted(waiting, key=lambda site: math.dist(start, site)):
             if math.dist(start, site) > (ring + 0.5) * SQUARE:
                 break  # the next ring may hold a nearer one
-            reach = waiting.pop(site) // 2
-            yield from world.preload(*_square_around(site, reach + SURROUNDINGS))
-            if shrine := look_around(world, site, reach, start, lit):
+            for shrine in look_around(world, site, waiting.pop(site) // 2, start, lit):
                 yield shrine
-                return
+                if shrine:
+                    return
 
 
 def look_around(
     world: World, middle: Tile, reach: int, player: Point, lit: Collection[Tile]
-) -> Shrine | None:
-    """The good shrine that is nearest to the player, within ``reach`` tiles of ``middle``."""
+) -> Search:
+    """Find the good shrine that is nearest to the player, within ``reach`` tiles of ``middle``."""
+    yield from world.preload(*_square_around(middle, reach))
     things = world.area(*_square_around(middle, reach)).objects
     tiles = [(x, y) for name, x, y in things if name == UNLIT and (x, y) not in lit]
     tiles.sort(key=lambda tile: math.dist(tile, player))
     lane = LANES[min(len(lit), len(LANES) - 1)]
-    return next(filter(None, (survey(world, tile, player, lane) for tile in tiles)), None)
+    for tile in tiles:
+        yield from world.preload(*_square_around(tile, SURROUNDINGS))
+        if shrine := survey(world, tile, player, lane):
+            yield shrine
+            return
 
 
 def survey(world: World, tile: Tile, seen_from: Point, lane: float) -> Shrine | None:

@@ -41,7 +41,7 @@ class Hud:
         self._controls_opacity = float(self.shows_controls)
         self._notices: dict[Notice, float] = {}  # and the seconds that each has left
         self._item, self._advice_left = game.hands.item, 0.0
-        self._warning_left = 0.0
+        self._warning_left: float = WARNING_TIME
         game.land.push_handlers(on_reload=self._on_reload)
 
     def tell(self, notice: Notice) -> None:

@@ -52,7 +52,9 @@ class Markers:
             return
         distance, angle = math.dist(hero, shrine.place), bearing(hero, shrine.place)
         x, y = self.at((hero[0], hero[1] + 0.6))
-        arrow = ahead((x, y), angle, ARROW_GAP + 1.1 * self._points_per_tile + 3 * math.sin(4 * time))
+        arrow = ahead(
+            (x, y), angle, ARROW_GAP + 1.1 * self._points_per_tile + 3 * math.sin(4 * time)
+        )
         opacity = min((distance - IN_SIGHT) / 3, 0.9)
         put(cards.mark("needle", 20), arrow, angle=-math.degrees(angle), opacity=opacity)
         if distance > NEAR:

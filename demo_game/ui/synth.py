@@ -48,7 +48,7 @@ def _hiss(seconds: float, pitch: float) -> Samples:
     noise = np.random.default_rng(round(pitch)).standard_normal(round(seconds * RATE))
     octaves = np.log2((np.fft.rfftfreq(len(noise), 1 / RATE) + 1) / pitch)
     band: Samples = np.fft.irfft(np.fft.rfft(noise) * np.exp(-(octaves**2) / 2), len(noise))
-    return band / np.abs(band).max()
+    return band / float(np.abs(band).max())
 
 
 def _burst(seconds: float, pitch: float, attack: float = 0.003) -> Samples:

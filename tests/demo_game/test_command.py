@@ -1,0 +1,63 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from PIL import Image
+
+from demo_game import __main__ as command
+from procgen import World
+from procgen.display import NO_DISPLAY
+
+
+@pytest.fixture
+def main(window, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(command, "open_window", lambda *_, **__: window)
+    yield lambda line: command.main(line.split())
+    window.hide_view()
+
+
+def test_a_screenshot_shows_the_seed_and_leaves_no_save(main, tmp_path):
+    assert main("classic --seed -5 --screenshot a.png --save game.sav") == 0
+    assert main("classic --seed 5 --screenshot b.png --quality high") == 0
+    with Image.open("a.png") as first, Image.open("b.png") as second:
+        assert first.getcolors(200) is None and first.tobytes() != second.tobytes()
+    assert not (tmp_path / "game.sav").exists()
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("defualt", "default"),
+        ("bad.yaml", "bad.yaml:1"),
+        ("drowned.yaml", "land"),
+        ("hooked.yaml", "wind"),
+        (".", "folder"),
+        ("classic --save bad.yaml", "bad.yaml"),
+        ("classic --save .", "folder"),
+        ("classic --save nowhere/game.sav", "nowhere"),
+        ("--save odd.sav", "not this game's"),
+        ("--save odd.sav --seed 3", "another world"),
+        ("classic --screenshot nowhere/a.png", "nowhere"),
+        ("classic --screenshot a.what", ".what"),
+    ],
+)
+def test_bad_input_gets_a_message_and_status_1(main, tmp_path, capsys, line, cause):
+    (tmp_path / "bad.yaml").write_text("biomes: [{name: a, belwo: 3}]")
+    (tmp_path / "drowned.yaml").write_text("biomes: [{name: sea, water: true}]")
+    (tmp_path / "hooked.yaml").write_text("fields: {wind: {external: true}}\nbiomes: [{name: a}]")
+    odd = World("classic")
+    odd.data["demo"] = {"place": "home"}
+    odd.save("odd.sav")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    assert main(line) == 1
+    assert cause in capsys.readouterr().err
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_no_display_is_one_sentence():
+    environment = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "ARCADE_HEADLESS")}
+    line = [sys.executable, "-m", "demo_game", "classic"]
+    result = subprocess.run(line, env=environment, capture_output=True, text=True)
+    assert (result.returncode, result.stdout, result.stderr) == (1, "", NO_DISPLAY + "\n")
