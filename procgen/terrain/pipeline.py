@@ -52,6 +52,10 @@ class Terrain:
         yield from self._ground.prepare(rect)
         yield from self._builder.touching(rect)
 
+    def prepare_structures(self, rect: Rect, name: str) -> Iterator[None]:
+        """Do the slow work of `structures`, in short steps."""
+        yield from self._builder.touching(rect, name)
+
     def natural_biomes(self, fields: Mapping[str, Floats]) -> BiomeIds:
         """The first biome to match each set of field values, before any later stage."""
         return self._ground.biomes(fields)

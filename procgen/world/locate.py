@@ -7,6 +7,7 @@ import numpy as np
 
 from procgen.config.features import Structure
 from procgen.units import Ints, Rect, Tile
+from procgen.world.bounds import WORLD
 from procgen.world.names import known_name
 from procgen.world.nearest import Finder, Square, nearest, squares_outward
 from procgen.world.prospects import SQUARE_SIDE, Prospects
@@ -42,6 +43,14 @@ def locate(
         return (_biome_tiles if name in tiles.biome_named else _object_tiles)(tiles, name, ground)
 
     return nearest(_without(exclude, find), squares(), near, radius)
+
+
+def prepare_to_locate(tiles: Tiles, name: str, rect: Rect) -> Iterator[None]:
+    """Short steps after which a structure's sites in a rectangle are known."""
+    rules = {rule.name: rule for rule in tiles.config.structures}
+    rule = rules[known_name(name, rules, "structure")]
+    squares = rect.in_units_of(rule.spacing).scaled(rule.spacing)  # a search reads whole ones
+    return tiles.source.terrain.prepare_structures(squares.overlap(WORLD) or rect, rule.name)
 
 
 def _locate_structure(

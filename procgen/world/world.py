@@ -19,7 +19,7 @@ from procgen.world.bounds import WORLD, checked_rect, checked_tile, in_range
 from procgen.world.changes import ChangeLog
 from procgen.world.edits import Edit, Edits
 from procgen.world.hooks import FieldHook, FinishHook, Hooks, external_names
-from procgen.world.locate import locate
+from procgen.world.locate import locate, prepare_to_locate
 from procgen.world.names import known_name
 from procgen.world.nearest import MAX_OPEN_RADIUS, nearest_open
 from procgen.world.passage import Mover, check_mover
@@ -125,9 +125,17 @@ class World:
         """The stretches of river that touch a rectangle, as generated: edits do not move them."""
         return self.terrain.rivers(checked_rect(x, y, width, height))
 
-    def preload(self, x: int, y: int, width: int, height: int) -> Iterator[None]:
-        """Generate a rectangle ahead of need, one short step for each ``next``. Stop at will."""
-        return self.prepare(checked_rect(x, y, width, height))
+    def preload(
+        self, x: int, y: int, width: int, height: int, *, structure: str | None = None
+    ) -> Iterator[None]:
+        """Generate a rectangle ahead of need, one short step for each ``next``. Stop at will.
+
+        With ``structure``, do only the far smaller work that `locate` needs to find it there.
+        """
+        rect = checked_rect(x, y, width, height)
+        if structure is None:
+            return self.prepare(rect)
+        return prepare_to_locate(self._tiles, structure, rect)
 
     def prepare(self, rect: Rect) -> Iterator[None]:
         """Cache a rectangle's chunks in short steps, which may be left. For procgen's own use."""

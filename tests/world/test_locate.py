@@ -138,3 +138,20 @@ def test_a_search_stays_inside_the_world():
 def test_a_bad_argument_is_named(world, arguments, error, words):
     with pytest.raises(error, match=words):
         world.locate(**arguments)
+
+
+def test_after_a_preload_of_a_structure_locating_it_has_no_slow_work_left(monkeypatch):
+    world = World(EVERYTHING)
+    assert len(list(world.preload(410, 410, 181, 181, structure="ruin"))) > 1
+    monkeypatch.setattr("procgen.terrain.pipeline.finish", at_once)
+    found = world.locate("ruin", near=(500, 500), radius=90)
+    monkeypatch.undo()
+    assert found and found == World(EVERYTHING).locate("ruin", near=(500, 500), radius=90)
+    with pytest.raises(ValueError, match="ruin"):
+        world.preload(0, 0, 9, 9, structure="riun")
+
+
+def at_once(steps):
+    with pytest.raises(StopIteration) as end:
+        next(steps)
+    return end.value.value
