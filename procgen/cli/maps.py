@@ -92,7 +92,8 @@ def _extent(world: World, options: Namespace, suffix: str) -> Extent:
     width, height = options.size or (max(side // scale, 1) for side in DEFAULT_SIZES[suffix])
     step = options.step
     if options.at:
-        return Extent(*options.at, width, height, step)
+        x, y = options.at
+        return Extent(x, y, width, height, step)
     x, y = -(width // 2) * step, -(height // 2) * step
     ground = Rect(x, y, width * step, height * step)
     if max(ground.width, ground.height) <= SMALL_MAP and is_open_water(world.terrain, ground):
