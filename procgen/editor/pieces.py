@@ -103,7 +103,7 @@ def paint_full(preview: Preview, piece: Piece) -> Generator[None, None, Pixels]:
     if piece.step > 1:
         rect = piece.samples()
         ground = Rect(rect.x, rect.y, rect.width * piece.step, rect.height * piece.step)
-        yield from terrain.prepare(ground)
+        yield from terrain.prepare(ground, piece.step)
         land = rivers.without_rivers(terrain, terrain.generate(rect, piece.step))
         return _trimmed(rivers.with_river_lines(paint_area(land, relief), terrain, land), piece)
     marks = _marks(preview.config.objects, piece.zoom)

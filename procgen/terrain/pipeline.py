@@ -47,10 +47,11 @@ class Terrain:
         self._still_all_but_rivers(biomes, flow)
         return Area(self.config, rect.x, rect.y, step, biomes, fields, flow, objects)
 
-    def prepare(self, rect: Rect) -> Iterator[None]:
+    def prepare(self, rect: Rect, step: int = 1) -> Iterator[None]:
         """Do the slow work that the tiles of ``rect`` share with others, in short steps."""
         yield from self._ground.prepare(rect)
-        yield from self._builder.touching(rect)
+        if step == 1:
+            yield from self._builder.touching(rect)
 
     def prepare_structures(self, rect: Rect, name: str) -> Iterator[None]:
         """Do the slow work of `structures`, in short steps."""

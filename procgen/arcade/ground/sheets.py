@@ -118,7 +118,7 @@ class Sheets:
             for x, y in tiles.in_units_of(SHEET_SAMPLES).points():
                 yield from self._world.prepare(square(x, y, SHEET_SAMPLES))
         elif self.needs_rivers(place) and (inside := tiles.overlap(WORLD)):
-            yield from self._world.terrain.prepare(inside)
+            yield from self._world.terrain.prepare(inside, place.step)
 
     def _make(self, place: Square) -> Steps[None]:
         samples = square(place.column, place.row, place.samples).grown(apron(place))
