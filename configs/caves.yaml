@@ -20,7 +20,7 @@ fields:
 biomes:
   - name: bedrock
     when: {openness: {below: 0}}
-    color: "#3a3544"
+    color: "#363148"
     symbol: "#"
     ground: rock
     solid: true
@@ -30,15 +30,18 @@ biomes:
     when: {heat: {above: 86%}, openness: {above: 0.22}}   # caverns only: it blocks no tunnel
     color: "#e8541c"
     foam: "#ffd45a"
+    caustics: 0.7
+    glow: 1
     clarity: 0
     symbol: "&"
     water: true
     solid: true
-  - {name: scorched, when: {heat: {above: 83%}}, color: "#84605a", symbol: ":", ground: rock}
+  - {name: scorched, when: {heat: {above: 83%}}, color: "#6e5458", symbol: ":", ground: rock}
   - name: deep_pool
     below: 14%
     when: {openness: {above: 0.22}}
     color: "#1c5578"
+    foam: "#86ccd8"
     symbol: "≈"
     water: true
     solid: true
@@ -46,6 +49,7 @@ biomes:
     below: 32%
     color: "#2f93a8"
     bed: "#7c8490"
+    foam: "#9fe0e4"
     clarity: 0.8
     symbol: "~"
     ground: rock
@@ -55,7 +59,7 @@ biomes:
   - {name: silt, below: 39%, color: "#a0957f", symbol: ",", ground: sand}
   - {name: moss, when: {damp: {above: 72%}}, color: "#568470", symbol: '"', ground: grass}
   - {name: geode, when: {damp: {below: 14%}}, color: "#80749f", symbol: "*", ground: rock}
-  - {name: floor, color: "#857b76", symbol: ".", ground: dirt}
+  - {name: floor, color: "#8a7c78", symbol: ".", ground: dirt}
   - {name: paving, natural: false, color: "#a09aa0", symbol: "_", ground: paving}
 
 despeckle: true
@@ -93,4 +97,4 @@ structures:
 
 water: {half_life: 2.2}   # no wind down here, so rings last
 
-look: {relief: 0.4}
+look: {relief: 0.6}

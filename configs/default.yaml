@@ -37,11 +37,12 @@ biomes:
     depth: 0.4    # ripples are slower here
     speed: 0.7    # and so are walkers
   - {name: peak, above: 99%, color: "#f1f5fa", symbol: "A", ground: snow, speed: 0.7}
-  - {name: mountain, above: 95%, color: "#968f8a", symbol: "^", ground: rock, speed: 0.75}
+  - {name: mountain, above: 95%, color: "#a09b9b", symbol: "^", ground: rock, speed: 0.75}
   - name: pond
     below: 59%
     when: {moisture: {above: 82%}, temperature: {above: 30%}, patches: {below: 24%}}
     color: "#3f9a9c"
+    bed: "#8fa27c"
     symbol: "o"
     ground: dirt
     water: true
@@ -72,7 +73,7 @@ biomes:
     color: "#a2b08a"
     symbol: "'"
     ground: grass
-  - {name: taiga, when: {temperature: {below: 24%}}, color: "#558a68", symbol: "t", ground: leaves}
+  - {name: taiga, when: {temperature: {below: 24%}}, color: "#5a8c6a", symbol: "t", ground: leaves}
   - {name: highland, above: 92%, color: "#94a568", symbol: "n", ground: grass, speed: 0.9}
   - name: desert
     when: {temperature: {above: 72%}, moisture: {below: 28%}}
@@ -82,24 +83,25 @@ biomes:
     speed: 0.85
   - name: savanna
     when: {temperature: {above: 66%}, moisture: {below: 54%}}
-    color: "#b8b466"
+    color: "#bfb560"
     symbol: ";"
     ground: grass
   - name: jungle
     when: {temperature: {above: 72%}, moisture: {above: 54%}}
-    color: "#4c8f4c"
+    color: "#3a7a48"
     symbol: "J"
     ground: leaves
     speed: 0.9
-  - {name: forest, when: {moisture: {above: 58%}}, color: "#5c9248", symbol: "F", ground: leaves}
-  - {name: heath, when: {moisture: {below: 13%}}, color: "#9faa64", symbol: "h", ground: grass}
+  - {name: forest, when: {moisture: {above: 58%}}, color: "#4d8545", symbol: "F", ground: leaves}
+  - {name: heath, when: {moisture: {below: 13%}}, color: "#94ab6c", symbol: "h", ground: grass}
   - {name: meadow, when: {moisture: {above: 40%}}, color: "#76b155", symbol: '"', ground: grass}
   - {name: plains, color: "#8dbb5b", symbol: ",", ground: grass}   # all that is left
 
   # Thresholds never choose these. Rivers, structures and a game's edits lay them.
   - name: river
     natural: false
-    color: "#43a7c6"
+    color: "#3aa0c6"
+    bed: "#b8c8b8"
     symbol: "="
     ground: sand
     water: true

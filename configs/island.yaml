@@ -23,6 +23,8 @@ biomes:
     when: {reach: {below: 16}}
     color: "#e8541c"
     foam: "#ffd45a"
+    caustics: 0.7
+    glow: 1
     symbol: "&"
     clarity: 0
     water: true
@@ -39,14 +41,15 @@ biomes:
     speed: 0.7
   - {name: beach, below: 0.318, color: "#efdfab", symbol: ".", ground: sand, speed: 0.9}
   - {name: ash, when: {reach: {below: 44}}, color: "#5f5a5e", symbol: "A", ground: rock, speed: 0.8}
-  - {name: slope, above: 0.68, color: "#8f857d", symbol: "^", ground: rock, speed: 0.8}
+  - {name: slope, above: 0.68, color: "#968c8c", symbol: "^", ground: rock, speed: 0.8}
   - {name: upland, above: 0.6, color: "#90a562", symbol: "n", ground: grass}
-  - {name: jungle, when: {moisture: {above: 0.54}}, color: "#4c8f4c", symbol: "J", ground: leaves}
-  - {name: scrub, when: {moisture: {below: 0.34}}, color: "#c0b868", symbol: ";", ground: grass}
+  - {name: jungle, when: {moisture: {above: 0.54}}, color: "#3a7a48", symbol: "J", ground: leaves}
+  - {name: scrub, when: {moisture: {below: 0.34}}, color: "#c6b660", symbol: ";", ground: grass}
   - {name: grassland, color: "#80b657", symbol: ",", ground: grass}
   - name: stream
     natural: false
-    color: "#45b0c8"
+    color: "#39a8cc"
+    bed: "#b8c8b8"
     symbol: "="
     ground: sand
     water: true

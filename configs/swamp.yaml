@@ -38,7 +38,7 @@ biomes:
   - {name: mud, below: 45%, color: "#7d7250", symbol: ".", ground: dirt, speed: 0.7}
   - {name: deadwood, when: {rot: {above: 80%}}, color: "#7a7f5c", symbol: "x", ground: leaves}
   - {name: sedge, below: 64%, color: "#7f9650", symbol: '"', ground: grass, speed: 0.85}
-  - {name: carr, color: "#527d48", symbol: "T", ground: leaves}
+  - {name: carr, color: "#456e46", symbol: "T", ground: leaves}
   - {name: paving, natural: false, color: "#96998a", symbol: "_", ground: paving}
 
 despeckle: true

@@ -49,3 +49,6 @@ class BiomeLook:
     caustics: float | None = key(
         None, "Water: strength of the moving web of light. Default: by clarity and depth.", 0, 1
     )
+    glow: float = key(
+        0.0, "Water: how strongly it lights its banks and crusts over, as lava.", 0, 1
+    )

@@ -21,13 +21,14 @@ _DATA_SIDE = SHEET_SAMPLES + 2 * MARGIN
 _INPUTS = 6  # sets of textures used in turn: writing to one that is in use waits for the GPU
 
 
-def bake_constants(look: Look, art: TileArt, mixed: bool) -> dict[str, float]:
+def bake_constants(look: Look, art: TileArt, mixed: bool, glows: bool = False) -> dict[str, float]:
     """What ``bake.glsl`` is compiled with. Most pages are not ``mixed``, and cost half as much."""
     return {
         "MIXED": mixed,
         "SMOOTH": look.style == "smooth",
         "HAS_ART": len(art) > 0,
         "HAS_TRANSITIONS": mixed and bool(art.transitions),
+        "HAS_GLOW": glows,
         "MARGIN": MARGIN,
         "LEVEL_UNIT": float(LEVEL_UNIT),
         "DISTANCE_UNIT": float(DISTANCE_UNIT),
@@ -50,7 +51,7 @@ class Baker:
             )
             for _ in range(_INPUTS)
         )
-        self._palette = make_texture(ctx, 256, 3)
+        self._palette = make_texture(ctx, 256, 4)
         self._pictures: dict[int, Texture2D] = {}  # by texels a tile; there are nine sizes at most
         self._corners = ctx.buffer(data=UNIT_SQUARE)
         layout = [BufferDescription(self._corners, "2f", ["in_corner"])]
@@ -60,15 +61,15 @@ class Baker:
         self.restyle(look, palette, art)
 
     def restyle(self, look: Look, palette: Palette, art: TileArt) -> None:
-        """Take on a new config. Only a change of style or of the kinds of art compiles anything."""
-        variants = [bake_constants(look, art, mixed) for mixed in (False, True)]
+        """Take on a new config. Only a change of style, glow or kinds of art compiles anything."""
+        variants = [bake_constants(look, art, mixed, palette.glows) for mixed in (False, True)]
         if variants != self._variants:
             self._drop_shaders()
             self._shaders = [Shader(self._ctx, "slot", "bake", variant) for variant in variants]
             self._variants, self._warm = variants, False
         self._art = art
         self._drop_pictures()
-        self._palette.write(palette.table(art.ranges), viewport=(len(palette.biomes), 3))
+        self._palette.write(palette.table(art.ranges), viewport=(len(palette.biomes), 4))
         for shader in self._shaders:
             shader.set(u_detail=look.detail, u_relief=look.relief, u_art_columns=art.columns)
 

@@ -23,6 +23,8 @@ QUALITIES: tuple[Quality, ...] = ("low", "medium", "high")
 _WAVE_PERIOD = 64  # tiles after which the calm water's pattern repeats
 _LOOP = 240.0  # seconds after which its motion does
 _STILL, _LIVELY = 6.0, 14.0  # pixels a tile between which that motion fades in
+_SHORE_FADE = 2 / 3  # pixels from the shore over which water starts to move
+_STEEPEST_BANK = 2.6  # a page's alpha rises by less than this in a tile, except at a wall
 
 
 def paint_constants(quality: Quality, crisp: bool, kind: Kind, rippled: bool) -> dict[str, float]:
@@ -139,6 +141,7 @@ class Painter:
 def _placing(view: View, level: int, atlas: Atlas) -> dict[str, object]:
     """Where the pages of a level lie in a view, in numbers that float32 holds exactly."""
     span, (x, y) = 1 << level, view.anchor
+    pixel, texel = 1 / view.pixels_per_tile, span / atlas.page_texels  # in tiles
     return {
         "u_axes": view.axes,
         "u_offset": view.offset,
@@ -147,8 +150,10 @@ def _placing(view: View, level: int, atlas: Atlas) -> dict[str, object]:
         "u_home_corner": (-(x % span), -(y % span)),
         "u_anchor": (x % _WAVE_PERIOD, y % _WAVE_PERIOD),
         "u_atlas_texels": atlas.pages.width,
-        "u_pixel": 1 / view.pixels_per_tile,
-        "u_texel": span / atlas.page_texels,
+        "u_pixel": pixel,
+        "u_texel": texel,
+        "u_shore_fade": 1 / (_SHORE_FADE * max(pixel, texel)),
+        "u_steepest_bank": _STEEPEST_BANK * max(pixel, texel),
     }
 
 

@@ -36,6 +36,7 @@ class Palette:
         tags: The biome's id plus its flags.
         water: Whether it is water.
         blends: Whether it is land with a smooth border.
+        glows: Whether any biome does; not an array.
         looks: Eight numbers of 0..255: its color, how fully that hides the bed, the color of its
             foam, and the strength of its caustics.
     """
@@ -47,15 +48,17 @@ class Palette:
         self.tags = np.array(tags)
         self.water = (self.tags & WATER) > 0
         self.blends = (self.tags & (WATER | WALL | WHOLE | TRANSITION)) == 0
+        self.glows = any(biome.glow and biome.water for biome in biomes)
         looks = [(*b.color, 255 * _murk(b), *_foam(b), 255 * _caustics(b)) for b in biomes]
         self.looks = np.array(looks, np.float32)
 
     def table(self, pictures: list[tuple[int, int]]) -> bytes:
-        """Three rows of RGBA bytes for ``tiles.glsl``, given each biome's `TileArt.ranges`."""
+        """Four rows of RGBA bytes for ``tiles.glsl``, given each biome's `TileArt.ranges`."""
         rows = [
             [(*biome.color, PATTERNS.index(biome.ground)) for biome in self.biomes],
             [(*(biome.bed or _SAND), biome.solid) for biome in self.biomes],
             [(*divmod(first, 256), *divmod(count, 256)) for first, count in pictures],
+            [(*biome.color, round(255 * biome.glow * biome.water)) for biome in self.biomes],
         ]
         return np.array(rows, np.uint8).tobytes()
 

@@ -141,3 +141,36 @@ def test_a_slow_pan_does_not_shimmer(studio, pixels):
     a, half, b = (scene.aim(5 + n / pixels, 3, pixels, box=box).settled() for n in (0, 0.5, 1))
     assert abs(b[:, :-1] - a[:, 1:]).mean() < 0.1
     assert abs(half - (a + b) / 2).mean() < 0.45 * abs(a - b).mean()
+
+
+@pytest.mark.parametrize("shift", [0, 0.2, 0.4, 0.6, 0.8, 1.2, 1.4, 1.6])  # pixels
+def test_a_cliff_in_water_has_no_surf_and_a_face_paler_than_its_top(studio, shift):
+    settings = config(wall={"color": [60] * 3})
+    scene = studio(laid("~~~~~~~~~ " * 2 + "~~#####~~ " * 4 + "~~~~~~~~~ " * 2, settings))
+    frame = scene.aim(4.5 + shift / 32, 4 + shift / 32, 32).frame()
+    x, y = scene.places()
+    around = frame[np.ix_((y > 1.6) & (y < 6.4), (x > 1.6) & (x < 7.4))]
+    assert (around[..., 1] > 150).mean() < 0.002  # only foam holds so much green
+    along = (x > 3) & (x < 6)
+    face, top = (frame[abs(y - row).argmin(), along, 0].mean() for row in (2.65, 4.5))
+    assert face > top + 8
+
+
+def test_glowing_water_lights_its_bank_and_no_ground_far_off(studio):
+    frames = []
+    for glow in (0, 1):
+        scene = studio(laid("~~~~~~~....... " * 20, config(water={"glow": glow})), "low")
+        frames.append(scene.aim(7, 10).frame())
+    plain, lit = ([scene.at(frame, x, 10) for x in (7.5, 8.5, 12)] for frame in frames)
+    assert lit[0][2] > lit[1][2] > plain[1][2] + 3  # the water is blue
+    assert (lit[2] == plain[2]).all()
+    assert differs(*frames)[:, 40:140].mean() > 0.5  # crust and hot spots
+
+
+@pytest.mark.parametrize("pixels", [1, 2.5])
+def test_a_forest_keeps_a_grain_where_its_trees_are_too_small_to_draw(studio, pixels):
+    spreads = {}
+    for kind in ("leaves", "grass"):
+        scene = studio(World(config(look={"detail": 1}, land={"ground": kind})))
+        spreads[kind] = abs(np.diff(scene.aim(0, 0, pixels).settled()[..., 0])).mean()
+    assert spreads["leaves"] > 2 * spreads["grass"] + 1

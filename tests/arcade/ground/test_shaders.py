@@ -53,6 +53,7 @@ def test_every_variant_that_draws_compiles_as_glsl_es(window):
 def test_every_variant_that_bakes_compiles_as_glsl_es(window):
     config = load_config({"biomes": [{"name": "land"}]})
     constants = bake_constants(config.look, TileArt(config), True)
-    for flags in itertools.product((0, 1), repeat=4):
-        switches = zip(("MIXED", "SMOOTH", "HAS_ART", "HAS_TRANSITIONS"), flags, strict=True)
+    for flags in itertools.product((0, 1), repeat=5):
+        names = "MIXED", "SMOOTH", "HAS_ART", "HAS_TRANSITIONS", "HAS_GLOW"
+        switches = zip(names, flags, strict=True)
         compile_as_es("slot", "bake", constants | dict(switches))

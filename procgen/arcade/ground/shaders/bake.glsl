@@ -7,6 +7,7 @@
 #include "hills.glsl"
 #include "art.glsl"
 #include "walls.glsl"
+#include "glow.glsl"
 
 uniform vec2 u_origin;  // the page's corner, modulo the patterns' period
 uniform float u_detail; // the patterns' strength
@@ -23,8 +24,9 @@ const vec3 EARTH = vec3(0.5, 0.37, 0.25);
 // Where a point lies with respect to the water's edge.
 struct Shore {
     float level;     // the shoreline rule's, which is positive in water
-    float offshore;  // the same, but ending at walls and rising for a few tiles out
+    float offshore;  // the same, but rising for a few tiles out
     float southward; // 1 where the water lies to the south, so that the bank faces the viewer
+    float to_wall;   // tiles, up to 1
 };
 
 Shore shore_at(Around near) {
@@ -34,15 +36,15 @@ Shore shore_at(Around near) {
     float level = near.blended.x, southward = saturated(-dFdy(level) / u_texel);
     float to_wall = distance_to(flagged(near, WALL), near.within);
     float offshore = level + far_out * smoothstep(0.2, 0.9, level);
-    offshore = min(offshore, to_wall + 3.0 * pow(to_wall, 4.0));
-    if ((tag & WALL) != 0) offshore = min(offshore, -u_texel);
-    if (u_overview == 1) return Shore(-1.0, (tag & WATER) != 0 ? 2.0 : -1.0, 0.0);
-    return Shore(level, offshore, southward);
+    // Water is painted up to a rounded wall, though in the wall's own tile it does not move.
+    if ((tag & (WALL | RAISED)) == WALL) offshore = min(offshore, -u_texel);
+    if (u_overview == 1) return Shore(-1.0, (tag & WATER) != 0 ? 2.0 : -1.0, 0.0, 1.0);
+    return Shore(level, offshore, southward, to_wall);
 #else
     mat3 water = flagged(near, WATER), land = mat3(vec3(1.0), vec3(1.0), vec3(1.0)) - water;
     float level = distance_to(land, near.within) - distance_to(water, near.within);
     level = (tag & WATER) != 0 ? max(level, 1e-3) : min(level, -1e-3);
-    return Shore(level, level + far_out * smoothstep(0.5, 1.0, level), 0.0);
+    return Shore(level, level + far_out * smoothstep(0.5, 1.0, level), 0.0, 1.0);
 #endif
 }
 
@@ -78,13 +80,17 @@ Border biomes_at(Around near, Spot spot, int tag, bool wet) {
 }
 
 // The tone of the built-in pattern.
-float grain_at(int kind, Around near, Spot spot) {
-    if (u_overview == 1) return 0.0;
+float grain_at(int kind, Around near, Spot spot, bool wet) {
 #if SMOOTH
+    // From afar no objects are drawn, so a forest's floor stands in for its crowns.
+    if (kind == LEAVES && u_texel >= 0.5) return u_detail * canopy(spot);
+    if (u_overview == 1) return 0.0;
     bool drifts = kind == SNOW || kind == SAND; // they lie on the flat
     float smoothing = drifts ? 1.0 + 0.06 * dot(near.slope, near.slope) : 1.0;
-    return u_detail * pattern(kind, spot) / smoothing;
+    float relief = kind == SAND && !wet ? dunes(spot) : 0.0;
+    return u_detail * (pattern(kind, spot) + relief) / smoothing;
 #else
+    if (u_overview == 1) return 0.0;
     return u_detail * 0.14 * (chance(floor(spot.place - near.within + 0.5)).z - 0.5);
 #endif
 }
@@ -123,11 +129,10 @@ vec3 by_the_water(vec3 color, int kind, Shore shore, Spot spot) {
     return mix(color, earth, kind == GRASS || kind == LEAVES ? bank : 0.0);
 }
 
-// A thin line of foam along the shore, which also fills the rounded corners of a wall's tile.
-vec3 with_waterline(vec3 color, vec3 foam, vec3 tint, Shore shore, int tag) {
+// A thin line of foam along the shore.
+vec3 with_waterline(vec3 color, vec3 foam, vec3 tint, Shore shore) {
     vec3 line = mix(tint, foam, 0.4 + 0.45 * legible(0.08));
-    if ((tag & WALL) != 0) return mix(color, line, edge(shore.level));
-    float inside = edge(shore.level + 0.3 * u_texel) * edge(0.04 + 0.5 * u_texel - shore.offshore);
+    float inside = edge(shore.level + 0.3 * u_texel) * edge(0.04 + 0.5 * u_texel - shore.level);
     return mix(color, line, inside);
 }
 
@@ -144,7 +149,6 @@ void main() {
     Shore shore = shore_at(near);
     vec2 uv = (v_place + float(MARGIN)) / vec2(textureSize(u_tint, 0));
     vec4 tint = textureLod(u_tint, uv, 0.0);
-    float light = u_relief * hillside(near, spot);
 
     int tag = near.tags[OWN];
     bool wet = shore.offshore > 0.0;
@@ -155,10 +159,11 @@ void main() {
     }
 #endif
     Border border = biomes_at(near, spot, tag, wet);
-    Wall wall = wall_at(near, spot, u_overview == 1, wet);
+    Wall wall = wall_at(near, spot, u_overview == 1, wet && (near.tags[OWN] & WALL) == 0);
     Biome upper = biome(border.first), lower = biome(border.second);
     int kind = wall.body > 0.5 ? wall.stone.kind : border.lead > 0.0 ? upper.kind : lower.kind;
-    float grain = grain_at(kind, near, spot);
+    float grain = grain_at(kind, near, spot, wet);
+    float light = u_relief * hillside(near, spot, wall.body > 0.5 ? PAVING : kind);
 
     vec3 water = water_color(border, near, shore, tint, grain);
     vec3 color = mix(
@@ -166,19 +171,28 @@ void main() {
         art_or(wet ? water : upper.color, border.first, spot.place, near.within),
         edge(border.lead));
     bool painted = !has_art(winner(border));
-    if (!wet && painted && SHAPED) color = by_the_water(color, kind, shore, spot);
+    if (!wet && painted && SHAPED) {
+        color = by_the_water(weathered(color, kind, spot, u_detail), kind, shore, spot);
+    }
     // Near-white ground is set in a little shade, or the sun could add nothing to it.
     light -= 0.3 * smoothstep(0.82, 0.95, min(color.r, color.b) + 0.03) * min(u_relief, 1.0);
     float tone = wet ? 0.0 : light + (painted ? grain + lip_tone(border) : 0.0);
     color = toned(color, tone - wall.shadow);
     if (MIXED == 1 && SHAPED) {
-        color = with_waterline(color, textureLod(u_foam, uv, 0.0).rgb, tint.rgb, shore, tag);
+        color = with_waterline(color, textureLod(u_foam, uv, 0.0).rgb, tint.rgb, shore);
     }
     color = mix(color, wall_color(wall, grain + light), wall.body);
+#if HAS_GLOW
+    bool in_reach = SHAPED && near.blended.y > -0.999;
+    if (in_reach) color = with_glow(color, near, spot, wet, shore.offshore);
+#endif
 
 #if HAS_TRANSITIONS
     float land = lay_transitions(near, light, u_overview == 1, color);
     shore.offshore = mix(shore.offshore, min(shore.offshore, -u_texel), land);
 #endif
+    // The texel beside a wall stays still, or filtering would carry the ripples onto the wall.
+    // The next is already far out, or surf would trace the wall's square tiles.
+    if (shore.to_wall < u_texel) shore.offshore = -1.0;
     out_color = vec4(color, alpha_for(shore.offshore));
 }

@@ -47,7 +47,7 @@ float grass(Spot spot) {
     Mark mark = scattered(spot.place, 1.25, 0.18);
     float tone = mark.luck.w < 0.7 ? -0.7 : 1.1;
     float grows = step(mark.luck.z, 0.3) * legible(0.09);
-    return 0.17 * pale - 0.1 * lush + tone * grows * tuft(mark.offset, 0.75 + 0.35 * mark.luck.x);
+    return 0.22 * pale - 0.14 * lush + tone * grows * tuft(mark.offset, 0.75 + 0.35 * mark.luck.x);
 }
 
 float leaves(Spot spot) {
@@ -58,7 +58,16 @@ float leaves(Spot spot) {
     vec2 offset = vec2(dot(mark.offset, along), dot(mark.offset, vec2(-along.y, along.x)));
     float leaf = edge(0.045 - 4.0 * offset.x * offset.x - abs(offset.y));
     float lies = step(mark.luck.z, 0.32) * legible(0.09);
-    return 0.2 * dapple - 0.13 * moss + leaf * lies * (mark.luck.z < 0.17 ? 1.1 : -0.6);
+    return 0.32 * dapple - 0.18 * moss + leaf * lies * (mark.luck.z < 0.17 ? 1.1 : -0.6);
+}
+
+// Long sharp crests, with a sunny side and a steeper one in shade.
+float dunes(Spot spot) {
+    float wander = 0.55 * spot.broad.z + 0.03 * spot.medium.z;
+    float lee = fract(dot(spot.place, vec2(-0.0625, 0.125)) + wander), windward = 1.0 - lee;
+    float slope = 0.3 * windward * windward - 0.36 * lee * lee * lee;
+    float tone = mix(0.3, slope, edge(6.0 * windward - 0.7 * u_texel));
+    return tone * smoothstep(-0.3, 0.2, spot.broad.w);
 }
 
 float sand(Spot spot) {
@@ -70,7 +79,7 @@ float sand(Spot spot) {
     ridge -= 0.2 * edge(width * 0.7 - abs(across + width * 0.7));
     Mark mark = scattered(spot.place, 2.0, 0.06);
     float grain = edge(0.018 + 0.018 * mark.luck.w - length(mark.offset)) * step(mark.luck.z, 0.2);
-    return 0.22 * spot.broad.z + ridge * fades - 0.45 * grain * legible(0.06);
+    return 0.18 * spot.broad.z + ridge * fades - 0.45 * grain * legible(0.06);
 }
 
 float dirt(Spot spot) {
@@ -78,7 +87,7 @@ float dirt(Spot spot) {
     float damp = patches(-spot.broad.x, spot.medium.y * 1.5, spot.fine.y, 0.2);
     Mark mark = scattered(spot.place, 1.5, 0.16);
     float lies = step(mark.luck.z, 0.24) * legible(0.1);
-    return 0.25 * dry - 0.2 * damp + lies * pebble(mark.offset, 0.04 + 0.05 * mark.luck.w);
+    return 0.36 * dry - 0.28 * damp + lies * pebble(mark.offset, 0.04 + 0.05 * mark.luck.w);
 }
 
 // Slabs, each tilted its own way, with cracks along some of their joints.
@@ -104,8 +113,8 @@ float rock(Spot spot) {
     float bevel = edge(0.1 * open - joint) * dot(normalize(outward), TOWARD_SUN);
     Mark mark = scattered(spot.place, 1.25, 0.18);
     float stone = step(mark.luck.z, 0.1) * pebble(mark.offset, 0.05 + 0.05 * mark.luck.w);
-    float face = 0.36 * tilt * smoothstep(0.0, 1.5 * u_texel, joint);
-    return face + open * mix(0.4 * bevel, -0.75, crack) + stone * legible(0.1);
+    float face = 0.5 * tilt * smoothstep(0.0, 1.5 * u_texel, joint);
+    return face + open * mix(0.6 * bevel, -1.0, crack) + stone * legible(0.1);
 }
 
 float snow(Spot spot) {
@@ -131,6 +140,17 @@ float masonry(Spot spot, vec2 per_tile) {
     vec2 outward = normalize(max(past, 1e-4)) * sign(offset);
     float stone = 0.55 * (luck.x - 0.5) + 0.4 * edge(0.035 - inside) * dot(outward, TOWARD_SUN);
     return mix(stone, -0.9, (1.0 - edge(inside)) * legible(0.09)) * legible(0.4);
+}
+
+// The crowns of a forest, a sample or two across.
+float canopy(Spot spot) { return 0.9 * spot.medium.x + 0.3 * spot.broad.x - 0.12; }
+
+// A ground's color drifts between warm and cool, which no tone can do.
+vec3 weathered(vec3 color, int kind, Spot spot, float strength) {
+    float drift = spot.broad.z + 0.3 * spot.medium.w;
+    bool grows = kind == GRASS || kind == LEAVES, bare = kind == ROCK || kind == DIRT;
+    float range = grows ? 0.14 : bare ? 0.06 : 0.0;
+    return min(color * (1.0 + strength * range * drift * vec3(1.0, 0.3, -0.6)), 1.0);
 }
 
 float pattern(int kind, Spot spot) {

@@ -1,6 +1,7 @@
 // Solid land, drawn as a block that fills its tiles: a top, a face toward the south, and a shadow.
 
-const float FACE_HEIGHT = 0.42; // tiles; under a half, so that a tile's center shows its top
+const float MASONRY_HEIGHT = 0.42; // tiles; under a half, so that a tile's center shows its top
+const float CLIFF_HEIGHT = 0.85;
 
 // How much of a soft box, `radius` tiles each way from a point, lies on marked tiles.
 float covered(mat3 mask, vec2 within, float radius) {
@@ -36,27 +37,46 @@ struct Wall {
     float shadow; // steps of shade on the ground beside it
 };
 
-// Masonry has square corners; anything else is rounded and rough.
-Wall shaped_wall(Biome stone, mat3 mask, vec2 within, Spot spot) {
-    bool built = stone.kind == PAVING;
-    float rounding = built ? 0.1 : 0.46;
-    vec2 rough = built ? vec2(0.0) : 0.2 * spot.medium.zw + 0.06 * spot.fine.zw;
-    vec2 place = within + rough, foot = place - vec2(0.0, FACE_HEIGHT);
-    float depth = depth_in(mask, place, rounding);
-    float face = 1.0 - edge(min(depth, depth_in(mask, foot, rounding)));
+// The raised tiles around the one south of the middle.
+mat3 lowered(Around near, mat3 mask) {
+    vec3 row;
+    for (int i = 0; i < 3; i++) {
+        uint tag = texelFetch(u_ground, max(near.tile + ivec2(i - 1, -2), 0), 0).w;
+        row[i] = (int(tag) & RAISED) != 0 ? 1.0 : 0.0;
+    }
+    return mat3(row, mask[0], mask[1]);
+}
 
-    float soft = rounding + 0.08;
-    float on_top = min(covered(mask, place, soft), covered(mask, foot, soft));
-    float rim = 1.0 - smoothstep(0.68, 0.8, on_top);
-    float low = 1.0 - covered(mask, place - vec2(0.0, 0.1), 0.45);
-    float columns = edge(0.3 * noise(spot.place * vec2(1.0, 0.25), 1.5).x) - 0.5;
-    float ribs = built ? masonry(spot, vec2(2.0, 5.0)) : 0.7 * columns;
-    float top_tone = (built ? 0.6 : 0.0) + 1.1 * rim * legible(0.15);
-    float face_tone = (built ? -0.55 - 1.2 * low : 0.4 - 2.8 * low) + ribs * legible(0.12);
+// Masonry is low, with square corners. Anything else is a cliff, rounded and rough, whose face is
+// paler than its top: a dark mass with dark edges would read as a pit.
+Wall shaped_wall(Biome stone, Around near, mat3 mask, Spot spot) {
+    bool built = stone.kind == PAVING;
+    float rounding = built ? 0.1 : 0.8, height = built ? MASONRY_HEIGHT : CLIFF_HEIGHT;
+    vec2 rough = built ? vec2(0.0) : 0.26 * spot.medium.zw + 0.08 * spot.fine.zw;
+    vec2 place = near.within + rough, foot = place - vec2(0.0, height);
+    // It cannot bulge into water, so it stands back from it, or its outline would be cut square.
+    float inset = built ? 0.0 : 0.15 * smoothstep(-0.4, 0.2, near.blended.x);
+    float depth = depth_in(mask, place, rounding) - inset;
+    bool south = near.within.y < height;
+    mat3 beneath = south ? lowered(near, mask) : mask;
+    float raised = depth_in(beneath, foot + vec2(0.0, float(south)), rounding) - inset;
+    float on_top = min(depth - (built ? 0.0 : 0.07), raised);
+    float face = 1.0 - edge(on_top);
+
+    float rim = edge((built ? 0.045 : 0.07) - on_top) * legible(0.15);
+    float brink = 1.0 - smoothstep(0.0, 0.42, on_top);
+    float low = 1.0 - smoothstep(-0.05, 0.5, depth);
+    float facet = chance(vec2(floor(3.0 * spot.place.x + 1.5 * spot.medium.x), 1.0)).x - 0.5;
+    float top_tone = built ? 0.6 + 1.1 * rim : 1.2 * brink + 2.0 * rim;
+    float face_tone = built
+        ? -0.55 - 1.2 * (1.0 - covered(mask, place - vec2(0.0, 0.1), 0.45))
+        : 1.9 - 2.1 * low - 1.3 * saturated(1.0 + 8.0 * raised);
+    face_tone += (built ? masonry(spot, vec2(2.0, 5.0)) : 1.7 * facet) * legible(0.12);
     float outline = (1.0 - edge(depth - 0.035)) * legible(0.08);
 
     float thrown = smoothstep(0.25, 0.7, covered(mask, place + vec2(-0.24, 0.26), 0.34));
-    float shadow = 1.1 * max(thrown, 0.9 * covered(mask, place, 0.36));
+    float ambient = covered(mask, near.within, built ? 0.36 : 1.0);
+    float shadow = built ? 1.1 * max(thrown, 0.9 * ambient) : 1.8 * ambient + 0.5 * thrown;
     return Wall(stone, edge(depth), face, mix(top_tone, face_tone, face) - 1.5 * outline, shadow);
 }
 
@@ -78,7 +98,7 @@ Wall wall_at(Around near, Spot spot, bool overview, bool wet) {
     Biome stone = biome(tag & ID);
     if (tag == 0 || overview) return Wall(stone, mask[1][1], 0.0, 0.0, 0.0);
 #if SMOOTH
-    Wall wall = shaped_wall(stone, mask, near.within, spot);
+    Wall wall = shaped_wall(stone, near, mask, spot);
 #else
     Wall wall = square_wall(stone, mask, near.within);
 #endif

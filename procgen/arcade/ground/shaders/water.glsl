@@ -12,6 +12,8 @@ uniform vec4 u_ripple_bounds;
 uniform vec2 u_anchor;  // modulo WAVE_PERIOD
 uniform float u_time;   // seconds, modulo LOOP
 uniform float u_motion; // 0 where the calm water's pattern would be too fine to draw
+uniform float u_shore_fade;    // how fast motion sets in from the shore, per tile
+uniform float u_steepest_bank; // alpha's change in a pixel; at a wall it leaps by more
 
 in vec2 v_place;
 in vec2 v_picture;
@@ -23,6 +25,7 @@ const float LEVEL = 128.0 / 255.0;
 const float LAP_SECONDS = 4.0;  // from one wavelet at the bank to the next
 const float FLOW_SECONDS = 1.5; // for which the current carries a pattern before it is renewed
 const float FAR_OUT = 9.0;      // tiles from the shore
+const float ROUNDING = 0.005;   // tiles by which a byte can put the shore too far inland
 const float BEND = 0.2;         // tiles by which the steepest ripple shifts the bed
 
 float saturated(float value) { return clamp(value, 0.0, 1.0); }
@@ -96,7 +99,7 @@ vec3 bent_bed(vec2 slope, float shore) {
 }
 
 // What moves even on calm water. It lights `color`, and returns how much foam lies on it.
-float animate(inout vec3 color, vec4 foam, vec4 ripple, float shore) {
+float animate(inout vec3 color, vec4 foam, vec4 ripple, float shore, bool at_wall) {
     vec2 flow = current_here(), place = v_place + u_anchor;
     float lag = zigzag(place.x / 32.0) + zigzag(place.y / 32.0); // keeps places out of step
     float speed = length(flow);
@@ -132,7 +135,8 @@ float animate(inout vec3 color, vec4 foam, vec4 ripple, float shore) {
     float froth = 0.6 * stroke(close, along, 0.3 + 0.3 * running, max(glint, streak));
 #if AT_BANK
     froth = max(froth, 0.6 * stroke(wide, along, 0.7, running * min(1.5 - 1.5 * share, 1.0)));
-    froth = max(froth, lapping(shore, lag + 0.25 * swell, 1.5 * swell, ripple.a, calm));
+    float surf = lapping(shore, lag + 0.25 * swell, 1.5 * swell, ripple.a, calm);
+    froth = at_wall ? froth : max(froth, surf);
 #endif
     return froth * u_motion;
 }
@@ -144,17 +148,17 @@ void main() {
     vec3 color = baked.rgb;
     float froth = 0.0;
 #if QUALITY > LOW
-    froth = animate(color, foam, ripple, shore);
+    froth = animate(color, foam, ripple, shore, fwidth(baked.a) > u_steepest_bank);
 #endif
 
     // One light alone would hide the waves that run across it, so crests are lit by curvature too.
     float crest = 0.9 * ripple.z - 0.22 * dot(ripple.xy, TOWARD_SUN);
     color *= 1.0 + min(crest, 0.0) * (0.44 - 0.36 * color); // a trough deepens the water's own hue
-    float sheen = 0.16 * ramp(0.08, 0.3, crest) + max(crest, 0.0) * (0.35 + 0.42 * crest);
+    float sheen = 0.18 * ramp(0.05, 0.22, crest) + max(crest, 0.0) * (0.35 + 0.42 * crest);
     color = mix(color, foam.rgb, max(froth, min(sheen, 1.0)));
 
 #if AT_BANK
-    color = mix(baked.rgb, color, saturated(1.5 * shore / max(u_pixel, u_texel) - 0.05));
+    color = mix(baked.rgb, color, saturated((shore - ROUNDING) * u_shore_fade));
 #endif
     out_color = vec4(color, 1.0);
 }
