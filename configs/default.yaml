@@ -93,7 +93,7 @@ biomes:
     ground: leaves
     speed: 0.9
   - {name: forest, when: {moisture: {above: 58%}}, color: "#4d8545", symbol: "F", ground: leaves}
-  - {name: heath, when: {moisture: {below: 13%}}, color: "#94ab6c", symbol: "h", ground: grass}
+  - {name: heath, when: {moisture: {below: 13%}}, color: "#a3b06e", symbol: "h", ground: grass}
   - {name: meadow, when: {moisture: {above: 40%}}, color: "#76b155", symbol: '"', ground: grass}
   - {name: plains, color: "#8dbb5b", symbol: ",", ground: grass}   # all that is left
 

@@ -24,6 +24,8 @@ _WAVE_PERIOD = 64  # tiles after which the calm water's pattern repeats
 _LOOP = 240.0  # seconds after which its motion does
 _STILL, _LIVELY = 6.0, 14.0  # pixels a tile between which that motion fades in
 _SHORE_FADE = 2 / 3  # pixels from the shore over which water starts to move
+_EDGE_FADE = 1.4  # pixels across an edge of foam
+_FINEST_EDGE = 0.025  # tiles: any finer would show the steps of the bytes that distances come from
 _STEEPEST_BANK = 2.6  # a page's alpha rises by less than this in a tile, except at a wall
 
 
@@ -153,6 +155,7 @@ def _placing(view: View, level: int, atlas: Atlas) -> dict[str, object]:
         "u_pixel": pixel,
         "u_texel": texel,
         "u_shore_fade": 1 / (_SHORE_FADE * max(pixel, texel)),
+        "u_edge_fade": 1 / max(_EDGE_FADE * pixel, _FINEST_EDGE),
         "u_steepest_bank": _STEEPEST_BANK * max(pixel, texel),
     }
 

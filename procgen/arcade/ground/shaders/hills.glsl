@@ -36,6 +36,7 @@ float hillside(Around near, Spot spot, int kind) {
     float steepness = length(slope) + 1e-4;
     float facing = -dot(slope, TOWARD_SUN) / steepness;
     float tone = facing * (facing > 0.0 ? 0.48 : 0.46) * log(1.0 + min(steepness, 40.0));
+    if (kind == SAND) tone = max(tone, 0.6 * tone); // a beach in full shade looks muddy
     if (SMOOTH == 0) return tone;
     float steps = ledges(near.blended.z, steepness, -slope / steepness, float(kind == ROCK), spot);
     tone *= mix(FAR_RELIEF, 1.0, legible(0.6));

@@ -13,6 +13,7 @@ uniform vec2 u_anchor;  // modulo WAVE_PERIOD
 uniform float u_time;   // seconds, modulo LOOP
 uniform float u_motion; // 0 where the calm water's pattern would be too fine to draw
 uniform float u_shore_fade;    // how fast motion sets in from the shore, per tile
+uniform float u_edge_fade;     // the same for the edges of foam
 uniform float u_steepest_bank; // alpha's change in a pixel; at a wall it leaps by more
 
 in vec2 v_place;
@@ -33,9 +34,8 @@ float saturated(float value) { return clamp(value, 0.0, 1.0); }
 // 0 below `from`, 1 above `to`, straight between.
 float ramp(float from, float to, float value) { return saturated((value - from) / (to - from)); }
 
-// 1 where `inside` tiles is positive, with an edge of about a pixel, but no finer than the steps
-// of the bytes that distances come from.
-float edge(float inside) { return saturated(inside / max(1.4 * u_pixel, 0.025) + 0.5); }
+// 1 where `inside` tiles is positive, with an edge of about a pixel.
+float edge(float inside) { return saturated(inside * u_edge_fade + 0.5); }
 
 // Rises from 0 to 1 and falls again, once for each unit.
 float zigzag(float phase) { return abs(fract(phase + 0.5) * 2.0 - 1.0); }
