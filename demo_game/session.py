@@ -124,8 +124,8 @@ class Session:
         )
 
 
-def _source_of(config: str) -> str:
-    return config.lower() if config.lower() in preset_names() else str(Path(config).resolve())
+def _source_of(name: str) -> str:
+    return name.lower() if name.lower() in preset_names() else str(Path(name).resolve())
 
 
 def _holds_something(path: Path) -> bool:

@@ -8,7 +8,7 @@ from demo_game.rules.shrines import Search, Shrine
 from demo_game.units import Point, Tile, tile_of
 from procgen import World
 
-BUDGET = 0.001  # seconds a frame, give or take one step of the search
+BUDGET, HURRIED = 0.001, 0.004  # seconds a frame for searching, with a target and without
 WANDERING = 80  # tiles that the player goes before the compass looks around again
 GLANCING, SIGHT = 6, 14  # tiles; so often, and so far, it looks for one that the player came upon
 LOYALTY = 0.6  # it turns to another shrine only if that is this much of the way, or less
@@ -47,7 +47,7 @@ class Compass:
         elif math.dist(place, self._glanced_from) > GLANCING and not self._search:
             self._search = shrines.look_around(world, tile_of(place), SIGHT, place, lit)
             self._glanced_from = place
-        deadline = time.perf_counter() + BUDGET
+        deadline = time.perf_counter() + (BUDGET if self.target else HURRIED)
         for found in self._search or ():
             self._consider(found, place)
             if time.perf_counter() > deadline:

@@ -17,7 +17,7 @@ from procgen.arcade import Throw, WorldLayer
 THROWING_RANGE, TOOL_RANGE = 18.0, 4.5  # tiles
 WIND_UP = 0.9  # seconds to full power
 SLOWEST_SKIM, FASTEST_SKIM = 10.0, 30.0  # tiles a second
-BIGGEST_STONE = 2.2  # its size at full power
+SMALLEST_STONE, BIGGEST_STONE = 1.4, 2.8  # its size with no power, and with full
 LINGER = 4.0  # seconds that a stone lies on land
 STROKE = 0.08  # seconds for each tile that is dug or filled
 
@@ -122,8 +122,9 @@ class Hands:
         land, place = self._land, self._hero.place
         start, target = land.to_pixels(place), land.to_pixels(self.target)
         if self.item is Item.STONE:
-            size = 1 + (BIGGEST_STONE - 1) * self.power
-            throw = land.throw(prop("stone", size), start, target, size=size, linger=LINGER)
+            size = SMALLEST_STONE + (BIGGEST_STONE - SMALLEST_STONE) * self.power
+            stone = prop("stone", math.sqrt(size))
+            throw = land.throw(stone, start, target, size=size, linger=LINGER)
         elif self.item is Item.SKIPPING_STONE:
             speed = (SLOWEST_SKIM + (FASTEST_SKIM - SLOWEST_SKIM) * self.power**2) * TILE_SIZE
             stone = prop("skipping_stone", 1.15)

@@ -69,8 +69,8 @@ class Hero:
         self.sprite.position = body.position
 
     def toggle_boat(self) -> bool:
-        """Get in or out, if there is a place for it within a step or two."""
-        tile = self._nearest_open(self.place, not self.aboard, 2)
+        """Get in or out, if there is a place for it within a few steps."""
+        tile = self._nearest_open(self.place, not self.aboard, 3)
         if tile is not None:
             self._change(self._step_onto(tile), not self.aboard)
         return tile is not None

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -14,15 +15,16 @@ UNLIT, LIT = "shrine", "shrine_lit"  # the objects' names in a config
 
 REACH = 2.6  # tiles from a shrine at which a lantern lights it: the edge of its islet
 SHORTEST_LANE = 4.0  # tiles from a shrine to where its lantern starts
-LANES = 7.0, 8.5, 10.0, 11.5, 13.0  # the same where there is room, for the first shrine and so on
+LANES = 7.0, 8.5, 10.0, 11.0, 12.0  # the same where there is room, for the first shrine and so on
 BACK_ROOM = 1.25  # tiles of water behind a lantern, to throw a stone into
 LANE_HALF_WIDTH = 0.6  # tiles
 SACRED = 9  # tiles around an unlit shrine that cannot be dug or filled, so it keeps its water
 SURROUNDINGS = 20  # tiles that are looked at on each side of a shrine
 
 SQUARE = 128  # tiles on a side of what one step searches
+SQUARE_REACH = math.ceil(SQUARE / math.sqrt(2))  # tiles from its middle to its corners
 FARTHEST = 12  # squares
-ENOUGH = 32  # sites to choose among
+ENOUGH = 8  # sites from one square, where shrines are as common as weeds
 
 
 class Shrine(NamedTuple):
@@ -42,7 +44,7 @@ Search = Iterator[Shrine | None]
 
 
 def landmarks(world: World) -> dict[str, int]:
-    """What to ``locate`` to find a shrine, and how many tiles from there it may stand."""
+    """What to ``locate`` to find a shrine, and the side of a square there that must hold it."""
     config = world.config
     names = {
         structure.name: max(map(len, rows := structure.layout.splitlines())) + len(rows)
@@ -56,18 +58,15 @@ def landmarks(world: World) -> dict[str, int]:
 
 def search(world: World, start: Point, lit: Collection[Tile]) -> Search:
     """Find the nearest good shrine, in rings of squares outward."""
-    names = landmarks(world)
+    spreads = landmarks(world)
     seen: set[Tile] = set()
-    waiting: dict[Tile, int] = {}
+    waiting: dict[Tile, int] = {}  # each site, and its spread
     for ring in range(FARTHEST + 1):
-        for middle in _ring_of_squares(start, ring):
-            for name, spread in names.items():
-                while site := world.locate(name, middle, SQUARE / math.sqrt(2), exclude=seen):
+        for middle, name in product(_ring_of_squares(start, ring), spreads):
+            for site in _sites(world, name, middle, seen):
+                if site:
                     seen.add(site)
-                    waiting[site] = spread
-                    yield None
-                    if len(waiting) > ENOUGH:  # shrines are as common as weeds here
-                        break
+                    waiting[site] = spreads[name]
                 yield None
         for site in sorted(waiting, key=lambda site: math.dist(start, site)):
             if math.dist(start, site) > (ring + 0.5) * SQUARE:
@@ -106,6 +105,16 @@ def survey(world: World, tile: Tile, seen_from: Point, lane: float) -> Shrine | 
         return None
     mooring = ahead(place, best, lanes[best])
     return Shrine(tile, mooring) if _has_a_way_in(area, tile_of(mooring)) else None
+
+
+def _sites(world: World, name: str, middle: Point, seen: set[Tile]) -> Iterator[Tile | None]:
+    """The unseen landmarks of a name in one square, a step at a time."""
+    if name != UNLIT:  # a structure, whose sites can take long to work out
+        yield from world.preload(*_square_around(tile_of(middle), SQUARE_REACH + 1), structure=name)
+    for _ in range(ENOUGH):
+        yield (site := world.locate(name, middle, SQUARE_REACH, exclude=seen))
+        if site is None:
+            return
 
 
 def _lane_length(area: Area, calm: NDArray[np.bool_], place: Point, angle: float) -> float:

@@ -34,9 +34,9 @@ class Follower:
         self._wanted_zoom = min(max(zoom, ZOOMS[0]), ZOOMS[1])
 
     def follow(self, place: Point, velocity: Point, stone: Point | None, delta_time: float) -> None:
-        """Ease toward a point a little ahead of the hero, or else after a skipping stone."""
+        """Ease toward a point a little ahead of the hero, or at rest after a skipping stone."""
         goal = place[0] + velocity[0] * LEAD, place[1] + velocity[1] * LEAD
-        if stone:
+        if stone and not any(velocity):
             goal = within(goal, stone, max(math.dist(goal, stone) - STONE_SLACK, 0))
         x, y = (eased(a, b, LAG, delta_time) for a, b in zip(self._place, goal, strict=True))
         self._place = x, y

@@ -14,6 +14,7 @@ from demo_game.ui.sheet import (
     DIM,
     GLASS,
     GOLD,
+    RAISED,
     SOLID,
     TEXT,
     Color,
@@ -67,16 +68,18 @@ def key_hints(*hints: tuple[str, str]) -> Texture:
 @cache
 def hotbar(chosen: Item) -> Texture:
     """A slot for each item."""
-    sheet = Sheet(len(Item) * (SLOT + SLOT_GAP) - SLOT_GAP, SLOT)
+    sheet = Sheet(len(Item) * (SLOT + SLOT_GAP), SLOT + SLOT_GAP)
     for index, item in enumerate(Item):
-        x, is_chosen = index * (SLOT + SLOT_GAP), item is chosen
-        sheet.box(x, 0, SLOT, SLOT, (74, 84, 104, 235) if is_chosen else GLASS, 11)
-        sheet.picture(
-            x + SLOT / 2 + 1, SLOT / 2 + 2, icon(item.value), 28 if item.is_thrown else 32
-        )
-        sheet.text(x + 6, 10, str(index + 1), 10, GOLD if is_chosen else DIM)
-        if is_chosen:
-            sheet.frame(x, 0, SLOT, GOLD, 11)
+        x, y = (index + 0.5) * SLOT_GAP + index * SLOT, SLOT_GAP / 2
+        if item is chosen:
+            sheet.box(x - 3, y - 3, SLOT + 6, SLOT + 6, SOLID, 14)
+            sheet.box(x, y, SLOT, SLOT, RAISED, 11)
+            sheet.frame(x - 1, y - 1, SLOT + 2, GOLD, 12)
+        else:
+            sheet.box(x, y, SLOT, SLOT, GLASS, 11)
+        side = 28 if item.is_thrown else 32
+        sheet.picture(x + SLOT / 2 + 1, y + SLOT / 2 + 2, icon(item.value), side)
+        sheet.text(x + 6, y + 10, str(index + 1), 10, GOLD if item is chosen else DIM)
     return texture_of(sheet.image)
 
 

@@ -10,7 +10,7 @@ from demo_game.ui.overlay import texture_of
 from demo_game.units import Point, Tile
 from procgen import World, map_image
 
-MOST_PIECES = 400
+MOST_PIECES = 64  # kept, besides those on show
 
 
 class Chart:

@@ -17,7 +17,8 @@ NOTICE_TIME, LETTER_TIME = 2.0, 0.06  # seconds that a notice stays, and more fo
 MOST_NOTICES = 3
 ADVICE_TIME, WARNING_TIME = 7, 15  # seconds
 LEARNED = 18  # tiles from the start at which the controls hide themselves
-AT_THE_SHRINE = 14  # tiles
+AT_THE_SHRINE = 16  # tiles
+STRUGGLE = 45  # seconds at one shrine, after which the player may need another lantern
 USES = {
     Item.STONE: "Stone: click to throw, or hold for a bigger splash",
     Item.SKIPPING_STONE: "Skipping stone: aim at near water, hold, and let go at full power",
@@ -42,6 +43,7 @@ class Hud:
         self._notices: dict[Notice, float] = {}  # and the seconds that each has left
         self._item, self._advice_left = game.hands.item, 0.0
         self._warning_left: float = WARNING_TIME
+        self._at_shrine_for = 0.0
         game.land.push_handlers(on_reload=self._on_reload)
 
     def tell(self, notice: Notice) -> None:
@@ -70,6 +72,7 @@ class Hud:
         self._notices = {n: left - step for n, left in self._notices.items() if left > step}
         self._advice_left -= step
         self._warning_left -= step
+        self._at_shrine_for = self._at_shrine_for + step if self._is_at_shrine() else 0
         if self._item is not self._game.hands.item:
             self._item, self._advice_left = self._game.hands.item, ADVICE_TIME
         if self._start and math.dist(self._start, self._game.hero.place) > LEARNED:
@@ -81,7 +84,7 @@ class Hud:
         put, (width, height) = self._overlay.put, self._overlay.size
         put(cards.tally(*self._scores()), (MARGIN, height - MARGIN), TOP_LEFT)
         self.minimap.draw(self._overlay, (width - RADIUS - 22, height - RADIUS - 22))
-        put(cards.hotbar(self._game.hands.item), (width / 2, MARGIN), BOTTOM)
+        put(cards.hotbar(self._game.hands.item), (width / 2, MARGIN - cards.SLOT_GAP / 2), BOTTOM)
         if advice := self.advice():
             put(cards.pill(advice), (width / 2, MARGIN + cards.SLOT + 10), BOTTOM)
         hints = cards.key_hints(("H", "Controls"), ("M", "Map"), ("Esc", "Menu"))
@@ -114,11 +117,17 @@ class Hud:
             if game.progress.time > 4 * ADVICE_TIME or compass.is_searching:
                 return None
             return "No shrines here. Explore, dig canals and skip stones."
+        if self._at_shrine_for > STRUGGLE:
+            return "Is the lantern stuck? Press 3, and throw another outside the circle"
         if game.progress.shrines:
             return None
-        if math.dist(game.hero.place, compass.target.place) > AT_THE_SHRINE:
+        if not self._is_at_shrine():
             return "Follow the gold arrow to a shrine"
         return "Throw stones behind the lantern: their ripples carry it to the shrine"
+
+    def _is_at_shrine(self) -> bool:
+        shrine = self._game.quest.compass.target
+        return shrine is not None and math.dist(self._game.hero.place, shrine.place) < AT_THE_SHRINE
 
     def _scores(self) -> list[tuple[str, str, str]]:
         progress, scores = self._game.progress, []

@@ -8,7 +8,7 @@ from demo_game.rules.game import Game
 from demo_game.ui import cards
 from demo_game.ui.chart import Chart
 from demo_game.ui.overlay import TOP, Overlay, repaint, texture_of
-from demo_game.ui.sheet import DENSITY, GLASS, GOLD, SOLID, TEXT, Sheet
+from demo_game.ui.sheet import DENSITY, DIM, GLASS, GOLD, SOLID, TEXT, Sheet
 from demo_game.units import Point, ahead, bearing, middle_of, tile_of
 
 RADIUS = 72  # points
@@ -55,13 +55,16 @@ class Minimap:
         for tile in game.progress.shrines:
             self._pin(overlay, middle, middle_of(tile), "shrine_lit")
         overlay.put(cards.mark("you", 12), middle, angle=-math.degrees(game.hero.heading))
+        below = middle[0], middle[1] - RADIUS - 14
         if shrine := game.quest.compass.target:
             self._pin(overlay, middle, shrine.place, "shrine")
             angle = bearing(place, shrine.place)
             tip = ahead(middle, angle, RADIUS)
             overlay.put(cards.mark("needle", 22), tip, angle=-math.degrees(angle))
             label = cards.pill(f"Shrine {_roughly(math.dist(place, shrine.place))} m", GOLD, 12)
-            overlay.put(label, (middle[0], middle[1] - RADIUS - 14), TOP)
+            overlay.put(label, below, TOP)
+        elif game.quest.compass.has_shrines:
+            overlay.put(cards.pill("Seeking a shrine", DIM, 12), below, TOP)
 
     def _pin(self, overlay: Overlay, middle: Point, place: Point, name: str) -> None:
         hero = self._game.hero.place

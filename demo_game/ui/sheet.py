@@ -12,7 +12,7 @@ Color = tuple[int, ...]
 
 DENSITY = 2  # pixels to a point. The GPU shrinks them, which smooths every edge.
 
-GLASS, SOLID = (22, 30, 46, 205), (22, 30, 46, 242)
+GLASS, SOLID = (22, 30, 46, 216), (22, 30, 46, 242)
 RAISED = (62, 76, 102, 235)
 TEXT, DIM, DARK = (250, 246, 234), (176, 188, 206), (40, 36, 44)
 GOLD, ALARM = (255, 208, 96), (255, 140, 124)

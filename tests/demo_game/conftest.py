@@ -16,6 +16,7 @@ def play(window):
 
     def start(config, seed=None):
         games.append(Game(config if isinstance(config, World) else World(config, seed)))
+        games[-1].land.live_reload = False  # a preset may be saved while the tests run
         return games[-1]
 
     yield start

@@ -12,9 +12,10 @@ from demo_game.rules.hands import Item
 from demo_game.ui import cards
 from demo_game.ui.app import SAVE_INTERVAL
 from demo_game.ui.chart import Chart
+from demo_game.ui.hud import STRUGGLE
 from demo_game.ui.sheet import ALARM, GOLD, TEXT
 from procgen import World, map_image, preset_names
-from tests.demo_game.worlds import approach, coast, herd, lagoon, put
+from tests.demo_game.worlds import approach, coast, herd, lagoon, put, settle
 
 
 def pixels_like(picture, color, within=40):
@@ -160,6 +161,18 @@ def test_the_editable_copy_is_watched_and_its_errors_and_warnings_are_shown(laun
     wait_until(player, lambda: not land.config_error)
     assert land.world.biome_at(-5, 0).name == "sea"
     assert pixels_like(player.picture(), GOLD) > pixels_like(calm, GOLD) + 100
+
+
+def test_the_advice_leads_to_the_shrine_and_out_of_trouble(launch):
+    player = launch(lagoon())
+    hud = player.app.play.hud
+    settle(player.game.quest.compass, player.game.hero.place)
+    assert "gold arrow" in hud.advice()
+    approach(player.game)
+    assert "behind the lantern" in hud.advice()
+    for _ in range(4 * STRUGGLE + 1):
+        hud.update(0.25)
+    assert "Press 3" in hud.advice()
 
 
 def test_any_text_can_be_painted():

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -12,11 +13,18 @@ import procgen.arcade
 
 PACKAGE = Path(demo_game.__file__).parent
 PUBLIC = {"procgen": procgen.__all__, "procgen.arcade": procgen.arcade.__all__}
-# What the demo calls each of procgen's objects.
-HANDLES = {"world", "land", "water", "config", "area", "throw", "biome", "rule", "structure"}
-PAGES = (page for page in (PACKAGE.parent / "docs").glob("*.md") if page.stem != "demo")
-CODE = re.findall(r"```.*?```|`[^`]+`", "".join(p.read_text("utf-8") for p in PAGES), re.DOTALL)
-DOCUMENTED = set(re.findall(r"\w+", " ".join(CODE))) - {"terrain", "prepare"}
+# What the demo calls each of procgen's objects, and the page that lists its public members.
+HANDLES = dict.fromkeys(("world", "land", "water", "config", "area", "throw", "biome"), "api")
+HANDLES |= dict.fromkeys(("rule", "structure", "stamp"), "config-reference")
+
+INHERITED = {"push_handlers"}  # from pyglet
+
+
+@cache
+def listed(page):
+    """The names that open a row of a table."""
+    text = (PACKAGE.parent / "docs" / f"{page}.md").read_text("utf-8")
+    return set(re.findall(r"`\.?(\w+)", " ".join(re.findall(r"^\| ([^|]*)", text, re.MULTILINE))))
 
 
 def trespasses(source):
@@ -29,8 +37,8 @@ def trespasses(source):
             case ast.Attribute(ast.Name(owner) | ast.Attribute(attr=owner), member):
                 is_private = member.startswith("_") and "__" not in member
                 is_private &= owner not in ("self", "cls", "session")
-                is_unlisted = owner.lstrip("_") in HANDLES and member not in DOCUMENTED
-                if is_private or is_unlisted:
+                page = HANDLES.get(owner.lstrip("_"))
+                if is_private or (page and member not in listed(page) | INHERITED):
                     yield f"{owner}.{member}"
 
 

@@ -23,16 +23,16 @@ def test_most_presets_have_shrines():
     assert {"default", "archipelago", "island", "swamp"} <= set(WITH_SHRINES)
 
 
-@pytest.mark.parametrize("seed", [0, -5, "reed"])
+@pytest.mark.parametrize(("seed", "already_lit"), [(0, 0), (-5, 1), ("reed", 4)])
 @pytest.mark.parametrize("preset", WITH_SHRINES)
-def test_the_shrines_on_offer_can_be_reached_and_lit_with_ripples(play, preset, seed):
+def test_the_shrines_on_offer_can_be_reached_and_lit_with_ripples(play, preset, seed, already_lit):
     game = play(preset, seed)
-    for _ in range(2):
-        start = game.hero.place
-        shrine = approach(game)
-        assert game.world.find_path(start, shrine.mooring, mover=on_foot_or_by_boat, limit=10**6)
-        assert herd(game, shrine, game.quest.lantern) >= 2
-        assert game.world.object_at(*shrine.tile).name == "shrine_lit"
+    game.progress.shrines += [(10**6, y) for y in range(already_lit)]  # later lanes are longer
+    start = game.hero.place
+    shrine = approach(game)
+    assert game.world.find_path(start, shrine.mooring, mover=on_foot_or_by_boat, limit=10**6)
+    assert herd(game, shrine, game.quest.lantern) >= 2
+    assert game.world.object_at(*shrine.tile).name == "shrine_lit"
 
 
 @pytest.fixture
