@@ -19,12 +19,13 @@ Rect(x=-4, y=-1, width=7, height=4)
 from __future__ import annotations
 
 import math
-import operator
 from collections.abc import Iterator
-from typing import Any, NamedTuple, SupportsIndex
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from procgen.checks import finite
 
 WORLD_LIMIT = 2**40  # tiles from the origin, along either axis
 CELLS_PER_TILE = 8
@@ -105,29 +106,13 @@ class Rect(NamedTuple):
                 yield x, y
 
 
+WORLD = Rect.around(0, 0, WORLD_LIMIT)
+"""Every tile that there is."""
+
+
 def square(x: int, y: int, size: int) -> Rect:
     """The ground under square (x, y) of a grid of side ``size``: a chunk's tiles, say."""
     return Rect(x * size, y * size, size, size)
-
-
-def whole(name: str, value: SupportsIndex) -> int:
-    """Check that the argument called ``name`` is an integer, and return it as a Python one."""
-    try:
-        return operator.index(value)
-    except TypeError:
-        raise TypeError(f"{name} must be a whole number, got {value!r}") from None
-
-
-def finite(name: str, value: float) -> float:
-    """Check that the argument called ``name`` is a finite number, and return it as a float."""
-    try:
-        if math.isfinite(value):
-            return float(value)
-    except TypeError:
-        raise TypeError(f"{name} must be a number, got {value!r}") from None
-    except OverflowError:
-        pass
-    raise ValueError(f"{name} must be a finite number, got {value!r}")
 
 
 def tile_at(x: float, y: float) -> Tile:

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from procgen.arcade.events import Event
 from procgen.arcade.view import View
-from procgen.units import Rect, Tile
-from procgen.world.bounds import WORLD
+from procgen.units import WORLD, Rect, Tile
 
 _LOAD_MARGIN = 4  # tiles around a view, so that what a game adds is there before it is seen
 _KEEP_MARGIN = 24  # tiles; wider, so that pacing over a border does not load and unload

@@ -1,8 +1,7 @@
 """The views through which a layer was last drawn: what `update` streams around."""
 
 from procgen.arcade.view import View
-from procgen.units import Rect
-from procgen.world.bounds import WORLD
+from procgen.units import WORLD, Rect
 
 _MAX_VIEWS = 8  # a paused game draws without end and never updates
 _RIPPLE_ZOOM = 4  # pixels a tile; on a smaller map, rain would cost much and show little

@@ -22,11 +22,11 @@ from procgen.arcade.scenery import Scenery
 from procgen.arcade.spray import Spray
 from procgen.arcade.sprites import Cast, Throw, check_sprite
 from procgen.arcade.view import View
+from procgen.checks import above_zero, at_least_zero
 from procgen.config.biomes import Biome
 from procgen.errors import ConfigError
 from procgen.units import Point, Tile
 from procgen.water import Thrown, Water
-from procgen.water.checks import above_zero, at_least_zero
 from procgen.world import World, shoreline
 from procgen.world.passage import Mover
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from arcade import BasicSprite
 
-from procgen.units import Point, Rect, Tile, finite
+from procgen.checks import finite
+from procgen.units import Point, Rect, Tile
 
 Position = Sequence[float]
 """Any pair, or the ``Vec3`` that ``unproject`` returns."""

@@ -12,8 +12,9 @@ from procgen.art.catalog import DESIGNS, NEUTRAL, Design
 from procgen.art.files import open_image
 from procgen.art.palette import RGB, Paint
 from procgen.art.picture import PIXELS_PER_TILE, Art, Shadow, body_box
+from procgen.checks import whole
 from procgen.config.sprites import BUILT_IN_SPRITES, ObjectLook
-from procgen.units import Point, whole
+from procgen.units import Point
 
 _CACHED_PICTURES = 256
 _SHADOW_SLANT = 0.24  # of a shadow's half width: how far it falls to the right

@@ -10,7 +10,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from procgen.units import WORLD_LIMIT, whole
+from procgen.checks import whole
+from procgen.units import WORLD_LIMIT
 
 
 class Extent(NamedTuple):

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from procgen.checks import whole
 from procgen.export import rivers, shading
 from procgen.export.enlarge import Zoom
 from procgen.export.extent import Extent
@@ -19,7 +20,7 @@ from procgen.export.relief import measure_relief
 from procgen.export.shading import Pixels
 from procgen.export.workers import PIECE_SIDE, Progress, by_piece, unwatched
 from procgen.terrain.area import Area
-from procgen.units import Ints, Rect, whole
+from procgen.units import Ints, Rect
 from procgen.world import World
 from procgen.world.names import known_name
 

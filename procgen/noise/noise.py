@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from procgen import kernels
+from procgen.checks import whole
 from procgen.kernels import noise_math as nm
 from procgen.kernels.noise_math import Stack
 from procgen.noise import dimensions
@@ -17,7 +18,7 @@ from procgen.noise.arguments import REACH, choice, flat_points, number, octave_c
 from procgen.noise.classic import ClassicNoise
 from procgen.noise.octaves import build_stack, series
 from procgen.noise.seeds import derive, parse_seed
-from procgen.units import Doubles, Floats, whole
+from procgen.units import Doubles, Floats
 
 DIMENSIONS = {
     "perlin": (1, 2, 3, 4),

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from procgen.checks import whole
 from procgen.config.model import Config
-from procgen.units import BiomeIds, Bools, Floats, Ints, Rect, whole
+from procgen.units import BiomeIds, Bools, Floats, Ints, Rect
 
 
 class WorldObject(NamedTuple):

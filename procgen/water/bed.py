@@ -11,6 +11,7 @@ from procgen.units import (
     BLOCK_CELLS,
     BLOCK_TILES,
     CELLS_PER_TILE,
+    WORLD,
     Bools,
     Floats,
     Rect,
@@ -18,7 +19,6 @@ from procgen.units import (
     square,
 )
 from procgen.world import World, shoreline
-from procgen.world.bounds import WORLD
 
 PATCH_BLOCKS = 4
 PATCH_TILES = PATCH_BLOCKS * BLOCK_TILES

@@ -2,9 +2,10 @@
 
 import math
 
+from procgen.checks import above_zero, at_least_zero
 from procgen.units import Point
-from procgen.water.checks import above_zero, at_least_zero, point
 from procgen.water.clock import STEP_TIME
+from procgen.water.places import point
 from procgen.water.sources import Sources, Splash
 
 LONGEST_STRIDE = 1.0  # tiles; a move longer than this, plus a frame at top speed, is a teleport

@@ -12,8 +12,8 @@ array([[  0, 248,   0],
 import numpy as np
 
 from procgen import kernels
-from procgen.units import finite, whole
-from procgen.water.checks import at_least_zero, rectangle
+from procgen.checks import at_least_zero, finite, whole
+from procgen.water.places import rectangle
 from procgen.water.rules import ClassicRule, Heights
 
 LONGEST_SHIFT = 31  # bits

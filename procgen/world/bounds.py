@@ -1,28 +1,9 @@
 """Check the tiles and rectangles that a game asks for against the world's limits."""
 
-from collections.abc import Iterable
+from procgen.checks import pair, whole
+from procgen.units import WORLD, Point, Rect, Tile, tile_at
 
-from procgen.units import WORLD_LIMIT, Point, Rect, Tile, tile_at, whole
-
-WORLD = Rect.around(0, 0, WORLD_LIMIT)
 MAX_AREA_SAMPLES = 4096 * 4096
-
-
-def in_range(name: str, value: int, low: int, high: int) -> int:
-    """Check that the argument called ``name`` is an integer from ``low`` to ``high``."""
-    number = whole(name, value)
-    if not low <= number <= high:
-        raise ValueError(f"{name} must be from {low:,} to {high:,}, got {number:,}")
-    return number
-
-
-def pair(name: str, point: Iterable[float]) -> Point:
-    """Unpack the argument called ``name``, which must hold an x and a y."""
-    try:
-        x, y = point
-    except (TypeError, ValueError):
-        raise TypeError(f"{name} must be a pair (x, y), got {point!r}") from None
-    return x, y
 
 
 def checked_tile(name: str, point: Point) -> Tile:

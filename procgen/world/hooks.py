@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from procgen.checks import finite
 from procgen.config.fields import ExternalField
 from procgen.config.model import Config
 from procgen.terrain.area import Area, Objects, WorldObject
-from procgen.units import Floats, Ints, Rect, finite
+from procgen.units import Floats, Ints, Rect
 from procgen.world.names import known_name
 
 FieldHook = Callable[[Ints, Ints], ArrayLike]

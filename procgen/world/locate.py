@@ -6,8 +6,7 @@ from itertools import islice
 import numpy as np
 
 from procgen.config.features import Structure
-from procgen.units import Ints, Rect, Tile
-from procgen.world.bounds import WORLD
+from procgen.units import WORLD, Ints, Rect, Tile
 from procgen.world.names import known_name
 from procgen.world.nearest import Finder, Square, nearest, squares_outward
 from procgen.world.prospects import SQUARE_SIDE, Prospects

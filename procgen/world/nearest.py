@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-from procgen.units import Ints, Point, Rect, Tile, square, tile_at
-from procgen.world.bounds import WORLD
+from procgen.units import WORLD, Ints, Point, Rect, Tile, square, tile_at
 from procgen.world.passage import Mover, blocked
 from procgen.world.tiles import Tiles
 

@@ -11,8 +11,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from procgen.units import Rect, Tile, square
-from procgen.world.bounds import WORLD
+from procgen.units import WORLD, Rect, Tile, square
 from procgen.world.passage import Mover, blocked
 from procgen.world.tiles import Tiles
 

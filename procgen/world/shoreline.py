@@ -19,9 +19,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from procgen.config.model import Config
-from procgen.units import CELLS_PER_TILE, BiomeIds, Bools, Floats, Rect, tile_at
+from procgen.units import CELLS_PER_TILE, WORLD, BiomeIds, Bools, Floats, Rect, tile_at
 from procgen.world.borders import BORDER_APRON, border_distances
-from procgen.world.bounds import WORLD
 
 if TYPE_CHECKING:
     from procgen.world.world import World

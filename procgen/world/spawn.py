@@ -11,8 +11,7 @@ from itertools import islice
 from procgen.config.biomes import Biome
 from procgen.errors import ProcgenError
 from procgen.terrain.area import Area
-from procgen.units import Ints, Rect, Tile
-from procgen.world.bounds import WORLD
+from procgen.units import WORLD, Ints, Rect, Tile
 from procgen.world.starts import best_spot, central_best, rate_inland, rate_lakesides, rate_shores
 from procgen.world.tiles import Tiles
 

@@ -8,14 +8,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Self
 
+from procgen.checks import finite, in_range, whole
 from procgen.config import ConfigSource, load_config
 from procgen.config.biomes import Biome
 from procgen.config.model import Config
 from procgen.errors import ConfigError
 from procgen.noise.seeds import parse_seed
 from procgen.terrain import Area, RiverSegment, Terrain, WorldObject
-from procgen.units import WORLD_LIMIT, Point, Rect, Tile, finite, square, tile_at, whole
-from procgen.world.bounds import WORLD, checked_rect, checked_tile, in_range
+from procgen.units import WORLD, WORLD_LIMIT, Point, Rect, Tile, square, tile_at
+from procgen.world.bounds import checked_rect, checked_tile
 from procgen.world.changes import ChangeLog
 from procgen.world.edits import Edit, Edits
 from procgen.world.hooks import FieldHook, FinishHook, Hooks, external_names

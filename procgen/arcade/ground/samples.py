@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from procgen.units import WORLD_LIMIT, BiomeIds, Floats, Rect
+from procgen.units import WORLD, WORLD_LIMIT, BiomeIds, Floats, Rect
 from procgen.world import World
-from procgen.world.bounds import WORLD
 
 
 def sampled(world: World, samples: Rect, step: int) -> tuple[BiomeIds, Floats, Floats]:

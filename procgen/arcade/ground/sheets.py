@@ -16,10 +16,9 @@ from procgen.arcade.ground.palette import ID, TRANSITION, WALL, WATER, Palette
 from procgen.arcade.ground.samples import sampled
 from procgen.terrain.ground import RIVER_STEP
 from procgen.terrain.jobs import Steps, finish
-from procgen.units import BiomeIds, Bools, Floats, square
+from procgen.units import WORLD, BiomeIds, Bools, Floats, square
 from procgen.world import World
 from procgen.world.borders import BORDER_APRON, border_distances
-from procgen.world.bounds import WORLD
 from procgen.world.shoreline import APRON, shore_levels
 
 MARGIN = 2  # samples around a page that its baking reads

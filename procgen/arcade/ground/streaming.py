@@ -14,9 +14,8 @@ from procgen.arcade.ground.grid import CLOSE_LEVEL, SHEET_LEVEL, Square, level_f
 from procgen.arcade.ground.pages import Pages
 from procgen.arcade.ground.sheets import MOST_SHEETS
 from procgen.arcade.view import View
-from procgen.units import Rect
+from procgen.units import WORLD, Rect
 from procgen.world import World
-from procgen.world.bounds import WORLD
 
 _PAGE_LEAD = 0.12  # seconds of travel for which pages are baked ahead
 _SHEET_LEAD = 1.2  # seconds for which sheets, and so chunks, are made ahead

@@ -7,9 +7,8 @@ import math
 import numpy as np
 
 from procgen.arcade.pixels import Box, PixelGrid, Position
-from procgen.units import Bools, Rect, Tile, square
+from procgen.units import WORLD, Bools, Rect, Tile, square
 from procgen.world import World
-from procgen.world.bounds import WORLD
 from procgen.world.passage import Mover, blocked
 
 _PATCH = 16  # tiles to a side of what is looked up and kept at once

@@ -9,7 +9,8 @@ import numpy as np
 
 from procgen.arcade.physics.walls import Walls
 from procgen.arcade.pixels import Box
-from procgen.units import Bools, Rect, Tile, finite, square
+from procgen.checks import finite
+from procgen.units import Bools, Rect, Tile, square
 
 if TYPE_CHECKING:
     import pymunk

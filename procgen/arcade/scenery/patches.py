@@ -10,9 +10,8 @@ import numpy as np
 
 from procgen.arcade.scenery.pictures import Pictures
 from procgen.terrain.area import Objects
-from procgen.units import Rect, Tile, square
+from procgen.units import WORLD, Rect, Tile, square
 from procgen.world import World
-from procgen.world.bounds import WORLD
 
 PATCH_TILES = 64
 _SPARE_PATCHES = 256  # kept beyond those that are wanted now

@@ -1,8 +1,9 @@
-"""Checks on arguments. One NaN in one cell would spread over the whole surface."""
+"""Checks on places. One NaN in one cell would spread over the whole surface."""
 
 from collections.abc import Iterable
 
-from procgen.units import Point, Rect, finite, tile_at, whole
+from procgen.checks import whole
+from procgen.units import Point, Rect, tile_at
 
 
 def point(x: float, y: float) -> Point:
@@ -25,17 +26,3 @@ def view(tiles: Iterable[int]) -> Rect:
     except (TypeError, ValueError):
         raise TypeError(f"each of views must be (x, y, width, height), got {tiles!r}") from None
     return rectangle(x, y, width, height)
-
-
-def at_least_zero(name: str, value: float) -> float:
-    """Check that the argument called ``name`` is finite and not negative."""
-    if finite(name, value) < 0:
-        raise ValueError(f"{name} must not be negative, got {value!r}")
-    return float(value)
-
-
-def above_zero(name: str, value: float) -> float:
-    """Check that the argument called ``name`` is finite and positive."""
-    if finite(name, value) <= 0:
-        raise ValueError(f"{name} must be above 0, got {value!r}")
-    return float(value)
