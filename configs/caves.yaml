@@ -68,13 +68,13 @@ objects:
   - name: stalagmite
     biomes: [floor, silt, scorched]
     spacing: 3
-    density: 0.4
+    density: 0.65
     when: {openness: {above: 0.17}}   # where there is room to walk round
     solid: true
-  - {name: crystal, spacing: 3, density: {geode: 0.5, floor: 0.04}}
-  - {name: mushroom, color: "#5fd0d8", spacing: 2, density: {moss: 0.2, silt: 0.03}}
+  - {name: crystal, spacing: 3, density: {geode: 0.8, floor: 0.08}}
+  - {name: mushroom, color: "#5fd0d8", spacing: 2, density: {moss: 0.25, silt: 0.06}}
   - {name: fern, color: "#4fa08a", biomes: [moss], spacing: 4, density: 0.4}
-  - {name: rock, biomes: [floor, scorched, silt], spacing: 3, density: 0.25}
+  - {name: rock, biomes: [floor, scorched, silt], spacing: 2.5, density: 0.45}
   - {name: pillar, natural: false, solid: true}
   - {name: chest, natural: false, solid: true}
 

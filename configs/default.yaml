@@ -146,23 +146,23 @@ objects:
     density: 0.35
     when: {temperature: {above: 55%}}
     solid: true
-  - {name: cactus, biomes: [desert], spacing: 6, density: 0.4, solid: true}
+  - {name: cactus, biomes: [desert], spacing: 5, density: 0.45, solid: true}
   - {name: dead_tree, spacing: 14, density: {desert: 0.2, heath: 0.4, tundra: 0.3}, solid: true}
   - name: boulder
-    spacing: 6
+    spacing: 5
     density: {mountain: 0.7, peak: 0.2, highland: 0.3, tundra: 0.2, shingle: 0.3, heath: 0.1}
     solid: true
   - name: rock
-    spacing: 5
-    density: {mountain: 0.7, shingle: 0.7, highland: 0.4, tundra: 0.3, desert: 0.15, plains: 0.04}
+    spacing: 4
+    density: {mountain: 0.8, shingle: 0.6, highland: 0.3, tundra: 0.25, desert: 0.2, plains: 0.03}
   - name: bush
     spacing: 4
     density: {forest: 0.2, jungle: 0.4, meadow: 0.1, heath: 0.35, savanna: 0.06, plains: 0.04}
   - {name: fern, spacing: 3, density: {jungle: 0.8, forest: 0.25, taiga: 0.25}}
   - {name: mushroom, biomes: [forest, taiga], spacing: 7, density: 0.35}
   - name: grass
-    spacing: 3
-    density: {plains: 0.5, meadow: 0.5, savanna: 0.5, highland: 0.3, marsh: 0.5, tundra: 0.2}
+    spacing: 2.5
+    density: {plains: 0.8, meadow: 0.7, savanna: 0.9, highland: 0.4, marsh: 0.7, tundra: 0.3}
   - name: flower
     spacing: 2
     density: {meadow: 0.5, plains: 0.16, forest: 0.3}
