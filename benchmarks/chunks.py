@@ -43,7 +43,9 @@ def run() -> Iterator[Result]:
         -SIDE // BLOCK // 2, -SIDE // BLOCK // 2, SIDE // BLOCK, SIDE // BLOCK
     ).points():
         tiles = Rect(x, y, 1, 1).scaled(BLOCK * CHUNK)
-        generating.append(seconds(partial(world.area, *tiles.grown(apron(Square(SHEET_LEVEL, 0, 0))))) / BLOCK**2)
+        generating.append(
+            seconds(partial(world.area, *tiles.grown(apron(Square(SHEET_LEVEL, 0, 0))))) / BLOCK**2
+        )
         shaping.append(seconds(partial(shape, sheets, tiles)) / BLOCK**2)
         chunk = world.chunk(x * BLOCK, y * BLOCK)
         theirs.append(seconds(partial(peer.sprites, chunk.rect, chunk.biomes)))
