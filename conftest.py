@@ -40,6 +40,7 @@ def window(_only_window):
     import arcade
 
     arcade.set_window(_only_window)
+    _only_window.viewport = (0, 0, *_only_window.size)  # whatever the last test left
     _only_window.default_camera.use()
     _only_window.clear()
     yield _only_window

@@ -1,3 +1,4 @@
+import arcade  # noqa: F401 - it makes pyglet headless, so it must be imported before pyglet is
 import pytest
 
 
