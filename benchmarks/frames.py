@@ -13,6 +13,7 @@ from procgen.arcade import WorldLayer
 from procgen.units import Tile
 
 SEED = 42
+SCENES = {"a sea coast": 0, "a meeting of rivers": SEED}  # each seed starts at one
 FLIGHT_SPEED = 60  # tiles a second
 FLIGHT_FRAMES = 1500  # far enough to need new river regions
 HEADING = np.array([-0.8, -0.6])
@@ -30,14 +31,16 @@ def half_water(world: World) -> Tile:
     return min(itertools.product(range(x - 30, x + 30), range(y - 30, y + 30, 2)), key=imbalance)
 
 
-def still_frames(tile_size: int, *qualities: str) -> list[float]:
+def still_frames(seed: int, tile_size: int, *qualities: str, rain: float = 0) -> list[float]:
     """The Sprites' seconds a frame, then ours over theirs at each quality."""
-    world = World("default", SEED)
+    world = World("default", seed)
     x, y = half_water(world)
     layers = [WorldLayer(world, tile_size, quality=quality) for quality in qualities]
+    for layer in layers:
+        layer.rain = rain
     position = x * tile_size, y * tile_size
     stages = [Stage(SpriteTiles(world, tile_size), position).settle(60)]
-    stages += [Stage(layer, position).settle() for layer in layers]
+    stages += [Stage(layer, position).settle(150) for layer in layers]
     times = by_turns(*(stage.frame for stage in stages), turn=0.1)
     for layer in layers:
         layer.close()
@@ -65,12 +68,16 @@ def flight(make_layer: Callable[[World, int], Layer]) -> np.ndarray:
 
 def run() -> Iterator[Result]:
     window()
-    sprites, high, medium, low = still_frames(32, "high", "medium", "low")
-    yield Result("Frame of flat Sprite tiles at 32 px", sprites * 1e3, " ms")
-    yield Result("Our frame over theirs, half water, high quality", high, at_most=(2.5, 2.5))
-    yield Result("The same at medium quality", medium)
-    yield Result("The same at low quality", low, at_most=(1.2, 1.2))
-    yield Result("Their frame over ours at 4 px", 1 / still_frames(4, "high")[1], at_least=(3, 3))
+    for scene, seed in SCENES.items():
+        sprites, high, low = still_frames(seed, 32, "high", "low")
+        yield Result(f"Frame of flat Sprite tiles at 32 px, {scene}", sprites * 1e3, " ms")
+        yield Result("Ours over theirs, high quality", high, at_most=(2.5, 2.5))
+        yield Result("Ours over theirs, low quality", low, at_most=(1.2, 1.2))
+        yield Result(
+            "High quality, rippled all over by rain", still_frames(seed, 32, "high", rain=8)[1]
+        )
+        far = still_frames(seed, 4, "high")[1]
+        yield Result("Theirs over ours at 4 px", 1 / far, at_least=(3, 3))
 
     times = flight(WorldLayer)
     median = np.median(times)

@@ -68,7 +68,7 @@ def main() -> None:
         frames.append(arcade.get_image().convert("RGB"))
 
     durations = [1000 // RATE] * (len(frames) - 1) + [1800]
-    frames[0].save(FILE, save_all=True, append_images=frames[1:], duration=durations, quality=62)
+    frames[0].save(FILE, save_all=True, append_images=frames[1:], duration=durations, quality=56)
     print(f"{FILE}: {FILE.stat().st_size / 1e6:.2f} MB")
 
 

@@ -120,7 +120,7 @@ class WorldLayer(LayerEvents):
             self._origin.note_camera(self._window.current_camera, leads=self._views.is_complete)
         self._views.note(view)
         self._ground.draw(view)
-        self._scenery.draw(view, self._cast.figures())
+        self._scenery.draw(view, self._cast.figures(), shadows=self.quality != "low")
         self._spray.draw(view)
 
     def update_animation(self, delta_time: float = 1 / 60, *args: Any, **kwargs: Any) -> None:

@@ -13,7 +13,7 @@ from procgen.config.model import Config
 from procgen.config.report import Report
 from procgen.errors import ConfigError
 
-LOOK_INTERVAL = 0.04  # seconds between looks at the files
+LOOK_INTERVAL = 0.02  # seconds between looks at the files
 SETTLE_TIME = 0.07  # seconds that they must stay the same before they are loaded
 ERROR_DELAY = 0.15  # seconds more before an error is told: the rest of the file may be on its way
 GONE_DELAY = 1.0  # the same for a missing or empty file, as editors leave them while they save

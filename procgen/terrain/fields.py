@@ -11,6 +11,7 @@ from procgen.config.model import Config
 from procgen.noise import Noise
 from procgen.noise.seeds import derive
 from procgen.terrain.jobs import Steps, finish
+from procgen.terrain.memo import NoiseMemo
 from procgen.units import Floats, Ints, Rect
 
 FieldFunction = Callable[[Ints, Ints], ArrayLike]
@@ -20,8 +21,13 @@ class Fields:
     """Computes a config's fields: noise, formulas over it, and the game's own functions."""
 
     def __init__(
-        self, config: Config, seed: int | str, external: Mapping[str, FieldFunction]
+        self,
+        config: Config,
+        seed: int | str,
+        external: Mapping[str, FieldFunction],
+        memo: NoiseMemo,
     ) -> None:
+        self._memo = memo
         self._fields = config.fields
         self._external = external
         self._noises = {
@@ -47,7 +53,7 @@ class Fields:
     ) -> Steps[dict[str, Floats]]:
         """`at`, pausing after each noise."""
         x, y = np.asarray(x, np.int64), np.asarray(y, np.int64)
-        return self._compute(x, y, names, lambda noise: noise.at(x, y))
+        return self._compute(x, y, names, self._memo.sampler(x, y))
 
     def needed_for(self, names: Iterable[str]) -> set[str]:
         """These fields and all that they read, however indirectly, ``x`` and ``y`` included."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from procgen.config.model import Config
 from procgen.terrain.biomes import DESPECKLE_REACH, choose_biomes, despeckle
-from procgen.terrain.fields import FieldFunction, Fields
+from procgen.terrain.fields import Fields
 from procgen.terrain.jobs import Steps, finish
 from procgen.terrain.rivers import RiverNetwork, carve
 from procgen.terrain.thresholds import Thresholds
@@ -28,15 +28,13 @@ class Patch(NamedTuple):
 class NaturalGround:
     """Runs the stages that structures and objects stand on."""
 
-    def __init__(
-        self, config: Config, seed: int | str, external: Mapping[str, FieldFunction]
-    ) -> None:
+    def __init__(self, config: Config, seed: int | str, fields: Fields) -> None:
         self._config = config
         self._is_water = np.array([biome.water for biome in config.biomes])
         self._decisive = {"elevation"}.union(
             name for biome in config.biomes for name, _ in biome.conditions
         )
-        self.fields = Fields(config, seed, external)
+        self.fields = fields
         self.thresholds = Thresholds(config, self.fields)
         self.rivers = None
         if config.rivers is not None:

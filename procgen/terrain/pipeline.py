@@ -7,9 +7,10 @@ import numpy as np
 from procgen.config.frozen import FrozenMap
 from procgen.config.model import Config
 from procgen.terrain.area import Area, Objects
-from procgen.terrain.fields import FieldFunction
+from procgen.terrain.fields import FieldFunction, Fields
 from procgen.terrain.ground import NaturalGround
 from procgen.terrain.jobs import finish
+from procgen.terrain.memo import NoiseMemo
 from procgen.terrain.objects import Planter
 from procgen.terrain.rivers import RiverSegment
 from procgen.terrain.sites import PlacedStructure
@@ -25,11 +26,16 @@ class Terrain:
     """The unedited world of one config and seed. Every method is pure and thread-safe."""
 
     def __init__(
-        self, config: Config, seed: int | str, external: Mapping[str, FieldFunction] = _NO_FUNCTIONS
+        self,
+        config: Config,
+        seed: int | str,
+        external: Mapping[str, FieldFunction] = _NO_FUNCTIONS,
+        memo: NoiseMemo | None = None,
     ) -> None:
         self.config = config
-        self._ground = NaturalGround(config, seed, external)
-        self.fields = self._ground.fields
+        self.memo = memo or NoiseMemo()  # for the terrain that replaces this one at a reload
+        self.fields = Fields(config, seed, external, self.memo)
+        self._ground = NaturalGround(config, seed, self.fields)
         self.thresholds = self._ground.thresholds
         self._builder = Builder(config, seed, self._ground)
         self._planter = Planter(config, seed, self.thresholds)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from procgen.config.model import Config
 from procgen.terrain import Terrain
 from procgen.terrain.area import Area
+from procgen.terrain.memo import NoiseMemo
 from procgen.units import Rect, square
 from procgen.world.hooks import Hooks, finished
 from procgen.world.mosaic import assemble, pieces
@@ -20,11 +21,13 @@ PIECE_SIDE = 512  # samples; bounds the working memory of a large area
 class Source:
     """A pure function from a rectangle to its unedited tiles."""
 
-    def __init__(self, config: Config, seed: int | str, hooks: Hooks) -> None:
+    def __init__(
+        self, config: Config, seed: int | str, hooks: Hooks, memo: NoiseMemo | None = None
+    ) -> None:
         self.config = config
         self.seed = seed
         self.hooks = hooks
-        self.terrain = Terrain(config, seed, hooks.external(config))
+        self.terrain = Terrain(config, seed, hooks.external(config), memo)
 
     def __reduce__(self) -> tuple[type["Source"], tuple[Config, int | str, Hooks]]:
         return Source, (self.config, self.seed, self.hooks)

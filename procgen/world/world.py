@@ -70,7 +70,7 @@ class World:
         chunk_size = in_range("chunk_size", chunk_size, 1, MAX_CHUNK_SIZE)
         self.data: dict[str, Any] = {}
         self._own_seed = None if seed is None else parse_seed(seed)
-        self._tiles = Tiles(self._source(rules, hooks), Edits(), chunk_size)
+        self._tiles = Tiles(Source(rules, self._seed_for(rules), hooks), Edits(), chunk_size)
         self._changes = ChangeLog()
         self._ledger = Ledger()
         self._writing = threading.RLock()  # edits, reloads and saves take turns
@@ -238,7 +238,8 @@ class World:
             if misfit := hooks.misfit(rules) or edits.misfit(rules):
                 path = rules.files[0] if rules.files else None
                 raise ConfigError(f"{path.name}: {misfit}" if path else misfit, path)
-            self._tiles = Tiles(self._source(rules, hooks), edits.copy(), self.chunk_size)
+            source = Source(rules, self._seed_for(rules), hooks, self.terrain.memo)
+            self._tiles = Tiles(source, edits.copy(), self.chunk_size)
             self._changes.all_changed()
 
     @property
@@ -307,8 +308,8 @@ class World:
     def __repr__(self) -> str:
         return f"<World of {len(self.biomes)} biomes, seed {self.seed!r}>"
 
-    def _source(self, config: Config, hooks: Hooks) -> Source:
-        return Source(config, config.seed if self._own_seed is None else self._own_seed, hooks)
+    def _seed_for(self, config: Config) -> int | str:
+        return config.seed if self._own_seed is None else self._own_seed
 
     def _edited(self, tile: Tile) -> None:
         self._ledger.edited(tile)

@@ -120,9 +120,9 @@ def test_a_world_with_no_sea_has_no_rivers():
 
 @pytest.mark.parametrize("keys", [{"fields": {"elevation": {"scale": 1500, "octaves": 6}}}, FLAT])
 def test_the_size_of_a_region_changes_nothing(keys):
-    config = terrain(**keys).config
-    probe = NaturalGround(config, 4, {}).probe
-    is_water = np.array([biome.water for biome in config.biomes])
+    world = terrain(4, **keys)
+    probe = NaturalGround(world.config, 4, world.fields).probe
+    is_water = np.array([biome.water for biome in world.config.biomes])
 
     def segments(region):
         network = RiverNetwork(Rivers(biome="river", catchment=3), 4, probe, is_water, region)

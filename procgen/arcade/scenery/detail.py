@@ -20,17 +20,19 @@ class Detail(NamedTuple):
     Attributes:
         zoom: Pixels a tile.
         opacity: That of the largest objects. At 0 there is no need to know where any are.
+        shadows: Whether they cast any.
     """
 
     zoom: float
     opacity: float
+    shadows: bool
 
     @classmethod
-    def of(cls, view: View) -> Detail:
+    def of(cls, view: View, shadows: bool = True) -> Detail:
         """Rounded, so that a camera that only moves or turns keeps the same detail."""
         zoom, tiles = view.pixels_per_tile, view.tiles.width * view.tiles.height
         opacity = _ramp(zoom, *_ALL_OBJECTS) * _ramp(tiles, *_TILES_IN_VIEW)
-        return cls(round(zoom, 3), round(opacity, 2))
+        return cls(round(zoom, 3), round(opacity, 2), shadows)
 
     @property
     def is_full(self) -> bool:
@@ -40,7 +42,7 @@ class Detail(NamedTuple):
     @property
     def shadow_opacity(self) -> float:
         """Multiplies an object's opacity to give its shadow's."""
-        return _ramp(self.zoom, *_SHADOWS)
+        return _ramp(self.zoom, *_SHADOWS) * self.shadows
 
     def opacity_of(self, size: float) -> float:
         """The opacity of an object that is ``size`` tiles across. Small ones fade first."""

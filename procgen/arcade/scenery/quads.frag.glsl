@@ -13,5 +13,5 @@ out vec4 f_color;
 const float SEEN_UNDER_WATER = 0.28;
 
 void main() {
-    f_color = texture(atlas, v_uv) * v_tint * clamp(v_dry, SEEN_UNDER_WATER, 1.0);
+    f_color = textureLod(atlas, v_uv, 0.0) * v_tint * clamp(v_dry, SEEN_UNDER_WATER, 1.0);
 }

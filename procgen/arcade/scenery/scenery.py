@@ -48,8 +48,11 @@ class Scenery:
         self._patches.want([tiles.grown(_STREAM_MARGIN) for tiles in grounds if tiles])
         self._patches.work(budget)
 
-    def draw(self, view: View, figures: Sequence[Figure] = ()) -> None:
-        """Draw what ``view`` sees. Figures whose feet are level keep the order given."""
+    def draw(self, view: View, figures: Sequence[Figure] = (), *, shadows: bool = True) -> None:
+        """Draw what ``view`` sees. Figures whose feet are level keep the order given.
+
+        Without ``shadows``, only the figures cast any.
+        """
         self._follow_world()
         tiles = self._ground_under(view)
         if tiles:
@@ -58,7 +61,7 @@ class Scenery:
         self._frames += 1
         while True:
             try:
-                quads = self._assemble(view, region, figures)
+                quads = self._assemble(view, region, figures, shadows)
                 break
             except AtlasFullError:
                 self._atlas.make_room(self._frames)
@@ -98,9 +101,11 @@ class Scenery:
             self._patches.want_too(tiles)
             self._patches.work(_CATCH_UP)
 
-    def _assemble(self, view: View, region: Rect, figures: Sequence[Figure]) -> Floats:
+    def _assemble(
+        self, view: View, region: Rect, figures: Sequence[Figure], shadows: bool
+    ) -> Floats:
         """Every quad of the frame, in the order of drawing."""
-        batch = self._batch(region, Detail.of(view)) if region.width else EMPTY_BATCH
+        batch = self._batch(region, Detail.of(view, shadows)) if region.width else EMPTY_BATCH
         on_grid = self._patches.pictures.config.look.style == "tiles"
         crowd = make_crowd(figures, region[:2], view, self._atlas, "crisp" if on_grid else "hard")
         quads = batch.quads.copy()
