@@ -9,13 +9,13 @@ import arcade
 import psutil
 
 from benchmarks.measure import Result
-from benchmarks.stage import Stage, window
+from benchmarks.stage import SIZE, Stage, window
 from procgen import World
 from procgen.arcade import WorldLayer
 
 TILES = 100_000
-STRIDE = 10  # tiles a frame
-FRAMES_A_TELEPORT = 400
+STRIDE = 20  # tiles a frame
+FRAMES_A_TELEPORT = 200
 
 
 class Holdings(NamedTuple):
@@ -39,6 +39,9 @@ def run() -> Iterator[Result]:
     layer.add(hero)
     stage, record = Stage(layer, (0, 0)), []
     frames = TILES // STRIDE
+    stage.frame()  # at full size, which sets the size of the textures for good
+    # The same ground in view, on a quarter of the pixels: software OpenGL is slow.
+    stage.camera = arcade.Camera2D(viewport=arcade.LBWH(0, 0, SIZE[0] // 2, SIZE[1] // 2), zoom=0.5)
     for frame in range(1, frames + 1):
         if frame % FRAMES_A_TELEPORT == 0:
             hero.position = chance.uniform(-3e10, 3e10), chance.uniform(-3e10, 3e10)
