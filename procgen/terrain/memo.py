@@ -15,7 +15,7 @@ from procgen.noise import Noise
 from procgen.units import Floats, Ints
 
 _FEWEST_TILES = 256  # fewer are quicker to work out again
-_BUDGET = 8 * 2**20  # bytes
+_BUDGET = 4 * 2**20  # bytes
 
 
 class NoiseMemo:

@@ -25,7 +25,7 @@ PATCH_TILES = PATCH_BLOCKS * BLOCK_TILES
 PATCH_CELLS = PATCH_BLOCKS * BLOCK_CELLS
 MARGIN = 1  # tiles kept around a patch, so that small windows never straddle two
 MARGIN_CELLS = MARGIN * CELLS_PER_TILE
-BUDGET = 24_000_000  # bytes: some 270 patches of shore, or 6,000 of open water or dry land
+BUDGET = 12_000_000  # bytes: some 135 patches of shore, or 3,000 of open water or dry land
 OVERHEAD = 1200  # bytes to a patch, besides its arrays' contents
 
 

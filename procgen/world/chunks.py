@@ -10,7 +10,7 @@ from procgen.units import Rect, Tile, square
 from procgen.world.mosaic import runs
 from procgen.world.source import Source
 
-CACHE_BYTES = 64 * 2**20
+CACHE_BYTES = 40 * 2**20
 CHUNK_OVERHEAD_BYTES = 4096  # the Python objects around a chunk's arrays
 MIN_CHUNKS = 4  # kept whatever their size, so that standing on a corner regenerates nothing
 
