@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from procgen import World
-from tests.arcade.ground.studio import config, differs, laid
+from tests.arcade.ground.studio import SCENE, config, differs, laid, tiles_of
 
 RED, GREEN, BLUE, WHITE = (250, 0, 0), (0, 250, 0), (0, 0, 250), (255, 255, 255)
 
@@ -98,6 +98,18 @@ def test_the_neighbor_shows_where_a_transition_picture_is_clear(studio, png, sty
     assert tuple(scene.at(frame, 3.5, 6.4)) == GREEN
     assert scene.at(frame, 3.15, 6.4)[2] > 200
     assert tuple(scene.at(frame, 4.9, 6.4)) == (200, 90, 0)
+
+
+@pytest.mark.parametrize("drawn", ["grass", "water"])
+def test_no_stray_picture_shows_between_a_drawn_bank_and_the_smooth_shore(studio, png, drawn):
+    """These pictures add up to whole tiles, and nothing else here has much red in it."""
+    settings = config(**{drawn: {"texture": {"corners": png(corner_set(RED))}}})
+    settings["biomes"] = [settings["biomes"][1] | {"natural": True}, settings["biomes"][3]]
+    layout = SCENE.replace(".", "g").replace("#", "g")
+    scene = studio(laid(layout, settings), "low")
+    frame = scene.aim(7, 5, 32, box=(0, 0, 14 * 32, 320)).frame()
+    is_drawn = np.array([name == drawn for _, _, name in tiles_of(layout)]).reshape(10, 14)
+    assert ((frame[..., 0] > 150) == is_drawn.repeat(32, 0).repeat(32, 1)).all()
 
 
 def test_textured_water_ripples(studio, png):

@@ -61,6 +61,16 @@ int tag_beneath(Around near) {
     return beneath;
 }
 
+// Whether the other side of the shore from this tile is mostly drawn from transition sets.
+bool faces_transitions(Around near) {
+    float lead = 0.0;
+    for (int i = 0; i < 9; i++) {
+        if (((near.tags[i] ^ near.tags[OWN]) & WATER) == 0) continue;
+        lead += (near.tags[i] & TRANSITION) != 0 ? near.weights[i] : -near.weights[i];
+    }
+    return lead > 0.0;
+}
+
 // Lay the transition pictures over a color, later biomes over earlier ones, each running on under
 // those above it. Returns how much of the point is then covered by land.
 float lay_transitions(Around near, float light, bool overview, inout vec3 color) {

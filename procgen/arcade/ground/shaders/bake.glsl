@@ -153,6 +153,8 @@ void main() {
     int tag = near.tags[OWN];
     bool wet = shore.offshore > 0.0;
 #if HAS_TRANSITIONS
+    // Such pictures draw their own bank, so the smooth shore carries none of them onto this tile.
+    if (faces_transitions(near)) wet = (tag & WATER) != 0;
     if ((tag & TRANSITION) != 0 && wet == ((tag & WATER) != 0)) {
         tag = tag_beneath(near);
         wet = (tag & WATER) != 0;
