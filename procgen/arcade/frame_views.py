@@ -13,11 +13,16 @@ class FrameViews(list[View]):
     def __init__(self) -> None:
         super().__init__()
         self.is_complete = True
+        self._sources: list[object] = []  # of each view
 
-    def note(self, view: View) -> None:
-        """Add a view. After an update has marked the frame complete, it begins a new one."""
-        earlier = [] if self.is_complete else [seen for seen in self if seen.tiles != view.tiles]
-        self[:] = [*earlier, view][-_MAX_VIEWS:]
+    def note(self, view: View, source: object) -> None:
+        """Add a view. After an update has marked the frame complete, it begins a new one.
+
+        It replaces one from an equal ``source``: a camera that moves in a paused game is one view.
+        """
+        noted = () if self.is_complete else zip(self, self._sources, strict=True)
+        kept = [(seen, its) for seen, its in noted if its != source and seen.tiles != view.tiles]
+        self[:], self._sources[:] = zip(*[*kept, (view, source)][-_MAX_VIEWS:], strict=True)
         self.is_complete = False
 
     def close_ups(self) -> list[Rect]:

@@ -115,10 +115,12 @@ class WorldLayer(LayerEvents):
         Keyword arguments, a `Scene`'s, are ignored.
         """
         self._check_open()
-        view = View.current(self._window.ctx, self.tile_size, self._grid.origin)
+        ctx, camera = self._window.ctx, self._window.current_camera
+        view = View.current(ctx, self.tile_size, self._grid.origin)
         if self._origin:
-            self._origin.note_camera(self._window.current_camera, leads=self._views.is_complete)
-        self._views.note(view)
+            self._origin.note_camera(camera, leads=self._views.is_complete)
+        target = ctx.active_framebuffer
+        self._views.note(view, (id(camera), id(target), target.viewport))  # keeps neither alive
         self._ground.draw(view)
         self._scenery.draw(view, self._cast.figures(), shadows=self.quality != "low")
         self._spray.draw(view)

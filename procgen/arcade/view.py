@@ -45,6 +45,8 @@ class View:
         axes = matrix[:2, :2] * tile_size
         to_tiles = np.linalg.inv(axes)
         middle = -to_tiles @ matrix[:2, 3]
+        if not math.isfinite(middle[0] + middle[1]):
+            raise ValueError("the active camera's position and zoom must be finite numbers")
         column, row = math.floor(middle[0]), math.floor(middle[1])
         within = middle - (column, row)
         corners = _CLIP_CORNERS @ to_tiles.T + within

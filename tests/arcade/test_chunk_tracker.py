@@ -1,4 +1,6 @@
-from tests.arcade.stage import FRAME, Log, camera_on, drawn, shot
+import arcade
+
+from tests.arcade.stage import FRAME, Log, camera_on, drawn, pixels, shot
 
 
 def look(layer, x, y=8, **options):
@@ -35,6 +37,28 @@ def test_updates_with_no_frame_between_them_keep_the_chunks(make_layer):
     chunks = layer.chunks
     layer.update(FRAME)
     assert layer.chunks == chunks != set()
+
+
+def test_a_camera_that_pans_in_a_paused_game_counts_once(make_layer, window):
+    layer, camera = make_layer(drawn(chunk_size=16)), camera_on(0, 8)
+    shot(layer, camera)
+    layer.update(FRAME)
+    textures = window.ctx.stats.texture[0]
+    for x in 50, 100, 150, 200:
+        camera.position = pixels(x, 8)
+        shot(layer, camera)
+    layer.update(FRAME)
+    assert {cx for cx, _ in layer.chunks} == {11, 12, 13}
+    assert window.ctx.stats.texture[0] == textures, "the atlas grew, as if for four cameras"
+
+
+def test_one_camera_in_two_viewports_counts_twice(make_layer):
+    layer, camera = make_layer(drawn(chunk_size=16)), camera_on(0, 8)
+    for left, x in (0, 8), (320, 808):
+        camera.viewport, camera.position = arcade.LBWH(left, 0, 320, 360), pixels(x, 8)
+        shot(layer, camera)
+    layer.update(FRAME)
+    assert {(0, 0), (50, 0)} <= layer.chunks
 
 
 def test_a_map_of_a_continent_loads_only_its_middle(make_layer):

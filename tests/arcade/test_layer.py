@@ -88,6 +88,76 @@ def test_an_edit_shows_in_the_next_frame(make_layer):
     assert layer.biome_at((0, 0)).name == "sea"
 
 
+def test_an_edit_from_another_thread_in_the_middle_of_a_frame_is_not_lost(make_layer, monkeypatch):
+    world, camera = drawn(), camera_on(0, 0)
+    layer, changes_since = make_layer(world), world.changes_since
+    tiles = [
+        (3, 2),
+        (-3, 2),
+        (-3, -3),
+        (3, -3),
+    ]  # in four chunks, so that none hides another's loss
+
+    def interrupted(revision):
+        changes = changes_since(revision)
+        if tiles:
+            world.set_biome(*tiles[-1], "rock")
+            world.place_object("oak", *tiles.pop())
+        return changes
+
+    shot(layer, camera)
+    world.set_biome(500, 500, "rock")
+    monkeypatch.setattr(world, "changes_since", interrupted)
+    while tiles:
+        shot(layer, camera)
+    assert (shot(layer, camera) == shot(make_layer(world), camera)).all()
+
+
+@pytest.mark.parametrize("reader", ["chunk", "area"])  # the ground's, and the objects'
+def test_a_reload_from_another_thread_in_the_middle_of_a_frame_does_no_harm(
+    make_layer, monkeypatch, reader
+):
+    world, camera = (
+        World({"biomes": [{"name": "grass"}], "objects": [{"name": "oak"}]}),
+        camera_on(0, 0),
+    )
+    richer = rules("pond")
+    richer["objects"].append({"name": "lily", "biomes": ["pond"], "spacing": 3})
+    layer, read, reloads = make_layer(world), getattr(world, reader), [richer]
+
+    def interrupted(*place):
+        while reloads:
+            world.reload(reloads.pop())
+        return read(*place)
+
+    monkeypatch.setattr(world, reader, interrupted)
+    shot(layer, camera)
+    assert not reloads
+    assert (shot(layer, camera) == shot(make_layer(world), camera)).all()
+
+
+def test_low_quality_leaves_out_the_shadows_of_objects_and_not_of_sprites(make_layer):
+    layer, hero, camera = make_layer(drawn()), ball(-4, 0), camera_on(0, 0)
+
+    def drawn_at(quality):
+        layer.quality = quality
+        return shot(layer, camera)
+
+    bare = shot(layer, camera)
+    layer.world.place_object("oak", 4, 0)
+    layer.add(hero)
+    high, medium, low = map(drawn_at, ("high", "medium", "low"))
+    west, east = np.s_[:, :320], np.s_[:, 320:]
+    assert (medium == high).all()
+    shadow = (low[east] != high[east]).any(axis=2)
+    assert shadow.sum() > 300
+    assert (low[east] > high[east])[shadow, 1].mean() > 0.9
+    assert (low[east] == bare[east]).all(axis=2)[shadow].mean() > 0.7
+    assert (low[west] == high[west]).all()
+    layer.add(hero, shadow=False)
+    assert (shot(layer, camera)[west] > low[west]).any(axis=2).sum() > 30
+
+
 def test_a_splash_is_reported_only_on_water(make_layer):
     layer = make_layer(drawn(LAKE))
     log = Log(layer)
@@ -142,6 +212,23 @@ def test_numbers_that_are_not_finite_are_refused_and_do_no_harm(make_layer, bad)
     play(layer, 0.5)
     assert layer.water.awake == 0
     assert not stone.sprite_lists
+
+
+@pytest.mark.parametrize("options", [{}, {"floats": True}])
+def test_a_sprite_that_is_moved_to_nowhere_is_named(make_layer, options):
+    layer, hero = make_layer(drawn(everywhere="pond")), ball(0, 0)
+    layer.add(hero, **options)
+    hero.center_x = math.nan
+    with pytest.raises(ValueError, match=r"SpriteCircle.*nan.*finite"):
+        layer.update(FRAME)
+    hero.center_x = 0
+    layer.update(FRAME)
+
+
+@pytest.mark.parametrize("options", [{"position": (math.nan, 0)}, {"zoom": math.nan}])
+def test_a_camera_that_is_nowhere_is_named(make_layer, options):
+    with pytest.raises(ValueError, match="camera's position and zoom must be finite"):
+        shot(make_layer(drawn()), arcade.Camera2D(**options))
 
 
 def test_other_bad_arguments_are_named(make_layer):

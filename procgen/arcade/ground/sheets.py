@@ -122,6 +122,8 @@ class Sheets:
     def _make(self, place: Square) -> Steps[None]:
         samples = square(place.column, place.row, place.samples).grown(apron(place))
         biomes, elevation, flow = sampled(self._world, samples, place.step)
+        # Another thread may just have reloaded with more biomes. The next frame starts over.
+        biomes = np.minimum(biomes, len(self._palette.biomes) - 1)
         yield
         size = place.samples + 2 * MARGIN
         shaped = self._smooth and not place.is_overview

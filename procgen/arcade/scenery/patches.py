@@ -41,9 +41,10 @@ class Patches:
     def follow_world(self) -> None:
         """Take note of whatever has changed in the world."""
         world = self._world
-        if world.revision == self._revision:
+        revision = world.revision  # first, so that another thread's edit is not passed over
+        if revision == self._revision:
             return
-        changes, self._revision = world.changes_since(self._revision), world.revision
+        changes, self._revision = world.changes_since(self._revision), revision
         if changes is None:
             self.pictures = Pictures(world.config)
             self._patches = OrderedDict.fromkeys(self._patches)
@@ -121,6 +122,8 @@ class Patches:
     def _read(self, key: Tile) -> Objects:
         tiles = square(*key, PATCH_TILES).overlap(WORLD)
         patch = self._world.area(*tiles).objects if tiles else Objects.of(())
+        if self._world.config is not self.pictures.config:
+            patch = Objects.of(())  # another thread has just reloaded: these kinds have no pictures
         self._patches[key] = patch
         self._patches.move_to_end(key)
         while len(self._patches) > self._capacity:

@@ -12,6 +12,7 @@ from procgen.arcade.pixels import Box, PixelGrid, checked, place
 from procgen.arcade.scenery import Figure
 from procgen.arcade.sprites.actors import Actor, Passenger, Vessel, Wader
 from procgen.arcade.sprites.throw import Missile, Throw
+from procgen.units import WORLD
 from procgen.water import Thrown, Water
 from procgen.world.passage import Mover
 
@@ -101,8 +102,14 @@ class Cast:
         if self._revision != self._world.revision:
             self._rescue()
         self._ease_around_corners()
-        for actor in self._actors.values():
-            actor.stir()
+        for sprite, actor in self._actors.items():
+            try:
+                actor.stir()
+            except ValueError as error:
+                if WORLD.contains(*self._grid.to_tiles(sprite.position)):
+                    raise  # one of the game's hooks
+                kind = type(sprite).__name__
+                raise ValueError(f"an added {kind} is at {sprite.position}: {error}") from None
 
     def follow(self, delta_time: float) -> None:
         """After the water steps: move what it carries, and drop what has gone."""
