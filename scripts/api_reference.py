@@ -56,7 +56,7 @@ MEMBERS = {
     "Water": (
         "water",
         "world update splash height_at depth_at heights add_mover add_floater throw remove "
-        "take_splashes rain views awake steps time blocks version",
+        "take_splashes rain views awake steps",
     ),
     "RippleBuffer": ("water", "touch step heights"),
     "open_window": ("shipping", ""),

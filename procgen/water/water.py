@@ -61,12 +61,12 @@ class Water:
 
     @property
     def time(self) -> float:
-        """The seconds that those steps add up to."""
+        """The seconds that those steps add up to. For procgen's own use."""
         return self._clock.time
 
     @property
     def version(self) -> int:
-        """A number that rises whenever any height changes."""
+        """A number that rises whenever any height changes. For procgen's own use."""
         self._follow_world()
         return self._surface.version
 
@@ -149,7 +149,10 @@ class Water:
         return self._surface.heights(tiles.scaled(CELLS_PER_TILE))
 
     def blocks(self) -> tuple[Ints, Floats]:
-        """The awake blocks of 4×4 tiles: places as ``[n, (x, y)]``, heights as ``[n, 32, 32]``."""
+        """The awake blocks of 4×4 tiles: places as ``[n, (x, y)]``, heights as ``[n, 32, 32]``.
+
+        For procgen's own use.
+        """
         self._follow_world()
         return self._surface.blocks()
 
