@@ -47,6 +47,9 @@ class WorldLayer(LayerEvents):
         live_reload: Reload the world whenever its config file, or one that it extends, is saved.
         floating_origin: Keep pixel coordinates small however far the camera goes, for the sake of
             sprites that the game draws itself. See `on_origin_shift`.
+
+    Attributes:
+        visible: False makes `draw` do nothing, as with a `SpriteList`.
     """
 
     def __init__(
@@ -63,6 +66,7 @@ class WorldLayer(LayerEvents):
             raise TypeError(f"world must be a World, such as World('default'), got {world!r}")
         above_zero("tile_size", tile_size)
         self.budget = budget
+        self.visible = True
         self._window = arcade.get_window()
         kernels.warm_up()
         self._water = Water(world)
@@ -115,6 +119,8 @@ class WorldLayer(LayerEvents):
         Keyword arguments, a `Scene`'s, are ignored.
         """
         self._check_open()
+        if not self.visible:
+            return
         ctx, camera = self._window.ctx, self._window.current_camera
         view = View.current(ctx, self.tile_size, self._grid.origin)
         if self._origin:

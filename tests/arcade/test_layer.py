@@ -263,6 +263,10 @@ def test_it_is_a_layer_of_a_scene(make_layer):
     assert (frame[256, 256] == 255).all()
     scene.draw_hit_boxes((255, 0, 0), 2)
     assert reds(screen())[16, 32]
+    scene["world"].visible = False
+    arcade.get_window().clear()
+    scene.draw()
+    assert not screen()[:200].any()
 
 
 def test_two_cameras_each_see_their_own_place(make_layer, window):
