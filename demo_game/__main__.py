@@ -1,4 +1,4 @@
-"""``procgen-demo``: read the command line, open the world and then the window, and play."""
+"""``procgen-demo``: read the command line, open the window and then the world, and play."""
 
 import argparse
 import sys
@@ -6,19 +6,22 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from demo_game.session import Session
-from procgen import ProcgenError, open_window, preset_names
+from procgen import ProcgenError, load_config, open_window, preset_names
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the game, and return its exit status."""
     options = _parser().parse_args(arguments)
     try:
-        session = Session.start(options.config, options.seed, options.save)
+        if options.config is not None:
+            load_config(options.config)  # a mistake needs no window to be told
         window = open_window(1280, 720, "procgen demo", resizable=True, vsync=True)
 
         # Importing arcade fails where there is no display. By now, open_window has said so.
         from demo_game.ui.app import App
 
+        # The first world on a machine compiles for a while, which is wasted without a window.
+        session = Session.start(options.config, options.seed, options.save)
         app = App(window, session, options.quality)
         if options.screenshot:
             app.screenshot(options.screenshot)

@@ -56,8 +56,19 @@ def test_bad_input_gets_a_message_and_status_1(main, tmp_path, capsys, line, cau
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
-def test_no_display_is_one_sentence():
+def without_display(folder, *arguments):
+    """Run the demo as on its first start: nothing is compiled yet."""
     environment = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "ARCADE_HEADLESS")}
-    line = [sys.executable, "-m", "demo_game", "classic"]
-    result = subprocess.run(line, env=environment, capture_output=True, text=True)
+    environment["NUMBA_CACHE_DIR"] = str(folder)
+    line = [sys.executable, "-m", "demo_game", *arguments]
+    return subprocess.run(line, env=environment, capture_output=True, text=True)
+
+
+def test_no_display_is_one_sentence(tmp_path):
+    result = without_display(tmp_path)
     assert (result.returncode, result.stdout, result.stderr) == (1, "", NO_DISPLAY + "\n")
+
+
+def test_a_bad_config_is_told_before_a_window_is_tried(tmp_path):
+    result = without_display(tmp_path, "defualt")
+    assert result.returncode == 1 and "defualt" in result.stderr
