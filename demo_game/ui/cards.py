@@ -39,7 +39,8 @@ CONTROLS = (
     ("H", "Hide or show this"),
 )
 SLOT, SLOT_GAP = 48, 6  # points
-PROBLEM_COLUMNS, PROBLEM_ROWS, LETTER = 92, 12, 7.6  # the last in points
+PROBLEM_COLUMNS, LETTER = 92, 7.6  # the last in points
+ERROR_ROWS, WARNING_ROWS = 12, 5  # warnings must not hide the hero, or the world that just changed
 
 
 @cache
@@ -121,8 +122,9 @@ def problem(text: str, is_error: bool) -> Texture:
         for line in text.expandtabs(1).splitlines()
         for row in ([line[:PROBLEM_COLUMNS]] if line[:1] == " " else _wrapped(line))
     ]
-    if len(rows) > PROBLEM_ROWS:
-        rows[PROBLEM_ROWS - 1 :] = ["... The rest is in the terminal."]
+    most = ERROR_ROWS if is_error else WARNING_ROWS
+    if len(rows) > most:
+        rows[most - 1 :] = ["... The rest is in the terminal."]
     title = "The old world goes on until this is mended" if is_error else "Loaded, with warnings"
     color = ALARM if is_error else GOLD
     widths = (LETTER * len(row) if row[:1] == " " else text_width(row, 14) for row in rows)

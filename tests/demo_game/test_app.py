@@ -13,6 +13,7 @@ from demo_game.ui import cards
 from demo_game.ui.app import SAVE_INTERVAL
 from demo_game.ui.chart import Chart
 from demo_game.ui.hud import STRUGGLE
+from demo_game.ui.overlay import SMALLEST_WINDOW
 from demo_game.ui.sheet import ALARM, GOLD, TEXT
 from procgen import World, map_image, preset_names
 from tests.demo_game.worlds import approach, coast, herd, lagoon, put, settle
@@ -232,3 +233,18 @@ def test_every_item_and_view_works_in_every_preset(launch, preset):
         player.press(symbol)
         player.wait()
     assert player.picture().getcolors(200) is None
+
+
+def test_a_flood_of_warnings_ends_above_the_hero_in_the_smallest_window(launch):
+    def middle_column(biomes):
+        player = launch(coast(biomes=[*coast()["biomes"], *biomes]))
+        put(player.game, (20.5, 0.5))
+        player.press(key.H)
+        player.wait(2)
+        assert len(player.game.land.config_warnings) == len(biomes)
+        return np.asarray(player.picture(), int)[:, player.window.width // 2]
+
+    lost = [{"name": f"lost{n}", "below": -20} for n in range(12)]
+    [covered] = np.nonzero(np.abs(middle_column(lost) - middle_column([])).sum(axis=1) > 60)
+    hero_height = 40  # pixels
+    assert covered.max() < SMALLEST_WINDOW[1] / 2 - hero_height
