@@ -103,20 +103,29 @@ class Hands:
         if self.held_for is None:
             return
         self.held_for += delta_time
-        if self.item in (Item.SHOVEL, Item.EARTH) and self.held_for >= self._next_stroke:
+        if self.held_for >= self._next_stroke and (tile := self._next_tile()):
             self._next_stroke = self.held_for + STROKE
-            (x, y), (goal_x, goal_y) = self._worked, tile_of(self.target)
-            # One side at a time: ripples do not pass between tiles that only touch at a corner.
-            if abs(goal_x - x) > abs(goal_y - y):
-                self._work((x + (1 if goal_x > x else -1), y))
-            elif goal_y != y:
-                self._work((x, y + (1 if goal_y > y else -1)))
+            self._work(tile)
 
     def release(self) -> None:
-        """Throw what was wound up."""
-        if self.held_for is not None and self.item.is_thrown:
+        """Throw what was wound up, or finish a drag that was quicker than the work."""
+        if self.held_for is None:
+            return
+        if self.item.is_thrown:
             self._throw()
+        while tile := self._next_tile():
+            self._work(tile)
         self.held_for = None
+
+    def _next_tile(self) -> Tile | None:
+        """The next one to dig or fill on the way to the target; None if there is no more."""
+        (x, y), (goal_x, goal_y) = self._worked, tile_of(self.target)
+        if self.item not in (Item.SHOVEL, Item.EARTH) or (x, y) == (goal_x, goal_y):
+            return None
+        # One side at a time: ripples do not pass between tiles that only touch at a corner.
+        if abs(goal_x - x) > abs(goal_y - y):
+            return x + (1 if goal_x > x else -1), y
+        return x, y + (1 if goal_y > y else -1)
 
     def _throw(self) -> None:
         land, place = self._land, self._hero.place

@@ -117,3 +117,14 @@ def test_each_biome_is_counted_once(game):
     run(game, 9, (1, 0))
     assert game.biome_tally() == (3, 3)
     assert told(game) == ["New biome: ford", "New biome: sea"]
+
+
+def test_a_quick_drag_digs_the_whole_canal(play):
+    game = play(coast())
+    put(game, (2.5, 2.5))
+    game.hands.take(Item.SHOVEL)
+    game.hands.aim = 0.5, 0.5
+    game.hands.press()
+    game.hands.aim = 5.5, 0.5
+    game.hands.release()
+    assert [game.world.biome_at(x, 0).water for x in range(7)] == [True] * 6 + [False]
