@@ -63,7 +63,9 @@ def transaction(path: Path, mode: Literal["DEFERRED", "IMMEDIATE"]) -> Iterator[
     """Work on an existing database, all or nothing. IMMEDIATE keeps other writers out."""
     # Even a reader opens it for writing where it may, to undo a save that was cut short.
     uri = f"file:{quote(os.fsencode(path), safe='')}?mode=rw"
-    with closing(sqlite3.connect(uri, BUSY_SECONDS, isolation_level=None, uri=True)) as database:
+    with closing(
+        sqlite3.connect(uri, timeout=BUSY_SECONDS, isolation_level=None, uri=True)
+    ) as database:
         database.execute("PRAGMA trusted_schema = OFF")
         database.execute("PRAGMA synchronous = FULL")
         database.execute("PRAGMA fullfsync = ON")
