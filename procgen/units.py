@@ -25,7 +25,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from procgen.checks import finite
+from procgen.checks import finite, whole
 
 WORLD_LIMIT = 2**40  # tiles from the origin, along either axis
 CELLS_PER_TILE = 8
@@ -113,6 +113,14 @@ WORLD = Rect.around(0, 0, WORLD_LIMIT)
 def square(x: int, y: int, size: int) -> Rect:
     """The ground under square (x, y) of a grid of side ``size``: a chunk's tiles, say."""
     return Rect(x * size, y * size, size, size)
+
+
+def rectangle(x: int, y: int, width: int, height: int) -> Rect:
+    """Check that these are whole numbers, and cover at least one tile."""
+    rect = Rect(whole("x", x), whole("y", y), whole("width", width), whole("height", height))
+    if rect.width < 1 or rect.height < 1:
+        raise ValueError(f"width and height must be at least 1, got {width}×{height}")
+    return rect
 
 
 def tile_at(x: float, y: float) -> Tile:

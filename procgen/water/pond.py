@@ -13,7 +13,7 @@ import numpy as np
 
 from procgen import kernels
 from procgen.checks import at_least_zero, finite, whole
-from procgen.water.places import rectangle
+from procgen.units import rectangle
 from procgen.water.rules import ClassicRule, Heights
 
 LONGEST_SHIFT = 31  # bits

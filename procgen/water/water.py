@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from procgen import kernels
 from procgen.checks import above_zero, at_least_zero, finite, pair
 from procgen.noise.seeds import derive
-from procgen.units import CELLS_PER_TILE, Floats, Ints, Rect, tile_at
+from procgen.units import CELLS_PER_TILE, Floats, Ints, Rect, rectangle, tile_at
 from procgen.water.bed import Bed
 from procgen.water.clock import LONGEST_FRAME, Clock
 from procgen.water.floaters import Fleet, Floater
 from procgen.water.movers import Mover
-from procgen.water.places import point, rectangle, view
+from procgen.water.places import point, view
 from procgen.water.rain import Rain
 from procgen.water.rules import rule_for
 from procgen.water.sources import DROP_RADIUS, Sources, Splash

@@ -1,7 +1,7 @@
 """Check the tiles and rectangles that a game asks for against the world's limits."""
 
-from procgen.checks import pair, whole
-from procgen.units import WORLD, Point, Rect, Tile, tile_at
+from procgen.checks import pair
+from procgen.units import WORLD, Point, Rect, Tile, rectangle, tile_at
 
 MAX_AREA_SAMPLES = 4096 * 4096
 
@@ -13,9 +13,7 @@ def checked_tile(name: str, point: Point) -> Tile:
 
 def checked_rect(x: int, y: int, width: int, height: int, step: int = 1) -> Rect:
     """Check a rectangle of samples ``step`` tiles apart: whole, not empty, inside the world."""
-    rect = Rect(whole("x", x), whole("y", y), whole("width", width), whole("height", height))
-    if rect.width < 1 or rect.height < 1:
-        raise ValueError(f"width and height must be at least 1, got {width}×{height}")
+    rect = rectangle(x, y, width, height)
     last: Tile = rect.x + (rect.width - 1) * step, rect.y + (rect.height - 1) * step
     if not (WORLD.contains(rect.x, rect.y) and WORLD.contains(*last)):
         raise ValueError(f"the world ends ±2^40 tiles from the origin, got {rect[:2]} to {last}")
