@@ -10,7 +10,7 @@ from procgen.config.model import Config
 from procgen.config.watch import ConfigWatcher
 from procgen.errors import ConfigError
 from procgen.units import Tile
-from procgen.world import World, diagnosis
+from procgen.world import World
 
 _LOG = logging.getLogger("procgen")
 
@@ -57,6 +57,8 @@ class LiveConfig:
     def warnings(self) -> tuple[str, ...]:
         """What is amiss with the rules in use. It is looked for only when asked, and once."""
         if self._warnings is None:
+            from procgen.world import diagnosis  # here, since most games never need it
+
             self._warnings = tuple(map(str, diagnosis.warnings(self._world)))
         return self._warnings
 

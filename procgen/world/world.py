@@ -25,7 +25,7 @@ from procgen.world.names import known_name
 from procgen.world.nearest import MAX_OPEN_RADIUS, nearest_open
 from procgen.world.passage import Mover, check_mover
 from procgen.world.paths import MAX_LIMIT, find_path
-from procgen.world.saves import Ledger, read_save, write_save
+from procgen.world.saves.ledger import Ledger
 from procgen.world.source import Source
 from procgen.world.spawn import find_spawn
 from procgen.world.tiles import Tiles
@@ -267,6 +267,8 @@ class World:
         Raises:
             SaveError: It could not be saved. The file is as it was.
         """
+        from procgen.world.saves.writing import write_save  # here, to keep `import procgen` quick
+
         with self._writing:
             write_save(Path(path), self._tiles, self.data, self._ledger, overwrite)
 
@@ -285,6 +287,8 @@ class World:
         Raises:
             SaveError: The file is no whole save, or does not fit the config or the hooks.
         """
+        from procgen.world.saves.reading import read_save  # here, to keep `import procgen` quick
+
         rules, hooks = None if config is None else load_config(config), Hooks.of(fields, finish)
         saved = read_save(Path(path), rules, hooks)
         # A game passes the same hooks for every save, though an older one may not use them all.

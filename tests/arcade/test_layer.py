@@ -360,3 +360,11 @@ def test_a_world_with_no_open_ground_can_still_be_shown(make_layer):
     layer = make_layer(World(rules("sea")))
     layer.update(FRAME)
     assert shot(layer, camera_on(0, 0))[180, 320].argmax() == 2
+
+
+def test_importing_the_layer_leaves_out_saves_and_diagnosis():
+    program = """if True:
+        import sys, procgen.arcade
+        assert not {"sqlite3", "procgen.world.diagnosis", "procgen.world.explain"} & {*sys.modules}
+    """
+    subprocess.run([sys.executable, "-c", program], check=True)
