@@ -6,7 +6,8 @@ down a pixel at a time after it hits a ceiling. In solid rock or open sea, neith
 
 Walls cannot simply hide from a stuck sprite: `AStarBarrierList` sticks a sprite in each wall on
 purpose, and must be told the truth. Arcade does not say who is asking, so the leash looks at the
-call stack, and steps in for the engines alone.
+call stack, and steps in for the engines alone. It goes by the stack's shape, and by no private
+name. An asker that it does not know is told the truth, as by any `SpriteList`.
 """
 
 from __future__ import annotations
@@ -16,14 +17,15 @@ from dataclasses import dataclass
 from types import FrameType
 from weakref import WeakKeyDictionary
 
-from arcade import BasicSprite
+from arcade import BasicSprite, PhysicsEngineSimple, check_for_collision_with_lists
 
 from procgen.arcade.physics.nudges import overlaps, way_out
 from procgen.arcade.physics.obstacles import Obstacles
 from procgen.arcade.pixels import Box
 from procgen.units import Point, Tile
 
-_MOVE, _WIGGLE = "_move_sprite", "_wiggle_until_free"  # in arcade.physics_engines
+_ENGINES = PhysicsEngineSimple.__module__
+_COLLISIONS = check_for_collision_with_lists.__module__
 _ROUNDING = 0.01  # pixels by which the engine may round y down
 
 
@@ -31,7 +33,7 @@ _ROUNDING = 0.01  # pixels by which the engine may round y down
 class _Move:
     """One call of an engine's ``update``."""
 
-    frame: FrameType | None
+    frame: FrameType
     start: Point
     floor: float  # the y at which the sprite was last known to be free
     buried: bool  # it is deep in the walls, so none counts, and it can walk out
@@ -47,12 +49,12 @@ class Leash:
         self._move: _Move | None = None
         self._pushes: WeakKeyDictionary[BasicSprite, Point] = WeakKeyDictionary()
 
-    def tiles_near(self, sprite: BasicSprite, asker: FrameType | None) -> list[Tile]:
+    def tiles_near(self, sprite: BasicSprite, asker: FrameType) -> list[Tile]:
         """The blocked tiles to tell ``asker`` of. If it is an engine, this may move the sprite."""
-        if asker is None or asker.f_code.co_name not in (_MOVE, _WIGGLE):
+        calls = _engine_calls(asker)
+        if not calls:
             return self._obstacles.under(Box.of(sprite))
-        wiggling = asker.f_code.co_name == _WIGGLE
-        frame = asker.f_back if wiggling else asker
+        *wiggling, frame = calls
         if self._move is None or self._move.frame is not frame:
             self._move = self._begin(sprite, frame)
         move = self._move
@@ -81,7 +83,7 @@ class Leash:
         self._move = None
         return pushes
 
-    def _begin(self, sprite: BasicSprite, frame: FrameType | None) -> _Move:
+    def _begin(self, sprite: BasicSprite, frame: FrameType) -> _Move:
         """Free a sprite that starts in a wall, if a short move will do it."""
         touched = frozenset(overlaps(self._obstacles, sprite))
         if touched and (way := way_out(self._obstacles, sprite)):
@@ -90,3 +92,18 @@ class Leash:
         buried = bool(touched) and self._obstacles.covers(Box.of(sprite).center)
         self._pushes[sprite] = getattr(sprite, "velocity", (0, 0))
         return _Move(frame, sprite.position, sprite.center_y, buried, touched)
+
+
+def _engine_calls(frame: FrameType | None) -> list[FrameType]:
+    """The calls of the engines' private helpers that led to a collision check, innermost first.
+
+    The outermost moves the sprite, and one within it wiggles it. There are none if a public method
+    asks, such as ``can_jump`` or ``is_on_ladder``.
+    """
+    while frame and frame.f_globals.get("__name__") == _COLLISIONS:
+        frame = frame.f_back
+    calls = []
+    while frame and frame.f_globals.get("__name__") == _ENGINES and frame.f_code.co_name[0] == "_":
+        calls.append(frame)
+        frame = frame.f_back
+    return calls

@@ -56,8 +56,7 @@ class Walls(arcade.SpriteSequence[Wall]):
         return self
 
     def get_sprites_near_sprite(self, sprite: arcade.BasicSprite) -> set[Wall]:
-        asker = sys._getframe(1).f_back  # whoever called arcade's check_for_collision_with_lists
-        return set(self._walls(self.leash.tiles_near(sprite, asker)))
+        return set(self._walls(self.leash.tiles_near(sprite, asker=sys._getframe(1))))
 
     def get_sprites_near_point(self, point: Point) -> set[Wall]:
         if not self.obstacles.covers(point):

@@ -1,5 +1,6 @@
 """The places where arcade's engines, left to themselves, hang or fling the sprite."""
 
+import inspect
 import math
 import random
 
@@ -70,6 +71,28 @@ def test_other_askers_are_told_the_truth_about_a_stuck_sprite(make_layer):
     arcade.PhysicsEngineSimple(hero, layer.walls).update()
     assert arcade.check_for_collision_with_list(hero, layer.walls)
     assert arcade.check_for_collision_with_lists(hero, [layer.walls])
+
+
+def test_an_engine_is_told_the_truth_about_its_ladders_and_its_footing(make_layer):
+    layer, hero = make_layer(drawn("~ #")), ball(0.9, 1.2)
+    ladders = layer.walls_for(lambda area: area.water)
+    engine = arcade.PhysicsEnginePlatformer(hero, walls=layer.walls, ladders=ladders)
+    assert engine.is_on_ladder()
+    assert engine.can_jump()
+    assert hero.position == pixels(0.9, 1.2)
+
+
+def test_the_guard_holds_when_arcade_renames_its_private_functions(make_layer, monkeypatch):
+    functions = inspect.getmembers(arcade.physics_engines, inspect.isfunction)
+    private = [function for name, function in functions if name.startswith("_")]
+    assert private
+    for number, function in enumerate(private):
+        monkeypatch.setattr(function, "__code__", function.__code__.replace(co_name=f"_{number}"))
+    layer = make_layer(drawn("......", everywhere="rock"))
+    plank, buried = arcade.SpriteSolidColor(90, 30, *pixels(3, 0.5)), ball(3, 9)
+    plank.change_angle = 20
+    assert (walk(layer, plank, (0, 0), 3) == pixels(3, 0.5)).all()
+    assert (walk(layer, buried, (0, 0), 3) == pixels(3, 9)).all()
 
 
 def test_a_boat_that_is_turned_into_the_bank_is_eased_off_it(make_layer):
