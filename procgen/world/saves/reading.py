@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from procgen.config import load_config
 from procgen.config.model import Config
 from procgen.errors import ConfigError, SaveError
+from procgen.noise.seeds import parse_seed
 from procgen.units import Tile
 from procgen.world.edits import Edit, Edits
 from procgen.world.hooks import Hooks
@@ -32,7 +33,8 @@ def read_save(path: Path, config: Config | None, hooks: Hooks) -> Saved:
     with reporting("open", path):
         with open_save(path, "DEFERRED") as (database, header, total):
             edits = Edits(_checked_edits(database, total - header.checksum()))
-        seed, data = _parsed("seed", header.seed, int | str), _parsed("data", header.data, dict)
+        seed = _parsed("seed", header.seed, int | str, parse_int=parse_seed)  # of any length
+        data = _parsed("data", header.data, dict)
         rules = config or _own_config(header, path.resolve().parent)
         _require_hooks(header, rules, hooks)
     if misfit := edits.misfit(rules):
@@ -53,9 +55,9 @@ def _checked_edits(database: Connection, total: int) -> Iterator[tuple[Tile, Edi
         raise damaged("its checksum is wrong")
 
 
-def _parsed(what: str, text: str, kind: Any) -> Any:
+def _parsed(what: str, text: str, kind: Any, **options: Any) -> Any:
     try:
-        value = json.loads(text)
+        value = json.loads(text, **options)
     except (TypeError, ValueError, RecursionError) as error:
         raise damaged(f"its {what} is not JSON") from error
     if not isinstance(value, kind):

@@ -11,6 +11,7 @@ import secrets
 import sqlite3
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from decimal import Decimal
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -69,12 +70,17 @@ def _header(source: Source, data: str, folder: Path) -> Header:
     return Header(
         generator=schema.GENERATOR_VERSION,
         stamp=secrets.token_hex(16),
-        seed=json.dumps(source.seed),
+        seed=_seed_text(source.seed),
         config=json.dumps(config),
         images=json.dumps(relative_images(config, folder)),
         hooks=json.dumps(hooks),
         data=data,
     )
+
+
+def _seed_text(seed: int | str) -> str:
+    """The seed as JSON. Python's own conversion refuses an integer of over 4,300 digits."""
+    return json.dumps(seed) if isinstance(seed, str) else str(Decimal(seed))
 
 
 def _data_text(data: dict[str, Any]) -> str:

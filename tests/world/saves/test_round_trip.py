@@ -77,7 +77,9 @@ def test_the_file_is_as_the_manual_describes(path):
     assert World(config).config == world.config
 
 
-@pytest.mark.parametrize("seed", [-(2**200), "misty \U0001f30a", "", "1.0"])
+@pytest.mark.parametrize(
+    "seed", [-(2**200), pytest.param(10**5000, id="vast"), "misty \U0001f30a", "", "1.0"]
+)
 def test_any_seed_comes_back_and_wins_over_a_new_config(path, seed):
     World(MEADOW, seed).save(path)
     world = World.open(path, {**MEADOW, "seed": 5})
