@@ -13,7 +13,8 @@ os.environ["ARCADE_HEADLESS"] = "True"
 
 import procgen
 import procgen.arcade
-from procgen.arcade.physics import Walls
+from procgen.arcade.physics.walls import Wall
+from procgen.terrain import Objects
 from procgen.water import Floater, Mover, Splash, Thrown
 
 FILE = Path(__file__).resolve().parent.parent / "docs" / "api.md"
@@ -70,17 +71,20 @@ MEMBERS = {
         "to_pixels tile_size quality budget live_reload config_error config_warnings chunks "
         "on_chunk_load on_chunk_unload on_splash on_reload on_config_error on_origin_shift",
     ),
+    "Walls": ("embedding", ""),
     "Throw": ("embedding", "sprite state skips"),
     "PymunkWalls": ("embedding", "update close"),
     "art_texture": ("art", ""),
-    "Walls": ("embedding", ""),
+    "Objects": ("world", "names kinds x y"),
+    "Wall": ("embedding", "tile"),
     "Mover": ("water", "x y strength move_to jump_to"),
     "Floater": ("water", "x y move_to bob tilt afloat"),
-    "Thrown": ("water", "state x y z skips sunk bob tilt floater"),
+    "Thrown": ("water", "state x y z skips sink_progress floater"),
     "Splash": ("water", "x y strength wet body"),
 }
-NOT_EXPORTED = Walls, Mover, Floater, Thrown, Splash
-NEVER_CONSTRUCTED = {"Area", "Biome", "Config", "RiverSegment", "Throw"}
+NOT_EXPORTED = Objects, Wall, Mover, Floater, Thrown, Splash
+NEVER_CONSTRUCTED = {"Area", "Biome", "Config", "RiverSegment", "Throw", "Walls"}
+FRACTIONS = {repr(steps / 60): f"{steps}/60" for steps in (1, 8)}  # defaults in seconds
 
 
 def call(name: str, function: Any) -> str:
@@ -89,7 +93,8 @@ def call(name: str, function: Any) -> str:
     bare = [
         p.replace(annotation=p.empty) for p in signature.parameters.values() if p.name != "self"
     ]
-    return f"{name}{inspect.Signature(bare)}".replace("'", '"')
+    text = f"{name}{inspect.Signature(bare)}".replace("'", '"')
+    return re.sub(r"\d\.\d+", lambda number: FRACTIONS.get(number[0], number[0]), text)
 
 
 def summary(doc: str | None) -> str:

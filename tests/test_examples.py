@@ -62,7 +62,7 @@ def test_the_minimal_game_walks_and_splashes(start):
     assert (
         max(math.dist(home, game.hero.position) for key in KEYS if play(game, 20, key).any()) > 32
     )
-    water = game.land.world.nearest_open(*game.land.tile_at(home), "boat")
+    water = game.land.world.nearest_open(*game.land.tile_at(home), mover="boat")
     game.on_mouse_press(*game.camera.project(game.land.center_of(water)), 1, 0)
     assert game.land.water.awake
 

@@ -91,7 +91,9 @@ class Hero:
             self._change(self._step_onto(tile), not self.aboard)
 
     def _nearest_open(self, place: Point, aboard: bool, radius: int) -> Tile | None:
-        return self._land.world.nearest_open(*place, "boat" if aboard else "walker", radius)
+        return self._land.world.nearest_open(
+            *place, mover="boat" if aboard else "walker", radius=radius
+        )
 
     def _step_onto(self, tile: Tile) -> Point:
         """The nearest point that has the whole hit box on a tile."""

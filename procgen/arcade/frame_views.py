@@ -25,7 +25,7 @@ class FrameViews(list[View]):
         self[:], self._sources[:] = zip(*[*kept, (view, source)][-_MAX_VIEWS:], strict=True)
         self.is_complete = False
 
-    def close_ups(self) -> list[Rect]:
+    def close_ups(self) -> tuple[Rect, ...]:
         """The tiles of each view that is near enough for ripples to show."""
         near = (view.tiles.overlap(WORLD) for view in self if view.pixels_per_tile >= _RIPPLE_ZOOM)
-        return [tiles for tiles in near if tiles]
+        return tuple(filter(None, near))

@@ -28,7 +28,7 @@ from procgen.errors import ConfigError
 from procgen.units import Point, Tile
 from procgen.water import Thrown, Water
 from procgen.world import World, shoreline
-from procgen.world.passage import Mover
+from procgen.world.passage import MoverKind
 
 _SCENERY_SHARE = 1 / 3  # of the budget, at most; the ground gets all that is left
 
@@ -160,7 +160,7 @@ class WorldLayer(LayerEvents):
     def add(
         self,
         sprite: arcade.BasicSprite,
-        mover: Mover | None = "walker",
+        mover: MoverKind | None = "walker",
         *,
         floats: bool = False,
         aboard: arcade.BasicSprite | None = None,
@@ -247,7 +247,7 @@ class WorldLayer(LayerEvents):
         """What stops a walker: solid biomes and solid objects. Use it as a `SpriteList`."""
         return self._wall_sets["walker"]
 
-    def walls_for(self, mover: Mover) -> Walls:
+    def walls_for(self, mover: MoverKind) -> Walls:
         """What stops a ``"walker"``, a ``"boat"`` (all land) or ``"sight"`` (no water).
 
         For any other rule, pass a function from an `Area` to a mask of its blocked tiles.
@@ -341,11 +341,12 @@ class WorldLayer(LayerEvents):
         self._cast.stir()
         water.update(delta_time)
         self._spray.update(delta_time, water.rain, close_ups)
-        for x, y, strength, wet, body in water.take_splashes():
-            if wet and isinstance(body, Thrown):
-                self._spray.burst((x, y), strength, self.world.biome_at(x, y))
-            sprite = self._cast.sprite_of(body)
-            events.append(("on_splash", self._grid.to_pixels((x, y)), strength, sprite, wet))
+        for splash in water.take_splashes():
+            point = splash.x, splash.y
+            if splash.wet and isinstance(splash.body, Thrown):
+                self._spray.burst(point, splash.strength, self.world.biome_at(*point))
+            position, sprite = self._grid.to_pixels(point), self._cast.sprite_of(splash.body)
+            events.append(("on_splash", position, splash.strength, sprite, splash.wet))
         self._cast.follow(delta_time)
         return events
 

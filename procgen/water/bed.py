@@ -47,9 +47,6 @@ class Bed:
         self._patches: OrderedDict[Tile, Patch] = OrderedDict()
         self._size = 0  # bytes
 
-    def __len__(self) -> int:
-        return len(self._patches)
-
     def depth_at(self, x: float, y: float) -> float:
         """The depth of the cell under a point."""
         across, column = divmod(math.floor(x * CELLS_PER_TILE), PATCH_CELLS)

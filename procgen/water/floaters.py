@@ -23,21 +23,13 @@ class Floater:
 
     @property
     def x(self) -> float:
-        """Where it is, in tiles. Settable."""
+        """Where it is, in tiles."""
         return self._coordinate(0)
-
-    @x.setter
-    def x(self, x: float) -> None:
-        self.move_to(x, self.y)
 
     @property
     def y(self) -> float:
-        """Where it is, in tiles. Settable."""
+        """Where it is, in tiles."""
         return self._coordinate(1)
-
-    @y.setter
-    def y(self, y: float) -> None:
-        self.move_to(self.x, y)
 
     @property
     def bob(self) -> float:

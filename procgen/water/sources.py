@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict, deque
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -26,7 +26,8 @@ PULSE_STEPS = 12  # 0.2 s
 MOST_SPLASHES = 256  # kept for a game that never asks for them
 
 
-class Splash(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Splash:
     """Something hit the water or the ground.
 
     Attributes:

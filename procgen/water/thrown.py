@@ -102,21 +102,11 @@ class Thrown:
         return self._arc.at(self._clock.now)[2] if self._state == "flying" else 0.0
 
     @property
-    def sunk(self) -> float:
+    def sink_progress(self) -> float:
         """How far it has sunk out of sight, 0..1."""
         if self._state != "sinking":
             return float(self._state == "sunk")
         return min(max((self._clock.now - self._landing) / SINK_TIME, 0.0), 1.0)
-
-    @property
-    def bob(self) -> float:
-        """Once it floats, the height of the water under it, in standard drops."""
-        return self.floater.bob if self.floater else 0.0
-
-    @property
-    def tilt(self) -> float:
-        """Once it floats, how far it leans, in degrees clockwise."""
-        return self.floater.tilt if self.floater else 0.0
 
     @property
     def _landing(self) -> float:

@@ -60,23 +60,18 @@ class Water:
         return self._clock.steps
 
     @property
-    def time(self) -> float:
-        """The seconds that those steps add up to. For procgen's own use."""
-        return self._clock.time
-
-    @property
     def version(self) -> int:
         """A number that rises whenever any height changes. For procgen's own use."""
         self._follow_world()
         return self._surface.version
 
     @property
-    def views(self) -> list[Rect]:
-        """The rectangles of tiles that are in sight. Settable; `WorldLayer` sets it each frame.
+    def views(self) -> tuple[Rect, ...]:
+        """The tiles in sight, each view as (x, y, width, height). Settable; `WorldLayer` sets it.
 
         Rain falls on these, and when too many blocks are awake, those far from these go first.
         """
-        return self._surface.views
+        return tuple(self._surface.views)
 
     @views.setter
     def views(self, views: Iterable[Sequence[int]]) -> None:
@@ -91,7 +86,7 @@ class Water:
     def rain(self, rate: float) -> None:
         self._rain.rate = at_least_zero("rain", rate)
 
-    def update(self, delta_time: float, *, max_delta_time: float = LONGEST_FRAME) -> None:
+    def update(self, delta_time: float = 1 / 60, *, max_delta_time: float = LONGEST_FRAME) -> None:
         """Let a frame's time pass.
 
         Args:
@@ -110,7 +105,9 @@ class Water:
         for progress in self._clock.advance(delta_time):
             self._step(progress)
 
-    def splash(self, x: float, y: float, strength: float = 1, radius: float = DROP_RADIUS) -> None:
+    def splash(
+        self, x: float, y: float, strength: float = 1, *, radius: float = DROP_RADIUS
+    ) -> None:
         """Let one drop fall. On land it does nothing.
 
         Args:
@@ -156,14 +153,14 @@ class Water:
         self._follow_world()
         return self._surface.blocks()
 
-    def add_mover(self, x: float, y: float, radius: float = 0.4, *, strength: float = 1) -> Mover:
+    def add_mover(self, x: float, y: float, *, radius: float = 0.4, strength: float = 1) -> Mover:
         """Add a walker or swimmer. Call its ``move_to`` each frame, before `update`."""
         mover = Mover(x, y, radius, strength, feet=True)
         self._movers[mover] = None
         return mover
 
     def add_floater(
-        self, x: float, y: float, radius: float = 0.3, *, steered: bool = False
+        self, x: float, y: float, *, radius: float = 0.3, steered: bool = False
     ) -> Floater:
         """Add a floating body, which keeps ``radius`` tiles from the bank where there is room.
 
@@ -234,7 +231,7 @@ class Water:
             if not thrown._step(sources, self._fleet):
                 del self._thrown[thrown]
         if self._rain.rate:
-            self._rain.step(self.views, sources)
+            self._rain.step(self._surface.views, sources)
         self._surface.step()
         self._fleet.drift.step()
 

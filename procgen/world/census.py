@@ -49,7 +49,7 @@ class Census:
     biomes: BiomeIds
 
 
-def take_census(terrain: Terrain, progress: Callable[[int], object] = int) -> Census:
+def take_census(terrain: Terrain, progress: Callable[[int], object] = lambda _: None) -> Census:
     """Sample the world, calling ``progress`` with how many more of `STEPS` are done."""
     config, ground = terrain.config, home_ground(terrain)
     x, y = points_on(ground, POINTS)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 
 from procgen.units import WORLD, Ints, Point, Rect, Tile, square, tile_at
-from procgen.world.passage import Mover, blocked
+from procgen.world.passage import MoverKind, blocked
 from procgen.world.tiles import Tiles
 
 MAX_OPEN_RADIUS = 2048  # tiles
@@ -59,7 +59,7 @@ def _squared_gap(near: Point, rect: Rect) -> float:
     return across**2 + along**2
 
 
-def nearest_open(tiles: Tiles, point: Point, mover: Mover, radius: int) -> Tile | None:
+def nearest_open(tiles: Tiles, point: Point, mover: MoverKind, radius: float) -> Tile | None:
     """The tile under ``point`` if the mover can be there, or else the nearest where it can."""
 
     def find(ground: Rect) -> tuple[Ints, Ints]:

@@ -17,7 +17,7 @@ from procgen.config.biomes import Biome
 from procgen.terrain.area import Area
 from procgen.units import Bools
 
-Mover = Literal["walker", "boat", "sight"] | Callable[[Area], ArrayLike]
+MoverKind = Literal["walker", "boat", "sight"] | Callable[[Area], ArrayLike]
 """One of the built-in movers, or a function that marks an area's impassable tiles."""
 
 _STOPPED_BY: dict[str, Callable[[Biome], bool]] = {
@@ -27,14 +27,14 @@ _STOPPED_BY: dict[str, Callable[[Biome], bool]] = {
 }
 
 
-def check_mover(mover: Mover) -> None:
-    """Refuse anything that is not a `Mover`."""
+def check_mover(mover: MoverKind) -> None:
+    """Refuse anything that is not a `MoverKind`."""
     if not callable(mover) and not (isinstance(mover, str) and mover in _STOPPED_BY):
         names = ", ".join(map(repr, _STOPPED_BY))
         raise ValueError(f"mover must be {names} or a function of an Area, got {mover!r}")
 
 
-def blocked(area: Area, mover: Mover = "walker") -> Bools:
+def blocked(area: Area, mover: MoverKind = "walker") -> Bools:
     """Where in ``area`` the mover cannot be."""
     check_mover(mover)
     if callable(mover):

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from procgen.units import WORLD, Rect, Tile, square
-from procgen.world.passage import Mover, blocked
+from procgen.world.passage import MoverKind, blocked
 from procgen.world.tiles import Tiles
 
 MAX_LIMIT = 4_000_000  # tiles explored
@@ -28,7 +28,7 @@ _STEPS_A_FLOOD = 4  # tiles explored from the start, for each one flooded from t
 class _Paces(dict[int, int]):
     """Each node's time for a unit of length, or ``_BLOCKED``. It fills itself in."""
 
-    def __init__(self, tiles: Tiles, mover: Mover, middle: Tile) -> None:
+    def __init__(self, tiles: Tiles, mover: MoverKind, middle: Tile) -> None:
         self._tiles = tiles
         self._mover = mover
         self._corner = middle[0] - _ROW // 2, middle[1] - _ROW // 2
@@ -59,7 +59,9 @@ class _Paces(dict[int, int]):
         self.update(zip(nodes.ravel().tolist(), paces.ravel().tolist(), strict=True))
 
 
-def find_path(tiles: Tiles, start: Tile, goal: Tile, mover: Mover, limit: int) -> list[Tile] | None:
+def find_path(
+    tiles: Tiles, start: Tile, goal: Tile, mover: MoverKind, limit: int
+) -> list[Tile] | None:
     """The tiles from ``start`` to ``goal``, or None if exploring ``limit`` tiles finds no way."""
     if max(abs(goal[0] - start[0]), abs(goal[1] - start[1])) > limit:
         return None

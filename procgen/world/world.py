@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Self
 
-from procgen.checks import finite, in_range, whole
+from procgen.checks import at_least_zero, in_range, whole
 from procgen.config import ConfigSource, load_config
 from procgen.config.biomes import Biome
 from procgen.config.model import Config
@@ -23,7 +23,7 @@ from procgen.world.hooks import FieldHook, FinishHook, Hooks, external_names
 from procgen.world.locate import locate, prepare_to_locate
 from procgen.world.names import known_name
 from procgen.world.nearest import MAX_OPEN_RADIUS, nearest_open
-from procgen.world.passage import Mover, check_mover
+from procgen.world.passage import MoverKind, check_mover
 from procgen.world.paths import MAX_LIMIT, find_path
 from procgen.world.saves.ledger import Ledger
 from procgen.world.source import Source
@@ -167,13 +167,12 @@ class World:
             radius: How far to look, in tiles.
             exclude: Earlier answers to pass over.
         """
-        if finite("radius", radius) < 0:
-            raise ValueError(f"radius must not be negative, got {radius}")
+        radius = at_least_zero("radius", radius)
         skipped = {checked_tile("each of exclude", tile) for tile in exclude}
-        return locate(self._tiles, name, checked_tile("near", near), float(radius), skipped)
+        return locate(self._tiles, name, checked_tile("near", near), radius, skipped)
 
     def find_path(
-        self, start: Point, goal: Point, *, mover: Mover = "walker", limit: int = 100_000
+        self, start: Point, goal: Point, *, mover: MoverKind = "walker", limit: int = 100_000
     ) -> list[Tile] | None:
         """The quickest way by each biome's ``speed``, both ends included; None if there is none.
 
@@ -188,11 +187,12 @@ class World:
         return find_path(self._tiles, *ends, mover, in_range("limit", limit, 1, MAX_LIMIT))
 
     def nearest_open(
-        self, x: float, y: float, mover: Mover = "walker", radius: int = 256
+        self, x: float, y: float, *, mover: MoverKind = "walker", radius: float = 256
     ) -> Tile | None:
         """The tile nearest to a point where the mover can be; None if none is within ``radius``."""
-        radius = in_range("radius", radius, 0, MAX_OPEN_RADIUS)
-        return nearest_open(self._tiles, (x, y), mover, radius)
+        if at_least_zero("radius", radius) > MAX_OPEN_RADIUS:
+            raise ValueError(f"radius must be at most {MAX_OPEN_RADIUS:,}, got {radius}")
+        return nearest_open(self._tiles, (x, y), mover, float(radius))
 
     # Changing
 
@@ -252,7 +252,7 @@ class World:
         return self._tiles.edits.get(x, y)
 
     def changes_since(self, revision: int) -> list[Rect] | None:
-        """The tiles changed since an earlier `revision`, or None if any of them may have."""
+        """Each (x, y, width, height) changed since a `revision`; None if any tile may have."""
         return self._changes.since(whole("revision", revision))
 
     # Saving

@@ -63,7 +63,8 @@ def test_a_few_stones_herd_a_lantern_eight_tiles(world):
 def test_floaters_stop_at_the_bank_however_hard_they_are_driven(style):
     water = Water(lake(3, style))
     corks = [
-        water.add_floater(math.cos(turn), math.sin(turn), 0.05 + turn / 20) for turn in range(9)
+        water.add_floater(math.cos(turn), math.sin(turn), radius=0.05 + turn / 20)
+        for turn in range(9)
     ]
     for _ in range(12):
         water.splash(0, 0, strength=60)
@@ -106,7 +107,9 @@ def zigzag(speed):
 def test_floaters_ride_around_sharp_bends_to_the_mouth(style, speed):
     ground, finish = zigzag(speed)
     water = Water(drawn(ground, style, finish))
-    corks = [water.add_floater(2.5, y, radius) for y in (0.3, 1, 1.7) for radius in (0.1, 0.5, 2)]
+    corks = [
+        water.add_floater(2.5, y, radius=radius) for y in (0.3, 1, 1.7) for radius in (0.1, 0.5, 2)
+    ]
     boat = water.add_floater(2.5, 1, steered=True)
     run(water, 3 + 54 / speed, fps=10)
     assert all(cork.x > 23.5 and cork.afloat for cork in corks)
@@ -128,7 +131,7 @@ def test_floaters_ride_generated_rivers_to_standing_water():
     starts = [(s.start[0] + 0.5, s.start[1] + 0.5) for s in world.rivers(0, 0, 128, 128)]
     corks = [water.add_floater(*at) for at in starts if world.biome_at(*at).name == "river"]
     assert len(corks) > 10
-    while corks and water.time < 40:
+    while corks and water.steps < 40 * 60:
         run(water, 1, fps=10)
         corks = [cork for cork in corks if world.biome_at(*place(cork)).name != "sea"]
     assert not corks
@@ -152,7 +155,7 @@ def test_a_floater_can_be_put_elsewhere_and_outlives_the_removal_of_others():
     water.remove(corks[1])
     water.remove(corks[1])
     Water(sea()).remove(corks[2])
-    corks[3].x, corks[3].y = 20.5, -7
+    corks[3].move_to(20.5, -7)
     assert [place(cork) for cork in corks] == [(0, 0), (1, 0), (2, 0), (20.5, -7)]
     assert [cork.afloat for cork in corks] == [True, True, True, False]
     water.splash(-1, 0, strength=3)

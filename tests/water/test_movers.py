@@ -14,7 +14,7 @@ def arrive(world, speed, fps=60, boat=False, seconds=2):
     """The water after a body has come along the x axis to the origin."""
     water = Water(world)
     start = -speed * seconds, 0
-    body = water.add_floater(*start, 0.5, steered=True) if boat else water.add_mover(*start)
+    body = water.add_floater(*start, radius=0.5, steered=True) if boat else water.add_mover(*start)
     for frame in range(1, round(seconds * fps) + 1):
         body.move_to(speed * (frame / fps - seconds), 0)
         water.update(1 / fps)

@@ -48,7 +48,7 @@ def test_a_ring_travels_at_the_set_speed(speed):
     marks = []
     for _ in range(2):
         run(water, 3 / speed)
-        marks.append((water.time, crest(water.heights(*FIELD))[0]))
+        marks.append((water.steps / 60, crest(water.heights(*FIELD))[0]))
     (then, near), (now, far) = marks
     assert (far - near) / (now - then) == pytest.approx(speed, rel=0.05)
 

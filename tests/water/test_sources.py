@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from procgen import Water
+from procgen.water import Splash
 from tests.water.scenes import DEEP, drawn, lake, run, sea
 
 AROUND = -8, -8, 16, 16
@@ -70,6 +71,6 @@ def test_splashes_are_reported_once_and_only_the_latest_are_kept():
         water.splash(0, number / 300, strength=-2)
     splashes = water.take_splashes()
     assert len(splashes) == 256
-    assert splashes[-1] == (0, 299 / 300, 2, True, None)
+    assert splashes[-1] == Splash(0, 299 / 300, 2, True, None)
     run(water, 0.1)
     assert water.take_splashes() == []

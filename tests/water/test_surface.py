@@ -126,10 +126,10 @@ def test_the_cache_of_depths_is_bounded(monkeypatch):
     monkeypatch.setattr(bed, "BUDGET", 450_000)
     cache = bed.Bed(drawn(lambda x, y: DEEP * (y < 4)))
     assert all(cache.depth_at(16 * x, 0) == 1 for x in range(12))
-    assert len(cache) == 5  # of shore
+    assert len(cache._patches) == 5  # of shore
     cache.forget([Rect(16 * 11 + 8, 0, 1, 1)])
     assert not any(cache.depth_at(16 * x, 40) for x in range(20))
-    assert len(cache) == 24  # dry land takes next to no room
+    assert len(cache._patches) == 24  # dry land takes next to no room
 
 
 @pytest.mark.parametrize("cells", [Rect(-9, -9, 18, 18), Rect(-150, 3, 300, 20), Rect(0, 0, 1, 1)])

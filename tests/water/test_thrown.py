@@ -12,7 +12,7 @@ def follow(water, thrown, seconds=4, fps=60):
     path = []
     for _ in range(seconds * fps):
         water.update(1 / fps)
-        path.append((thrown.state, thrown.x, thrown.y, thrown.z, thrown.sunk))
+        path.append((thrown.state, thrown.x, thrown.y, thrown.z, thrown.sink_progress))
     return path
 
 
@@ -90,8 +90,8 @@ def test_a_light_thing_floats_near_where_it_fell_and_is_pushed_until_removed():
     before = cork.x
     water.splash(cork.x - 1, cork.y, strength=2)
     run(water, 0.4)
-    assert cork.bob
-    assert cork.tilt
+    assert cork.floater.bob
+    assert cork.floater.tilt
     assert cork.x > before
     water.remove(cork)
     left = cork.x
@@ -104,7 +104,7 @@ def test_a_light_thing_floats_near_where_it_fell_and_is_pushed_until_removed():
 def test_freak_throws_come_down_too(kind, reach, speed):
     water = Water(sea())
     thrown = water.throw((0, 0), (reach, 0), kind, speed=speed, size=1e300)
-    while thrown.state == "flying" and water.time < 15:
+    while thrown.state == "flying" and water.steps < 15 * 60:
         water.update(1 / 8)
     assert thrown.state in ("sinking", "floating")
     assert np.isfinite(water.blocks()[1]).all()

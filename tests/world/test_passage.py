@@ -42,7 +42,7 @@ def test_the_nearest_open_tile_is_the_nearest(mover):
     area = world.area(-200, -200, 400, 400)
     rows, columns = (~blocked(area, mover)).nonzero()
     for x, y in itertools.product((-64.2, -30.6, 0.1, 63.9), (-50.3, -0.4, 20.7, 70.5)):
-        found = world.nearest_open(x, y, mover)
+        found = world.nearest_open(x, y, mover=mover)
         least = ((columns - 199.5 - x) ** 2 + (rows - 199.5 - y) ** 2).min()
         assert (found[0] + 0.5 - x) ** 2 + (found[1] + 0.5 - y) ** 2 == pytest.approx(least)
 
@@ -55,14 +55,14 @@ def test_a_narrow_float_far_from_the_origin_finds_the_same_tile():
     world, far = World(EVERYTHING, seed=3), 2.0**31
     for x in far, far + 256, far + 512:
         for mover in "walker", "boat":
-            expected = world.nearest_open(x, far, mover)
-            assert world.nearest_open(np.float32(x), np.float32(far), mover) == expected
+            expected = world.nearest_open(x, far, mover=mover)
+            assert world.nearest_open(np.float32(x), np.float32(far), mover=mover) == expected
 
 
 def test_the_search_for_open_ground_ends_at_its_radius(monkeypatch):
     world = drawn(".", outside="~")
     calls = spy_on_generation(monkeypatch, world)
-    assert world.nearest_open(100.5, 0.5, radius=99) is None
+    assert world.nearest_open(100.5, 0.5, radius=99.9) is None
     assert len(calls) <= 16
     assert world.nearest_open(100.5, 0.5, radius=100) == (0, 0)
     assert world.nearest_open(WORLD_LIMIT, -WORLD_LIMIT, radius=70) is None

@@ -44,7 +44,7 @@ def rescue(obstacles: Obstacles, sprite: BasicSprite) -> Point | None:
     grid, (x, y) = obstacles.grid, Box.of(sprite).center
     if not obstacles.covers((x, y)):
         return way_out(obstacles, sprite)
-    tile = obstacles.world.nearest_open(*grid.to_tiles((x, y)), obstacles.mover)
+    tile = obstacles.world.nearest_open(*grid.to_tiles((x, y)), mover=obstacles.mover)
     if tile is None:
         return None
     open_x, open_y = grid.center_of(tile)

@@ -9,7 +9,7 @@ import numpy as np
 from procgen.arcade.pixels import Box, PixelGrid, Position
 from procgen.units import WORLD, Bools, Rect, Tile, square
 from procgen.world import World
-from procgen.world.passage import Mover, blocked
+from procgen.world.passage import MoverKind, blocked
 
 _PATCH = 16  # tiles to a side of what is looked up and kept at once
 _MAX_PATCHES = 1024
@@ -19,7 +19,7 @@ _MAX_SPAN = 512  # tiles to a side of the largest box that is searched in full
 class Obstacles:
     """The blocked tiles of a world, edits included. Past the world's end, every tile is blocked."""
 
-    def __init__(self, world: World, grid: PixelGrid, mover: Mover) -> None:
+    def __init__(self, world: World, grid: PixelGrid, mover: MoverKind) -> None:
         self.world = world
         self.grid = grid
         self.mover = mover

@@ -44,6 +44,10 @@ class PymunkWalls:
         elasticity: float = 0.0,
         collision_type: int = 0,
     ) -> None:
+        if not isinstance(walls, Walls):
+            raise TypeError(f"walls must be a layer's `walls` or `walls_for(...)`, got {walls!r}")
+        if not hasattr(space, "static_body"):
+            raise TypeError(f"space must be a pymunk.Space, such as `engine.space`, got {space!r}")
         self._obstacles = walls.obstacles
         self._space = space
         self._friction = finite("friction", friction)

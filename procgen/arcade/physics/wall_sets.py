@@ -8,7 +8,7 @@ from procgen.arcade.physics.walls import Walls
 from procgen.arcade.pixels import PixelGrid
 from procgen.arcade.view import View
 from procgen.world import World
-from procgen.world.passage import Mover, check_mover
+from procgen.world.passage import MoverKind, check_mover
 
 
 class WallSets:
@@ -18,10 +18,10 @@ class WallSets:
         self._world = world
         self._grid = grid
         self._views = views
-        self._sets: WeakValueDictionary[Mover, Walls] = WeakValueDictionary()
+        self._sets: WeakValueDictionary[MoverKind, Walls] = WeakValueDictionary()
         self._built_in: list[Walls] = []
 
-    def __getitem__(self, mover: Mover) -> Walls:
+    def __getitem__(self, mover: MoverKind) -> Walls:
         check_mover(mover)
         walls = self._sets.get(mover)
         if walls is None:

@@ -23,7 +23,7 @@ class Wall(arcade.SpriteSolidColor):
     """One blocked tile, as collisions report it.
 
     Attributes:
-        tile: Its (x, y) in the world, for `World.biome_at` or an edit.
+        tile: Its (x, y) in the world, for `World.object_at` or an edit.
     """
 
     def __init__(self, tile: Tile, size: float, center: tuple[float, float]) -> None:

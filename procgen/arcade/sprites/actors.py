@@ -76,7 +76,7 @@ class Wader(Actor):
         self.walls = walls
         self._water = water
         self._sounded: object = None
-        self.body = water.add_mover(*self._footing(), self._radius())
+        self.body = water.add_mover(*self._footing(), radius=self._radius())
         self.stir()
         self._submerged = self._goal
 
@@ -119,7 +119,7 @@ class Vessel(Actor):
         self.walls = walls
         self._steered = steered
         self._placed = sprite.position, grid.origin
-        self.body = water.add_floater(*self._footing(), self._radius(), steered=steered)
+        self.body = water.add_floater(*self._footing(), radius=self._radius(), steered=steered)
         self._moored = self.body.x, self.body.y
 
     def stir(self) -> None:

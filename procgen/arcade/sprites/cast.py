@@ -14,7 +14,7 @@ from procgen.arcade.sprites.actors import Actor, Passenger, Vessel, Wader
 from procgen.arcade.sprites.throw import Missile, Throw
 from procgen.units import WORLD
 from procgen.water import Thrown, Water
-from procgen.world.passage import Mover
+from procgen.world.passage import MoverKind
 
 
 class _Roll(SpriteList[BasicSprite]):
@@ -42,7 +42,9 @@ class Cast:
         self._by_body: dict[object, BasicSprite] = {}
         self._roll = _Roll(self._dismiss)
 
-    def add(self, sprite: BasicSprite, mover: Mover | None, *, floats: bool, shadow: bool) -> None:
+    def add(
+        self, sprite: BasicSprite, mover: MoverKind | None, *, floats: bool, shadow: bool
+    ) -> None:
         """Enlist a sprite that the game moves, or that drifts."""
         check_sprite(sprite)
         if floats or mover == "boat":

@@ -30,7 +30,7 @@ class Throw:
 
     @property
     def state(self) -> State | Literal["removed"]:
-        """``"flying"``, then ``"sinking"`` and ``"sunk"``, ``"floating"`` or ``"landed"``.
+        """One of "flying", "sinking", "sunk", "floating", "landed" and "removed".
 
         It is ``"removed"`` once the sprite has left the layer in any way but by sinking.
         """
@@ -72,14 +72,14 @@ class Missile(Actor):
     def figure(self) -> Figure:
         body, opacity = self.body, min(self._time_left / _FADE_TIME, 1.0)
         match body.state:
-            case "floating":
-                lift = bob_height(body.bob)
-                return self._figure(lift=lift, tilt=body.tilt, submerged=DRAFT, opacity=opacity)
+            case "floating" if body.floater:
+                lift, tilt = bob_height(body.floater.bob), body.floater.tilt
+                return self._figure(lift=lift, tilt=tilt, submerged=DRAFT, opacity=opacity)
             case "sinking" | "sunk":
                 return self._figure(
-                    lift=-_SINK_DEPTH * body.sunk,
-                    submerged=min(body.sunk * _SUBMERGING, 1.0),
-                    opacity=1 - body.sunk,
+                    lift=-_SINK_DEPTH * body.sink_progress,
+                    submerged=min(body.sink_progress * _SUBMERGING, 1.0),
+                    opacity=1 - body.sink_progress,
                 )
             case _:
                 return self._figure(lift=body.z, opacity=opacity)

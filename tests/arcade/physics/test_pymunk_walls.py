@@ -111,3 +111,11 @@ def test_the_layer_does_not_import_pymunk():
     # Arcade 3 imports it, so it is hidden once arcade is in.
     program = "import sys, arcade; sys.modules['pymunk'] = None; import procgen.arcade"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+def test_a_layer_or_an_engine_is_refused_with_what_to_pass_instead(make_layer):
+    layer, engine = make_layer(drawn()), arcade.PymunkPhysicsEngine()
+    with pytest.raises(TypeError, match="a layer's `walls`"):
+        PymunkWalls(layer, engine.space)
+    with pytest.raises(TypeError, match=r"engine\.space"):
+        PymunkWalls(layer.walls, engine)
