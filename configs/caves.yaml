@@ -1,4 +1,4 @@
-# Caverns and tunnels in solid rock, with still pools, crystals and lava.
+# Caverns and tunnels in solid rock, with still pools, mushroom groves, crystals and lava.
 # Lesson: a biome need not follow elevation, and `max` joins two shapes into one.
 
 fields:
@@ -15,7 +15,8 @@ fields:
 
   elevation: {scale: 70, octaves: 3}   # of the floor; water gathers where it is low
   heat: {scale: 260, octaves: 3}
-  damp: {scale: 110, octaves: 4}
+  damp: {scale: 80, octaves: 5, gain: 0.65}   # a high gain frays the edges of the moss
+  clumps: {scale: 9, octaves: 2}   # things grow in company
 
 biomes:
   - name: bedrock
@@ -56,31 +57,62 @@ biomes:
     water: true
     depth: 0.45
     speed: 0.7
-  - {name: silt, below: 39%, color: "#a0957f", symbol: ",", ground: sand}
-  - {name: moss, when: {damp: {above: 72%}}, color: "#568470", symbol: '"', ground: grass}
-  - {name: geode, when: {damp: {below: 14%}}, color: "#80749f", symbol: "*", ground: rock}
-  - {name: floor, color: "#8a7c78", symbol: ".", ground: dirt}
-  - {name: paving, natural: false, color: "#a09aa0", symbol: "_", ground: paving}
+  - {name: silt, below: 37%, color: "#bba27e", symbol: ",", ground: sand}
+  - {name: grove, when: {damp: {above: 84%}}, color: "#2c6668", symbol: "%", ground: leaves}
+  - {name: moss, when: {damp: {above: 62%}}, color: "#487f6c", symbol: '"', ground: grass}
+  - {name: geode, when: {damp: {below: 18%}}, color: "#7663a8", symbol: "*", ground: rock}
+  - {name: clay, when: {rubble: {above: 76%}}, color: "#8c7676", symbol: ";", ground: dirt}
+  - {name: floor, color: "#726e88", symbol: ".", ground: rock}
+  - {name: paving, natural: false, color: "#b4a8a4", symbol: "_", ground: paving}
 
 despeckle: true
 
 objects:
+  # What is solid keeps to the caverns, where there is room to walk around.
   - name: stalagmite
-    biomes: [floor, silt, scorched]
-    spacing: 3
-    density: 0.65
-    when: {openness: {above: 0.17}}   # where there is room to walk round
+    color: "#b09088"
+    size: 1.3
+    biomes: [floor, clay, silt, scorched]
+    spacing: 2
+    when: {openness: {above: 0.17}, clumps: {above: 65%}}
     solid: true
-  - {name: crystal, spacing: 3, density: {geode: 0.8, floor: 0.08}}
-  - {name: mushroom, color: "#5fd0d8", spacing: 2, density: {moss: 0.25, silt: 0.06}}
-  - {name: fern, color: "#4fa08a", biomes: [moss], spacing: 4, density: 0.4}
-  - {name: rock, biomes: [floor, scorched, silt], spacing: 2.5, density: 0.45}
+  - name: great_crystal
+    sprite: crystal
+    color: "#c58cf5"
+    size: 2.2
+    biomes: [geode]
+    spacing: 5
+    when: {openness: {above: 0.12}}
+    solid: true
+  - name: toadstool
+    sprite: mushroom
+    color: "#f06fa8"
+    size: 3
+    spacing: 3.5
+    density: {grove: 1, moss: 0.15}
+  - {name: crystal, spacing: 2, density: {geode: 0.6, floor: 0.1}}
+  - {name: ember, sprite: crystal, color: "#ff9440", biomes: [scorched], spacing: 3, density: 0.6}
+  - name: mushroom
+    color: "#5fe8e0"
+    size: 1.4
+    spacing: 1.5
+    density: {grove: 0.8, moss: 0.6, silt: 0.4, clay: 0.4, floor: 0.3}
+    when: {clumps: {below: 40%}}
+  - {name: fern, color: "#66c79a", spacing: 2, density: {grove: 0.7, moss: 0.5}}
+  - {name: grass, color: "#8fd6a0", spacing: 1.5, density: {moss: 0.5, silt: 0.15}}
+  - name: lily_pad
+    color: "#6fe0b0"
+    biomes: [pool]
+    spacing: 2
+    when: {damp: {above: 62%}, clumps: {above: 60%}}
+  - {name: rock, color: "#9a92a8", biomes: [floor, clay, scorched, silt], density: 0.7}
+  - {name: pebble, sprite: stone, color: "#b8aeb4", spacing: 1.5, density: {clay: 0.6, floor: 0.2}}
   - {name: pillar, natural: false, solid: true}
   - {name: chest, natural: false, solid: true}
 
 structures:
   - name: vault
-    biomes: [floor, moss, geode, silt]
+    biomes: [floor, clay, moss, grove, geode, silt]
     spacing: 120
     legend:
       _: {biome: paving}
