@@ -2,43 +2,15 @@
 
 import argparse
 import re
-import textwrap
-from typing import Any, NoReturn, TypeAlias
 
-from procgen.config.fields import ExternalField
+from procgen.cli.parser import Parser
 from procgen.config.loader import load_config
 from procgen.config.model import Config
 from procgen.config.presets import preset_names
 from procgen.errors import ProcgenError
 from procgen.units import Tile
 from procgen.world import World
-
-Commands: TypeAlias = "argparse._SubParsersAction[Parser]"
-
-# Exit statuses
-DONE = 0
-BAD_INPUT = 1
-BAD_USAGE = 2
-INTERRUPTED = 130  # as a shell reports Ctrl+C
-
-
-class Parser(argparse.ArgumentParser):
-    """A parser that takes ``-40,-15`` for a value, and ends its help with examples."""
-
-    def __init__(self, *, examples: str, description: str, **settings: Any) -> None:
-        super().__init__(
-            description=textwrap.fill(description, 79),
-            epilog="examples:\n" + textwrap.indent(examples, "  "),
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-            allow_abbrev=False,  # or each new option could break someone's script
-            **settings,
-        )
-        # Python 3.14's own pattern. Before it, only a plain number may start with a dash, and
-        # argparse has no public setting for that.
-        self._negative_number_matcher = re.compile(r"-\.?\d")
-
-    def error(self, message: str) -> NoReturn:
-        self.exit(BAD_USAGE, f"{self.prog}: {message}\nTry '{self.prog} --help'.\n")
+from procgen.world.hooks import external_names
 
 
 def add_world_arguments(parser: Parser) -> None:
@@ -60,12 +32,11 @@ def open_world(options: argparse.Namespace) -> World:
 
 def needs_the_game(config: Config) -> str | None:
     """Why no command can make this config's world, if none can."""
-    for name, field in config.fields.items():
-        if isinstance(field, ExternalField):
-            return (
-                f"only the game can compute the external field {name!r}. To try the other rules,"
-                " extend this config with one that makes that field from noise."
-            )
+    if names := external_names(config):
+        return (
+            f"only the game can compute the external field {names[0]!r}. To try the other rules,"
+            " extend this config with one that makes that field from noise."
+        )
     return None
 
 
@@ -78,7 +49,7 @@ def tile(text: str) -> Tile:
     try:
         x, y = map(int, text.strip().strip("()").split(","))
     except ValueError:
-        message = f"expected two whole numbers, as in -40,15, got {text!r}"
+        message = f"expected two whole numbers, as in -40,15, got {text.strip()!r}"
         raise argparse.ArgumentTypeError(message) from None
     return x, y
 

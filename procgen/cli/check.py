@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from procgen.cli import arguments, console
-from procgen.cli.arguments import BAD_INPUT, DONE, Commands, Parser
+from procgen.cli.parser import BAD_INPUT, DONE, Commands, Parser
 from procgen.config.loader import load_config
 from procgen.config.model import Config
 from procgen.errors import ConfigError, Problem

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from procgen.cli import arguments
-from procgen.cli.arguments import DONE, Commands, Parser
+from procgen.cli.parser import DONE, Commands, Parser
 
 EXAMPLES = """\
 procgen new world.yaml --from default

@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from procgen.cli import arguments, console
-from procgen.cli.arguments import DONE, Commands, Parser
+from procgen.cli.parser import DONE, Commands, Parser
 from procgen.world.explain import Explanation, Reading, explain
 
 EXAMPLES = """\

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from procgen.cli import arguments, console
-from procgen.cli.arguments import DONE, Commands, Parser
+from procgen.cli.parser import DONE, Commands, Parser
 from procgen.errors import ProcgenError
 from procgen.world.diagnosis import warnings
 

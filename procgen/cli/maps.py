@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from procgen.cli import arguments, console
-from procgen.cli.arguments import DONE, Commands, Parser
+from procgen.cli.parser import DONE, Commands, Parser
 from procgen.config.fields import NoiseField
 from procgen.errors import ProcgenError
 from procgen.export.extent import Extent

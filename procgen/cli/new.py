@@ -7,7 +7,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from procgen.cli import console
-from procgen.cli.arguments import DONE, Commands, Parser
+from procgen.cli.parser import DONE, Commands, Parser
+from procgen.config.copies import copy_config
 from procgen.config.presets import preset_names, preset_path
 from procgen.errors import ProcgenError
 
@@ -44,26 +45,16 @@ def add_parser(commands: Commands) -> Parser:
 
 def run(options: Namespace) -> int:
     path: Path = options.file
-    _create(path, (STARTER if options.preset is None else preset_path(options.preset)).read_bytes())
+    try:
+        copy_config(STARTER if options.preset is None else preset_path(options.preset), path)
+    except FileExistsError:
+        raise ProcgenError(f"{path} already exists, and is unchanged. Pick another name.") from None
     # A bare preset's name would mean the preset, and a leading dash an option.
     is_ambiguous = str(path).lower() in preset_names() or str(path).startswith("-")
     file = _quoted(f".{os.sep}{path}" if is_ambiguous else str(path))
     schema = _quoted(str(path.with_name("procgen.schema.json")))
     console.show(NEXT_STEPS.format(name=path, file=file, schema=schema))
     return DONE
-
-
-def _create(path: Path, content: bytes) -> None:
-    try:
-        file = path.open("xb")
-    except FileExistsError:
-        raise ProcgenError(f"{path} already exists, and is unchanged. Pick another name.") from None
-    try:
-        with file:
-            file.write(content)
-    except BaseException:
-        path.unlink()
-        raise
 
 
 def _quoted(argument: str) -> str:

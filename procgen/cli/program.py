@@ -8,7 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from procgen.cli import check, console, edit, explain, locate, maps, new, schema
-from procgen.cli.arguments import BAD_INPUT, BAD_USAGE, DONE, INTERRUPTED, Parser
+from procgen.cli.parser import (
+    BAD_INPUT,
+    BAD_USAGE,
+    DONE,
+    INTERRUPTED,
+    Parser,
+    with_negatives_as_values,
+)
 from procgen.errors import ConfigError, ProcgenError
 
 COMMANDS = (new, maps, check, explain, locate, edit, schema)
@@ -40,7 +47,7 @@ def _run(arguments: Sequence[str] | None) -> int:
     try:
         if not words:
             parser.exit(BAD_USAGE, parser.format_help())
-        options, spare = parser.parse_known_args(words)
+        options, spare = parser.parse_known_args(with_negatives_as_values(words))
         if spare:
             options.parser.error(_unexpected(spare, options))
         with warnings.catch_warnings():
@@ -70,7 +77,7 @@ def _parser() -> Parser:
 def _unexpected(spare: list[str], options: argparse.Namespace) -> str:
     forgot_flag = "output" in options and not options.output and not spare[0].startswith("-")
     fix = f". To write a file, say -o {spare[0]}" if forgot_flag and Path(spare[0]).suffix else ""
-    return f"unrecognized arguments: {' '.join(spare)}{fix}"
+    return f"unrecognized arguments: {' '.join(map(str.strip, spare))}{fix}"
 
 
 class _ShowVersion(argparse.Action):

@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from procgen.cli import console
-from procgen.cli.arguments import DONE, Commands, Parser
+from procgen.cli.parser import DONE, Commands, Parser
 from procgen.export.files import replacing
 
 EXAMPLES = """\

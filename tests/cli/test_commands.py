@@ -81,6 +81,21 @@ def test_explain_takes_negative_coordinates_and_seeds(procgen):
     assert out.count("WINS") == 1
 
 
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("map country.yaml --size 4 --at -40,-15", "at -40,-15,"),
+        ("map --at -40,15 --seed -4,5 --size 4 country.yaml", "at -40,15, seed -4,5,"),
+        ("map country.yaml --size 4 --seed -5x -o -1.txt", "Wrote -1.txt"),
+        ("explain --seed=-5 country.yaml -3,4", "-3,4 is "),
+        ("explain country.yaml -- -3,-4", "-3,-4 is "),
+    ],
+)
+def test_a_value_may_start_with_a_minus_sign(procgen, line, words):
+    status, out, err = procgen(line)
+    assert (status, words in out + err) == (0, True)
+
+
 @pytest.mark.parametrize("name", ["sea", "oak", "hut"])
 def test_what_locate_prints_can_be_explained(procgen, name):
     found = procgen(f"locate country.yaml {name} --near -200,-300").out
@@ -147,6 +162,8 @@ def test_edit_hands_over_to_the_editor_and_reports_a_missing_display(procgen, mo
         ("map country.yaml -p 4", 2, "--pixels-per-tile"),
         ("map country.yaml --field moisture -o map.tmj", 2, "--field"),
         ("explain country.yaml", 2, "X,Y"),
+        ("explain country.yaml -1.5,2", 2, "'-1.5,2'"),
+        ("map country.yaml -1,2", 2, "arguments: -1,2"),
         ("map contry.yaml", 1, "country.yaml"),
         ("map .", 1, "folder"),
         ("map country.yaml --field wet", 1, "'wet'"),
