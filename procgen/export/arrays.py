@@ -1,7 +1,8 @@
 """A map as NumPy arrays in an ``.npz`` file, which loads without pickle."""
 
+import zipfile
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ from procgen.world import World
 from procgen.world.names import known_name
 
 MAX_SIDE = 4096  # samples
+FIELD_PREFIX = "field_"
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -42,7 +44,21 @@ def write_npz(
         if field is None and objects:
             arrays["object_names"] = np.array(found.names, np.str_)
             arrays["objects"] = np.stack([found.kinds, found.x, found.y], axis=1)
-        np.savez_compressed(file, **arrays)  # type: ignore[arg-type]
+        _write_archive(file, arrays)
+
+
+def _write_archive(file: BinaryIO, arrays: Arrays) -> None:
+    """As ``numpy.savez_compressed``, but for the fields.
+
+    Deflating noise saves a seventh of its size, and takes many times as long as making it.
+    """
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, values in arrays.items():
+            entry = zipfile.ZipInfo(f"{name}.npy")
+            is_field = name.startswith(FIELD_PREFIX)
+            entry.compress_type = zipfile.ZIP_STORED if is_field else zipfile.ZIP_DEFLATED
+            with archive.open(entry, "w") as member:
+                np.save(member, values, allow_pickle=False)
 
 
 def _gather(
@@ -61,6 +77,6 @@ def _gather(
 
 def _grids(area: Area, field: str | None) -> Arrays:
     if field is not None:
-        return {f"field_{field}": area.fields[field]}
-    fields = {f"field_{name}": values for name, values in area.fields.items()}
+        return {FIELD_PREFIX + field: area.fields[field]}
+    fields = {FIELD_PREFIX + name: values for name, values in area.fields.items()}
     return dict(fields, biomes=area.biomes, depth=area.depth, solid=area.solid, flow=area.flow)

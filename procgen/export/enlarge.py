@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from procgen.terrain.area import Area
-from procgen.units import BiomeIds, Floats
+from procgen.units import BiomeIds, Bools, Floats
 from procgen.world.borders import BORDER_APRON, border_distances
 from procgen.world.shoreline import APRON, shore_levels
 
@@ -26,6 +26,8 @@ class Zoom(NamedTuple):
 
     def squares(self, values: NDArray[Any]) -> NDArray[Any]:
         """Repeat each sample over its pixels."""
+        if self.factor == 1:  # `repeat` would still copy, and it holds the GIL
+            return values[self.part]
         return values[self.part].repeat(self.factor, axis=0).repeat(self.factor, axis=1)
 
     def smooth(self, values: Floats) -> Floats:
@@ -52,8 +54,8 @@ def enlarge_shore(area: Area, zoom: Zoom) -> Floats:
     """Roughly each pixel's distance from the shore in samples, up to 1; positive in water."""
     if zoom.factor == 1 or area.config.look.style == "tiles":
         return zoom.squares(area.water * np.float32(2) - 1)
-    walls = np.array([biome.solid and not biome.water for biome in area.config.biomes])
-    masks = (np.pad(mask, APRON, mode="edge") for mask in (area.water, walls.take(area.biomes)))
+    walls = _is_wall(area).take(area.biomes)
+    masks = (np.pad(mask, APRON, mode="edge") for mask in (area.water, walls))
     return zoom.smooth(shore_levels(*masks))
 
 
@@ -62,8 +64,7 @@ def enlarge_biomes(area: Area, zoom: Zoom, shore: Floats) -> BiomeIds:
     squares = zoom.squares(area.biomes)
     if zoom.factor == 1 or area.config.look.style == "tiles":
         return squares
-    biomes, wet = area.config.biomes, shore > 0
-    is_wall = np.array([biome.solid and not biome.water for biome in biomes])
+    biomes, is_wall, wet = area.config.biomes, _is_wall(area), shore > 0
     distances = border_distances(np.pad(area.biomes, BORDER_APRON, mode="edge"))
     rounded, best = squares.copy(), np.zeros(squares.shape, np.float32)
     for index in np.unique(area.biomes):
@@ -74,3 +75,8 @@ def enlarge_biomes(area: Area, zoom: Zoom, shore: Floats) -> BiomeIds:
         np.copyto(rounded, index, where=wins)
         np.copyto(best, weight, where=wins)
     return np.where(is_wall.take(squares), squares, rounded)
+
+
+def _is_wall(area: Area) -> Bools:
+    """For each biome, whether it is solid land."""
+    return np.array([biome.solid and not biome.water for biome in area.config.biomes])

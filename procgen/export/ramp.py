@@ -5,6 +5,7 @@
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from procgen.export.shading import Pixels
 from procgen.terrain import Terrain
@@ -25,7 +26,7 @@ def paint_field(values: Floats, low: float = 0.0, high: float = 1.0) -> Pixels:
     return RAMP.take(grade(values[::-1], low, high, len(RAMP)), axis=0)
 
 
-def grade(values: Floats, low: float, high: float, grades: int) -> Pixels:
+def grade(values: Floats, low: float, high: float, grades: int) -> NDArray[np.uint8]:
     """Which of ``grades`` equal parts of ``low..high`` each value is in, or is nearest to."""
     fraction = (values.astype(np.float64) - low) / ((high - low) or 1)
     return (fraction * grades).clip(0, grades - 1).astype(np.uint8)

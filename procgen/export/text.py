@@ -26,6 +26,7 @@ def text_map(
     """The lines of a framed map with north at the top, each ending in a newline."""
     extent = extent.checked(MAX_SIDE, "a text map")
     field = None if field is None else known_name(field, world.config.fields, "field")
+    objects = objects and extent.step == 1
     low, high = (0.0, 1.0) if field is None else field_range(world.terrain, field)
 
     def spell(piece: Extent) -> NDArray[np.str_]:
@@ -49,7 +50,7 @@ def text_map(
 def _symbols(area: Area, objects: bool) -> NDArray[np.str_]:
     symbols = np.array([biome.symbol for biome in area.config.biomes], "U1")[area.biomes]
     for kind, rule in enumerate(area.config.objects):
-        if objects and rule.symbol and area.step == 1:
+        if objects and rule.symbol:
             these = area.objects.select(area.objects.kinds == kind)
             symbols[these.y - area.y, these.x - area.x] = rule.symbol
     return symbols

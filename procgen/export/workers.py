@@ -1,7 +1,8 @@
 """Spread an export over the cores, in order and in bounded memory.
 
-Threads, not processes: noise, shading and compression run without the GIL, and threads share the
-solved rivers. A process each would solve them again, and hold its own copy of numba.
+Threads, not processes: they share the solved rivers, which each process would solve again, with its
+own copy of numba. Noise and compression run without the GIL, but the many small NumPy calls of
+rivers, structures and objects hold it, so twice the cores give well under twice the speed.
 """
 
 import os

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -86,6 +87,10 @@ def test_a_text_file_holds_what_is_printed(procgen):
     assert Path("map.TXT").read_text("utf-8") == printed
 
 
+def test_an_overviews_legend_has_no_objects_as_its_map_has_none(procgen):
+    assert "oak" not in procgen("map country.yaml --legend --step 2").out
+
+
 def test_a_field_as_text_is_denser_where_it_is_higher(procgen):
     rows = inside(procgen("map country.yaml --field moisture --at 0,0 --size 60x40").out)
     grades = np.array([[" .:-=+*#%@".index(symbol) for symbol in row] for row in rows[::-1]])
@@ -118,6 +123,13 @@ def test_an_npz_holds_the_area(procgen):
         names = saved["object_names"]
         assert [(names[kind], x, y) for kind, x, y in saved["objects"]] == list(area.objects)
         assert (saved["origin"].tolist(), saved["biome_names"][2]) == ([-300, -20], "grass")
+
+
+def test_an_npz_deflates_all_but_the_fields(procgen):
+    procgen("map country.yaml --size 8 -o map.npz")
+    with zipfile.ZipFile("map.npz") as archive:
+        stored = {one.filename for one in archive.infolist() if not one.compress_type}
+    assert stored == {"field_elevation.npy", "field_moisture.npy"}
 
 
 def test_an_npz_of_one_field_holds_no_other(procgen):
