@@ -3,8 +3,6 @@
 import os
 from pathlib import Path
 
-import yaml
-
 from procgen.config.dump import to_mapping
 from procgen.config.loader import ConfigSource, load, load_config
 from procgen.config.model import Config
@@ -26,10 +24,10 @@ def copy_config(config: ConfigSource, path: str | os.PathLike[str]) -> None:
     Raises:
         FileExistsError: Something is already at ``path``.
     """
+    from procgen.config.emit import file_text  # here, to keep `import procgen` quick
+
     rules, path = load_config(config), Path(path).absolute()
-    text = _own_text(rules, path) or yaml.safe_dump(
-        to_mapping(rules), sort_keys=False, allow_unicode=True, default_flow_style=None, width=100
-    )
+    text = _own_text(rules, path) or file_text(to_mapping(rules))
     file = path.open("xb")
     try:
         with file:

@@ -1,12 +1,13 @@
 """Turns a Config back into plain data."""
 
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import is_dataclass
 from typing import Any
 
 from procgen.config.formula import Formula
 from procgen.config.keys import Color, Share
 from procgen.config.model import Config
+from procgen.config.shapes import record_of
 
 
 def to_mapping(config: Config) -> dict[str, Any]:
@@ -28,6 +29,7 @@ def to_plain(value: Any) -> Any:
         case tuple() | list():
             return [to_plain(item) for item in value]
     if is_dataclass(value):
-        keys = {key.name: getattr(value, key.name) for key in fields(value) if key.metadata}
+        section: type = type(value)
+        keys = {name: getattr(value, name) for name in record_of(section).keys}
         return {name: to_plain(item) for name, item in keys.items() if item is not None}
     return value

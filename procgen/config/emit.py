@@ -1,4 +1,4 @@
-"""Writes a value as one line of YAML, in the style of the presets.
+"""Writes plain data as YAML that this package reads back the same.
 
 >>> flow_text({"name": "no", "below": "35%", "scale": [12.0, 0.5], "warp": None})
 '{name: "no", below: 35%, scale: [12, 0.5], warp: null}'
@@ -14,11 +14,31 @@ import yaml
 from procgen.config.nodes import Items, Node, Scalar, Table
 from procgen.config.scalars import is_flag
 
-_NEEDS_NO_QUOTES = re.compile(r"[^\W\d][\w-]*|[0-9.]+%")
+_WORD_OR_SHARE = re.compile(r"[^\W\d][\w-]*|[0-9.]+%")
+
+
+class _Dumper(yaml.SafeDumper):
+    """PyYAML quotes text by YAML 1.1, and so would leave ``1e3`` to be read as a number."""
+
+    def represent_text(self, text: str) -> yaml.ScalarNode:
+        is_rows = "\n" in text and text.isascii()  # a wide space is kept only in quotes
+        style = "|" if is_rows else None if _needs_no_quotes(text) else '"'
+        return self.represent_scalar("tag:yaml.org,2002:str", text, style)
+
+
+_Dumper.add_representer(str, _Dumper.represent_text)
+
+
+def file_text(data: dict[str, Any]) -> str:
+    """Plain data as a whole file."""
+    return yaml.dump(
+        data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None,
+        width=math.inf,
+    )  # fmt: skip
 
 
 def flow_text(data: Any, *, ascii_only: bool = False) -> str:
-    """Plain data as YAML in brackets."""
+    """Plain data as one line, in brackets, in the style of the presets."""
 
     def write(value: Any) -> str:
         match value:
@@ -54,10 +74,12 @@ def node_text(node: Node) -> str:
 
 
 def _text(text: str, ascii_only: bool) -> str:
-    is_keyword = is_flag(text) or text.lower() == "null"
-    if _NEEDS_NO_QUOTES.fullmatch(text) and not is_keyword and (text.isascii() or not ascii_only):
-        return text
-    return _quoted(text, ascii_only)
+    is_bare = _needs_no_quotes(text) and (text.isascii() or not ascii_only)
+    return text if is_bare else _quoted(text, ascii_only)
+
+
+def _needs_no_quotes(text: str) -> bool:
+    return bool(_WORD_OR_SHARE.fullmatch(text)) and not is_flag(text) and text.lower() != "null"
 
 
 def _quoted(text: str, ascii_only: bool) -> str:

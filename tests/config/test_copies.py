@@ -17,6 +17,22 @@ def test_a_config_with_no_file_is_written_out_to_the_same_rules(name, tmp_path):
     assert load_config(tmp_path / "mine.yaml") == rules
 
 
+@pytest.mark.parametrize("text", ["1e3", "0o17", "-.5", "nUll", "a\xa0b", "a\u2028b", " a\nb"])
+def test_text_that_looks_like_something_else_is_still_text_in_the_copy(text, tmp_path):
+    rules = load_config({"biomes": [{"name": "moss", "properties": {text: [text, 1.0, 1e30]}}]})
+    copy_config(rules, tmp_path / "mine.yaml")
+    assert repr(load_config(tmp_path / "mine.yaml").biomes) == repr(rules.biomes)
+
+
+def test_a_written_out_entry_starts_with_its_name_and_keeps_its_rows(tmp_path):
+    hut = {"name": "hut", "layout": " ..\n..."}
+    rules = load_config({"biomes": [{"name": "moss"}], "structures": [hut]})
+    copy_config(rules, tmp_path / "mine.yaml")
+    assert "\n- name: hut\n" in (tmp_path / "mine.yaml").read_text()
+    assert "\n     ..\n    ...\n" in (tmp_path / "mine.yaml").read_text()
+    assert load_config(tmp_path / "mine.yaml") == rules
+
+
 def test_a_copy_in_another_folder_does_not_lose_what_it_extends(tmp_path):
     (tmp_path / "base.yaml").write_text("biomes: [{name: moss}]")
     (tmp_path / "top.yaml").write_text("extends: base.yaml\nseed: 7")
