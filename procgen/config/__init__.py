@@ -13,7 +13,7 @@ defaults    What was left out is filled in.
 """
 
 from procgen.config.dump import to_mapping
-from procgen.config.loader import ConfigSource, load_config, locate_key
+from procgen.config.loader import ConfigSource, load_config
 from procgen.config.model import Config
 
-__all__ = ["Config", "ConfigSource", "load_config", "locate_key", "to_mapping"]
+__all__ = ["Config", "ConfigSource", "load_config", "to_mapping"]

@@ -16,7 +16,7 @@ class Biome(BiomeLook, Conditional):
 
     name: str = key(REQUIRED, "Unique among biomes, objects and structures.")
     natural: bool = key(True, "False: only rivers, structures and edits place it.")
-    symbol: str = key(None, "Its character in text maps. Default: the first of the name.")
+    symbol: str = key(None, "Its character in text maps. Default: the name's initial.")
     water: bool = key(False, "It is water, and ripples.")
     depth: float = key(1.0, "Water: its depth. Waves are slower in the shallows.", 0, 1)
     solid: bool = key(False, "It stops walkers. Solid water stops neither boats nor sight.")

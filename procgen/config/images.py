@@ -39,10 +39,7 @@ def read_sprite(node: Scalar, report: Report) -> str:
 
 
 def _check(path: Path, written: str) -> None:
-    from PIL import (
-        Image,
-        UnidentifiedImageError,
-    )  # slow to import, and most configs never come here
+    from PIL import Image, UnidentifiedImageError  # slow to import, and seldom needed
 
     if not is_file(path):
         near = nearest(path.name, _names_beside(path))

@@ -25,7 +25,7 @@ class Config:
     seed: int | str = key(0, "Picks the world: any whole number or text.")
     fields: Mapping[str, Field] = key(FrozenMap(), "Named noise, or formulas over other fields.")
     biomes: tuple[Biome, ...] = key(REQUIRED, "The kinds of ground. The first match wins.")
-    despeckle: bool = key(False, "Give a tile that is alone in its biome to a neighbor's.")
+    despeckle: bool = key(False, "Merge each lone tile into a neighboring biome.")
     rivers: Rivers | None = key(None, "Rivers. Default: none.")
     objects: tuple[ObjectRule, ...] = key((), "Trees, rocks and other things on one tile.")
     structures: tuple[Structure, ...] = key((), "Buildings and landmarks.")

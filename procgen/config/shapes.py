@@ -24,7 +24,7 @@ from procgen.config.scalars import is_flag, is_number
 
 
 class Leaf(enum.Enum):
-    """A kind of single value. Each has its description for a value."""
+    """A kind of single value. A member's value is how messages describe it."""
 
     FLAG = "true or false"
     TEXT = "text"

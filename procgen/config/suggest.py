@@ -6,7 +6,6 @@
 'Choose from: smooth, tiles.'
 """
 
-import difflib
 from collections.abc import Iterable
 from itertools import islice
 
@@ -32,6 +31,8 @@ _OTHER_TERMS = {
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
     """The known word that was most likely meant, if any is close."""
+    import difflib  # only a mistake needs it
+
     folded = {name.casefold(): name for name in islice(known, MAX_COMPARED) if name}
     close = difflib.get_close_matches(word[:MAX_QUOTED].casefold(), folded, n=1)
     return folded[close[0]] if close else None

@@ -5,7 +5,7 @@ import pickle
 import pytest
 
 from procgen import ConfigError, load_config
-from procgen.config import locate_key
+from procgen.config.loader import locate_key
 from tests.config.samples import FULL
 
 # What to change in the sample, what to put there, and words that the one error must hold.
