@@ -28,10 +28,8 @@ class Chart:
 
     def __init__(self, preview: Preview, field: str, axis: tuple[float, float], width: int) -> None:
         self._preview, self._field, self._axis, self._width = preview, field, axis, width
-        values, kinds = (
-            preview.landscape.samples[field].astype(np.float64),
-            len(preview.config.biomes),
-        )
+        values = preview.landscape.samples[field].astype(np.float64)
+        kinds = len(preview.config.biomes)
         column = np.floor((values - axis[0]) / (axis[1] - axis[0]) * width)
         inside = (column >= 0) & (column < width)
         cells = column[inside].astype(np.intp) * kinds + preview.sampled_biomes[inside]
@@ -67,10 +65,8 @@ class Chart:
 
 def _smoothed(counts: NDArray[np.intp], cuts: list[int]) -> Doubles:
     """Each row averaged with those near it, but never across a cut."""
-    rows, edges = (
-        np.arange(len(counts)),
-        np.unique(np.clip([0, *cuts, len(counts)], 0, len(counts))),
-    )
+    rows = np.arange(len(counts))
+    edges = np.unique(np.clip([0, *cuts, len(counts)], 0, len(counts)))
     part = edges.searchsorted(rows, "right")
     first = np.maximum(rows - SMOOTHING, edges[part - 1])
     last = np.minimum(rows + SMOOTHING + 1, edges[part])

@@ -65,9 +65,12 @@ def dials_of(name: str, field: NoiseField) -> list[Dial]:
     def dial(key: str, low: float, high: float, decimals: int | None) -> Dial:
         return Dial(key, getattr(field, key), low, high, decimals, _setter(name, key), _doc(key))
 
+    if isinstance(field.scale, tuple):
+        scales = _pair_of_scales(name, *field.scale)
+    else:
+        scales = [dial("scale", *SCALES, None)]
     return [
-        *(_pair_of_scales(name, *field.scale) if isinstance(field.scale, tuple) else []),
-        *([] if isinstance(field.scale, tuple) else [dial("scale", *SCALES, None)]),
+        *scales,
         dial("octaves", 1, max(field.octaves, 10), 0),
         dial("gain", 0, max(field.gain, 1), 2),
         dial("lacunarity", 1, max(field.lacunarity, 4), 2),
@@ -82,8 +85,9 @@ def switches_of(name: str, field: NoiseField) -> list[Switch]:
         reset = {} if field.output == "distance" else _setter(name, "output")("distance")
         return {**({} if kind == "cellular" else reset), **_setter(name, "noise")(kind)}
 
+    keys = ("noise", "fractal", "output") if field.noise == "cellular" else ("noise", "fractal")
     switches = []
-    for key in ("noise", "fractal", "output")[: 3 if field.noise == "cellular" else 2]:
+    for key in keys:
         shape = record_of(NoiseField).keys[key].shape
         assert isinstance(shape, Choice)
         changes = set_kind if key == "noise" else _setter(name, key)

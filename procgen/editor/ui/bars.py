@@ -96,7 +96,7 @@ class StatusBar(Panel):
     """What the last command did; or else what the thing under the pointer is for.
 
     Attributes:
-        advice: That last.
+        advice: What the thing under the pointer is for.
         is_busy: Whether the map is still getting finer.
     """
 

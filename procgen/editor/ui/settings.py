@@ -91,7 +91,8 @@ class Settings(Panel):
     def _paint_formula(self, pen: Pen, formula: Formula) -> None:
         room = self.width - 2 * theme.PADDING
         lines = wrapped(formula.text, room - 20, 12)
-        lines[MOST_LINES - 1 :] = [" ".join(lines[MOST_LINES - 1 :])] * (len(lines) >= MOST_LINES)
+        if len(lines) > MOST_LINES:  # the last takes the rest, and so ends in an ellipsis
+            lines[MOST_LINES - 1 :] = [" ".join(lines[MOST_LINES - 1 :])]
         top, height = theme.HEADING + 2, LINE * len(lines) + 16
         pen.box(theme.PADDING, top, room, height, theme.WELL)
         for index, line in enumerate(lines):
