@@ -3,6 +3,8 @@
 ============  ==========================================================
 ``__main__``  The command line.
 ``session``   Which world is played, and where it is saved.
+``steps``     Spreads long work over frames.
+``units``     Tiles, pixels and a little geometry.
 ``rules``     What happens. It neither draws nor reads input.
 ``ui``        Keys and mouse in; pictures and sounds out.
 ``art``       The hero, the boat and the icons, painted with Pillow.

@@ -51,7 +51,7 @@ class Session:
         world = World.open(path)
         source = world.data.get(SOURCE_KEY)
         session = cls(world, source if isinstance(source, str) else None, path)
-        if not session._is(config, seed):
+        if not session._is_asked_for(config, seed):
             raise SaveError(
                 f"{path} holds another world ({session.title}), and is unchanged."
                 " Leave out CONFIG and --seed to resume it, or save to another file."
@@ -112,7 +112,7 @@ class Session:
         self.source = str(path)
         return path
 
-    def _is(self, config: str | None, seed: str | None) -> bool:
+    def _is_asked_for(self, config: str | None, seed: str | None) -> bool:
         """Whether the command line asks for this very world. Its file may have been edited."""
         world = self.world
         if seed is not None and World(world.config, seed).seed != world.seed:

@@ -9,8 +9,7 @@ import arcade
 from demo_game.rules import ground
 from demo_game.rules.hero import Hero
 from demo_game.rules.news import Felled, News, Notice, Sound
-from demo_game.rules.props import prop
-from demo_game.rules.quest import LANTERN_SIZE
+from demo_game.rules.props import LANTERN_SIZE, prop
 from demo_game.units import TILE_SIZE, Point, Tile, ahead, bearing, middle_of, tile_of, within
 from procgen.arcade import Throw, WorldLayer
 

@@ -7,6 +7,8 @@ import arcade
 from demo_game.units import ART_SCALE
 from procgen.arcade import art_texture
 
+LANTERN_SIZE = 1.35
+
 _texture = cache(art_texture)
 
 

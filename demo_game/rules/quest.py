@@ -7,14 +7,15 @@ import arcade
 from demo_game.rules.compass import Compass
 from demo_game.rules.news import Lit, News, Notice, Sound
 from demo_game.rules.progress import Progress
-from demo_game.rules.props import prop
+from demo_game.rules.props import LANTERN_SIZE, prop
 from demo_game.rules.shrines import LIT, REACH, Shrine
 from demo_game.units import Point, ahead
 from procgen.arcade import WorldLayer
 
 NEAR = 32  # tiles from the shrine at which its lantern is set afloat
-ASTRAY = 6  # tiles outside the circle at which that lantern is given up, and another set afloat
-LANTERN_SIZE = 1.35
+ASTRAY = 6  # tiles beyond its mooring at which that lantern is given up, and another set afloat
+FAIR_TRY = 15  # stones thrown at one shrine, after which its circle shrinks
+SHRINK, SMALLEST_CIRCLE = 0.5, REACH - 1  # tiles; the first for each further stone
 FANFARE = 12  # drops that fall around a shrine as it lights
 MOST_LANTERNS = 12  # that the player has thrown; the oldest goes out
 
@@ -37,9 +38,13 @@ class Quest:
 
     @property
     def circle(self) -> float:
-        """Tiles around the shrine within which a lantern may not be dropped."""
-        shrine = self.compass.target
-        return math.dist(shrine.place, shrine.mooring) - 0.5 if shrine else 0
+        """Tiles around the shrine within which a lantern may not be dropped.
+
+        A config's water may be too dead to carry a lantern. So the circle shrinks for a player who
+        keeps trying, until a lantern can be thrown right to the shrine.
+        """
+        shrunk = SHRINK * max(self._stones - FAIR_TRY, 0)
+        return max(self._lane - 0.5 - shrunk, SMALLEST_CIRCLE)
 
     def look_again(self) -> None:
         """Forget the present shrine: it is lit, or the rules have changed."""
@@ -60,7 +65,10 @@ class Quest:
     def count_stone(self, place: Point) -> None:
         """Note a stone that has come down in the water."""
         shrine = self.compass.target
-        self._stones += bool(shrine and math.dist(place, shrine.place) < self.circle + ASTRAY)
+        if shrine and math.dist(place, shrine.place) < self._lane + ASTRAY:
+            self._stones += 1
+            if self._stones == FAIR_TRY + 1:
+                self._news.append(Notice("The circle shrinks with each stone now"))
 
     def update(self, player: Point) -> None:
         """Follow the compass, and see whether a lantern has arrived."""
@@ -75,11 +83,16 @@ class Quest:
                 self._put_out(lantern)
         if shrine is None or math.dist(player, shrine.place) > NEAR:
             return
-        if self.lantern is None or self._distance(self.lantern, shrine) > self.circle + ASTRAY:
+        if self.lantern is None or self._distance(self.lantern, shrine) > self._lane + ASTRAY:
             self._set_afloat(shrine)
         for lantern in self._arrivals(shrine, REACH)[:1]:
             self._put_out(lantern)
             self._light(shrine)
+
+    @property
+    def _lane(self) -> float:
+        shrine = self.compass.target
+        return math.dist(shrine.place, shrine.mooring) if shrine else 0
 
     def _arrivals(self, shrine: Shrine, reach: float) -> list[arcade.BasicSprite]:
         lanterns = [*self._thrown, *([self.lantern] if self.lantern else [])]
@@ -110,7 +123,8 @@ class Quest:
             world.place_object(LIT, *shrine.tile)
         for drop in range(FANFARE):
             self._land.water.splash(*ahead(shrine.place, drop * math.tau / FANFARE, REACH), 1.2)
-        means = {0: "without a stone", 1: "with one stone"}.get(self._stones)
-        cheer = f"Shrine {len(lit)} is lit, {means or f'with {self._stones} stones'}!"
+        few = {0: "without a stone", 1: "with one stone"}
+        means = few.get(self._stones, f"with {self._stones} stones")
+        cheer = f"Shrine {len(lit)} is lit, {means}!"
         self._news += Lit(shrine.place), Sound("chime", shrine.place), Notice(cheer, proud=True)
         self.look_again()

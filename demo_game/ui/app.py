@@ -128,4 +128,4 @@ class App:
         self.session.save()
 
     def _tell(self, text: str) -> None:
-        self.play.hud.tell(Notice(text))
+        self.play.hud.messages.tell(Notice(text))

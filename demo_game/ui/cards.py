@@ -7,7 +7,6 @@ from arcade import Texture
 
 from demo_game.art.icons import icon
 from demo_game.rules.hands import Item
-from demo_game.ui.overlay import texture_of
 from demo_game.ui.sheet import (
     ALARM,
     DARK,
@@ -22,6 +21,7 @@ from demo_game.ui.sheet import (
     shortened,
     text_width,
 )
+from demo_game.ui.textures import texture_of
 
 CONTROLS = (
     ("W A S D", "Walk, or use the arrows"),

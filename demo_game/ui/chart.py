@@ -1,16 +1,16 @@
 """A map of an endless world, painted a square at a time as it is needed."""
 
 import math
-import time
-from collections.abc import Iterator
 
 from arcade import Texture
 
-from demo_game.ui.overlay import texture_of
+from demo_game.steps import Steps, work_on
+from demo_game.ui.textures import texture_of
 from demo_game.units import Point, Tile
 from procgen import World, map_image
 
 MOST_PIECES = 64  # kept, besides those on show
+MARGIN = 8  # tiles; shading looks a little way past a piece's edge
 
 
 class Chart:
@@ -30,7 +30,8 @@ class Chart:
         self._pieces: dict[Tile, Texture] = {}
         self._stale: set[Tile] = set()
         self._revision = world.revision
-        self._job: Iterator[None] = iter(())
+        self._wanted: list[Tile] = []
+        self._job = self._paint_wanted()
 
     def keys(self, middle: Point, reach: Point) -> list[Tile]:
         """The pieces within so many tiles of a point, across and up; the nearest first."""
@@ -48,21 +49,25 @@ class Chart:
     def work(self, keys: list[Tile], budget: float) -> None:
         """Paint those of these pieces that need it, until ``budget`` seconds have gone."""
         self._follow_world()
-        deadline = time.perf_counter() + budget
-        while time.perf_counter() < deadline:
-            if next(self._job, "done"):
-                due = (key for key in keys if key not in self._pieces or key in self._stale)
-                if (key := next(due, None)) is None:
-                    return
-                self._job = self._paint(key)
-                self._forget(keep=keys)
+        self._wanted = keys
+        if work_on(self._job, budget):
+            self._job = self._paint_wanted()  # for whatever is wanted next
 
-    def _paint(self, key: Tile) -> Iterator[None]:
+    def _paint_wanted(self) -> Steps[None]:
+        while due := [key for key in self._wanted if key not in self._pieces or key in self._stale]:
+            yield from self._paint(due[0])
+            self._forget(keep=self._wanted)
+
+    def _paint(self, key: Tile) -> Steps[None]:
         x, y, side = key[0] * self.span, key[1] * self.span, self._samples
-        if self._step == 1:  # shading looks a little way past the edge
-            yield from self._world.preload(x - 8, y - 8, side + 16, side + 16)
+        if self._step == 1:
+            wider = side + 2 * MARGIN
+            yield from self._world.preload(x - MARGIN, y - MARGIN, wider, wider)
         scale = self.pixels // side
-        image = map_image(self._world, x, y, side, side, self._step, pixels_per_tile=scale)
+        # No objects: the first of each kind would hold up a frame while its art was painted.
+        image = map_image(
+            self._world, x, y, side, side, self._step, pixels_per_tile=scale, objects=False
+        )
         self._pieces[key] = texture_of(image)
         self._stale.discard(key)
         self.version += 1

@@ -9,7 +9,7 @@ from demo_game.art.boat import HEADINGS, STROKES, paint_boat
 from demo_game.art.hero import FRAMES, Facing, Pose, paint_hero
 from demo_game.rules.hands import Hands
 from demo_game.rules.hero import Hero
-from demo_game.ui.overlay import texture_of
+from demo_game.ui.textures import texture_of
 from demo_game.units import bearing, eased
 
 FACINGS: tuple[Facing, ...] = "east", "north", "west", "south"

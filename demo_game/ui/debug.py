@@ -1,8 +1,8 @@
 """The debug overlay: frame time, chunks and awake blocks."""
 
 from demo_game.rules.game import Game
-from demo_game.ui.overlay import repaint, texture_of
 from demo_game.ui.sheet import DIM, GLASS, Sheet, shortened
+from demo_game.ui.textures import repaint, texture_of
 from demo_game.units import tile_of
 
 INTERVAL = 0.5  # seconds between readings

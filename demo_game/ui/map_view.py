@@ -58,7 +58,7 @@ class MapView(arcade.View):
             overlay.put(cards.pill(across, TEXT), (MARGIN, height - MARGIN), TOP_LEFT)
             hints = cards.key_hints(("Drag", "Move"), ("Wheel", "Zoom"), ("M", "Close"))
             overlay.put(hints, (width / 2, MARGIN), BOTTOM)
-            self._app.play.hud.draw_messages()
+            self._app.play.hud.messages.draw()
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
         if symbol in (key.M, key.ESCAPE):

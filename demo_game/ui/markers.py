@@ -8,12 +8,12 @@ from demo_game.rules.quest import NEAR
 from demo_game.ui import cards
 from demo_game.ui.camera import Follower
 from demo_game.ui.overlay import BOTTOM, Overlay
-from demo_game.ui.sheet import GOLD, TEXT
+from demo_game.ui.sheet import GLASS, GOLD, TEXT
 from demo_game.units import Point, ahead, bearing, middle_of, tile_of
 
 POWER_PIPS, CIRCLE_PIPS = 16, 40
 BEHIND = 1.1  # tiles behind a lantern, where a stone pushes it best
-ARROW_GAP = 24  # points between the hero and the arrow
+ARROW_GAP = 30  # points between the hero and the arrow
 IN_SIGHT = 10  # tiles; a nearer shrine needs no arrow
 
 
@@ -39,6 +39,7 @@ class Markers:
         point = self.at(hands.target)
         put(cards.outline(16, 8, TEXT), point, opacity=0.85)
         if hands.held_for and hands.held_for > 0.12 and hands.item is not Item.LANTERN:
+            put(cards.outline(56, 28, GLASS, 12), point)
             for pip in range(POWER_PIPS):
                 is_lit = pip < hands.power * POWER_PIPS
                 where = ahead(point, math.pi / 2 - pip * math.tau / POWER_PIPS, 22)
@@ -55,8 +56,9 @@ class Markers:
         arrow = ahead(
             (x, y), angle, ARROW_GAP + 1.1 * self._points_per_tile + 3 * math.sin(4 * time)
         )
-        opacity = min((distance - IN_SIGHT) / 3, 0.9)
-        put(cards.mark("needle", 20), arrow, angle=-math.degrees(angle), opacity=opacity)
+        opacity = min((distance - IN_SIGHT) / 3, 1)
+        put(cards.outline(32, 16, GLASS, 16), arrow, opacity=opacity)  # gold is lost on sand
+        put(cards.mark("needle", 18), arrow, angle=-math.degrees(angle), opacity=opacity)
         if distance > NEAR:
             return
         for pip in range(CIRCLE_PIPS):

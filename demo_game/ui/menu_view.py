@@ -10,8 +10,9 @@ import arcade
 from arcade import key
 
 from demo_game.ui import keys
-from demo_game.ui.overlay import MIDDLE, texture_of
+from demo_game.ui.overlay import MIDDLE
 from demo_game.ui.sheet import DIM, GOLD, RAISED, SOLID, TEXT, Sheet, shortened
+from demo_game.ui.textures import texture_of
 from procgen import preset_names
 
 if TYPE_CHECKING:
@@ -70,7 +71,7 @@ class MenuView(arcade.View):
         with app.overlay.frame():
             app.overlay.dim(0.45)
             app.overlay.put(_card(title, note, rows, self._row), (width / 2, height / 2), MIDDLE)
-            app.play.hud.draw_messages()
+            app.play.hud.messages.draw()
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
         choices = self.choices()

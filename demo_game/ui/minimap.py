@@ -7,8 +7,9 @@ from PIL import Image
 from demo_game.rules.game import Game
 from demo_game.ui import cards
 from demo_game.ui.chart import Chart
-from demo_game.ui.overlay import TOP, Overlay, repaint, texture_of
+from demo_game.ui.overlay import TOP, Overlay
 from demo_game.ui.sheet import DENSITY, DIM, GLASS, GOLD, SOLID, TEXT, Sheet
+from demo_game.ui.textures import repaint, texture_of
 from demo_game.units import Point, ahead, bearing, middle_of, tile_of
 
 RADIUS = 72  # points
@@ -27,7 +28,9 @@ class Minimap:
         disc = Sheet(2 * RADIUS, 2 * RADIUS, TEXT, RADIUS).image
         self._mask = disc.getchannel("A")
         self._texture = texture_of(disc)
-        self._shown: object = None
+        self._shown: tuple[int, int, int] | None = None  # the hero's tile and the chart's version
+        # A world's first map takes far longer than the rest, so make one before play begins.
+        self._chart.work(self._chart.keys(game.hero.place, (0, 0)), math.inf)
 
     def update(self, budget: float = BUDGET) -> None:
         """Paint a little more ground, and move the picture if the hero is on another tile."""
@@ -64,7 +67,8 @@ class Minimap:
             label = cards.pill(f"Shrine {_roughly(math.dist(place, shrine.place))} m", GOLD, 12)
             overlay.put(label, below, TOP)
         elif game.quest.compass.has_shrines:
-            overlay.put(cards.pill("Seeking a shrine", DIM, 12), below, TOP)
+            text = "Seeking a shrine" if game.quest.compass.is_searching else "No shrine in reach"
+            overlay.put(cards.pill(text, DIM, 12), below, TOP)
 
     def _pin(self, overlay: Overlay, middle: Point, place: Point, name: str) -> None:
         hero = self._game.hero.place

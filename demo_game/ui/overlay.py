@@ -1,6 +1,5 @@
 """Draws the interface's textures over the world, all in one batch."""
 
-import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -8,6 +7,7 @@ import arcade
 from PIL import Image
 
 from demo_game.ui.sheet import DENSITY
+from demo_game.ui.textures import texture_of
 from demo_game.units import Point
 
 DESIGNED_FOR = 1280, 720  # points; the interface grows and shrinks with the window
@@ -16,23 +16,7 @@ SMALLEST_WINDOW = 720, 480  # pixels
 
 # The part of a picture that goes on the given point.
 MIDDLE, TOP, BOTTOM = (0.5, 0.5), (0.5, 1.0), (0.5, 0.0)
-TOP_LEFT, TOP_RIGHT, BOTTOM_LEFT, BOTTOM_RIGHT = (0.0, 1.0), (1.0, 1.0), (0.0, 0.0), (1.0, 0.0)
-
-_serials = itertools.count()
-
-
-def texture_of(image: Image.Image) -> arcade.Texture:
-    """A texture, without the cost of hashing its pixels or tracing a hit box."""
-    name, no_tracing = f"demo-{next(_serials)}", arcade.hitbox.algo_bounding_box
-    return arcade.Texture(image.convert("RGBA"), hash=name, hit_box_algorithm=no_tracing)
-
-
-def repaint(texture: arcade.Texture, image: Image.Image) -> None:
-    """Change a texture in place. A new one for each change would soon fill arcade's atlas."""
-    texture.image.paste(image)
-    atlas = arcade.get_window().ctx.default_atlas
-    if atlas.has_texture(texture):
-        atlas.update_texture_image(texture)
+TOP_LEFT, BOTTOM_LEFT, BOTTOM_RIGHT = (0.0, 1.0), (0.0, 0.0), (1.0, 0.0)
 
 
 class Overlay:

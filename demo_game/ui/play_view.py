@@ -77,7 +77,7 @@ class PlayView(arcade.View):
             self._effects.show(news)
             match news:
                 case Notice():
-                    self.hud.tell(news)
+                    self.hud.messages.tell(news)
                 case Sound():
                     self.app.speaker.play(news, self.game.hero.place)
                 case Lit():
@@ -117,7 +117,7 @@ class PlayView(arcade.View):
                 self.hud.debug.is_shown = not self.hud.debug.is_shown
             case key.F4:
                 self.app.change_quality()
-                self.hud.tell(Notice(f"Quality: {self.game.land.quality}"))
+                self.hud.messages.tell(Notice(f"Quality: {self.game.land.quality}"))
 
     def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
         self._aim(x, y)  # arcade sends drags here too

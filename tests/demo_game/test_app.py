@@ -10,13 +10,13 @@ from arcade import key
 
 from demo_game.rules.hands import Item
 from demo_game.ui import cards
+from demo_game.ui.advice import STRUGGLE
 from demo_game.ui.app import SAVE_INTERVAL
 from demo_game.ui.chart import Chart
-from demo_game.ui.hud import STRUGGLE
 from demo_game.ui.overlay import SMALLEST_WINDOW
 from demo_game.ui.sheet import ALARM, GOLD, TEXT
 from procgen import World, map_image, preset_names
-from tests.demo_game.worlds import approach, coast, herd, lagoon, put, settle
+from tests.demo_game.worlds import approach, coast, herd, lagoon, put, ringed, settle
 
 
 def pixels_like(picture, color, within=40):
@@ -168,12 +168,19 @@ def test_the_advice_leads_to_the_shrine_and_out_of_trouble(launch):
     player = launch(lagoon())
     hud = player.app.play.hud
     settle(player.game.quest.compass, player.game.hero.place)
-    assert "gold arrow" in hud.advice()
+    assert "gold arrow" in hud.adviser.advice
     approach(player.game)
-    assert "behind the lantern" in hud.advice()
+    assert "behind the lantern" in hud.adviser.advice
     for _ in range(4 * STRUGGLE + 1):
         hud.update(0.25)
-    assert "Press 3" in hud.advice()
+    assert "Press 3" in hud.adviser.advice
+
+
+def test_the_advice_tells_a_sandbox_from_a_world_whose_shrines_are_out_of_reach(launch):
+    for config, words in (coast(), "No shrines here"), (ringed(0, 10, solid=True), "open walls"):
+        player = launch(config)
+        settle(player.game.quest.compass, player.game.hero.place)
+        assert words in player.app.play.hud.adviser.advice
 
 
 def test_any_text_can_be_painted():
@@ -217,7 +224,7 @@ def test_a_chart_follows_edits_and_reloads():
         before = chart.piece((0, -1)).image
         change()
         chart.work([(0, -1)], math.inf)
-        truth = map_image(world, 0, -32, 32, 32, pixels_per_tile=3).convert("RGBA")
+        truth = map_image(world, 0, -32, 32, 32, pixels_per_tile=3, objects=False).convert("RGBA")
         assert chart.piece((0, -1)).image == truth != before
 
 

@@ -5,10 +5,11 @@ import pytest
 from demo_game.rules.compass import Compass
 from demo_game.rules.hands import Item
 from demo_game.rules.news import Notice, Sound
-from demo_game.rules.shrines import LANES
+from demo_game.rules.quest import FAIR_TRY
+from demo_game.rules.shrines import LANES, REACH
 from demo_game.units import ahead, bearing, middle_of, tile_of
 from procgen import World, load_config, preset_names
-from tests.demo_game.worlds import approach, herd, lagoon, put, run, settle, use
+from tests.demo_game.worlds import approach, herd, lagoon, put, ringed, run, settle, use
 
 WITH_SHRINES = [
     name for name in preset_names() if any(o.name == "shrine" for o in load_config(name).objects)
@@ -60,6 +61,54 @@ def test_a_shrine_that_is_walled_in_or_has_no_water_is_not_offered():
                 world.set_biome(second[0] + dx, second[1] + dy, "grass")
     third = world.locate("shrine", exclude=[first, second])
     assert settle(Compass(world, []), (0.5, 0.5)).tile == third
+
+
+def with_shrines_only(config, **bounds):
+    """Where the field ``out`` is within bounds."""
+    config["structures"][0]["when"] = {"out": bounds}
+    return config
+
+
+@pytest.mark.parametrize(
+    ("ring", "is_offered"),
+    [({"solid": True}, False), ({"solid": True, "water": True}, True), ({}, True)],
+)
+def test_a_shrine_is_not_offered_behind_a_wall_however_far_out(ring, is_offered):
+    world = World(with_shrines_only(ringed(200, 120, **ring), below=70))
+    assert world.locate("shrine")
+    assert bool(settle(Compass(world, []), (0.5, 0.5))) == is_offered
+
+
+def test_the_compass_passes_over_walled_shrines_for_a_further_one():
+    config = ringed(110, 95, solid=True)
+    config["fields"]["away"] = "max(50 - out, out - 300)"
+    config["structures"][0]["when"] = {"away": {"above": 0}}
+    world = World(config)
+    assert math.dist(world.locate("shrine"), (110, 0)) < 50
+    assert math.dist(settle(Compass(world, []), (0.5, 0.5)).tile, (110, 0)) > 300
+
+
+def test_a_hero_who_is_walled_in_is_offered_a_shrine_on_digging_out():
+    world = World(ringed(0, 10, solid=True))
+    compass = Compass(world, [])
+    for x in 10, 11, 12:
+        assert settle(compass, (0.5, 0.5)) is None
+        world.set_biome(x, 0, "grass")
+    assert settle(compass, (0.5, 0.5)).tile == world.locate("shrine")
+
+
+def test_a_shrine_can_be_lit_in_water_that_carries_no_ripple(play):
+    game = play(lagoon() | {"water": {"rule": "classic", "damping": 0.01}})
+    shrine = approach(game)
+    circles = []
+    for _ in range(FAIR_TRY + 10):
+        circles.append(game.quest.circle)
+        use(game, Item.STONE, ahead(game.hero.place, bearing(shrine.place, game.hero.place), 2))
+        run(game, 2, until=lambda: not game.hands.flights)
+    assert circles[0] == circles[FAIR_TRY] > circles[FAIR_TRY + 1]
+    use(game, Item.LANTERN, ahead(shrine.place, 0, REACH - 0.4))
+    run(game, 2)
+    assert game.progress.shrines == [shrine.tile]
 
 
 def test_shrines_that_grow_as_objects_are_found_too():

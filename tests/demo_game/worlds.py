@@ -50,6 +50,15 @@ def lagoon(lit_form=True, spacing=60):
     }
 
 
+def ringed(center, radius, **ring):
+    """The lagoon, with a ring three tiles thick around a point on the x axis."""
+    config = lagoon()
+    config["fields"]["out"] = f"sqrt((x - {center}) * (x - {center}) + y * y)"
+    where = {"out": {"above": radius, "below": radius + 3}}
+    config["biomes"].insert(0, {"name": "ring", "when": where, **ring})
+    return config
+
+
 def run(game, seconds, direction=(0, 0), until=lambda: False):
     game.direction = direction
     for _ in range(round(seconds / FRAME)):
