@@ -10,9 +10,10 @@ from contextlib import contextmanager
 from types import ModuleType
 
 from procgen.errors import ProcgenError
+from procgen.kernels.heap import keep_scratch_memory
 
 BACKENDS = ("numpy", "numba")
-FAMILIES = ("noise", "scatter", "ripple")
+FAMILIES = ("noise", "channel", "scatter", "borders", "blur", "ripple")
 
 _lock = threading.RLock()  # threads that start together compile once, and warn once
 _forced: str | None = None
@@ -74,6 +75,7 @@ def _choose() -> str:
 
 def _import(family: str) -> ModuleType:
     with _lock:
+        keep_scratch_memory()
         backend = backend_name()
         try:
             module = importlib.import_module(f"procgen.kernels.{family}_{backend}")

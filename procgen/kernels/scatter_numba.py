@@ -1,7 +1,7 @@
 """The contest between candidates in numba: `scatter_numpy.spots`, with the same bits."""
 
 import numpy as np
-from numpy import float32, int32, uint8, uint32
+from numpy import float32, int32, uint8, uint32, uint64
 from numpy.typing import NDArray
 
 from procgen.kernels import hashing
@@ -84,15 +84,17 @@ def spots(
             ys[column] = uint32(uint32(place >> 8 & 0xFFF) * uint32(side)) >> 12
 
     beaten = _compete(rank, within_x, within_y, columns, side, least_square)
-    tiles, rolls, count = np.empty(len(rank), np.int64), np.empty(len(rank), float32), 0
+    tiles, ranks, count = np.empty(len(rank), np.int64), np.empty(len(rank), uint32), 0
     for row in range(REACH, rows - REACH):
         for column in range(REACH, columns - REACH):
-            cell = row * columns + column
-            if not beaten[cell]:
-                tile_x = (left + column) * side + within_x[cell] - x
-                tile_y = (bottom + row) * side + within_y[cell] - y
-                if 0 <= tile_x < width and 0 <= tile_y < height:
-                    tiles[count] = tile_y * width + tile_x
-                    rolls[count] = float32(restir(rank[cell]) >> 8) * ROLL_UNIT
-                    count += 1
-    return tiles[:count], rolls[:count]
+            # Every candidate is written, and a loser overwritten: a branch here would be a guess.
+            cell = uint64(row * columns + column)
+            tile_x = (left + column) * side + within_x[cell] - x
+            tile_y = (bottom + row) * side + within_y[cell] - y
+            tiles[uint64(count)], ranks[uint64(count)] = tile_y * width + tile_x, rank[cell]
+            is_inside = (uint64(tile_x) < uint64(width)) & (uint64(tile_y) < uint64(height))
+            count += is_inside & (beaten[cell] == 0)
+    rolls = np.empty(count, float32)
+    for i in range(count):
+        rolls[i] = float32(int32(restir(ranks[i]) >> 8)) * ROLL_UNIT
+    return tiles[:count], rolls

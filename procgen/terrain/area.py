@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from procgen.checks import whole
 from procgen.config.model import Config
 from procgen.units import BiomeIds, Bools, Floats, Ints, Rect
+
+Layer = TypeVar("Layer", bound=np.ndarray)
 
 
 class WorldObject(NamedTuple):
@@ -68,12 +70,24 @@ class Objects:
         """Those picked by a mask or an index array."""
         return Objects(self.names, self.kinds[which], self.x[which], self.y[which])
 
+    def within(self, rect: Rect) -> Objects:
+        """Those on a rectangle of tiles."""
+        first, last = self.y.searchsorted((rect.y, rect.top))
+        x = self.x[first:last]
+        return self.select(((x >= rect.x) & (x < rect.right)).nonzero()[0] + first)
+
     def joined(self, *others: Objects) -> Objects:
         """These and the others together, in order."""
         parts = (self, *others)
         x, y = np.concatenate([p.x for p in parts]), np.concatenate([p.y for p in parts])
         kinds = np.concatenate([part.kinds for part in parts])
-        return Objects(self.names, kinds, x, y).select(np.lexsort((x, y)))
+        return Objects(self.names, kinds, x, y).select(np.lexsort((_narrowed(x), _narrowed(y))))
+
+
+def _narrowed(values: Ints) -> np.ndarray:
+    """Numbers in the same order, of the smallest type: NumPy sorts 16 bits in linear time."""
+    rises = values - (values.min() if len(values) else 0)
+    return rises.astype(np.min_scalar_type(rises.max(initial=0)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,18 +132,19 @@ class Area:
     @cached_property
     def water(self) -> Bools:
         """Where the biome is water."""
-        return np.array([biome.water for biome in self.config.biomes]).take(self.biomes)
+        water = np.array([biome.water for biome in self.config.biomes])
+        return self._like_biomes(water.take(self.biomes))
 
     @cached_property
     def depth(self) -> Floats:
         """The water's depth, 0..1; 0 on land."""
         depths = [biome.depth if biome.water else 0 for biome in self.config.biomes]
-        return np.array(depths, np.float32).take(self.biomes)
+        return self._like_biomes(np.array(depths, np.float32).take(self.biomes))
 
     @cached_property
     def solid(self) -> Bools:
         """Where a solid biome or a solid object stops a walker."""
-        return self.blocked_by([biome.solid for biome in self.config.biomes])
+        return self._like_biomes(self.blocked_by([biome.solid for biome in self.config.biomes]))
 
     def blocked_by(self, biomes: Sequence[bool]) -> Bools:
         """Where there is a solid object, or a biome whose entry in ``biomes`` is true."""
@@ -150,5 +165,10 @@ class Area:
             biomes=self.biomes[part].copy(),
             fields={name: values[part].copy() for name, values in self.fields.items()},
             flow=self.flow[part].copy(),
-            objects=self.objects.select(rect.contains(self.objects.x, self.objects.y)),
+            objects=self.objects.within(rect),
         )
+
+    def _like_biomes(self, layer: Layer) -> Layer:
+        """A layer that is made on demand, read-only if the area is."""
+        layer.flags.writeable = self.biomes.flags.writeable
+        return layer

@@ -54,6 +54,24 @@ def _contenders(
     return contenders
 
 
+def known_water(
+    biomes: Sequence[Biome], thresholds: Thresholds, fields: Mapping[str, Floats]
+) -> tuple[Bools, Bools]:
+    """Which tiles some of the fields show to be water, and which they leave in doubt."""
+    shape = np.shape(next(iter(fields.values())))
+    may_be = {is_water: np.zeros(shape, np.bool_) for is_water in (False, True)}
+    untaken = np.ones(shape, np.bool_)
+    for biome in (biome for biome in biomes if biome.natural):
+        limits, may_match = thresholds.limits(biome), untaken.copy()
+        for limit in limits:
+            if limit.field in fields:
+                may_match &= limit.holds(fields[limit.field])
+        may_be[biome.water] |= may_match
+        if all(limit.field in fields for limit in limits):
+            untaken &= ~may_match
+    return may_be[True] & ~may_be[False], may_be[True] & may_be[False]
+
+
 def despeckle(biomes: BiomeIds, is_water: Bools, locked: Bools) -> None:
     """Merge each lone tile, one that shares no side with its own biome, into a neighbor.
 

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from procgen.config.fields import NoiseField, noise_for
 from procgen.config.formula import Formula
+from procgen.config.frozen import FrozenMap
 from procgen.config.model import Config
 from procgen.noise import Noise
 from procgen.noise.seeds import derive
@@ -15,6 +16,8 @@ from procgen.terrain.memo import NoiseMemo
 from procgen.units import Floats, Ints, Rect
 
 FieldFunction = Callable[[Ints, Ints], ArrayLike]
+
+_NOTHING_KNOWN: Mapping[str, Floats] = FrozenMap()
 
 
 class Fields:
@@ -49,11 +52,15 @@ class Fields:
         return finish(self.steps_at(x, y, names))
 
     def steps_at(
-        self, x: Ints, y: Ints, names: Iterable[str] | None = None
+        self,
+        x: Ints,
+        y: Ints,
+        names: Iterable[str] | None = None,
+        known: Mapping[str, Floats] = _NOTHING_KNOWN,
     ) -> Steps[dict[str, Floats]]:
-        """`at`, pausing after each noise."""
+        """`at`, pausing after each noise. Fields that are ``known`` at these tiles are reused."""
         x, y = np.asarray(x, np.int64), np.asarray(y, np.int64)
-        return self._compute(x, y, names, self._memo.sampler(x, y))
+        return self._compute(x, y, names, self._memo.sampler(x, y), known)
 
     def needed_for(self, names: Iterable[str]) -> set[str]:
         """These fields and all that they read, however indirectly, ``x`` and ``y`` included."""
@@ -64,19 +71,25 @@ class Fields:
         return needed
 
     def _compute(
-        self, x: Ints, y: Ints, names: Iterable[str] | None, sample: Callable[[Noise], ArrayLike]
+        self,
+        x: Ints,
+        y: Ints,
+        names: Iterable[str] | None,
+        sample: Callable[[Noise], ArrayLike],
+        known: Mapping[str, Floats] = _NOTHING_KNOWN,
     ) -> Steps[dict[str, Floats]]:
         needed = self._fields if names is None else self.needed_for(names)
         shape = np.broadcast_shapes(x.shape, y.shape)
-        values: dict[str, Floats] = {}
+        values = dict(known)
         for name, field in self._fields.items():
-            if name not in needed:
+            if name not in needed or name in known:
                 continue
             if isinstance(field, NoiseField):
                 values[name] = np.asarray(sample(self._noises[name]), np.float32)
                 yield
             elif isinstance(field, Formula):
-                values[name] = _filled(shape, field.evaluate({**values, "x": x, "y": y}))
+                result = field.evaluate({**values, "x": x, "y": y})
+                values[name] = result if result.shape == shape else _filled(shape, result)
             else:
                 columns, rows = (np.broadcast_to(axis, shape).copy() for axis in (x, y))
                 values[name] = _filled(shape, self._external[name](columns, rows))

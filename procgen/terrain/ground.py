@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from procgen.config.model import Config
-from procgen.terrain.biomes import DESPECKLE_REACH, choose_biomes, despeckle
+from procgen.terrain.biomes import DESPECKLE_REACH, choose_biomes, despeckle, known_water
 from procgen.terrain.fields import Fields
 from procgen.terrain.jobs import Steps, finish
 from procgen.terrain.rivers import RiverNetwork, carve
@@ -38,16 +38,24 @@ class NaturalGround:
         self.thresholds = Thresholds(config, self.fields)
         self.rivers = None
         if config.rivers is not None:
-            self.rivers = RiverNetwork(config.rivers, seed, self.probe, self._is_water)
+            self.rivers = RiverNetwork(config.rivers, seed, self.probe)
 
     def biomes(self, fields: Mapping[str, Floats]) -> BiomeIds:
         """The biome that the thresholds alone give to each set of field values."""
         return choose_biomes(self._config.biomes, self.thresholds, fields)
 
-    def probe(self, x: Ints, y: Ints) -> Steps[tuple[Floats, BiomeIds]]:
-        """The elevation of scattered tiles, and their biome by the thresholds alone."""
-        fields = yield from self.fields.steps_at(x, y, self._decisive)
-        return fields["elevation"], self.biomes(fields)
+    def probe(self, x: Ints, y: Ints) -> Steps[tuple[Floats, Bools]]:
+        """The elevation of scattered tiles, and whether the thresholds alone make them water.
+
+        Elevation settles that for most tiles, so the other fields are worked out for the rest only.
+        """
+        fields = yield from self.fields.steps_at(x, y, ["elevation"])
+        wet, in_doubt = known_water(self._config.biomes, self.thresholds, fields)
+        if in_doubt.any():
+            known = {name: values[in_doubt] for name, values in fields.items()}
+            rest = yield from self.fields.steps_at(x[in_doubt], y[in_doubt], self._decisive, known)
+            wet[in_doubt] = self._is_water[self.biomes(rest)]
+        return fields["elevation"], wet
 
     def prepare(self, rect: Rect) -> Steps[None]:
         """Solve the rivers that `patch` will need, in short steps."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from procgen.config.model import Config
-from procgen.terrain.area import Area, Objects
+from procgen.terrain.area import Area
 from procgen.units import Rect, Tile
 
 
@@ -59,10 +59,7 @@ def assemble(config: Config, rect: Rect, parts: Iterable[Area], step: int = 1) -
             for name, values in fields.items():
                 values[target] = part.fields[name][source]
             objects.append(part.objects)
-    found = _within(objects, Rect(rect.x, rect.y, rect.width * step, rect.height * step))
+    ground = Rect(rect.x, rect.y, rect.width * step, rect.height * step)
+    first, *rest = (part.within(ground) for part in objects)
+    found = first.joined(*rest) if rest else first
     return Area(config, rect.x, rect.y, step, biomes, fields, flow, found)
-
-
-def _within(parts: list[Objects], ground: Rect) -> Objects:
-    first, *rest = (part.select(ground.contains(part.x, part.y)) for part in parts)
-    return first.joined(*rest) if rest else first

@@ -132,8 +132,7 @@ class Tiles:
 def _read_only(area: Area) -> Area:
     area = replace(area, fields=FrozenMap(area.fields))
     objects = area.objects
-    arrays: list[np.ndarray] = [area.biomes, area.flow, area.water, area.depth, area.solid]
-    arrays += [*area.fields.values(), objects.kinds, objects.x, objects.y]
-    for array in arrays:
+    arrays: list[np.ndarray] = [area.biomes, area.flow, *area.fields.values()]
+    for array in (*arrays, objects.kinds, objects.x, objects.y):
         array.flags.writeable = False
     return area

@@ -1,7 +1,11 @@
 import numpy as np
 import pytest
 
+from procgen import load_config
+from procgen.terrain import Terrain
 from procgen.terrain.biomes import despeckle
+from procgen.terrain.ground import NaturalGround
+from procgen.terrain.jobs import finish
 from procgen.units import Rect
 from tests.terrain.worlds import lone_tiles, terrain
 
@@ -27,6 +31,18 @@ def test_a_share_comes_true_within_a_point_and_a_half(percent, noise):
     x, y = np.random.default_rng(1).integers(-(10**8), 10**8, (2, 65_536))
     measured = 100 * (world.natural_biomes(world.fields.at(x, y)) == 0).mean()
     assert abs(measured - percent) <= (0 if percent in (0, 100) else 1.5)
+
+
+@pytest.mark.parametrize("preset", ["default", "swamp", "caves"])
+def test_a_probe_that_skips_fields_finds_the_same_water(preset):
+    world = Terrain(load_config(preset), 3)
+    x, y = np.random.default_rng(1).integers(-(10**6), 10**6, (2, 50, 100))
+    fields = world.fields.at(x, y)
+    elevation, wet = finish(NaturalGround(world.config, 3, world.fields).probe(x, y))
+    is_water = np.array([biome.water for biome in world.config.biomes])
+    assert 0 < wet.mean() < 1
+    np.testing.assert_array_equal(wet, is_water[world.natural_biomes(fields)])
+    np.testing.assert_array_equal(elevation, fields["elevation"])
 
 
 def test_despeckling_changes_lone_tiles_only_and_makes_none():

@@ -122,10 +122,9 @@ def test_a_world_with_no_sea_has_no_rivers():
 def test_the_size_of_a_region_changes_nothing(keys):
     world = terrain(4, **keys)
     probe = NaturalGround(world.config, 4, world.fields).probe
-    is_water = np.array([biome.water for biome in world.config.biomes])
 
     def segments(region):
-        network = RiverNetwork(Rivers(biome="river", catchment=3), 4, probe, is_water, region)
+        network = RiverNetwork(Rivers(biome="river", catchment=3), 4, probe, region)
         return set(finish(network.near(Rect.around(0, 0, 900))).segments())
 
     whole = segments(region=400)

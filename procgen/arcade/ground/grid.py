@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from procgen.arcade.view import View
-from procgen.units import Rect, square
+from procgen.units import Rect, Tile, square
 
 PAGE_TEXELS = 128  # a page's side, unless the user's art calls for up to twice that
 GUTTER = 4  # texels of its neighbors around each page, for filtering and refraction
@@ -59,6 +59,11 @@ class Square(NamedTuple):
     def sheet(self) -> Square:
         """The square whose tile data it is baked from."""
         return self.above(max(SHEET_LEVEL - self.level, 0))
+
+    @property
+    def corner_in_sheet(self) -> Tile:
+        """Its first sample, counted from that of its sheet."""
+        return self.column * self.samples % SHEET_SAMPLES, self.row * self.samples % SHEET_SAMPLES
 
     def above(self, levels: int) -> Square:
         """The coarser square that holds this one."""

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from procgen import kernels
 from procgen.arcade.ground.grid import SHEET_SAMPLES, Square
 from procgen.arcade.ground.hills import Hills
 from procgen.arcade.ground.palette import ID, TRANSITION, WALL, WATER, Palette
@@ -23,13 +24,12 @@ from procgen.world.shoreline import APRON, shore_levels
 
 MARGIN = 2  # samples around a page that its baking reads
 FASTEST_FLOW = 4.0  # tiles a second that a byte can hold
+STILL = 128  # the byte for no flow
 MOST_SHEETS = 96  # 130 kB each
 
 _SPREAD = 2  # tiles by which a biome is carried on under its neighbors
 _OPEN_WATER_BLUR = 5  # passes; they set how far from the shore its distance is still felt
-_STILL = 128  # the byte for no flow
 _TINT_BLUR = 2  # passes
-_THREES = (np.s_[:, :-2], np.s_[:, 1:-1], np.s_[:, 2:]), (np.s_[:-2], np.s_[1:-1], np.s_[2:])
 LEVEL_UNIT = 8192  # in a signed half word
 DISTANCE_UNIT = 128  # in a byte
 
@@ -45,14 +45,18 @@ class Sheet(NamedTuple):
             for water, as bytes; and the tile's tag. One fetch is much cheaper than two.
         tint: The water's color, and how fully it hides the bed.
         foam: The foam's color, and the strength of the caustics.
-        current: The flow's x and y about 128, the water tiles, and the tiles that
-            are land or in a current.
+        current: The flow's x and y about ``STILL``, and 1 on water tiles. The last is spare.
     """
 
     ground: NDArray[np.uint32]
     tint: Bytes
     foam: Bytes
     current: Bytes
+
+    @property
+    def levels(self) -> NDArray[np.int16]:
+        """The shore's level at each tile, in ``LEVEL_UNIT``."""
+        return self.ground.view(np.int16)[..., 2]
 
     @property
     def is_uniform(self) -> bool:
@@ -62,8 +66,7 @@ class Sheet(NamedTuple):
 
     def part(self, page: Square) -> Sheet:
         """What one of the pages on this sheet is baked from."""
-        size, per_side = page.samples, 1 << (page.sheet.level - page.level)
-        x, y = page.column % per_side * size, page.row % per_side * size
+        size, (x, y) = page.samples, page.corner_in_sheet
         inside = slice(y, y + size + 2 * MARGIN), slice(x, x + size + 2 * MARGIN)
         return Sheet._make(np.ascontiguousarray(layer[inside]) for layer in self)
 
@@ -144,7 +147,7 @@ class Sheets:
             return np.full((size, size, 2), 1 if water[0, 0] else -1, np.float32)
         level = far = water * np.float32(2) - 1
         if not place.is_overview:
-            far = _blurred(far, _OPEN_WATER_BLUR)
+            far = kernels.load("blur").blurred(far[None], _OPEN_WATER_BLUR)[0]
         if not place.is_overview and self._smooth:
             walls = (self._palette.tags.take(biomes) & WALL) > 0
             level = shore_levels(*(_middle(mask, size + 2 * APRON) for mask in (water, walls)))
@@ -179,16 +182,17 @@ class Sheets:
         waters = labels[reached]
         looks = np.empty((size, size, 8), np.uint8)
         if len(waters) and (waters != waters[0]).any():
-            looks[:] = _blurred_within(self._palette.looks.T.take(labels, axis=1), reached, passes)
+            looks[:] = kernels.load("blur").mean_bytes(
+                self._palette.looks.T.take(labels, axis=1), reached, passes, 0
+            )
         else:
             looks[:] = self._palette.looks[waters[0] if len(waters) else 0] + 0.5
-        current = np.full((size, size, 4), _STILL, np.uint8)
+        current = np.full((size, size, 4), STILL, np.uint8)
         flow = _middle(flow.transpose(2, 0, 1), len(labels))
         if flow.any():
             speeds = (flow * (127 / FASTEST_FLOW)).clip(-127, 127)
-            current[..., :2] = _blurred_within(speeds, reached, passes) + _STILL
-        current[..., 2] = wet = _middle(water, size)
-        current[..., 3] = ~wet | (current[..., 0] != _STILL) | (current[..., 1] != _STILL)
+            current[..., :2] = kernels.load("blur").mean_bytes(speeds, reached, passes, STILL)
+        current[..., 2] = _middle(water, size)
         return [looks[..., :4], looks[..., 4:], current]
 
 
@@ -197,37 +201,13 @@ def apron(place: Square) -> int:
     return MARGIN + (1 if place.is_overview else max(_SPREAD + BORDER_APRON, APRON))
 
 
-def _blurred(values: Floats, passes: int) -> Floats:
-    """Average over 3×3 tiles on the last two axes; each pass leaves one less on every side."""
-    *layers, height, width = values.shape
-    sums = np.zeros(values.size + 2 * passes * (width + 1), np.float32)
-    sums[: values.size] = values.ravel()
-    for step in (1, width) * passes:  # flat, since NumPy is slow over many short rows
-        sums = sums[: -2 * step] + sums[step:-step] + sums[2 * step :]
-    sums *= np.float32(9.0**-passes)
-    return sums.reshape(*layers, height, width)[..., : height - 2 * passes, : width - 2 * passes]
-
-
-def _blurred_within(layers: Floats, inside: Bools, passes: int) -> Floats:
-    """Blur ``[layer, y, x]`` over the marked tiles alone, into ``[y, x, layer]`` plus a half."""
-    share = _blurred(inside.astype(np.float32), passes)
-    means: Floats = _blurred(layers * inside, passes) / (share + np.float32(1e-6)) + np.float32(0.5)
-    return means.transpose(1, 2, 0)
-
-
 def _spread(biomes: BiomeIds, members: Bools, tiles: int) -> tuple[BiomeIds, Bools]:
     """Let the members' biomes grow over their other neighbors; ``tiles`` less each side."""
-    size = len(biomes) - 2 * tiles
-    if members.all() or not members.any():
+    if tiles == 0 or members.all() or not members.any():
+        size = len(biomes) - 2 * tiles
         return _middle(biomes, size), _middle(members, size)
-    for before, own, after in _THREES * tiles:
-        from_before = members[before] & ~members[own]
-        from_after = members[after] & ~(members[own] | from_before)
-        biomes, around = biomes[own].copy(), biomes
-        np.copyto(biomes, around[before], where=from_before)
-        np.copyto(biomes, around[after], where=from_after)
-        members = members[own] | from_before | from_after
-    return biomes, members
+    grown: tuple[BiomeIds, Bools] = kernels.load("blur").spread(biomes, members, tiles)
+    return grown
 
 
 def _middle(array: np.ndarray, size: int) -> np.ndarray:

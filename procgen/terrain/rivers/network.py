@@ -8,7 +8,7 @@ from procgen.terrain.jobs import Jobs, Steps
 from procgen.terrain.rivers.courses import Courses, trace
 from procgen.terrain.rivers.drainage import REACH, drain
 from procgen.terrain.rivers.nodes import NodeGrid, Probe
-from procgen.units import Bools, Rect
+from procgen.units import Rect
 
 _APRON = REACH + 2  # nodes: a curve looks at its neighbors' drainage
 _REGIONS_KEPT = 64
@@ -22,13 +22,11 @@ class RiverNetwork:
     default makes the first region and its apron cover whole blocks of nodes.
     """
 
-    def __init__(
-        self, settings: Rivers, seed: int | str, probe: Probe, is_water: Bools, region: int = 76
-    ) -> None:
+    def __init__(self, settings: Rivers, seed: int | str, probe: Probe, region: int = 76) -> None:
         self.settings = settings
         self._region = region
         key = derive(seed, "rivers", settings.salt)
-        self._nodes = NodeGrid(key, settings.spacing, probe, is_water)
+        self._nodes = NodeGrid(key, settings.spacing, probe)
         self._regions = Jobs(self._solve, _REGIONS_KEPT)
 
     def near(self, rect: Rect) -> Steps[Courses]:

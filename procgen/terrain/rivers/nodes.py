@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from procgen.kernels.hashing import hash2
 from procgen.terrain.jobs import Jobs, Steps
-from procgen.units import BiomeIds, Bools, Floats, Ints, Rect, square
+from procgen.units import Bools, Floats, Ints, Rect, square
 
-Probe = Callable[[Ints, Ints], Steps[tuple[Floats, BiomeIds]]]
-"""Gives the elevation and the natural biome of scattered tiles."""
+Probe = Callable[[Ints, Ints], Steps[tuple[Floats, Bools]]]
+"""Gives the elevation of scattered tiles, and whether they are water."""
 
 _BLOCK = 64  # nodes to the side of a square that is sampled together
 _BLOCKS_KEPT = 64
@@ -30,11 +30,10 @@ class Nodes(NamedTuple):
 class NodeGrid:
     """Samples nodes in blocks and keeps them, since neighboring regions share most of theirs."""
 
-    def __init__(self, key: int, spacing: int, probe: Probe, is_water: Bools) -> None:
+    def __init__(self, key: int, spacing: int, probe: Probe) -> None:
         self._key = key
         self._spacing = spacing
         self._probe = probe
-        self._is_water = is_water
         self._blocks = Jobs(self._sample, _BLOCKS_KEPT)
 
     def window(self, rect: Rect) -> Steps[Nodes]:
@@ -55,8 +54,8 @@ class NodeGrid:
         bits = hash2(self._key, columns, rows)
         x = self._jittered(columns, bits.astype(np.int64) & 0xFF)
         y = self._jittered(rows, bits.astype(np.int64) >> 8 & 0xFF)
-        elevation, biomes = yield from self._probe(x, y)
-        return Nodes(x, y, bits, elevation, self._is_water[biomes])
+        elevation, wet = yield from self._probe(x, y)
+        return Nodes(x, y, bits, elevation, wet)
 
     def _jittered(self, index: Ints, byte: Ints) -> Ints:
         """A tile in the middle half of a square, where links between nodes cannot tangle."""
