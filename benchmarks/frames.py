@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Callable, Iterator
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from benchmarks.measure import Result, by_turns, seconds
 from benchmarks.sprite_tiles import SpriteTiles
@@ -85,6 +86,8 @@ def run() -> Iterator[Result]:
     yield Result(
         "99th percentile over median", np.quantile(times, 0.99) / median, at_most=(1.3, 1.6)
     )
+    second = np.median(sliding_window_view(np.pad(times, 30, "reflect"), 61), axis=1)
+    yield Result("The slowest second's median frame over median", second.max() / median)
     yield Result("Worst frame over median", times.max() / median, at_most=(2, 3))
     times = flight(SpriteTiles)
     yield Result("The same for Sprite tiles: worst over median", times.max() / np.median(times))

@@ -5,12 +5,9 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-import numpy as np
 from arcade import ArcadeContext
 
 from procgen.units import Point, Rect, Tile
-
-_CLIP_CORNERS = np.array([[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]])
 
 
 @dataclass(frozen=True)
@@ -40,27 +37,30 @@ class View:
     def current(cls, ctx: ArcadeContext, tile_size: float, origin: Tile = (0, 0)) -> View:
         """Read the active camera. ``origin`` is the tile whose corner is at pixel (0, 0)."""
         # The matrices are still Python floats here; they lose precision only on the way to GL.
-        projection = np.reshape(ctx.projection_matrix, (4, 4)).T
-        matrix = projection @ np.reshape(ctx.view_matrix, (4, 4)).T
-        axes = matrix[:2, :2] * tile_size
-        to_tiles = np.linalg.inv(axes)
-        middle = -to_tiles @ matrix[:2, 3]
-        if not math.isfinite(middle[0] + middle[1]):
+        projection, view = ctx.projection_matrix, ctx.view_matrix
+        xx, xy, yx, yy, x, y = (
+            sum(projection[4 * inner + row] * view[4 * column + inner] for inner in range(4))
+            for column in (0, 1, 3)
+            for row in (0, 1)
+        )
+        xx, xy, yx, yy = axes = xx * tile_size, xy * tile_size, yx * tile_size, yy * tile_size
+        area = (xx * yy - xy * yx) or math.nan  # of a tile, in clip space
+        middle_x, middle_y = (yx * y - yy * x) / area, (xy * x - xx * y) / area
+        if not math.isfinite(middle_x + middle_y):
             raise ValueError("the active camera's position and zoom must be finite numbers")
-        column, row = math.floor(middle[0]), math.floor(middle[1])
-        within = middle - (column, row)
-        corners = _CLIP_CORNERS @ to_tiles.T + within
-        seen = Rect.covering(*corners.min(axis=0), *corners.max(axis=0))
-        x, y = column + origin[0], row + origin[1]
-        offset = -axes @ within
+        column, row = math.floor(middle_x), math.floor(middle_y)
+        x, y = middle_x - column, middle_y - row
+        across, up = (abs(yy) + abs(yx)) / abs(area), (abs(xy) + abs(xx)) / abs(area)
+        seen = Rect.covering(x - across, y - up, x + across, y + up)
+        anchor = column + origin[0], row + origin[1]
         target = ctx.active_framebuffer
         ratio = ctx.window.get_pixel_ratio() if target.is_default else 1  # as on a Retina screen
         width, height = (max(round(side * ratio), 1) for side in target.viewport[2:])
         return cls(
-            anchor=(x, y),
-            axes=tuple(axes.T.ravel().tolist()),
-            offset=(float(offset[0]), float(offset[1])),
-            tiles=seen._replace(x=seen.x + x, y=seen.y + y),
-            pixels_per_tile=math.hypot(axes[0, 0] * width, axes[1, 0] * height) / 2,
+            anchor=anchor,
+            axes=axes,
+            offset=(-xx * x - yx * y, -xy * x - yy * y),
+            tiles=Rect(seen.x + anchor[0], seen.y + anchor[1], seen.width, seen.height),
+            pixels_per_tile=math.hypot(xx * width, xy * height) / 2,
             size=(width, height),
         )

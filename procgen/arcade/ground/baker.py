@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from itertools import chain
+from dataclasses import dataclass
 
 from arcade import ArcadeContext
 from arcade.gl import BufferDescription, Texture2D
@@ -18,7 +18,8 @@ from procgen.config.look import Look
 
 _PERIOD = 2048  # samples after which the patterns repeat, so that float32 is exact anywhere
 _DATA_SIDE = SHEET_SAMPLES + 2 * MARGIN
-_INPUTS = 6  # sets of textures used in turn: writing to one that is in use waits for the GPU
+_SAMPLERS = ("u_ground", "u_tint", "u_foam")
+_INPUTS = 6  # sheets kept on the GPU; writing over one that is still in use waits for it
 
 
 def bake_constants(look: Look, art: TileArt, mixed: bool, glows: bool = False) -> dict[str, float]:
@@ -29,12 +30,19 @@ def bake_constants(look: Look, art: TileArt, mixed: bool, glows: bool = False) -
         "HAS_ART": len(art) > 0,
         "HAS_TRANSITIONS": mixed and bool(art.transitions),
         "HAS_GLOW": glows,
-        "MARGIN": MARGIN,
         "LEVEL_UNIT": float(LEVEL_UNIT),
         "DISTANCE_UNIT": float(DISTANCE_UNIT),
         **FLAGS,
         **{name.upper(): index for index, name in enumerate(PATTERNS)},
     }
+
+
+@dataclass(eq=False)
+class _Input:
+    """Textures that hold one sheet, from which any of its pages can be baked."""
+
+    textures: dict[str, Texture2D]
+    sheet: Sheet | None = None
 
 
 class Baker:
@@ -44,11 +52,7 @@ class Baker:
         self._ctx = ctx
         size = _DATA_SIDE, _DATA_SIDE
         self._inputs = deque(
-            (
-                make_texture(ctx, *size, words=True),
-                make_texture(ctx, *size),
-                make_texture(ctx, *size),
-            )
+            _Input({name: make_texture(ctx, *size, words=name == "u_ground") for name in _SAMPLERS})
             for _ in range(_INPUTS)
         )
         self._palette = make_texture(ctx, 256, 4)
@@ -73,21 +77,16 @@ class Baker:
         for shader in self._shaders:
             shader.set(u_detail=look.detail, u_relief=look.relief, u_art_columns=art.columns)
 
-    def bake(self, place: Square, data: Sheet, atlas: Atlas, slot: int) -> None:
-        """Paint the page at ``place`` into a slot."""
-        self._inputs.rotate()
-        ground, tint, foam = self._inputs[0]
-        size = len(data.ground), len(data.ground)
-        ground.write(data.ground.tobytes(), viewport=size)
-        tint.write(data.tint.tobytes(), viewport=size)
-        foam.write(data.foam.tobytes(), viewport=size)
+    def bake(self, place: Square, sheet: Sheet, is_uniform: bool, atlas: Atlas, slot: int) -> None:
+        """Paint the page at ``place`` into a slot. See `Sheet.is_uniform`."""
         texel = place.samples / atlas.page_texels
         art_side = max(round(atlas.page_texels / (1 << place.level)), 1)
-        textures = {"u_ground": ground, "u_tint": tint, "u_foam": foam, "u_palette": self._palette}
+        textures = {**self._textures_of(sheet), "u_palette": self._palette}
         if self._art:
             textures["u_art"] = self._pictures_at(art_side)
         uniforms = {
             "u_origin": tuple(index * place.samples % _PERIOD for index in place[1:]),
+            "u_corner": tuple(first + MARGIN for first in place.corner_in_sheet),
             "u_samples": place.samples,
             "u_texel": texel,
             "u_gutter": GUTTER * texel,
@@ -96,7 +95,7 @@ class Baker:
             **bind(textures),
         }
         # Drivers finish compiling at the first draw, so the first page is painted by both.
-        chosen = [self._shaders[not data.is_uniform]] if self._warm else self._shaders
+        chosen = [self._shaders[not is_uniform]] if self._warm else self._shaders
         self._warm = True
         atlas.target.viewport = atlas.viewport(slot)
         with atlas.target.activate(), self._ctx.enabled_only():
@@ -110,8 +109,21 @@ class Baker:
         self._drop_pictures()
         self._palette.delete()
         self._corners.delete()
-        for texture in chain(*self._inputs):
-            texture.delete()
+        for one in self._inputs:
+            for texture in one.textures.values():
+                texture.delete()
+
+    def _textures_of(self, sheet: Sheet) -> dict[str, Texture2D]:
+        """A sheet on the GPU, in place of the longest unused one if it is not there yet."""
+        held = next((one for one in self._inputs if one.sheet is sheet), self._inputs[0])
+        self._inputs.remove(held)
+        self._inputs.append(held)
+        if held.sheet is not sheet:
+            held.sheet = sheet
+            held.textures["u_ground"].write(sheet.ground.tobytes())
+            held.textures["u_tint"].write(sheet.tint.tobytes())
+            held.textures["u_foam"].write(sheet.foam.tobytes())
+        return held.textures
 
     def _pictures_at(self, side: int) -> Texture2D:
         if side not in self._pictures:

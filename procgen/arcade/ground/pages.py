@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from arcade import ArcadeContext
 
-from procgen.arcade.ground.atlas import WHOLE_PAGE, Atlas, Box, Kind, split
+from procgen.arcade.ground.atlas import Atlas
 from procgen.arcade.ground.baker import Baker
 from procgen.arcade.ground.grid import (
     CLOSE_LEVEL,
@@ -21,6 +21,7 @@ from procgen.arcade.ground.grid import (
     most_squares_seen,
     squares_seen,
 )
+from procgen.arcade.ground.kinds import WHOLE_PAGE, Box, Kind, split
 from procgen.arcade.ground.palette import Palette
 from procgen.arcade.ground.sheets import Sheets, apron
 from procgen.arcade.ground.tile_art import TileArt
@@ -58,6 +59,7 @@ class Cover(NamedTuple):
     level: int
     calm: list[bytes]  # of each kind
     rippled: list[bytes]
+    has_stand_ins: bool
 
 
 class Pages:
@@ -124,7 +126,8 @@ class Pages:
             page = self._pages.get(place)
             group = stirred if block and block.contains(place.column, place.row) else calm
             group += [page.quads] if page else self._stand_in_quads(place)
-        return Cover(level, _joined(calm), _joined(stirred))
+        has_stand_ins = any(place not in self._pages for place in missing)
+        return Cover(level, _joined(calm), _joined(stirred), has_stand_ins)
 
     def keep(self, places: Iterable[Square]) -> list[Square]:
         """Mark pages as wanted, and return those that are missing or stale."""
@@ -139,21 +142,22 @@ class Pages:
 
     def make(self, place: Square) -> None:
         """Bake a page, unless it is there and its data turns out to be the same."""
-        data = self.sheets[place.sheet].part(place)
+        sheet = self.sheets[place.sheet]
+        data = sheet.part(place)
         digest = hash(b"".join(layer.data for layer in data))
         page = self._pages.pop(place, None) or _Page(self._free_slot())
         self._pages[place], page.stale = page, False
         if digest == page.digest:
             return
-        kinds = split(place, data)
+        kinds, foam = split(place, data)
         page.is_wet = any(kinds[Kind.OPEN :])
         if page.is_wet:
             self.atlas.write_surface(page.slot, data)
-        self._baker.bake(place, data, self.atlas, page.slot)
+        self._baker.bake(place, sheet, data.is_uniform, self.atlas, page.slot)
         page.digest = digest
         page.quads = tuple(
-            b"".join(self.atlas.quad(place, box, page.slot, place.level, box) for box in boxes)
-            for boxes in kinds
+            b"".join(self.atlas.quad(place, box, page.slot, place.level, box, foam) for box in one)
+            for one in kinds
         )
 
     def close(self) -> None:
@@ -208,7 +212,7 @@ class Pages:
         for source, box, part in self._stand_ins(place):
             page = self._pages[source]
             quad = self.atlas.quad(place, box, page.slot, source.level, part)
-            yield (b"", b"", quad) if page.is_wet else (quad, b"", b"")
+            yield (*_NO_QUADS[1:], quad) if page.is_wet else (quad, *_NO_QUADS[1:])
 
     def _free_slot(self) -> int:
         return self._free.pop() if self._free else self._pages.popitem(last=False)[1].slot

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal
 
 from arcade import ArcadeContext
 from arcade.gl import BufferDescription
 
 from procgen.arcade.ground import waves
-from procgen.arcade.ground.atlas import QUAD, WRAP, Atlas, Kind
+from procgen.arcade.ground.atlas import QUAD, WRAP, Atlas
 from procgen.arcade.ground.gpu import UNIT_SQUARE, Shader, bind, make_texture
 from procgen.arcade.ground.grid import GUTTER
+from procgen.arcade.ground.kinds import RUNNING, Kind
 from procgen.arcade.ground.pages import Cover
 from procgen.arcade.ground.ripples import RippleMap
 from procgen.arcade.ground.sheets import FASTEST_FLOW
@@ -27,6 +30,9 @@ _SHORE_FADE = 2 / 3  # pixels from the shore over which water starts to move
 _EDGE_FADE = 1.4  # pixels across an edge of foam
 _FINEST_EDGE = 0.025  # tiles: any finer would show the steps of the bytes that distances come from
 _STEEPEST_BANK = 2.6  # a page's alpha rises by less than this in a tile, except at a wall
+_SAME_SCALE = 1e-6  # a difference that adds up to no part of a pixel across a screen
+_CALM = Kind.RIVER, Kind.OPEN, Kind.BANK  # the kinds that have a shader of their own
+_RIPPLED = Kind.OPEN, Kind.BANK
 
 
 def paint_constants(quality: Quality, crisp: bool, kind: Kind, rippled: bool) -> dict[str, float]:
@@ -34,12 +40,15 @@ def paint_constants(quality: Quality, crisp: bool, kind: Kind, rippled: bool) ->
     return {
         **{name.upper(): rank for rank, name in enumerate(QUALITIES)},
         "QUALITY": QUALITIES.index(quality),
-        "AT_BANK": kind == Kind.BANK,
+        "AT_BANK": kind in (Kind.RIVER, Kind.BANK),
+        "IN_RIVER": kind == Kind.RIVER,
+        "BENDS": quality == "high" and kind in (Kind.OPEN, Kind.BANK),  # the picture of the bed
         "RIPPLED": rippled,
         "CRISP": crisp,
         "WRAP": float(WRAP),
         "GUTTER": float(GUTTER),
         "FASTEST_FLOW": FASTEST_FLOW,
+        "RUNNING": RUNNING,
         "WAVE_PERIOD": float(_WAVE_PERIOD),
         "WAVE_CELLS": float(waves.CELLS),
         "LOOP": _LOOP,
@@ -51,12 +60,13 @@ class _Pass:
 
     def __init__(self, ctx: ArcadeContext, fragment: str, constants: dict[str, float]) -> None:
         self.shader = Shader(ctx, "quad", fragment, constants)
+        self.bends = bool(constants["BENDS"])
         self._corners = ctx.buffer(data=UNIT_SQUARE)
         self._quads = ctx.buffer(reserve=QUAD.size, usage="stream")
-        attributes = ["in_page", "in_box", "in_picture", "in_surface"]
+        attributes = ["in_page", "in_box", "in_picture", "in_surface", "in_foam"]
         layout = [
             BufferDescription(self._corners, "2f", ["in_corner"]),
-            BufferDescription(self._quads, "2f 4f 4f 4f", attributes, instanced=True),
+            BufferDescription(self._quads, "2f 4f 4f 4f 4f", attributes, instanced=True),
         ]
         self._geometry = ctx.geometry(layout, mode=ctx.TRIANGLE_STRIP)
         self._sent = b""
@@ -85,11 +95,10 @@ class Painter:
         self.quality, self.crisp = quality, crisp
         self._ctx, self._warm = ctx, False
         self._still = _Pass(ctx, "land", paint_constants(quality, crisp, Kind.STILL, False))
-        self._water = {
-            (kind, rippled): _Pass(ctx, "water", paint_constants(quality, crisp, kind, rippled))
-            for kind in (Kind.OPEN, Kind.BANK)
-            for rippled in ((True,) if quality == "low" else (False, True))
-        }
+        self._calm, self._rippled = (
+            {k: _Pass(ctx, "water", paint_constants(quality, crisp, k, rippled)) for k in kinds}
+            for rippled, kinds in ((False, _CALM if quality != "low" else ()), (True, _RIPPLED))
+        )
         self._waves = make_texture(ctx, waves.SIDE, waves.SIDE, waves.wave_texels())
         self._waves.wrap_x = self._waves.wrap_y = ctx.REPEAT
         self._level_water = make_texture(ctx, 1, 1, bytes([128] * 4))
@@ -99,6 +108,8 @@ class Painter:
     ) -> None:
         """Fill the viewport, with the calm water's pattern as it is after ``time`` seconds."""
         motion = self._motion(view)
+        aligned = _on_whole_pixels(view, atlas.page_texels / (1 << cover.level))
+        view, is_exact = aligned or view, aligned is not None and not cover.has_stand_ins
         textures = {
             "u_pages": atlas.pages,
             "u_foam": atlas.foam,
@@ -116,13 +127,14 @@ class Painter:
         with self._ctx.enabled_only():
             for one, quads in self._shares(cover, lively=motion > 0):
                 if quads or not self._warm:
+                    atlas.set_filtered(one.bends or not is_exact)
                     one.shader.set(**uniforms)
                     one.draw(quads)
         self._warm = True
 
     def close(self) -> None:
         """Free every GL object."""
-        for one in (self._still, *self._water.values()):
+        for one in (self._still, *self._calm.values(), *self._rippled.values()):
             one.close()
         self._waves.delete()
         self._level_water.delete()
@@ -136,8 +148,25 @@ class Painter:
         """Give each quad to the cheapest pass that can draw it."""
         still = cover.calm[Kind.STILL] if lively else b"".join(cover.calm)
         yield self._still, still + cover.rippled[Kind.STILL]
-        for (kind, rippled), one in self._water.items():
-            yield one, cover.rippled[kind] if rippled else cover.calm[kind] if lively else b""
+        for kind, one in self._calm.items():
+            yield one, cover.calm[kind] if lively else b""
+        yield self._rippled[Kind.OPEN], cover.rippled[Kind.OPEN]
+        yield self._rippled[Kind.BANK], cover.rippled[Kind.RIVER] + cover.rippled[Kind.BANK]
+
+
+def _on_whole_pixels(view: View, texels_per_tile: float) -> View | None:
+    """If a texel is just a pixel, the view moved by up to half of one, so that they coincide.
+
+    The ground then needs no filtering, which would blur it, and is half of the land's cost.
+    """
+    scales = [abs(axis) * side / 2 for axis, side in zip(view.axes, view.size * 2, strict=True)]
+    if math.dist(scales, (texels_per_tile, 0, 0, texels_per_tile)) > _SAME_SCALE * texels_per_tile:
+        return None
+    x, y = (
+        math.floor((offset + 1) * side / 2 + 0.5) * 2 / side - 1
+        for offset, side in zip(view.offset, view.size, strict=True)
+    )
+    return replace(view, offset=(x, y))
 
 
 def _placing(view: View, level: int, atlas: Atlas) -> dict[str, object]:

@@ -105,7 +105,7 @@ class Streamer:
         rates = (m.pages_a_second(w.level) for m, w in zip(self._motions, wishes, strict=True))
         self._owed = min(max(self._owed, 0) % 1 + sum(rates) * delta_time * _PACE, _MOST_OWED)
         self._may_catch_up = budget > 0
-        bakes = max(self._owed, budget / _BAKE_SECONDS)
+        bakes = max(math.floor(self._owed), budget / _BAKE_SECONDS)
         while time.perf_counter() < deadline:
             # A sheet takes many frames, so it gets the first turn; `keep_pace` looks after pages.
             worked = self._advance_sheet() or self._advance_rivers()
@@ -147,7 +147,7 @@ class Streamer:
         return _Wish(
             level,
             view.tiles.in_units_of(span),
-            motion.swept(_PAGE_LEAD, 2 * span).grown(max(span // 2, 1)).in_units_of(span),
+            motion.swept(_PAGE_LEAD, 2 * span).grown(span).in_units_of(span),
             motion.swept(_SHEET_LEAD, 2 * sheet_span).grown(2 * span).in_units_of(sheet_span),
             next_level,
             zoomed.in_units_of(1 << next_level),

@@ -53,6 +53,15 @@ def test_the_end_of_the_world_can_be_looked_at(studio):
         assert not has_holes(scene.aim(WORLD_LIMIT, -WORLD_LIMIT, pixels, box=SMALL).settled())
 
 
+def test_ground_at_a_texel_to_a_pixel_stays_sharp_between_pixels(studio):
+    scene = studio(World(WILD), "low")
+    on_a_pixel = scene.aim(3, 9, 32).frame()
+    assert not differs(on_a_pixel, scene.aim(3 + 0.4 / 32, 9 - 0.4 / 32, 32).frame()).any()
+    assert not differs(on_a_pixel[:, 1:], scene.aim(3 + 0.6 / 32, 9, 32).frame()[:, :-1]).any()
+    # At any other zoom it is filtered, and so follows the camera smoothly.
+    assert differs(scene.aim(3, 9, 33).frame(), scene.aim(3 + 0.2 / 33, 9, 33).frame()).any()
+
+
 def test_turning_the_camera_turns_the_picture(studio):
     scene, box = studio(World(WILD)), (0, 0, 200, 200)
     upright = scene.aim(3.3, 9.1, box=box).frame()

@@ -8,9 +8,9 @@ import pytest
 from pyglet.graphics.shader import Shader
 
 from procgen import load_config
-from procgen.arcade.ground.atlas import Kind
 from procgen.arcade.ground.baker import bake_constants
 from procgen.arcade.ground.gpu import source
+from procgen.arcade.ground.kinds import Kind
 from procgen.arcade.ground.painter import QUALITIES, paint_constants
 from procgen.arcade.ground.tile_art import TileArt
 

@@ -5,8 +5,8 @@ import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
 from procgen import World
-from procgen.arcade.ground import pages
-from procgen.arcade.ground.atlas import WHOLE_PAGE
+from procgen.arcade.ground import pages, painter
+from procgen.arcade.ground.kinds import WHOLE_PAGE, Kind, Split
 from procgen.arcade.ground.sheets import Sheet
 from procgen.world.shoreline import cell_depths, is_wet
 from tests.arcade.ground.studio import WILD, config, differs, laid
@@ -104,18 +104,30 @@ def test_the_calm_motion_has_no_jump_where_its_clock_wraps(studio):
 
 
 @pytest.mark.parametrize("style", ["smooth", "tiles"])
-def test_the_cheaper_shaders_draw_just_what_the_full_ones_would(studio, monkeypatch, style):
-    world = World(WILD | {"look": {"style": style}})
-    x, y = world.locate("sea", (0, 0))
+@pytest.mark.parametrize(("near", "pixels"), [("sea", 15), ("river", 15), ("river", 32)])
+def test_the_cheaper_shaders_draw_just_what_the_full_ones_would(
+    studio, monkeypatch, calls, style, near, pixels
+):
+    look = {"look": {"style": style}}
+    if near == "sea":
+        world = World(WILD | look)
+        x, y = world.locate("sea", (0, 0))
+    else:  # where two rivers meet, beside a pond
+        river = {"name": "river", "foam": [255, 220, 120]}
+        world = World({"extends": "default", "biomes": [river]} | look, seed=42)
+        x, y = 78, -6
 
     def frame():
-        scene = studio(world).aim(x, y, 15, box=(0, 0, 640, 360))
-        scene.water.splash(x + 0.5, y + 0.5)
-        scene.stir(0.3)
+        scene = studio(world).aim(x + 0.3, y, pixels, box=(0, 0, 640, 360))
+        if pixels < 32:  # any closer, and the ripples would fill the view
+            scene.water.splash(x + 0.5, y + 0.5)
+            scene.stir(0.3)
         return scene.frame()
 
+    draws = calls(painter.Painter, "draw")
     shared_out = frame()
-    monkeypatch.setattr(pages, "split", lambda place, data: [(), (), (WHOLE_PAGE,)])
+    assert bool(draws[0][1].calm[Kind.RIVER]) == (near == "river")
+    monkeypatch.setattr(pages, "split", lambda place, data: Split(((), (), (), (WHOLE_PAGE,))))
     monkeypatch.setattr(Sheet, "is_uniform", False)
     difference = abs(frame() - shared_out).max(axis=2)
     assert difference.mean() < 0.2

@@ -147,7 +147,7 @@ void main() {
     Around near = around(v_place);
     Spot spot = spot_at(u_origin + v_place);
     Shore shore = shore_at(near);
-    vec2 uv = (v_place + float(MARGIN)) / vec2(textureSize(u_tint, 0));
+    vec2 uv = (v_place + u_corner) / vec2(textureSize(u_tint, 0));
     vec4 tint = textureLod(u_tint, uv, 0.0);
 
     int tag = near.tags[OWN];

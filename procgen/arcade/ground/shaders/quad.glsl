@@ -12,10 +12,12 @@ in vec2 in_page;    // modulo WRAP
 in vec4 in_box;     // left, bottom, right, top, as fractions of the page
 in vec4 in_picture; // the same in the atlas of pages
 in vec4 in_surface; // the same in the atlases of foam and current
+in vec4 in_foam;    // of a river, 0..255
 
 out vec2 v_place; // in tiles from the anchor
 out vec2 v_picture;
 out vec2 v_surface;
+flat out vec4 v_foam;
 
 const float OVERLAP = 3e-4; // of a box: closes the cracks between boxes of different sizes
 
@@ -25,5 +27,6 @@ void main() {
     v_place = (page + mix(in_box.xy, in_box.zw, corner)) * u_span + u_home_corner;
     v_picture = mix(in_picture.xy, in_picture.zw, corner);
     v_surface = mix(in_surface.xy, in_surface.zw, corner);
+    v_foam = in_foam / 255.0;
     gl_Position = vec4(u_axes * v_place + u_offset, 0.0, 1.0);
 }

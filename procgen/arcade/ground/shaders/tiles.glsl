@@ -4,7 +4,8 @@ uniform usampler2D u_ground;
 uniform sampler2D u_tint;
 uniform sampler2D u_foam;
 uniform sampler2D u_palette;
-uniform float u_samples;
+uniform vec2 u_corner;   // where the page starts in the data
+uniform float u_samples; // along its side
 
 const int OWN = 4; // among the 3x3 tiles around a point, counted in rows from the lower left
 
@@ -38,7 +39,7 @@ ivec2 neighbor(int index) { return ivec2(index % 3 - 1, index / 3 - 1); }
 Around around(vec2 place) {
     Around near;
     place = clamp(place, -0.999, u_samples + 0.999); // an overview's gutter is wider than its data
-    near.tile = ivec2(floor(place)) + MARGIN;
+    near.tile = ivec2(floor(place) + u_corner);
     near.within = fract(place);
     vec2 gone = near.within, rest = 1.0 - gone;
     vec2 spline[3] = vec2[3](0.5 * rest * rest, 0.5 + gone * rest, 0.5 * gone * gone);

@@ -19,6 +19,7 @@ uniform float u_steepest_bank; // alpha's change in a pixel; at a wall it leaps 
 in vec2 v_place;
 in vec2 v_picture;
 in vec2 v_surface;
+flat in vec4 v_foam;
 out vec4 out_color;
 
 const vec2 TOWARD_SUN = vec2(-0.6, 0.8);
@@ -103,7 +104,7 @@ float animate(inout vec3 color, vec4 foam, vec4 ripple, float shore, bool at_wal
     vec2 flow = current_here(), place = v_place + u_anchor;
     float lag = zigzag(place.x / 32.0) + zigzag(place.y / 32.0); // keeps places out of step
     float speed = length(flow);
-    float running = ramp(0.1, 0.5, speed), calm = 1.0 - running;
+    float running = IN_RIVER == 1 ? 1.0 : ramp(0.1, RUNNING, speed), calm = 1.0 - running;
 
     // The current carries two layers, half a renewal apart, and each is hidden as it snaps back.
     float age = u_time / FLOW_SECONDS + lag, share = zigzag(age);
@@ -119,7 +120,7 @@ float animate(inout vec3 color, vec4 foam, vec4 ripple, float shore, bool at_wal
     Waves close = waves_at(bent - carry * (fract(age) - 0.5), 5.0, vec2(3.0, 1.0));
     float swell = mix(wide.swell, close.swell, mix(0.5, share, running)) * u_motion;
 
-#if QUALITY == HIGH
+#if BENDS
     color = bent_bed(ripple.xy + vec2(close.swell, wide.swell) * 0.8 * calm * u_motion, shore);
 #endif
     float carried_web = 0.9 * mix(wide.web, close.web, share);
@@ -129,7 +130,7 @@ float animate(inout vec3 color, vec4 foam, vec4 ripple, float shore, bool at_wal
     color = mix(color * (1.0 + swell * 0.11), foam.rgb, caustics * foam.a);
 
     // Strokes lie along the current. On calm water they lie level, and come and go as glints.
-    vec2 along = running > 0.0 ? flow / speed : vec2(1.0, 0.0);
+    vec2 along = running > 0.0 ? flow / (speed + 1e-6) : vec2(1.0, 0.0);
     float glint = ramp(-0.05, -0.3, wide.swell) * ramp(0.9, 1.0, calm) * ramp(0.8, 1.6, shore);
     float streak = running * min(1.5 * share, 1.0) * ramp(-0.2, 0.05, close.swell);
     float froth = 0.6 * stroke(close, along, 0.3 + 0.3 * running, max(glint, streak));
@@ -144,7 +145,8 @@ float animate(inout vec3 color, vec4 foam, vec4 ripple, float shore, bool at_wal
 void main() {
     vec4 baked = page_at(v_picture);
     float shore = AT_BANK == 1 ? shore_from(baked.a) : FAR_OUT;
-    vec4 foam = textureLod(u_foam, v_surface, 0.0), ripple = ripple_here();
+    vec4 foam = IN_RIVER == 1 ? v_foam : textureLod(u_foam, v_surface, 0.0);
+    vec4 ripple = ripple_here();
     vec3 color = baked.rgb;
     float froth = 0.0;
 #if QUALITY > LOW
