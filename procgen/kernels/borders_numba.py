@@ -47,18 +47,21 @@ def _border_tiles(patterns: Bytes, width: int) -> Ints:
 @subroutine
 def _tensor_sums(patterns: Bytes, width: int) -> NDArray[np.int16]:
     """Four numbers a tile. They are for the tile that is ``_PASSES`` up and to the right."""
-    sums = np.empty(len(patterns), np.int64)
+    words = np.empty(len(patterns), np.int64)
     for i in range(len(patterns)):
-        sums[i] = _TENSORS[patterns[i]]
-    parts, other = sums.view(int16), np.empty(4 * len(patterns), int16)
-    count = len(parts)
-    for turn in range(2 * _PASSES):
-        step = 4 * width if turn & 1 else 4
-        second, third, count = parts[step:], parts[2 * step :], count - 2 * step
-        for i in range(count):
-            other[i] = parts[i] + second[i] + third[i]
-        parts, other = other, parts
-    return parts
+        words[i] = _TENSORS[patterns[i]]
+    sums, along_rows = words.view(int16), np.zeros(4 * len(patterns), int16)
+    for _ in range(_PASSES):
+        _add_threes(sums, 4, along_rows)
+        _add_threes(along_rows, 4 * width, sums)
+    return sums
+
+
+@subroutine
+def _add_threes(values: NDArray[np.int16], step: int, sums: NDArray[np.int16]) -> None:
+    second, third = values[step:], values[2 * step :]
+    for i in range(len(third)):
+        sums[i] = values[i] + second[i] + third[i]
 
 
 @inline

@@ -15,6 +15,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import caching, event
+from numba.core.runtime import rtsys
 from numba.extending import overload, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -22,6 +23,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # No fastmath: it reorders and fuses float operations, and the bits would depend on the CPU.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _CALLEE_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_QUICK_CACHE_VERSIONS = {(0, minor) for minor in range(61, 69)}  # those that it was tried with
 _ANNOUNCEMENT = "procgen: compiling the fast kernels; this takes several seconds"
 
 
@@ -29,7 +31,12 @@ def kernel(signature: Any) -> Callable[[Function], Function]:
     """Compile a function now, for one numba signature alone, such as ``"void(f4[::1], i8)"``."""
 
     def cached(function: Function) -> Function:
-        return cast(Function, numba.njit(signature, cache=True, **_OPTIONS)(function))
+        dispatcher = numba.njit(cache=True, **_OPTIONS)(function)
+        if numba.version_info.short in _QUICK_CACHE_VERSIONS:
+            dispatcher._cache = _QuickCache(function)
+        dispatcher.compile(signature)
+        dispatcher.disable_compile()
+        return cast(Function, dispatcher)
 
     def compile_now(function: Function) -> Function:
         function.__qualname__ += f"_{_family_digest(function.__module__):08x}"
@@ -79,6 +86,18 @@ def _family_digest(module: str) -> int:
         return zlib.crc32(b"".join(source.read_bytes() for source in sources))
     except OSError:  # a frozen game has no source; there, numba watches the executable
         return 0
+
+
+class _QuickCache(caching.FunctionCache):  # type: ignore[misc]
+    """numba's cache, but for readying the whole compiler before it loads finished machine code.
+
+    That is half of numba's start-up, and our kernels need only its allocator. A real compile still
+    readies the rest. This leans on numba's internals, so any other version gets the plain cache.
+    """
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]

@@ -1,8 +1,8 @@
 """The inner loops of `noise_numba`, each over one block of samples.
 
 Every loop runs along samples, with no table lookup and no conditional load or store, so it
-vectorizes. The loops are short and hand results on through scratch arrays: the CPU then overlaps
-many samples, where one long loop would wait on its own chain of results.
+vectorizes. They hand results on through scratch arrays: a loop that mixed float64 with 32-bit work
+would run the latter at half width.
 
 The scratch arrays, with one sample to a column:
 
@@ -54,7 +54,7 @@ def hash_cell(cell: Any, key: Any) -> Any:
     return scramble(uint32(cell), uint32(high_word(cell)), key[0], key[1])
 
 
-@subroutine
+@inline
 def locate(
     xy: Doubles,
     spread: float,
@@ -87,9 +87,12 @@ def locate(
         for i in range(count):
             position = xy[axis, i] * own + xy[1 - axis, i] * other + shift
             sides[axis, BEFORE, i], fractions[axis, i] = _split(position, base)
-    else:
+    elif base:
         for i in range(count):
             sides[axis, BEFORE, i], fractions[axis, i] = _split(xy[axis, i] * own + shift, base)
+    else:  # the common case, with one subtraction less
+        for i in range(count):
+            sides[axis, BEFORE, i], fractions[axis, i] = _split(xy[axis, i] * own + shift, 0.0)
     for i in range(count):
         low = sides[axis, BEFORE, i]
         sides[axis, 0, i] = scramble(low, upper, words[0], words[1])
@@ -131,15 +134,13 @@ def value(sides: Words, fractions: Floats, count: int, work: Floats) -> None:
         work[0, i] = nm.lerp(work[1, i], work[2, i], nm.fade(fractions[Y, i]))
 
 
-@subroutine
+@inline
 def perlin(sides: Words, fractions: Floats, count: int, work: Floats) -> None:
     """An octave of Perlin noise."""
-    for step in range(2):
-        for i in range(count):
-            left, right, row = sides[X, 0, i], sides[X, 1, i], sides[Y, step, i]
-            work[1 + step, i], work[3 + step, i] = perlin_row(left, right, row, fractions[X, i])
     for i in range(count):
-        below, above = (work[1, i], work[3, i]), (work[2, i], work[4, i])
+        left, right, u = sides[X, 0, i], sides[X, 1, i], fractions[X, i]
+        below = perlin_row(left, right, sides[Y, 0, i], u)
+        above = perlin_row(left, right, sides[Y, 1, i], u)
         work[0, i] = nm.perlin_between(below, above, nm.perlin_weights(fractions[Y, i]))
 
 

@@ -18,7 +18,7 @@ from procgen.kernels.noise_loops import X, Y
 from procgen.kernels.noise_math import Stack
 from procgen.units import Doubles, Floats
 
-BLOCK = 320  # samples at a time: their scratch arrays stay in the first-level cache
+BLOCK = 512  # samples at a time: their scratch arrays stay in the first-level cache
 LANES = 16  # loops are padded to a multiple of this, or their last samples would go one by one
 SPREAD_UNIT = 2.0**14  # tiles: a distance in these fits an int32
 
@@ -64,6 +64,14 @@ def _padded(count: int) -> int:
 def _at(start: int, i: int) -> Any:
     """An index that numba knows is not negative. It checks any other, and cannot vectorize."""
     return uint64(start + i)
+
+
+@subroutine
+def _scratch(count: int) -> Floats:
+    """Zeros that start on a cache line, so that no vector straddles two."""
+    room = np.zeros(count + LANES, float32)
+    start = -(int64(room.ctypes.data) // 4) % LANES
+    return room[start : start + count]
 
 
 @subroutine
@@ -119,9 +127,11 @@ def _visit(
     levels: Floats,
 ) -> None:
     """Noise sample by sample: at every pair of ``xs`` and ``ys`` if ``crossed``, else zipped."""
-    xy, sides = np.empty((2, BLOCK), np.float64), np.empty((2, 3, BLOCK), uint32)
-    fractions, work = np.empty((2, BLOCK), float32), np.empty((loops.WORK_ROWS, BLOCK), float32)
-    total, is_cellular = np.zeros(BLOCK, float32), shape >= nm.CELL_DISTANCE
+    xy = _scratch(4 * BLOCK).view(np.float64).reshape(2, BLOCK)
+    sides = _scratch(6 * BLOCK).view(uint32).reshape(2, 3, BLOCK)
+    fractions, total = _scratch(2 * BLOCK).reshape(2, BLOCK), _scratch(BLOCK)
+    work = _scratch(loops.WORK_ROWS * BLOCK).reshape(loops.WORK_ROWS, BLOCK)
+    is_cellular = shape >= nm.CELL_DISTANCE
     for start in range(0, len(out), BLOCK):
         count = min(BLOCK, len(out) - start)
         _gather(xs, ys, crossed, start, count, xy)
@@ -206,9 +216,10 @@ def _blend_rows(
     heights in ``rows[octave, s]`` and its y slopes in ``rows[octave, s + 2]``.
     """
     octaves, size = len(amplitudes), min(BLOCK, _padded(len(xs)))
-    sides, u = np.empty((octaves, 2, size), uint32), np.zeros((octaves, size), float32)
-    rows, held = np.empty((octaves, 4, size), float32), np.empty((octaves, 2), int64)
-    total = np.zeros(size, float32)
+    sides = _scratch(octaves * 2 * size).view(uint32).reshape(octaves, 2, size)
+    u, total = _scratch(octaves * size).reshape(octaves, size), _scratch(size)
+    rows = _scratch(octaves * 4 * size).reshape(octaves, 4, size)
+    held = np.empty((octaves, 2), int64)
     for start in range(0, len(xs), BLOCK):
         count = min(BLOCK, len(xs) - start)
         padded = _padded(count)
