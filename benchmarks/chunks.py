@@ -8,6 +8,7 @@ them is timed with the frames.
 import statistics
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 
 from benchmarks.measure import Result, seconds
 from benchmarks.sprite_tiles import SpriteTiles
@@ -15,7 +16,8 @@ from benchmarks.stage import window
 from procgen import World, kernels
 from procgen.arcade.ground.grid import SHEET_LEVEL, Square
 from procgen.arcade.ground.palette import Palette
-from procgen.arcade.ground.sheets import Sheets, apron
+from procgen.arcade.ground.shaping import apron
+from procgen.arcade.ground.sheets import Sheets
 from procgen.arcade.ground.tile_art import TileArt
 from procgen.units import Rect
 
@@ -39,13 +41,12 @@ def run() -> Iterator[Result]:
     world = World("default", 42)
     sheets, peer = sheets_of(world), SpriteTiles(world, 32)
     generating, shaping, theirs = [], [], []
-    for x, y in Rect(
-        -SIDE // BLOCK // 2, -SIDE // BLOCK // 2, SIDE // BLOCK, SIDE // BLOCK
-    ).points():
+    half = SIDE // BLOCK // 2
+    # In two lanes, since a row of the whole square would not fit the world's cache of chunks.
+    for x, y in chain(*(Rect(left, -half, half, 2 * half).points() for left in (-half, 0))):
         tiles = Rect(x, y, 1, 1).scaled(BLOCK * CHUNK)
-        generating.append(
-            seconds(partial(world.area, *tiles.grown(apron(Square(SHEET_LEVEL, 0, 0))))) / BLOCK**2
-        )
+        ground = tiles.grown(apron(Square(SHEET_LEVEL, 0, 0)))
+        generating.append(seconds(partial(world.chunks_under, ground)) / BLOCK**2)
         shaping.append(seconds(partial(shape, sheets, tiles)) / BLOCK**2)
         chunk = world.chunk(x * BLOCK, y * BLOCK)
         theirs.append(seconds(partial(peer.sprites, chunk.rect, chunk.biomes)))

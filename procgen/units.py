@@ -77,8 +77,10 @@ class Rect(NamedTuple):
 
     def overlap(self, other: Rect) -> Rect | None:
         """The part shared with ``other``, or None."""
-        x, y = max(self.x, other.x), max(self.y, other.y)
-        width, height = min(self.right, other.right) - x, min(self.top, other.top) - y
+        (x, y, width, height), (other_x, other_y, other_width, other_height) = self, other
+        right, top = min(x + width, other_x + other_width), min(y + height, other_y + other_height)
+        x, y = max(x, other_x), max(y, other_y)
+        width, height = right - x, top - y
         return Rect(x, y, width, height) if width > 0 and height > 0 else None
 
     def contains(self, x: Any, y: Any) -> Any:
@@ -113,6 +115,20 @@ WORLD = Rect.around(0, 0, WORLD_LIMIT)
 def square(x: int, y: int, size: int) -> Rect:
     """The ground under square (x, y) of a grid of side ``size``: a chunk's tiles, say."""
     return Rect(x * size, y * size, size, size)
+
+
+def spans(start: int, length: int, size: int) -> Iterator[tuple[int, slice, slice]]:
+    """Cut a run along one axis at the borders of squares of side ``size``.
+
+    Yields each square, the part's place in the run, and its place in the square.
+
+    >>> list(spans(-1, 3, 64))
+    [(-1, slice(0, 1, None), slice(63, 64, None)), (0, slice(1, 3, None), slice(0, 2, None))]
+    """
+    for index in range(start // size, (start + length - 1) // size + 1):
+        offset = start - index * size
+        first, end = max(offset, 0), min(offset + length, size)
+        yield index, slice(first - offset, end - offset), slice(first, end)
 
 
 def rectangle(x: int, y: int, width: int, height: int) -> Rect:

@@ -7,7 +7,7 @@ import numpy as np
 
 from procgen import kernels
 from procgen.kernels.ripple_numpy import AROUND, SECTOR
-from procgen.units import BLOCK_CELLS, BLOCK_TILES, Doubles, Floats, Ints, Rect, Tile, square
+from procgen.units import BLOCK_CELLS, BLOCK_TILES, Doubles, Floats, Ints, Rect, Tile, spans, square
 from procgen.water.bed import Bed
 from procgen.water.pool import CALM, Pool
 from procgen.water.rules import Heights, Rule, WaveRule
@@ -264,7 +264,5 @@ def _edge_peaks(sectors: Doubles) -> Doubles:
 
 def _spans(start: int, length: int) -> Iterator[tuple[int, slice, slice]]:
     """Cut a run of cells at block borders: each block, the part's place in it, and in the run."""
-    for block in range(start // BLOCK_CELLS, (start + length - 1) // BLOCK_CELLS + 1):
-        offset = start - block * BLOCK_CELLS
-        first, end = max(offset, 0), min(offset + length, BLOCK_CELLS)
-        yield block, slice(first + 1, end + 1), slice(first - offset, end - offset)
+    for block, in_run, in_block in spans(start, length, BLOCK_CELLS):
+        yield block, slice(in_block.start + 1, in_block.stop + 1), in_run  # past the halo

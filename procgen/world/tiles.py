@@ -11,7 +11,7 @@ from procgen.config.biomes import Biome
 from procgen.config.frozen import FrozenMap
 from procgen.terrain.area import Area, WorldObject
 from procgen.units import Rect, Tile
-from procgen.world.chunks import ChunkCache
+from procgen.world.chunks import Chunk, ChunkCache
 from procgen.world.edits import Edit, Edits
 from procgen.world.mosaic import assemble
 from procgen.world.overlay import footing, overlaid, uproots
@@ -53,12 +53,12 @@ class Tiles:
 
     def chunk(self, key: Tile) -> Area:
         """A chunk with its edits: shared, and so read-only."""
-        chunk = self.cache.get(key)
-        with self._lock:
-            if chunk.shown is None:
-                edits = self.edits.on_samples(chunk.generated.rect)
-                chunk.shown = _read_only(overlaid(chunk.generated, edits))
-            return chunk.shown
+        return self._shown(self.cache.get(key))
+
+    def chunks_under(self, rect: Rect) -> dict[Tile, Area]:
+        """Likewise, all those that a rectangle touches. Missing ones are made faster together."""
+        areas, size = map(self._shown, self.cache.under(rect)), self.cache.size
+        return {(area.x // size, area.y // size): area for area in areas}
 
     def edits_on(self, rect: Rect, step: int = 1) -> list[tuple[Tile, Edit]]:
         """The edits on a rectangle's samples."""
@@ -118,6 +118,13 @@ class Tiles:
             if chunk := self.cache.peek((x // self.cache.size, y // self.cache.size)):
                 chunk.shown = None
 
+    def _shown(self, chunk: Chunk) -> Area:
+        with self._lock:
+            if chunk.shown is None:
+                edits = self.edits.on_samples(chunk.generated.rect)
+                chunk.shown = _read_only(overlaid(chunk.generated, edits))
+            return chunk.shown
+
     def _edited(self, area: Area) -> Area:
         return overlaid(area, self.edits_on(area.rect, area.step))
 
@@ -130,9 +137,8 @@ class Tiles:
 
 
 def _read_only(area: Area) -> Area:
-    area = replace(area, fields=FrozenMap(area.fields))
     objects = area.objects
     arrays: list[np.ndarray] = [area.biomes, area.flow, *area.fields.values()]
     for array in (*arrays, objects.kinds, objects.x, objects.y):
-        array.flags.writeable = False
-    return area
+        array.setflags(write=False)
+    return replace(area, fields=FrozenMap(area.fields))

@@ -15,7 +15,7 @@ from procgen.config.model import Config
 from procgen.errors import ConfigError
 from procgen.noise.seeds import parse_seed
 from procgen.terrain import Area, RiverSegment, Terrain, WorldObject
-from procgen.units import WORLD, WORLD_LIMIT, Point, Rect, Tile, square, tile_at
+from procgen.units import WORLD, WORLD_LIMIT, Point, Rect, Tile, tile_at
 from procgen.world.bounds import checked_rect, checked_tile
 from procgen.world.changes import ChangeLog
 from procgen.world.edits import Edit, Edits
@@ -110,7 +110,8 @@ class World:
     def chunk(self, cx: int, cy: int) -> Area:
         """The cached, read-only square from tile (cx, cy) × `chunk_size`. Ask again after edits."""
         tiles, key = self._tiles, (whole("cx", cx), whole("cy", cy))
-        if not square(*key, tiles.cache.size).overlap(WORLD):
+        size = tiles.cache.size
+        if min(key) < -WORLD_LIMIT // size or max(key) > WORLD_LIMIT // size:
             raise ValueError(f"the world ends ±2^40 tiles from the origin, got chunk {key}")
         return tiles.chunk(key)
 
@@ -142,6 +143,10 @@ class World:
         """Cache a rectangle's chunks in short steps, which may be left. For procgen's own use."""
         inside = Rect(*rect).overlap(WORLD)
         return self._tiles.cache.prepare(checked_rect(*inside)) if inside else iter(())
+
+    def chunks_under(self, rect: Rect) -> dict[Tile, Area]:
+        """Each `chunk` that a rectangle inside the world touches. For procgen's own use."""
+        return self._tiles.chunks_under(rect)
 
     # Searching
 

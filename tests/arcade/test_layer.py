@@ -8,6 +8,7 @@ import pytest
 from PIL import Image, ImageFilter
 
 from procgen import World
+from procgen.arcade.scenery.patches import PATCH_TILES
 from procgen.units import Rect
 from procgen.world import shoreline
 from tests.arcade.stage import (
@@ -113,7 +114,7 @@ def test_an_edit_from_another_thread_in_the_middle_of_a_frame_is_not_lost(make_l
     assert (shot(layer, camera) == shot(make_layer(world), camera)).all()
 
 
-@pytest.mark.parametrize("reader", ["chunk", "area"])  # the ground's, and the objects'
+@pytest.mark.parametrize("reader", ["ground", "objects"])
 def test_a_reload_from_another_thread_in_the_middle_of_a_frame_does_no_harm(
     make_layer, monkeypatch, reader
 ):
@@ -123,14 +124,14 @@ def test_a_reload_from_another_thread_in_the_middle_of_a_frame_does_no_harm(
     )
     richer = rules("pond")
     richer["objects"].append({"name": "lily", "biomes": ["pond"], "spacing": 3})
-    layer, read, reloads = make_layer(world), getattr(world, reader), [richer]
+    layer, read, reloads = make_layer(world), world.chunks_under, [richer]
 
-    def interrupted(*place):
-        while reloads:
+    def interrupted(rect):
+        if reloads and (rect.width == PATCH_TILES) == (reader == "objects"):
             world.reload(reloads.pop())
-        return read(*place)
+        return read(rect)
 
-    monkeypatch.setattr(world, reader, interrupted)
+    monkeypatch.setattr(world, "chunks_under", interrupted)
     shot(layer, camera)
     assert not reloads
     assert (shot(layer, camera) == shot(make_layer(world), camera)).all()

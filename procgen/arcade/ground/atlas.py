@@ -10,7 +10,7 @@ from arcade import ArcadeContext
 from procgen.arcade.ground.gpu import make_texture
 from procgen.arcade.ground.grid import CLOSE_LEVEL, GUTTER, Square
 from procgen.arcade.ground.kinds import NO_FOAM, Box, Foam
-from procgen.arcade.ground.sheets import MARGIN, Sheet
+from procgen.arcade.ground.sheet import MARGIN, Sheet
 
 WRAP = 1024  # a quad knows its page's place modulo this, which keeps it small and exact
 QUAD = struct.Struct("18f")  # the attributes of quad.glsl

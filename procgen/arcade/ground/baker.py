@@ -12,7 +12,7 @@ from procgen.arcade.ground.atlas import Atlas
 from procgen.arcade.ground.gpu import UNIT_SQUARE, Shader, bind, make_texture
 from procgen.arcade.ground.grid import GUTTER, SHEET_SAMPLES, Square
 from procgen.arcade.ground.palette import FLAGS, PATTERNS, Palette
-from procgen.arcade.ground.sheets import DISTANCE_UNIT, LEVEL_UNIT, MARGIN, Sheet
+from procgen.arcade.ground.sheet import DISTANCE_UNIT, LEVEL_UNIT, MARGIN, Sheet
 from procgen.arcade.ground.tile_art import TileArt
 from procgen.config.look import Look
 

@@ -11,7 +11,7 @@ from procgen.world import World
 _PROBES = 192
 _PROBE_REACH = 768  # samples from the origin: near enough to be on a finite island
 _FLAT = 1e-7  # a difference in elevation that is only rounding
-_HIGHEST = 1e6  # heights are held within this, so that the shader never meets infinity
+_HIGHEST = 1e6  # heights are held within this, so that the shader meets no infinity or NaN
 
 
 class Hills:
@@ -25,7 +25,7 @@ class Hills:
         """Elevation in a unit by which a typical slope rises 1 from one sample to the next."""
         if step not in self._typical:
             self._typical[step] = self._typical_rise(step) / 2
-        heights: Floats = np.nan_to_num(elevation / self._typical[step]).clip(-_HIGHEST, _HIGHEST)
+        heights: Floats = np.fmin(np.fmax(elevation / self._typical[step], -_HIGHEST), _HIGHEST)
         return heights
 
     def _typical_rise(self, step: int) -> float:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from procgen.arcade.ground.grid import CLOSE_LEVEL, Square
-from procgen.arcade.ground.sheets import FASTEST_FLOW, LEVEL_UNIT, MARGIN, STILL, Sheet
+from procgen.arcade.ground.sheet import FASTEST_FLOW, LEVEL_UNIT, MARGIN, STILL, Sheet
 from procgen.units import Bools, Floats
 
 Box = tuple[float, float, float, float]  # left, bottom, right, top, as fractions of a page

@@ -17,7 +17,7 @@ from procgen.arcade.ground.grid import GUTTER
 from procgen.arcade.ground.kinds import RUNNING, Kind
 from procgen.arcade.ground.pages import Cover
 from procgen.arcade.ground.ripples import RippleMap
-from procgen.arcade.ground.sheets import FASTEST_FLOW
+from procgen.arcade.ground.sheet import FASTEST_FLOW
 from procgen.arcade.view import View
 
 Quality = Literal["high", "medium", "low"]

@@ -34,8 +34,6 @@ class Palette:
 
     Attributes:
         tags: The biome's id plus its flags.
-        water: Whether it is water.
-        blends: Whether it is land with a smooth border.
         glows: Whether any biome does; not an array.
         looks: Eight numbers of 0..255: its color, how fully that hides the bed, the color of its
             foam, and the strength of its caustics.
@@ -45,9 +43,7 @@ class Palette:
         """``transitions`` holds the ids of the biomes that have a transition set."""
         self.biomes = biomes = config.biomes
         tags = [index + _flags(biome, index in transitions) for index, biome in enumerate(biomes)]
-        self.tags = np.array(tags)
-        self.water = (self.tags & WATER) > 0
-        self.blends = (self.tags & (WATER | WALL | WHOLE | TRANSITION)) == 0
+        self.tags = np.array(tags, np.uint16)
         self.glows = any(biome.glow and biome.water for biome in biomes)
         looks = [(*b.color, 255 * _murk(b), *_foam(b), 255 * _caustics(b)) for b in biomes]
         self.looks = np.array(looks, np.float32)

@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from procgen.units import WORLD, WORLD_LIMIT, BiomeIds, Floats, Rect
+from procgen.units import WORLD, WORLD_LIMIT, BiomeIds, Floats, Rect, spans
 from procgen.world import World
 
 
@@ -29,21 +29,10 @@ def _from_chunks(world: World, tiles: Rect) -> tuple[BiomeIds, Floats, Floats]:
     biomes, elevation = np.empty(shape, np.uint8), np.empty(shape, np.float32)
     flow = np.empty((*shape, 2), np.float32)
     size = world.chunk_size
-    columns, rows = _cuts(tiles.x, tiles.right, size), _cuts(tiles.y, tiles.top, size)
-    for _ in world.prepare(tiles):  # any that are missing are made faster together
-        pass
+    columns, rows = spans(tiles.x, tiles.width, size), spans(tiles.y, tiles.height, size)
+    chunks = world.chunks_under(tiles)
     for (cy, to_y, from_y), (cx, to_x, from_x) in product(rows, columns):
-        chunk, target, source = world.chunk(cx, cy), (to_y, to_x), (from_y, from_x)
+        chunk, target, source = chunks[cx, cy], (to_y, to_x), (from_y, from_x)
         biomes[target], flow[target] = chunk.biomes[source], chunk.flow[source]
         elevation[target] = chunk.fields["elevation"][source]
     return biomes, elevation, flow
-
-
-def _cuts(start: int, end: int, size: int) -> list[tuple[int, slice, slice]]:
-    """Cut a run of tiles at chunk borders: each chunk, the part's place in the run, and in it."""
-    cuts = []
-    for chunk in range(start // size, (end - 1) // size + 1):
-        edge = chunk * size
-        low, high = max(start, edge), min(end, edge + size)
-        cuts.append((chunk, slice(low - start, high - start), slice(low - edge, high - edge)))
-    return cuts

@@ -120,8 +120,11 @@ class Patches:
             yield from self.pictures.prepare(np.flatnonzero(np.bincount(patch.kinds)).tolist())
 
     def _read(self, key: Tile) -> Objects:
-        tiles = square(*key, PATCH_TILES).overlap(WORLD)
-        patch = self._world.area(*tiles).objects if tiles else Objects.of(())
+        patch = Objects.of(())
+        if tiles := square(*key, PATCH_TILES).overlap(WORLD):
+            chunks = self._world.chunks_under(tiles).values()
+            first, *rest = (chunk.objects.within(tiles) for chunk in chunks)
+            patch = first.joined(*rest) if rest else first
         if self._world.config is not self.pictures.config:
             patch = Objects.of(())  # another thread has just reloaded: these kinds have no pictures
         self._patches[key] = patch

@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from procgen import World
 from procgen.arcade.ground import pages, painter
 from procgen.arcade.ground.kinds import WHOLE_PAGE, Kind, Split
-from procgen.arcade.ground.sheets import Sheet
+from procgen.arcade.ground.sheet import Sheet
 from procgen.world.shoreline import cell_depths, is_wet
 from tests.arcade.ground.studio import WILD, config, differs, laid
 

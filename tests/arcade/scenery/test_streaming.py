@@ -12,8 +12,8 @@ SPARSE = {"name": "pine", "spacing": 8}
 
 def reads_of(set_, monkeypatch):
     """A list that gains each rectangle that the scenery reads from the world."""
-    reads, area = [], set_.world.area
-    monkeypatch.setattr(set_.world, "area", lambda *rect: reads.append(rect) or area(*rect))
+    reads, read = [], set_.world.chunks_under
+    monkeypatch.setattr(set_.world, "chunks_under", lambda rect: reads.append(rect) or read(rect))
     return reads
 
 

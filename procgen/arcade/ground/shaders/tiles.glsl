@@ -1,4 +1,4 @@
-// Reading the tile data and the palette. See Sheet in sheets.py, and palette.py.
+// Reading the tile data and the palette. See Sheet in sheet.py, and palette.py.
 
 uniform usampler2D u_ground;
 uniform sampler2D u_tint;
