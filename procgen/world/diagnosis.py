@@ -26,6 +26,8 @@ from procgen.world.census import POINTS, Census, has_room
 from procgen.world.survey import is_uniform
 from procgen.world.world import World
 
+_WATER_KEYS = ("depth", "bed", "foam", "clarity", "caustics", "glow")
+_CLASSIC_KEYS = ("neighbors", "damping", "shift")
 _Fault = tuple[str, bool]  # what follows the rule's name in the message, and whether it is proved
 
 
@@ -34,8 +36,8 @@ class Finding:
     """A rule that does nothing.
 
     Attributes:
-        section: The config's key that holds it: biomes, rivers, objects or structures.
-        name: The rule's name; for rivers, their biome's.
+        section: The config's key that holds it: biomes, water, rivers, objects or structures.
+        name: The rule's name; for rivers, their biome's; for water, its ``rule``.
         certain: It follows from the rules. Otherwise sampling found none, and it may be only rare.
         problem: The cause and the fix as ``message``, with the rule's ``path`` and ``line``.
     """
@@ -72,6 +74,13 @@ class _Diagnosis:
         for biome in config.biomes:
             if biome.natural and (fault := self._of_biome(biome)):
                 yield self._finding("biomes", biome.name, fault)
+            if not biome.water and (keys := _changed(biome, _WATER_KEYS)):
+                text = f"biome {biome.name!r} is land, so it ignores {keys}. Add `water: true`."
+                problem = locate_key(config, "biomes", biome.name, message=text)
+                yield Finding("biomes", biome.name, True, problem)
+        if config.water.rule == "wave" and (keys := _changed(config.water, _CLASSIC_KEYS)):
+            text = f"water follows the wave rule, which ignores {keys}. Add `rule: classic`."
+            yield Finding("water", "wave", True, locate_key(config, "water", message=text))
         if config.rivers and (fault := self._of_rivers()):
             yield self._finding("rivers", config.rivers.biome, fault)
         for structure in config.structures:
@@ -217,6 +226,12 @@ class _Diagnosis:
     def _before(self, name: str) -> dict[str, ranges.Box]:
         """The natural biomes that are tried before this one."""
         return dict(list(self._boxes.items())[: list(self._boxes).index(name)])
+
+
+def _changed(settings: object, keys: tuple[str, ...]) -> str | None:
+    """Those of the keys that do not have their default, listed."""
+    changed = [key for key in keys if getattr(settings, key) != getattr(type(settings), key)]
+    return _listed(changed) if changed else None
 
 
 def _listed(names: list[str], word: str = "and") -> str:

@@ -35,6 +35,20 @@ def checked(world):
     return diagnose(world.terrain, take_census(world.terrain))
 
 
+def test_keys_that_can_have_no_effect_are_named():
+    lake = {"name": "lake", "below": "40%", "depth": 0.3, "foam": "#ffffff"}
+    world = world_of(
+        SEA, lake, LAND, water={"shift": 4}, objects=[{"name": "oak", "biomes": ["lake"]}]
+    )
+    assert [finding.problem.message for finding in warnings(world)] == [
+        "biome 'lake' is land, so it ignores 'depth' and 'foam'. Add `water: true`.",
+        "water follows the wave rule, which ignores 'shift'. Add `rule: classic`.",
+    ]
+    assert not warnings(
+        world_of(SEA, lake | {"water": True}, LAND, water={"rule": "classic", "shift": 4})
+    )
+
+
 def test_a_sound_config_has_no_findings():
     assert checked(World(COUNTRY)) == []
 
@@ -203,7 +217,7 @@ def test_a_warning_cites_the_file_that_the_rule_is_written_in(tmp_path):
 
 
 def test_warnings_make_no_tiles(monkeypatch):
-    monkeypatch.delattr(Terrain, "generate")
+    monkeypatch.delattr(Terrain, "generating")
     assert warnings(World(COUNTRY)) == []
 
 
