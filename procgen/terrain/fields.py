@@ -43,9 +43,15 @@ class Fields:
         self, rect: Rect, step: int = 1, names: Iterable[str] | None = None
     ) -> dict[str, Floats]:
         """The named fields (default: all) and those they read, on samples ``step`` tiles apart."""
+        return finish(self.steps_on_grid(rect, step, names))
+
+    def steps_on_grid(
+        self, rect: Rect, step: int = 1, names: Iterable[str] | None = None
+    ) -> Steps[dict[str, Floats]]:
+        """`grid`, pausing after each noise."""
         x = rect.x + step * np.arange(rect.width, dtype=np.int64)
         y = rect.y + step * np.arange(rect.height, dtype=np.int64)
-        return finish(self._compute(x[None], y[:, None], names, lambda n: n.grid(*rect, step)))
+        return self._compute(x[None], y[:, None], names, lambda noise: noise.grid(*rect, step))
 
     def at(self, x: Ints, y: Ints, names: Iterable[str] | None = None) -> dict[str, Floats]:
         """The same values as `grid`, at scattered tiles."""

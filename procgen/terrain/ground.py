@@ -8,7 +8,7 @@ import numpy as np
 from procgen.config.model import Config
 from procgen.terrain.biomes import DESPECKLE_REACH, choose_biomes, despeckle, known_water
 from procgen.terrain.fields import Fields
-from procgen.terrain.jobs import Steps, finish
+from procgen.terrain.jobs import Steps
 from procgen.terrain.rivers import RiverNetwork, carve
 from procgen.terrain.thresholds import Thresholds
 from procgen.units import BiomeIds, Bools, Floats, Ints, Rect
@@ -62,25 +62,26 @@ class NaturalGround:
         if self.rivers is not None:
             yield from self.rivers.near(rect.grown(DESPECKLE_REACH))
 
-    def patch(self, rect: Rect, step: int = 1) -> Patch:
+    def patch(self, rect: Rect, step: int = 1) -> Steps[Patch]:
         """The ground at ``rect.width`` × ``rect.height`` samples, ``step`` tiles apart."""
         if not self._config.despeckle or step > 1:
-            return self.carved(rect, step)
+            return (yield from self.carved(rect, step))
         wider = rect.grown(DESPECKLE_REACH)
-        fields, biomes, channel, flow = self.carved(wider, step)
+        fields, biomes, channel, flow = yield from self.carved(wider, step)
         despeckle(biomes, self._is_water, locked=channel)
         part = rect.slices_in(wider)
         fields = {name: values[part].copy() for name, values in fields.items()}
         return Patch(fields, biomes[part].copy(), channel[part], flow[part].copy())
 
-    def carved(self, rect: Rect, step: int = 1) -> Patch:
+    def carved(self, rect: Rect, step: int = 1) -> Steps[Patch]:
         """The same, before despeckling."""
-        fields = self.fields.grid(rect, step)
+        fields = yield from self.fields.steps_on_grid(rect, step)
         biomes = self.biomes(fields)
         if self.rivers is not None and step <= RIVER_STEP:
             tiles = Rect(rect.x, rect.y, rect.width * step, rect.height * step)
-            courses = finish(self.rivers.near(tiles))
+            courses = yield from self.rivers.near(tiles)
             if len(courses.start):
+                yield
                 carved = carve(self._config, self.rivers.settings, courses, rect, step, biomes)
                 return Patch(fields, biomes, *carved)
         still = np.zeros((*biomes.shape, 2), np.float32)

@@ -9,7 +9,7 @@ from procgen.config.model import Config
 from procgen.terrain.area import Area, Objects
 from procgen.terrain.fields import FieldFunction, Fields
 from procgen.terrain.ground import NaturalGround
-from procgen.terrain.jobs import finish
+from procgen.terrain.jobs import Steps, finish
 from procgen.terrain.memo import NoiseMemo
 from procgen.terrain.objects import Planter
 from procgen.terrain.rivers import RiverSegment
@@ -43,11 +43,16 @@ class Terrain:
 
     def generate(self, rect: Rect, step: int = 1) -> Area:
         """Make ``rect.width`` × ``rect.height`` samples, ``step`` tiles apart."""
-        fields, biomes, _, flow = self._ground.patch(rect, step)
+        return finish(self.generating(rect, step))
+
+    def generating(self, rect: Rect, step: int = 1) -> Steps[Area]:
+        """`generate`, in short steps."""
+        fields, biomes, _, flow = yield from self._ground.patch(rect, step)
         objects = self._no_objects
         if step == 1:
+            yield
             kinds = self._planter.plant(biomes, fields, rect)
-            for structure in self.structures(rect):
+            for structure in (yield from self._builder.touching(rect)):
                 structure.layout.stamp(structure.rect, rect, biomes, kinds)
             objects = self._planter.gather(kinds, rect)
         self._still_all_but_rivers(biomes, flow)
@@ -69,7 +74,7 @@ class Terrain:
 
     def carved_biomes(self, rect: Rect) -> BiomeIds:
         """The biomes once rivers are cut, but before despeckling and structures."""
-        return self._ground.carved(rect).biomes
+        return finish(self._ground.carved(rect)).biomes
 
     def rivers(self, rect: Rect) -> list[RiverSegment]:
         """The stretches of river that touch a rectangle, ordered by their start."""

@@ -73,8 +73,7 @@ class Surveyor:
 
     def _choose(self, x: int, y: int) -> Steps[PlacedStructure | None]:
         for site, layout in (yield from self._promising(x, y)):
-            yield from self._ground.prepare(site)
-            if self._fits(site, layout):
+            if (yield from self._fits(site, layout)):
                 return PlacedStructure(self.rule.name, site, layout)
             yield
         return None
@@ -125,9 +124,9 @@ class Surveyor:
         good &= self._ground.thresholds.holds(self.rule, fields)
         return np.asarray(good.all(axis=1))
 
-    def _fits(self, site: Rect, layout: Layout) -> bool:
+    def _fits(self, site: Rect, layout: Layout) -> Steps[bool]:
         """Whether every tile under the layout suits it, and it dams no river."""
-        patch = self._ground.patch(site)
+        patch = yield from self._ground.patch(site)
         good = self._suits[patch.biomes] & self._ground.thresholds.holds(self.rule, patch.fields)
         if not self._suits_rivers:
             good &= ~patch.channel

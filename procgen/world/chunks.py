@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from procgen.terrain.area import Area
+from procgen.terrain.jobs import Steps, finish
 from procgen.units import Rect, Tile, square
 from procgen.world.mosaic import runs
 from procgen.world.source import Source
@@ -16,7 +17,7 @@ MIN_CHUNKS = 4  # kept whatever their size, so that standing on a corner regener
 
 # Generating has a fixed cost a call, so adjacent chunks are made together, up to this many tiles.
 RUN_TILES = 256 * 256
-STEP_TILES = 128 * 64  # in one step of `prepare`, which has to fit into a frame
+STEP_TILES = 128 * 64  # at a time in `prepare`, where one noise over them has to fit into a frame
 
 
 @dataclass(slots=True)
@@ -59,7 +60,7 @@ class ChunkCache:
 
     def get(self, key: Tile) -> Chunk:
         """The chunk at these chunk coordinates."""
-        return self.peek(key) or self._make(Rect(*key, 1, 1))[0]
+        return self.peek(key) or finish(self._making(Rect(*key, 1, 1)))[0]
 
     def suits(self, rect: Rect) -> bool:
         """Whether caching the chunks under ``rect`` would leave most of the others in place."""
@@ -73,7 +74,7 @@ class ChunkCache:
         chunks = [chunk for chunk in found.values() if chunk]
         missing = [key for key, chunk in found.items() if not chunk]
         for run in runs(missing, RUN_TILES // self.size**2):
-            chunks += self._make(run)
+            chunks += finish(self._making(run))
         return chunks
 
     def prepare(self, rect: Rect) -> Iterator[None]:
@@ -81,12 +82,15 @@ class ChunkCache:
         missing = [key for key in rect.in_units_of(self.size).points() if not self.peek(key)]
         for run in runs(missing, STEP_TILES // self.size**2):
             yield from self._source.prepare(run.scaled(self.size))
-            if not all(map(self.peek, run.points())):  # a query may have got there first
-                self._make(run)
+            making = self._making(run)
+            while not all(map(self.peek, run.points())):  # a query may get there first
+                is_done = next(making, True)
                 yield
+                if is_done:
+                    break
 
-    def _make(self, run: Rect) -> list[Chunk]:
-        ground = self._source.generate(run.scaled(self.size))
+    def _making(self, run: Rect) -> Steps[list[Chunk]]:
+        ground = yield from self._source.generating(run.scaled(self.size))
         if run.width == run.height == 1:
             return [self._keep((run.x, run.y), ground)]
         return [self._keep(key, ground.cropped(square(*key, self.size))) for key in run.points()]

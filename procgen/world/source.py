@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from procgen.config.model import Config
-from procgen.terrain import Terrain
+from procgen.terrain import Terrain, jobs
 from procgen.terrain.area import Area
 from procgen.terrain.memo import NoiseMemo
 from procgen.units import Rect, square
@@ -34,15 +34,19 @@ class Source:
 
     def generate(self, rect: Rect, step: int = 1) -> Area:
         """Make ``rect.width`` × ``rect.height`` samples, ``step`` tiles apart."""
+        return jobs.finish(self.generating(rect, step))
+
+    def generating(self, rect: Rect, step: int = 1) -> jobs.Steps[Area]:
+        """`generate`, in steps that are short if the rectangle is small."""
         if max(rect.width, rect.height) > PIECE_SIDE:
             parts = (self.generate(piece, step) for piece in pieces(rect, PIECE_SIDE, step))
             return assemble(self.config, rect, parts, step)
         finish = self.hooks.finish
         if finish is None:
-            return self.terrain.generate(rect, step)
+            return (yield from self.terrain.generating(rect, step))
         if step > 1:
             return finished(self.terrain.generate(rect, step), finish)
-        plain = self.terrain.generate(self._reach(rect))
+        plain = yield from self.terrain.generating(self._reach(rect))
         squares = (square(x, y, FINISH_SIDE) for x, y in rect.in_units_of(FINISH_SIDE).points())
         parts = (
             finished(plain.cropped(kept.grown(FINISH_MARGIN)), finish).cropped(kept)

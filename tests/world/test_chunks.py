@@ -2,6 +2,7 @@ import gc
 import sys
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 
 import pytest
 
@@ -87,10 +88,22 @@ def test_after_preload_an_area_generates_nothing(monkeypatch):
     assert calls == []
 
 
-def test_prepare_passes_over_what_lies_beyond_the_world():
+def test_prepare_passes_over_what_lies_beyond_the_world(monkeypatch):
     world = World(MEADOW)
-    assert len(list(world.prepare(Rect(WORLD_LIMIT, 0, 500, 10)))) == 1
+    calls = spy_on_generation(monkeypatch, world)
     assert list(world.prepare(Rect(WORLD_LIMIT + 1, 0, 500, 10))) == []
+    assert list(world.prepare(Rect(WORLD_LIMIT, 0, 500, 10)))
+    assert calls == [Rect(WORLD_LIMIT, 0, 64, 64)]
+
+
+def test_prepare_stops_making_a_chunk_that_a_query_has_made_meanwhile():
+    world = World(EVERYTHING)
+    whole = len(list(World(EVERYTHING).prepare(Rect(0, 0, 64, 64))))
+    steps = world.prepare(Rect(0, 0, 64, 64))
+    list(islice(steps, whole - 2))
+    chunk = world.chunk(0, 0)
+    assert list(steps) == []
+    assert world.chunk(0, 0) is chunk
 
 
 def test_readers_see_every_finished_edit_while_others_edit_and_reload(monkeypatch):

@@ -108,11 +108,11 @@ def contents(area):
 
 def spy_on_generation(monkeypatch, world):
     """A list that gets the rectangle of each later call to the world's generator."""
-    calls, generate = [], world.terrain.generate
+    calls, generate = [], world.terrain.generating
 
     def spy(rect, step=1):
         calls.append(rect)
         return generate(rect, step)
 
-    monkeypatch.setattr(world.terrain, "generate", spy)
+    monkeypatch.setattr(world.terrain, "generating", spy)
     return calls

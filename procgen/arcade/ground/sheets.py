@@ -15,7 +15,7 @@ from procgen.arcade.ground.samples import sampled
 from procgen.arcade.ground.shaping import apron, shape_sheet
 from procgen.arcade.ground.sheet import Sheet
 from procgen.terrain.ground import RIVER_STEP
-from procgen.terrain.jobs import Steps, finish
+from procgen.terrain.jobs import Steps
 from procgen.units import WORLD, square
 from procgen.world import World
 
@@ -41,8 +41,8 @@ class Sheets:
     def __getitem__(self, place: Square) -> Sheet:
         """The sheet, made now if need be."""
         if place not in self._sheets:
-            self._jobs.pop(place, None)
-            finish(self._make(place))
+            for _ in self._jobs.pop(place, None) or self._make(place):
+                pass
         self._sheets.move_to_end(place)
         return self._sheets[place]
 

@@ -19,6 +19,7 @@ from procgen.world import World
 
 _PAGE_LEAD = 0.12  # seconds of travel for which pages are baked ahead
 _SHEET_LEAD = 1.2  # seconds for which sheets, and so chunks, are made ahead
+_SHEET_MARGIN = 32  # tiles around a view, for a camera that sets off at full speed
 _RIVER_LEAD = 5.0  # seconds for which rivers are solved ahead: a region takes a hundred steps
 _RIVER_GRAIN = 128  # tiles to which that ground is rounded, and by which it is widened
 _ZOOM_LEAD = 0.3  # seconds of zooming
@@ -144,11 +145,12 @@ class Streamer:
         (x, y), (_, _, width, height) = view.anchor, view.tiles
         dx, dy = width / zoom / 2, height / zoom / 2
         zoomed = Rect.covering(x - dx, y - dy, x + dx, y + dy)
+        sheets = motion.swept(_SHEET_LEAD, 2 * sheet_span).grown(max(2 * span, _SHEET_MARGIN))
         return _Wish(
             level,
             view.tiles.in_units_of(span),
             motion.swept(_PAGE_LEAD, 2 * span).grown(span).in_units_of(span),
-            motion.swept(_SHEET_LEAD, 2 * sheet_span).grown(2 * span).in_units_of(sheet_span),
+            sheets.in_units_of(sheet_span),
             next_level,
             zoomed.in_units_of(1 << next_level),
         )
@@ -159,7 +161,9 @@ class Streamer:
         sheets: list[tuple[float, Square]] = []
         for view, wish in zip(views, wishes, strict=True):
             level, places = self._pages.seen(view)
-            seen += sorted(places, key=partial(_remoteness, view))
+            if self._pages.keep(places):  # the order matters only while some are missing
+                places.sort(key=partial(_remoteness, view))
+            seen += places
             if level != wish.level:  # the atlas is crowded already
                 continue
             ahead += _by_distance(wish.near, level, wish.seen)
