@@ -1,8 +1,8 @@
 """New 64×64 chunks of the default preset, against making their tiles as Sprites.
 
 The Sprites are given their tiles for free. We start from nothing but the config. A chunk is
-drawable once it is generated and its arrays for the shaders are ready; what the GPU then does with
-them is timed with the frames.
+drawable once it is generated and its arrays for the shaders are ready. Baking pages from those, at
+some zoom, is timed with the frames.
 """
 
 import statistics
@@ -35,12 +35,20 @@ def shape(sheets: Sheets, tiles: Rect) -> None:
         sheets[Square(SHEET_LEVEL, x, y)]
 
 
+def stream(sheets: Sheets, tiles: Rect) -> None:
+    """The same as a layer does ahead of a camera: one chunk at a time, in short steps."""
+    for x, y in tiles.in_units_of(1 << SHEET_LEVEL).points():
+        while Square(SHEET_LEVEL, x, y) not in sheets:
+            sheets.advance(Square(SHEET_LEVEL, x, y))
+
+
 def run() -> Iterator[Result]:
     window()
     kernels.warm_up()
     world = World("default", 42)
     sheets, peer = sheets_of(world), SpriteTiles(world, 32)
-    generating, shaping, theirs = [], [], []
+    streamed_sheets = sheets_of(World("default", 42))
+    generating, shaping, streaming, theirs = [], [], [], []
     half = SIDE // BLOCK // 2
     # In two lanes, since a row of the whole square would not fit the world's cache of chunks.
     for x, y in chain(*(Rect(left, -half, half, 2 * half).points() for left in (-half, 0))):
@@ -48,12 +56,14 @@ def run() -> Iterator[Result]:
         ground = tiles.grown(apron(Square(SHEET_LEVEL, 0, 0)))
         generating.append(seconds(partial(world.chunks_under, ground)) / BLOCK**2)
         shaping.append(seconds(partial(shape, sheets, tiles)) / BLOCK**2)
+        streaming.append(seconds(partial(stream, streamed_sheets, tiles)) / BLOCK**2)
         chunk = world.chunk(x * BLOCK, y * BLOCK)
         theirs.append(seconds(partial(peer.sprites, chunk.rect, chunk.biomes)))
     generated, shaped, sprites = map(statistics.mean, (generating, shaping, theirs))
     yield Result("A chunk as Sprites", sprites * 1e3, " ms")
-    yield Result("Against that, 1,024 adjacent chunks generated", sprites / generated)
+    yield Result("Against that, 1,024 adjacent chunks generated, 16 a call", sprites / generated)
     yield Result("The same, and made drawable", sprites / (generated + shaped), at_least=(30, 5))
+    yield Result("The same, one at a time in short steps", sprites / statistics.mean(streaming))
 
     lone = (Rect(x * 10**6, 0, CHUNK, CHUNK) for x in range(1, 10))
     cold = statistics.median(seconds(partial(shape, sheets, tiles)) for tiles in lone)

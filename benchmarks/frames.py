@@ -1,14 +1,14 @@
 """Whole frames at 1280×720 in the default preset, against flat Sprite tiles."""
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from benchmarks.measure import Result, by_turns, seconds
 from benchmarks.sprite_tiles import SpriteTiles
-from benchmarks.stage import FRAME, SIZE, Layer, Stage, window
+from benchmarks.stage import FRAME, SIZE, Stage, window
 from procgen import World
 from procgen.arcade import WorldLayer
 from procgen.units import Tile
@@ -41,14 +41,14 @@ def still_frames(seed: int, tile_size: int, *qualities: str, rain: float = 0) ->
         layer.rain = rain
     position = x * tile_size, y * tile_size
     stages = [Stage(SpriteTiles(world, tile_size), position).settle(60)]
-    stages += [Stage(layer, position).settle(150) for layer in layers]
+    stages += [Stage(layer, position).settle(400) for layer in layers]
     times = by_turns(*(stage.frame for stage in stages), turn=0.1)
     for layer in layers:
         layer.close()
     return times
 
 
-def flight(make_layer: Callable[[World, int], Layer]) -> np.ndarray:
+def flight() -> np.ndarray:
     """Each frame's seconds over new ground: the quickest of three like flights.
 
     A frame that is slow in every flight is slow by our doing, and not by the machine's.
@@ -56,14 +56,13 @@ def flight(make_layer: Callable[[World, int], Layer]) -> np.ndarray:
     flights = []
     for _ in range(3):
         world = World("default", SEED)
-        start = np.array(world.spawn_point()) * 32.0
-        stage, times = Stage(make_layer(world, 32), tuple(start)).settle(120), []
+        layer, start = WorldLayer(world, 32), np.array(world.spawn_point()) * 32.0
+        stage, times = Stage(layer, tuple(start)).settle(120), []
         for frame in range(FLIGHT_FRAMES):
             stage.camera.position = tuple(start + HEADING * FLIGHT_SPEED * 32 * FRAME * frame)
             times.append(seconds(stage.frame))
         flights.append(times)
-        if isinstance(stage.layer, WorldLayer):
-            stage.layer.close()
+        layer.close()
     return np.min(flights, axis=0)
 
 
@@ -77,10 +76,11 @@ def run() -> Iterator[Result]:
         yield Result(
             "High quality, rippled all over by rain", still_frames(seed, 32, "high", rain=8)[1]
         )
+        yield Result("High quality at 40 px, filtered", still_frames(seed, 40, "high")[1])
         far = still_frames(seed, 4, "high")[1]
         yield Result("Theirs over ours at 4 px", 1 / far, at_least=(3, 3))
 
-    times = flight(WorldLayer)
+    times = flight()
     median = np.median(times)
     yield Result("Flight at 60 tiles a second: median frame", median * 1e3, " ms")
     yield Result(
@@ -89,8 +89,6 @@ def run() -> Iterator[Result]:
     second = np.median(sliding_window_view(np.pad(times, 30, "reflect"), 61), axis=1)
     yield Result("The slowest second's median frame over median", second.max() / median)
     yield Result("Worst frame over median", times.max() / median, at_most=(2, 3))
-    times = flight(SpriteTiles)
-    yield Result("The same for Sprite tiles: worst over median", times.max() / np.median(times))
 
     layer = WorldLayer(World("default", SEED))
     Stage(layer, layer.spawn_point()).settle(600)

@@ -60,20 +60,22 @@ def fastnoise(kind: str, seed: int, scale: float, octaves: int) -> Sampler:
 
 
 def libtcod(kind: str, seed: int, scale: float, octaves: int) -> Sampler:
-    """tcod, likewise. It has no setting for the scale."""
+    """tcod, likewise. It has no setting for the scale: see `peer_work`."""
     method = tcod.noise.Implementation.FBM if octaves > 1 else tcod.noise.Implementation.SIMPLE
     noise = tcod.noise.Noise(2, TCOD_KINDS[kind], method, octaves=octaves, seed=seed)
-    return lambda points: noise.sample_mgrid(points / scale)
+    return noise.sample_mgrid
 
 
 def peer_work(peer: Callable[..., Sampler], case: Case) -> Callable[[], object]:
     """A case, as a peer does it."""
     points = SCATTERED.astype(np.float32) if case.scattered else GRID
     sample = peer(case.kind, 1, SCALE, OCTAVES)
+    unit, warp_unit = (SCALE, WARP["scale"]) if peer is libtcod else (1, 1)
+    scaled, for_warp, strength = points / unit, points / warp_unit, WARP["strength"] / unit
     if not case.warped:
-        return lambda: sample(points)
+        return lambda: sample(scaled)
     pushes = [peer("perlin", seed, WARP["scale"], 1) for seed in (2, 3)]
-    return lambda: sample(points + WARP["strength"] * np.stack([push(points) for push in pushes]))
+    return lambda: sample(scaled + strength * np.stack([push(for_warp) for push in pushes]))
 
 
 def our_work(case: Case) -> Callable[[], object]:

@@ -28,6 +28,7 @@ class SpriteTiles:
     def sprites(self, rect: Rect, biomes: BiomeIds) -> arcade.SpriteList:
         """Make tiles that are already known into Sprites."""
         size, sprites = self._tile_size, arcade.SpriteList(capacity=biomes.size)
+        sprites.blend = False  # tiles are opaque
         for (x, y), biome in zip(rect.points(), np.ravel(biomes).tolist(), strict=True):
             sprites.append(
                 arcade.BasicSprite(self._textures[biome], 1, (x + 0.5) * size, (y + 0.5) * size)
