@@ -1,9 +1,13 @@
 import hashlib
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+from numpy._core._multiarray_umath import __cpu_dispatch__
 
 from procgen import World, load_config
 from procgen.config.keys import Share
@@ -44,6 +48,15 @@ def test_these_are_all_the_presets():
 @pytest.mark.parametrize("name", PRESETS)
 def test_a_preset_gives_the_tiles_that_saved_games_rely_on(name, backend):
     assert digests(name) == DIGESTS[name]
+
+
+@pytest.mark.parametrize("backend", ["numpy", "numba"])
+def test_a_generic_cpu_gives_the_same_tiles(backend):
+    plain = {"NUMBA_CPU_NAME": "generic", "NPY_DISABLE_CPU_FEATURES": " ".join(__cpu_dispatch__)}
+    code = "import json, tests.test_presets as t; print(json.dumps(t.digests('default')))"
+    env, root = os.environ | plain | {"PROCGEN_BACKEND": backend}, Path(__file__).parents[1]
+    printed = subprocess.check_output([sys.executable, "-c", code], env=env, cwd=root)
+    assert json.loads(printed) == DIGESTS["default"]
 
 
 @pytest.mark.parametrize("name", PRESETS)

@@ -127,8 +127,8 @@ class WorldLayer(LayerEvents):
             self._origin.note_camera(camera, leads=self._views.is_complete)
         target = ctx.active_framebuffer
         self._views.note(view, (id(camera), id(target), target.viewport))  # keeps neither alive
-        self._ground.draw(view)
-        self._scenery.draw(view, self._cast.figures(), shadows=self.quality != "low")
+        nudge = self._ground.draw(view)
+        self._scenery.draw(view, self._cast.figures(), nudge, shadows=self.quality != "low")
         self._spray.draw(view)
 
     def update_animation(self, delta_time: float = 1 / 60, *args: Any, **kwargs: Any) -> None:

@@ -1,6 +1,5 @@
 """From a sprite's name, or an object's rule, to its picture."""
 
-import difflib
 import functools
 from collections.abc import Sequence
 from random import Random
@@ -34,6 +33,8 @@ def draw_sprite(name: str, color: Sequence[int] | None = None, variant: int = 0)
     ('RGBA', True)
     """
     if name not in BUILT_IN_SPRITES:
+        import difflib  # only a mistake needs it
+
         close = difflib.get_close_matches(str(name), BUILT_IN_SPRITES, 1)
         hint = f"Did you mean '{close[0]}'?" if close else f"Use {', '.join(BUILT_IN_SPRITES)}."
         raise ValueError(f"there is no built-in art called {name!r}. {hint}")

@@ -36,7 +36,7 @@ def run(options: Namespace) -> int:
     with console.progress("Searching"):
         found = world.locate(name, (x, y), options.radius)
     if found is None:
-        causes = [f"\n{finding}" for finding in warnings(world) if finding.name == name]
+        causes = [f"\n{one}" for one in warnings(world) if one.name == name and not one.is_minor]
         advice = "".join(causes) or " Try a larger --radius, or another --near."
         raise ProcgenError(f"found no {name!r} within {options.radius:,} tiles of {x},{y}.{advice}")
     console.show(f"{found[0]},{found[1]}")

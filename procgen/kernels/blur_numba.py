@@ -41,7 +41,8 @@ def spread(labels: BiomeIds, members: Bools, passes: int) -> tuple[BiomeIds, Boo
 
 
 @subroutine
-def _add_threes(values: Floats, step: int, sums: Floats) -> None:
+def add_threes(values: np.ndarray, step: int, sums: np.ndarray) -> None:
+    """Add each value to those one and two steps on."""
     second, third = values[step:], values[2 * step :]
     for i in range(len(third)):
         sums[i] = values[i] + second[i] + third[i]
@@ -51,8 +52,8 @@ def _add_threes(values: Floats, step: int, sums: Floats) -> None:
 def _blur(values: Floats, width: int, passes: int) -> None:
     along_rows, tiles = np.zeros(len(values), float32), 1
     for _ in range(passes):
-        _add_threes(values, 1, along_rows)
-        _add_threes(along_rows, width, values)
+        add_threes(values, 1, along_rows)
+        add_threes(along_rows, width, values)
         tiles *= 9
     scale = float32(1 / tiles)
     for i in range(len(values)):

@@ -5,6 +5,7 @@ from numpy import float32, int16, uint8, uint32, uint64
 from numpy.typing import NDArray
 
 from procgen.kernels import borders_math as bm
+from procgen.kernels.blur_numba import add_threes
 from procgen.kernels.jit import inline, kernel, subroutine
 from procgen.units import BiomeIds, Floats, Ints
 
@@ -52,16 +53,9 @@ def _tensor_sums(patterns: Bytes, width: int) -> NDArray[np.int16]:
         words[i] = _TENSORS[patterns[i]]
     sums, along_rows = words.view(int16), np.zeros(4 * len(patterns), int16)
     for _ in range(_PASSES):
-        _add_threes(sums, 4, along_rows)
-        _add_threes(along_rows, 4 * width, sums)
+        add_threes(sums, 4, along_rows)
+        add_threes(along_rows, 4 * width, sums)
     return sums
-
-
-@subroutine
-def _add_threes(values: NDArray[np.int16], step: int, sums: NDArray[np.int16]) -> None:
-    second, third = values[step:], values[2 * step :]
-    for i in range(len(third)):
-        sums[i] = values[i] + second[i] + third[i]
 
 
 @inline

@@ -39,7 +39,7 @@ def kernel(signature: Any) -> Callable[[Function], Function]:
         return cast(Function, dispatcher)
 
     def compile_now(function: Function) -> Function:
-        function.__qualname__ += f"_{_family_digest(function.__module__):08x}"
+        function.__qualname__ += f"_{_source_digest():08x}"
         with event.install_listener("numba:compile", _Announcer()):
             with suppress(Exception):  # the cache's fault, or else the last attempt raises it too
                 return cached(function)
@@ -75,14 +75,13 @@ def instead_of(original: Callable[..., Any]) -> Callable[[Function], Function]:
 
 
 @cache
-def _family_digest(module: str) -> int:
-    """A checksum of the source behind a module's kernels, for their names in the cache.
+def _source_digest() -> int:
+    """A checksum of this folder's source, for the kernels' names in the cache.
 
     numba watches only a kernel's own file, and would miss an edit to what the kernel calls.
     """
-    folder, family = Path(__file__).parent, module.rpartition(".")[2].partition("_")[0]
     try:
-        sources = [folder / "hashing.py", *sorted(folder.glob(f"{family}_*.py"))]
+        sources = sorted(Path(__file__).parent.glob("*.py"))
         return zlib.crc32(b"".join(source.read_bytes() for source in sources))
     except OSError:  # a frozen game has no source; there, numba watches the executable
         return 0
@@ -91,13 +90,14 @@ def _family_digest(module: str) -> int:
 class _QuickCache(caching.FunctionCache):  # type: ignore[misc]
     """numba's cache, but for readying the whole compiler before it loads finished machine code.
 
-    That is half of numba's start-up, and our kernels need only its allocator. A real compile still
-    readies the rest. This leans on numba's internals, so any other version gets the plain cache.
+    That is a quarter of numba's start-up, and our kernels need only its allocator. A real compile
+    still readies the rest. This leans on numba's internals, so an untried version goes without.
     """
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         rtsys.initialize(context)
-        return self._load_overload(signature, context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]

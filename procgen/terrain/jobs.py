@@ -43,10 +43,6 @@ class Jobs(Generic[T]):
             yield
         return job.result[0]
 
-    def result(self, x: int, y: int) -> T:
-        """The result for a square, finishing the work now if need be."""
-        return finish(self.steps(x, y))
-
     def _job(self, x: int, y: int) -> "_Job[T]":
         with self._lock:
             job = self._jobs.pop((x, y), None) or _Job(lambda: self._work(x, y))

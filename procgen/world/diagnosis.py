@@ -40,12 +40,14 @@ class Finding:
         name: The rule's name; for rivers, their biome's; for water, its ``rule``.
         certain: It follows from the rules. Otherwise sampling found none, and it may be only rare.
         problem: The cause and the fix as ``message``, with the rule's ``path`` and ``line``.
+        is_minor: The rule works, and only some of its keys do nothing.
     """
 
     section: str
     name: str
     certain: bool
     problem: Problem
+    is_minor: bool = False
 
     def __str__(self) -> str:
         return str(self.problem._replace(excerpt=""))
@@ -77,10 +79,11 @@ class _Diagnosis:
             if not biome.water and (keys := _changed(biome, _WATER_KEYS)):
                 text = f"biome {biome.name!r} is land, so it ignores {keys}. Add `water: true`."
                 problem = locate_key(config, "biomes", biome.name, message=text)
-                yield Finding("biomes", biome.name, True, problem)
+                yield Finding("biomes", biome.name, True, problem, is_minor=True)
         if config.water.rule == "wave" and (keys := _changed(config.water, _CLASSIC_KEYS)):
             text = f"water follows the wave rule, which ignores {keys}. Add `rule: classic`."
-            yield Finding("water", "wave", True, locate_key(config, "water", message=text))
+            problem = locate_key(config, "water", message=text)
+            yield Finding("water", "wave", True, problem, is_minor=True)
         if config.rivers and (fault := self._of_rivers()):
             yield self._finding("rivers", config.rivers.biome, fault)
         for structure in config.structures:

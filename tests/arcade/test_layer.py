@@ -137,6 +137,13 @@ def test_a_reload_from_another_thread_in_the_middle_of_a_frame_does_no_harm(
     assert (shot(layer, camera) == shot(make_layer(world), camera)).all()
 
 
+def test_objects_keep_their_place_on_ground_that_is_laid_on_whole_pixels(make_layer):
+    layer, camera = make_layer(drawn("T.f"), quality="low"), camera_on(0, 0)
+    on_a_pixel = shot(layer, camera).astype(int)
+    camera.position = 0.4, -0.4
+    assert abs(shot(layer, camera) - on_a_pixel).max() <= 2
+
+
 def test_low_quality_leaves_out_the_shadows_of_objects_and_not_of_sprites(make_layer):
     layer, hero, camera = make_layer(drawn()), ball(-4, 0), camera_on(0, 0)
 

@@ -44,6 +44,7 @@ def test_keys_that_can_have_no_effect_are_named():
         "biome 'lake' is land, so it ignores 'depth' and 'foam'. Add `water: true`.",
         "water follows the wave rule, which ignores 'shift'. Add `rule: classic`.",
     ]
+    assert all(finding.is_minor for finding in warnings(world))
     assert not warnings(
         world_of(SEA, lake | {"water": True}, LAND, water={"rule": "classic", "shift": 4})
     )

@@ -11,6 +11,7 @@ from procgen.arcade.ground.painter import Painter, Quality
 from procgen.arcade.ground.ripples import Ripples
 from procgen.arcade.ground.streaming import Streamer
 from procgen.arcade.view import View
+from procgen.units import Point
 from procgen.water import Water
 from procgen.world import World
 
@@ -47,8 +48,12 @@ class Ground:
         self._pages.make_room(views)
         self._streamer.update(views, delta_time, budget)
 
-    def draw(self, view: View) -> None:
-        """Fill the viewport. Ground that has not been streamed in is made on the spot."""
+    def draw(self, view: View) -> Point:
+        """Fill the viewport. Ground that has not been streamed in is made on the spot.
+
+        Returns:
+            The tiles by which it was moved onto whole pixels. What stands on it should follow.
+        """
         self._check_open()
         self._pages.follow_world()
         self._pages.make_room([view])
@@ -57,7 +62,7 @@ class Ground:
         self._streamer.catch_up()
         ripples = self._ripples.seen_in(view)
         cover = self._pages.cover(view, ripples.tiles if ripples else None)
-        self._painter.draw(view, cover, self._pages.atlas, ripples, self._time)
+        return self._painter.draw(view, cover, self._pages.atlas, ripples, self._time)
 
     def close(self) -> None:
         """Free every GL object. It is safe to call twice."""

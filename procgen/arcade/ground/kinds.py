@@ -12,7 +12,7 @@ import numpy as np
 
 from procgen.arcade.ground.grid import CLOSE_LEVEL, Square
 from procgen.arcade.ground.sheet import FASTEST_FLOW, LEVEL_UNIT, MARGIN, STILL, Sheet
-from procgen.units import Bools, Floats
+from procgen.units import Bools
 
 Box = tuple[float, float, float, float]  # left, bottom, right, top, as fractions of a page
 Foam = tuple[int, ...]  # four bytes, as in `Sheet.foam`
@@ -46,7 +46,7 @@ _DRY = Split(((WHOLE_PAGE,), (), (), ()))
 
 
 def split(place: Square, data: Sheet) -> Split:
-    """Judge a page by the part of its sheet that it is baked from."""
+    """Judge a page by its `Sheet.part`."""
     water = data.current[..., 2] > 0
     if place.level > CLOSE_LEVEL or not water.any():
         return _DRY
@@ -83,18 +83,14 @@ def _may_be_wet(data: Sheet) -> Bools:
     On a tile, the spline through the levels stays below its highest Bézier point. Those points are
     the means of the levels at the tile's corners, at the middles of its sides, and at its center.
     """
-    levels = data.levels[MARGIN - 1 : 1 - MARGIN, MARGIN - 1 : 1 - MARGIN]
-    size = len(levels) - 2
-    means, within = _halfway(len(levels)), _windows(2 * size, 2 * _patch_side(size), 1)
-    wet: Bools = within @ (means @ levels @ means.T > _DAMP) @ within.T
+    points = data.levels[MARGIN - 1 : 1 - MARGIN, MARGIN - 1 : 1 - MARGIN].astype(np.int32)
+    size = len(points) - 2
+    for _ in range(2):  # along each axis: twice the value at every half tile
+        doubled = points.repeat(2, axis=0)
+        points = (doubled[1:-2] + doubled[2:-1]).T
+    within = _windows(2 * size, 2 * _patch_side(size), 1)
+    wet: Bools = within @ (points > 4 * _DAMP) @ within.T
     return wet
-
-
-@cache
-def _halfway(count: int) -> Floats:
-    """The matrix that takes values at tiles' centers to every half tile between the outer two."""
-    gaps = abs(np.arange(1, 2 * count - 2)[:, None] / 2 - np.arange(count))
-    return np.asarray(np.maximum(1 - gaps, 0), np.float32)
 
 
 @cache

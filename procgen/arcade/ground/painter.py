@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Literal
 
 from arcade import ArcadeContext
@@ -19,6 +18,7 @@ from procgen.arcade.ground.pages import Cover
 from procgen.arcade.ground.ripples import RippleMap
 from procgen.arcade.ground.sheet import FASTEST_FLOW
 from procgen.arcade.view import View
+from procgen.units import Point
 
 Quality = Literal["high", "medium", "low"]
 QUALITIES: tuple[Quality, ...] = ("low", "medium", "high")
@@ -105,11 +105,16 @@ class Painter:
 
     def draw(
         self, view: View, cover: Cover, atlas: Atlas, ripples: RippleMap | None, time: float
-    ) -> None:
-        """Fill the viewport, with the calm water's pattern as it is after ``time`` seconds."""
+    ) -> Point:
+        """Fill the viewport, with the calm water's pattern as it is after ``time`` seconds.
+
+        Returns:
+            The tiles by which the ground was moved, to lay it on whole pixels.
+        """
         motion = self._motion(view)
-        aligned = _on_whole_pixels(view, atlas.page_texels / (1 << cover.level))
-        view, is_exact = aligned or view, aligned is not None and not cover.has_stand_ins
+        nudge = _to_whole_pixels(view, atlas.page_texels / (1 << cover.level))
+        is_exact = nudge is not None and not cover.has_stand_ins
+        x, y = nudge or (0, 0)
         textures = {
             "u_pages": atlas.pages,
             "u_foam": atlas.foam,
@@ -121,6 +126,7 @@ class Painter:
             "u_time": time % _LOOP,
             "u_motion": motion,
             **_placing(view, cover.level, atlas),
+            "u_offset": (view.offset[0] + view.axes[0] * x, view.offset[1] + view.axes[3] * y),
             **_ripple_placing(view, ripples),
             **bind(textures),
         }
@@ -131,6 +137,7 @@ class Painter:
                     one.shader.set(**uniforms)
                     one.draw(quads)
         self._warm = True
+        return x, y
 
     def close(self) -> None:
         """Free every GL object."""
@@ -154,19 +161,19 @@ class Painter:
         yield self._rippled[Kind.BANK], cover.rippled[Kind.RIVER] + cover.rippled[Kind.BANK]
 
 
-def _on_whole_pixels(view: View, texels_per_tile: float) -> View | None:
-    """If a texel is just a pixel, the view moved by up to half of one, so that they coincide.
+def _to_whole_pixels(view: View, texels_per_tile: float) -> Point | None:
+    """If a texel is just a pixel, the move in tiles that makes them coincide: half a pixel at most.
 
-    The ground then needs no filtering, which would blur it, and is half of the land's cost.
+    The ground then needs no filtering, which blurs it, and is a third of the land's cost.
     """
     scales = [abs(axis) * side / 2 for axis, side in zip(view.axes, view.size * 2, strict=True)]
     if math.dist(scales, (texels_per_tile, 0, 0, texels_per_tile)) > _SAME_SCALE * texels_per_tile:
         return None
     x, y = (
-        math.floor((offset + 1) * side / 2 + 0.5) * 2 / side - 1
-        for offset, side in zip(view.offset, view.size, strict=True)
+        (math.floor((offset + 1) * side / 2 + 0.5) * 2 / side - 1 - offset) / axis
+        for offset, side, axis in zip(view.offset, view.size, view.axes[::3], strict=True)
     )
-    return replace(view, offset=(x, y))
+    return x, y
 
 
 def _placing(view: View, level: int, atlas: Atlas) -> dict[str, object]:
@@ -175,7 +182,6 @@ def _placing(view: View, level: int, atlas: Atlas) -> dict[str, object]:
     pixel, texel = 1 / view.pixels_per_tile, span / atlas.page_texels  # in tiles
     return {
         "u_axes": view.axes,
-        "u_offset": view.offset,
         "u_span": float(span),
         "u_home_page": (x // span % WRAP, y // span % WRAP),
         "u_home_corner": (-(x % span), -(y % span)),

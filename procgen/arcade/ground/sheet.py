@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from procgen.arcade.ground.grid import Square
 from procgen.arcade.ground.palette import ID, WATER
 
-MARGIN = 2  # samples around a page that its baking reads
+MARGIN = 2  # samples around a page that its picture depends on
 LEVEL_UNIT = 8192  # in a signed half word
 DISTANCE_UNIT = 128  # in a byte
 FASTEST_FLOW = 4.0  # tiles a second that a byte can hold
@@ -48,7 +48,7 @@ class Sheet(NamedTuple):
         return bool((tags == tags[0, 0]).all() and tags[0, 0] <= ID | WATER)
 
     def part(self, page: Square) -> Sheet:
-        """What one of the pages on this sheet is baked from."""
+        """The samples that one of the pages on this sheet depends on."""
         size, (x, y) = page.samples, page.corner_in_sheet
         inside = slice(y, y + size + 2 * MARGIN), slice(x, x + size + 2 * MARGIN)
         return Sheet._make(np.ascontiguousarray(layer[inside]) for layer in self)

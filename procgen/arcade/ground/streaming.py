@@ -106,17 +106,18 @@ class Streamer:
         rates = (m.pages_a_second(w.level) for m, w in zip(self._motions, wishes, strict=True))
         self._owed = min(max(self._owed, 0) % 1 + sum(rates) * delta_time * _PACE, _MOST_OWED)
         self._may_catch_up = budget > 0
-        bakes = max(math.floor(self._owed), budget / _BAKE_SECONDS)
+        bakes = budget / _BAKE_SECONDS
         while time.perf_counter() < deadline:
-            # A sheet takes many frames, so it gets the first turn; `keep_pace` looks after pages.
+            # `keep_pace` looks after a moving camera's pages, so they take no time from this work.
             worked = self._advance_sheet() or self._advance_rivers()
-            if bakes > 0 and time.perf_counter() < deadline and self._bake_next():
+            may_bake = bakes > 0 and not (worked and self._owed >= 1)
+            if may_bake and time.perf_counter() < deadline and self._bake_next():
                 bakes -= 1
             elif not worked:
                 break
 
     def keep_pace(self) -> None:
-        """Bake this frame's share of the pages ahead, if the budget did not reach that far.
+        """Bake what is left of this frame's share of the pages ahead.
 
         Left alone, they would all fall due in the one frame in which they come into view.
         """

@@ -14,9 +14,9 @@ from procgen.arcade.scenery.batch import EMPTY_BATCH, Batch, make_batch
 from procgen.arcade.scenery.detail import Detail
 from procgen.arcade.scenery.figures import Figure, make_crowd
 from procgen.arcade.scenery.patches import Patches
-from procgen.arcade.scenery.quads import QuadRenderer
+from procgen.arcade.scenery.quads import CORNER, QuadRenderer
 from procgen.arcade.view import View
-from procgen.units import Floats, Rect
+from procgen.units import Floats, Point, Rect
 from procgen.water import Water
 from procgen.world import World
 
@@ -41,17 +41,25 @@ class Scenery:
         self._closed = False
 
     def update(self, views: Sequence[View], delta_time: float, budget: float) -> None:
-        """Move the wind on, and stream around ``views`` for at most ``budget`` seconds."""
+        """Move the wind on, and stream around ``views`` until ``budget`` seconds have passed."""
         self._follow_world()
         self._time += delta_time
         grounds = [self._ground_under(view) for view in views]
         self._patches.want([tiles.grown(_STREAM_MARGIN) for tiles in grounds if tiles])
         self._patches.work(budget)
 
-    def draw(self, view: View, figures: Sequence[Figure] = (), *, shadows: bool = True) -> None:
+    def draw(
+        self,
+        view: View,
+        figures: Sequence[Figure] = (),
+        nudge: Point = (0, 0),
+        *,
+        shadows: bool = True,
+    ) -> None:
         """Draw what ``view`` sees. Figures whose feet are level keep the order given.
 
-        Without ``shadows``, only the figures cast any.
+        Objects are moved by ``nudge`` tiles, with the ground. Figures are not: one that the camera
+        follows would tremble. Without ``shadows``, only the figures cast any.
         """
         self._follow_world()
         tiles = self._ground_under(view)
@@ -61,7 +69,7 @@ class Scenery:
         self._frames += 1
         while True:
             try:
-                quads = self._assemble(view, region, figures, shadows)
+                quads = self._assemble(view, region, figures, nudge, shadows)
                 break
             except AtlasFullError:
                 self._atlas.make_room(self._frames)
@@ -102,13 +110,15 @@ class Scenery:
             self._patches.work(_CATCH_UP)
 
     def _assemble(
-        self, view: View, region: Rect, figures: Sequence[Figure], shadows: bool
+        self, view: View, region: Rect, figures: Sequence[Figure], nudge: Point, shadows: bool
     ) -> Floats:
         """Every quad of the frame, in the order of drawing."""
         batch = self._batch(region, Detail.of(view, shadows)) if region.width else EMPTY_BATCH
         on_grid = self._patches.pictures.config.look.style == "tiles"
         crowd = make_crowd(figures, region[:2], view, self._atlas, "crisp" if on_grid else "hard")
         quads = batch.quads.copy()
+        if any(nudge):
+            quads[:, CORNER] += np.array(nudge, np.float32)
         effects.ride_ripples(quads, batch, region, self._water)
         if crowd is None:
             return quads

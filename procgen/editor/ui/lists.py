@@ -91,7 +91,7 @@ class BiomeList(_List):
         both = zip(preview.config.biomes, preview.shares.tolist(), strict=True)
         rows = [(biome, share) for biome, share in both if biome.natural]
         names, largest = [biome.name for biome, _ in rows], max(preview.shares)
-        faults = {finding.name: finding.problem.message for finding in self.session.findings}
+        faults = {f.name: f.problem.message for f in self.session.findings if not f.is_minor}
         is_endless = preview.landscape.ground == EVERYWHERE
         self.heading(
             pen, "Biomes", "share of the world" if is_endless else "share of the home area"

@@ -58,7 +58,7 @@ class Courses(NamedTuple):
             parts[0] if len(parts) == 1 else Courses(*map(np.concatenate, zip(*parts, strict=True)))
         )
 
-    def select(self, rows: Ints | slice) -> Courses:
+    def select(self, rows: Ints) -> Courses:
         """Some of the stretches."""
         return Courses._make(column[rows] for column in self)
 

@@ -2,6 +2,8 @@
 
 import ctypes
 import gc
+import itertools
+from types import SimpleNamespace
 
 import arcade
 import numpy as np
@@ -9,6 +11,7 @@ import pytest
 from pyglet import gl
 
 from procgen import World
+from procgen.arcade.ground import streaming
 from procgen.arcade.ground.baker import Baker
 from procgen.arcade.ground.sheets import MOST_SHEETS, Sheets
 from procgen.units import WORLD_LIMIT
@@ -84,6 +87,20 @@ def test_a_flight_is_streamed_ahead_and_at_an_even_pace(studio, calls):
         )
         per_frame += [len(bakes) - start] * (step % 8 > 0)
     assert max(per_frame[8:]) <= 2
+
+
+def test_a_moving_cameras_pages_take_no_time_from_the_ground_ahead(studio, calls, monkeypatch):
+    ticks = itertools.count(step=0.0005)
+    scene = studio(World(WILD)).aim(0, 0, 32)
+    scene.settled()
+    monkeypatch.setattr(streaming, "time", SimpleNamespace(perf_counter=lambda: next(ticks)))
+    bakes, steps, turns = calls(Baker, "bake"), calls(Sheets, "advance"), []
+    for x in range(2, 80, 2):
+        del bakes[:], steps[:]
+        scene.ground.update([scene.view], 1 / 60, budget=0.002)
+        turns.append((len(steps), len(bakes)))
+        scene.aim(x, 0, 32).draw()
+    assert turns.count((3, 0)) > 5
 
 
 def test_a_far_view_is_refined_in_short_steps_even_while_edits_go_on(studio, calls):
