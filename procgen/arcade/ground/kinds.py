@@ -31,8 +31,9 @@ class Kind(IntEnum):
 
     STILL = 0  # land, or water too far away to be seen moving
     OPEN = 1  # water with no bank and no current
-    RIVER = 2  # running water with one kind of foam, and its banks
-    BANK = 3  # anything
+    SHORE = 2  # water with no current, and its banks
+    RIVER = 3  # running water with one kind of foam, and its banks
+    ANY = 4
 
 
 class Split(NamedTuple):
@@ -42,7 +43,7 @@ class Split(NamedTuple):
     foam: Foam = NO_FOAM
 
 
-_DRY = Split(((WHOLE_PAGE,), (), (), ()))
+_DRY = Split(((WHOLE_PAGE,), (), (), (), ()))
 
 
 def split(place: Square, data: Sheet) -> Split:
@@ -52,7 +53,8 @@ def split(place: Square, data: Sheet) -> Split:
         return _DRY
     flow_x, flow_y = (data.current[..., axis] - np.float32(STILL) for axis in (0, 1))
     speed = np.hypot(flow_x, flow_y) * (FASTEST_FLOW / 127)
-    kinds = np.where(_near(~water | (speed > 0), MARGIN), Kind.BANK, Kind.OPEN)
+    kinds = np.where(_near(~water, MARGIN), Kind.SHORE, Kind.OPEN)
+    kinds[_near(speed[1:-1, 1:-1] > 0, 1)] = Kind.ANY
     foam = NO_FOAM
     if (running := speed > RUNNING).any():
         foam = tuple(data.foam[running][0].tolist())

@@ -31,8 +31,8 @@ _EDGE_FADE = 1.4  # pixels across an edge of foam
 _FINEST_EDGE = 0.025  # tiles: any finer would show the steps of the bytes that distances come from
 _STEEPEST_BANK = 2.6  # a page's alpha rises by less than this in a tile, except at a wall
 _SAME_SCALE = 1e-6  # a difference that adds up to no part of a pixel across a screen
-_CALM = Kind.RIVER, Kind.OPEN, Kind.BANK  # the kinds that have a shader of their own
-_RIPPLED = Kind.OPEN, Kind.BANK
+_CALM = Kind.RIVER, Kind.OPEN, Kind.SHORE, Kind.ANY  # the kinds that have a shader of their own
+_RIPPLED = Kind.OPEN, Kind.ANY
 
 
 def paint_constants(quality: Quality, crisp: bool, kind: Kind, rippled: bool) -> dict[str, float]:
@@ -40,9 +40,10 @@ def paint_constants(quality: Quality, crisp: bool, kind: Kind, rippled: bool) ->
     return {
         **{name.upper(): rank for rank, name in enumerate(QUALITIES)},
         "QUALITY": QUALITIES.index(quality),
-        "AT_BANK": kind in (Kind.RIVER, Kind.BANK),
+        "AT_BANK": kind > Kind.OPEN,
+        "HAS_CURRENT": kind in (Kind.RIVER, Kind.ANY),
         "IN_RIVER": kind == Kind.RIVER,
-        "BENDS": quality == "high" and kind in (Kind.OPEN, Kind.BANK),  # the picture of the bed
+        "BENDS": quality == "high" and kind not in (Kind.STILL, Kind.RIVER),  # the baked bed
         "RIPPLED": rippled,
         "CRISP": crisp,
         "WRAP": float(WRAP),
@@ -158,7 +159,7 @@ class Painter:
         for kind, one in self._calm.items():
             yield one, cover.calm[kind] if lively else b""
         yield self._rippled[Kind.OPEN], cover.rippled[Kind.OPEN]
-        yield self._rippled[Kind.BANK], cover.rippled[Kind.RIVER] + cover.rippled[Kind.BANK]
+        yield self._rippled[Kind.ANY], b"".join(cover.rippled[Kind.SHORE :])
 
 
 def _to_whole_pixels(view: View, texels_per_tile: float) -> Point | None:

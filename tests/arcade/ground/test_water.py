@@ -127,7 +127,9 @@ def test_the_cheaper_shaders_draw_just_what_the_full_ones_would(
     draws = calls(painter.Painter, "draw")
     shared_out = frame()
     assert bool(draws[0][1].calm[Kind.RIVER]) == (near == "river")
-    monkeypatch.setattr(pages, "split", lambda place, data: Split(((), (), (), (WHOLE_PAGE,))))
+    monkeypatch.setattr(
+        pages, "split", lambda place, data: Split((*[()] * Kind.ANY, (WHOLE_PAGE,)))
+    )
     monkeypatch.setattr(Sheet, "is_uniform", False)
     difference = abs(frame() - shared_out).max(axis=2)
     assert difference.mean() < 0.2

@@ -86,7 +86,7 @@ float lapping(float shore, float lag, float unevenness, float height, float calm
 
 // The flow in tiles a second.
 vec2 current_here() {
-#if AT_BANK
+#if HAS_CURRENT
     return (textureLod(u_current, v_surface, 0.0).xy - LEVEL) * (2.0 * FASTEST_FLOW);
 #else
     return vec2(0.0);
@@ -134,8 +134,10 @@ float animate(inout vec3 color, vec4 foam, vec4 ripple, float shore, bool at_wal
     float glint = ramp(-0.05, -0.3, wide.swell) * ramp(0.9, 1.0, calm) * ramp(0.8, 1.6, shore);
     float streak = running * min(1.5 * share, 1.0) * ramp(-0.2, 0.05, close.swell);
     float froth = 0.6 * stroke(close, along, 0.3 + 0.3 * running, max(glint, streak));
-#if AT_BANK
+#if HAS_CURRENT
     froth = max(froth, 0.6 * stroke(wide, along, 0.7, running * min(1.5 - 1.5 * share, 1.0)));
+#endif
+#if AT_BANK
     float surf = lapping(shore, lag + 0.25 * swell, 1.5 * swell, ripple.a, calm);
     froth = at_wall ? froth : max(froth, surf);
 #endif
