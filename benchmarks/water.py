@@ -48,6 +48,7 @@ def plain_ripple(height: int, width: int) -> Callable[[], None]:
 
 
 def run() -> Iterator[Result]:
+    np.empty(30 * 2**20, np.uint8)  # or the peer's time is mostly page faults: see `kernels.heap`
     for columns, rows in SIZES:
         water, plain = (
             stormy_pond(columns, rows),

@@ -14,25 +14,26 @@ from procgen.units import Bools, Floats, Ints
 
 FIRST = SIDE + 1  # a block's lower-left cell, inside the halo
 LAST = SIDE - 1  # the far halo's row and column
+# The wave's loop runs on into the halo, to a multiple of 64: a tail would go cell by cell.
+CELLS = -(-(AREA - 2 * FIRST) // 64) * 64
 
 
 @inline
-def _twist(q: Floats, corner: int) -> Any:
-    """The twist of the 2×2 cells whose lower-left one is ``corner``."""
-    return (q[corner + SIDE + 1] - q[corner + SIDE]) - (q[corner + 1] - q[corner])
+def _pulled(new: Any, q: Floats, corner: int, sides: Any, twists: Any) -> Any:
+    """Add the pull of its links to the new height of the cell above and right of ``corner``.
 
-
-@inline
-def _pull(result: Floats, q: Floats, warp: Floats, corner: int, weights: tuple[Any, ...]) -> None:
-    """Add the pull of its links to the cell above and to the right of ``corner``."""
-    east, west, north, south = weights
-    below, left, i = corner + 1, corner + SIDE, corner + SIDE + 1
-    new = result[i]
-    new += (q[i + 1] - q[i]) * east + warp[i] - warp[below]
-    new -= (q[i] - q[left]) * west + warp[left] - warp[corner]
-    new += (q[i + SIDE] - q[i]) * north
-    new -= (q[i] - q[below]) * south
-    result[i] = new + FLUSH - FLUSH
+    ``sides`` weigh its links east, west, north and south. ``twists`` weigh the 2×2 cells to its
+    southwest, southeast, northwest and northeast.
+    """
+    below, own, above = corner + 1, corner + FIRST, corner + FIRST + SIDE
+    east, west = q[own + 1] - q[own], q[own] - q[corner + SIDE]
+    southwest, southeast = west - (q[below] - q[corner]), east - (q[below + 1] - q[below])
+    northwest, northeast = q[above] - q[corner + 2 * SIDE] - west, q[above + 1] - q[above] - east
+    new += east * sides[0] + northeast * twists[3] - southeast * twists[1]
+    new -= west * sides[1] + northwest * twists[2] - southwest * twists[0]
+    new += (q[above] - q[own]) * sides[2]
+    new -= (q[own] - q[below]) * sides[3]
+    return new + FLUSH - FLUSH
 
 
 @kernel("void(f4[::1], f4[::1], f4[::1], f4[::1], f4[::1], b1[::1], f4, f4, f4)")
@@ -48,29 +49,27 @@ def wave_step(
     viscosity: np.float32,
 ) -> None:
     """Step whole blocks by the wave rule."""
-    q = np.empty(AREA, np.float32)
-    warp = np.empty(AREA, np.float32)
+    q = np.zeros(CELLS + 2 * FIRST, np.float32)
     for index in range(len(even)):
         block = slice(index * AREA, (index + 1) * AREA)
         height, result = current[block], previous[block]
         to_east, to_north, twisting = east[block], north[block], twist[block]
         for i in range(AREA):
-            rise = height[i] - result[i]
-            q[i] = rise * viscosity + height[i]
-            result[i] = rise * inertia + height[i] * retention
+            q[i] = (height[i] - result[i]) * viscosity + height[i]
         if even[index]:  # open water: reading one cell's weights saves most of the memory traffic
-            side, diagonal = to_east[FIRST], twisting[FIRST]
-            for corner in range(AREA - FIRST):
-                warp[corner] = _twist(q, corner) * diagonal
-            for corner in range(AREA - 2 * FIRST):
-                _pull(result, q, warp, corner, (side, side, side, side))
+            side, turn = to_east[FIRST], twisting[FIRST]
+            sides, twists = (side, side, side, side), (turn, turn, turn, turn)
+            for corner in range(CELLS):
+                i = corner + FIRST
+                coasting = (height[i] - result[i]) * inertia + height[i] * retention
+                result[i] = _pulled(coasting, q, corner, sides, twists)
         else:
-            for corner in range(AREA - FIRST):
-                warp[corner] = _twist(q, corner) * twisting[corner]
-            for corner in range(AREA - 2 * FIRST):
+            for corner in range(CELLS):
                 i, left, below = corner + FIRST, corner + SIDE, corner + 1
-                weights = to_east[i], to_east[left], to_north[i], to_north[below]
-                _pull(result, q, warp, corner, weights)
+                sides = to_east[i], to_east[left], to_north[i], to_north[below]
+                twists = twisting[corner], twisting[below], twisting[left], twisting[i]
+                coasting = (height[i] - result[i]) * inertia + height[i] * retention
+                result[i] = _pulled(coasting, q, corner, sides, twists)
 
 
 @kernel("void(f4[::1], f4[::1], f4[::1], i8, i8, f4)")
