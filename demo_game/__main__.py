@@ -19,8 +19,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         # Importing arcade fails where there is no display. By now, open_window has said so.
         from demo_game.ui.app import App
+        from demo_game.ui.waiting import show_waiting
 
-        # The first world on a machine compiles for a while, which is wasted without a window.
+        show_waiting(window)
         session = Session.start(options.config, options.seed, options.save)
         app = App(window, session, options.quality)
         if options.screenshot:

@@ -1,4 +1,4 @@
-"""Marks that lie on the world: the aim, the shrine's circle, and the way to it."""
+"""Marks that lie on the world: the hero, the aim, the shrine's circle, and the way to it."""
 
 import math
 
@@ -14,6 +14,7 @@ from demo_game.units import Point, ahead, bearing, middle_of, tile_of
 POWER_PIPS, CIRCLE_PIPS = 16, 40
 BEHIND = 1.1  # tiles behind a lantern, where a stone pushes it best
 ARROW_GAP = 30  # points between the hero and the arrow
+TINY = 11  # points a tile; with fewer, the hero gets a mark
 IN_SIGHT = 10  # tiles; a nearer shrine needs no arrow
 
 
@@ -28,6 +29,13 @@ class Markers:
     def at(self, place: Point) -> Point:
         """The overlay's point that is over a place."""
         return self._overlay.from_window(self._camera.to_window(place))
+
+    def draw_hero(self) -> None:
+        """From afar, where the hero is lost among the trees, the same mark as on the maps."""
+        hero, put = self._game.hero, self._overlay.put
+        opacity, here = (TINY - self._points_per_tile) / 3, self.at(hero.place)
+        put(cards.outline(26, 13, TEXT, 13), here, opacity=opacity)
+        put(cards.mark("you", 18), here, angle=-math.degrees(hero.heading), opacity=opacity)
 
     def draw_aim(self) -> None:
         """A square on the tile that a tool will strike, or a ring that fills with power."""

@@ -60,6 +60,7 @@ class PlayView(arcade.View):
         with self.app.overlay.frame():
             self.app.overlay.dim(GLOOM * self.game.weather.wetness)
             self._markers.draw_quest()
+            self._markers.draw_hero()
             self._effects.draw(self.app.overlay, self._markers)
             if self._mouse:
                 self._markers.draw_aim()

@@ -59,6 +59,19 @@ def test_the_hero_has_a_walk_cycle_in_each_of_four_directions(launch):
     assert len(pictures) >= 4 * 6
 
 
+def test_the_hero_is_marked_only_from_afar(launch):
+    player = launch(coast())
+
+    def mark():
+        player.wait(2)
+        return pixels_like(player.picture().crop((305, 165, 335, 195)), TEXT[:3], within=12)
+
+    assert mark() < 20
+    for _ in range(3):
+        player.send("on_mouse_scroll", 0, 0, 0, -5)
+    assert mark() > 80
+
+
 def test_the_camera_eases_and_a_click_lands_under_the_mouse_at_any_zoom(launch):
     player = launch(coast())
     camera, hero = player.app.play.camera, player.game.hero
