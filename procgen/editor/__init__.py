@@ -11,6 +11,7 @@ from procgen.editor.document import Document
 from procgen.editor.session import Session
 
 WINDOW_SIZE = 1280, 800  # pixels
+_BARS = 80  # pixels of a small screen that are left for the title bar and the task bar
 
 
 def run(source: str | os.PathLike[str], seed: int | str | None = None) -> None:
@@ -22,6 +23,11 @@ def run(source: str | os.PathLike[str], seed: int | str | None = None) -> None:
     session = Session(Document(source), seed)
     window = open_window(*WINDOW_SIZE, "procgen edit", resizable=True)
 
-    from procgen.editor.ui.view import EditorView  # only now is it safe to import arcade
+    import arcade  # only now is that safe
 
+    from procgen.editor.ui.view import EditorView
+
+    width, height = arcade.get_display_size()
+    if width < window.width or height < window.height:
+        window.set_size(min(window.width, width), min(window.height, height - _BARS))
     window.run(EditorView(session))

@@ -122,3 +122,9 @@ def test_a_whole_sitting(editor, path):
     assert screen.wait_for_exit() == 0
     assert World(path).seed == 1
     assert "Traceback" not in screen.output()
+
+
+def test_the_window_fits_a_small_screen(path):
+    with Screen(1100, 720) as screen:
+        screen.start("-m", "procgen", "edit", path, title="procgen edit")
+        screen.wait_for(lambda: screen.picture().size == (1100, 640), "a smaller window")
