@@ -81,13 +81,13 @@ class Objects:
         parts = (self, *others)
         x, y = np.concatenate([p.x for p in parts]), np.concatenate([p.y for p in parts])
         kinds = np.concatenate([part.kinds for part in parts])
-        return Objects(self.names, kinds, x, y).select(np.lexsort((_narrowed(x), _narrowed(y))))
+        return Objects(self.names, kinds, x, y).select(np.lexsort((x, y)))
 
 
-def _narrowed(values: Ints) -> np.ndarray:
-    """Numbers in the same order, of the smallest type: NumPy sorts 16 bits in linear time."""
-    rises = values - (values.min() if len(values) else 0)
-    return rises.astype(np.min_scalar_type(rises.max(initial=0)))
+def objects_on(rect: Rect, parts: Iterable[Objects]) -> Objects:
+    """The objects of one or more areas that stand on a rectangle of tiles, in order."""
+    first, *rest = (part.within(rect) for part in parts)
+    return first.joined(*rest) if rest else first
 
 
 @dataclass(frozen=True, eq=False)

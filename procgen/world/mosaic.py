@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from procgen.config.model import Config
-from procgen.terrain.area import Area
+from procgen.terrain.area import Area, objects_on
 from procgen.units import Rect, Tile
 
 
@@ -59,7 +59,5 @@ def assemble(config: Config, rect: Rect, parts: Iterable[Area], step: int = 1) -
             for name, values in fields.items():
                 values[target] = part.fields[name][source]
             objects.append(part.objects)
-    ground = Rect(rect.x, rect.y, rect.width * step, rect.height * step)
-    first, *rest = (part.within(ground) for part in objects)
-    found = first.joined(*rest) if rest else first
+    found = objects_on(Rect(rect.x, rect.y, rect.width * step, rect.height * step), objects)
     return Area(config, rect.x, rect.y, step, biomes, fields, flow, found)

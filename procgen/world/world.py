@@ -15,7 +15,7 @@ from procgen.config.model import Config
 from procgen.errors import ConfigError
 from procgen.noise.seeds import parse_seed
 from procgen.terrain import Area, RiverSegment, Terrain, WorldObject
-from procgen.units import WORLD, WORLD_LIMIT, Point, Rect, Tile, tile_at
+from procgen.units import WORLD, WORLD_LIMIT, Point, Rect, Tile, square, tile_at
 from procgen.world.bounds import checked_rect, checked_tile
 from procgen.world.changes import ChangeLog
 from procgen.world.edits import Edit, Edits
@@ -110,8 +110,7 @@ class World:
     def chunk(self, cx: int, cy: int) -> Area:
         """The cached, read-only square from tile (cx, cy) × `chunk_size`. Ask again after edits."""
         tiles, key = self._tiles, (whole("cx", cx), whole("cy", cy))
-        size = tiles.cache.size
-        if min(key) < -WORLD_LIMIT // size or max(key) > WORLD_LIMIT // size:
+        if not square(*key, tiles.cache.size).overlap(WORLD):
             raise ValueError(f"the world ends ±2^40 tiles from the origin, got chunk {key}")
         return tiles.chunk(key)
 

@@ -3,16 +3,12 @@ import pytest
 
 from demo_game.rules.flood import Flood
 from procgen import World
+from procgen.terrain.jobs import finish
 from tests.demo_game.worlds import coast
 
 
 def reaches(flood, tile):
-    steps = flood.reaches(tile)
-    while True:
-        try:
-            next(steps)
-        except StopIteration as stop:
-            return stop.value
+    return finish(flood.reaches(tile))
 
 
 def test_it_agrees_with_find_path_in_a_maze_of_cliffs_deep_water_and_boulders():

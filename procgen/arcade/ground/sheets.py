@@ -15,7 +15,7 @@ from procgen.arcade.ground.samples import sampled
 from procgen.arcade.ground.shaping import apron, shape_sheet
 from procgen.arcade.ground.sheet import Sheet
 from procgen.terrain.ground import RIVER_STEP
-from procgen.terrain.jobs import Steps
+from procgen.terrain.jobs import Steps, finish
 from procgen.units import WORLD, square
 from procgen.world import World
 
@@ -29,7 +29,7 @@ class Sheets:
         self._world, self._palette, self._hills = world, palette, Hills(world)
         self._smooth = world.config.look.style == "smooth"
         self._sheets: OrderedDict[Square, Sheet] = OrderedDict()
-        self._jobs: dict[Square, Iterator[None]] = {}  # the one that is half made, if any
+        self._jobs: dict[Square, Steps[None]] = {}  # the one that is half made, if any
 
     def __contains__(self, place: object) -> bool:
         return place in self._sheets
@@ -41,14 +41,13 @@ class Sheets:
     def __getitem__(self, place: Square) -> Sheet:
         """The sheet, made now if need be."""
         if place not in self._sheets:
-            for _ in self._jobs.pop(place, None) or self._make(place):
-                pass
+            finish(self._jobs.pop(place) if place in self._jobs else self._make(place))
         self._sheets.move_to_end(place)
         return self._sheets[place]
 
     def advance(self, place: Square) -> None:
         """Take one short step toward having the sheet. Work on any other is given up."""
-        steps = self._jobs.get(place) or chain(self._ready(place), self._make(place))
+        steps = self._jobs.get(place) or self._make_gradually(place)
         self._jobs = {}  # a step that raises leaves a spent generator behind
         next(steps, None)
         if place not in self._sheets:
@@ -64,14 +63,15 @@ class Sheets:
         """Whether making a sheet may mean solving a region of rivers, which is slow."""
         return self._world.config.rivers is not None and place.step <= RIVER_STEP
 
-    def _ready(self, place: Square) -> Iterator[None]:
-        """Have the world do its part in short steps, so that reading from it is quick."""
+    def _make_gradually(self, place: Square) -> Steps[None]:
+        """`_make`, once the world has done its part in short steps, so that reading is quick."""
         tiles = place.tiles.grown(apron(place) * place.step)
         if place.step == 1:
             for x, y in tiles.in_units_of(SHEET_SAMPLES).points():
                 yield from self._world.prepare(square(x, y, SHEET_SAMPLES))
         elif self.needs_rivers(place) and (inside := tiles.overlap(WORLD)):
             yield from self._world.terrain.prepare(inside, place.step)
+        yield from self._make(place)
 
     def _make(self, place: Square) -> Steps[None]:
         samples = square(place.column, place.row, place.samples).grown(apron(place))

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from procgen.arcade.scenery.pictures import Pictures
-from procgen.terrain.area import Objects
+from procgen.terrain.area import Objects, objects_on
 from procgen.units import WORLD, Rect, Tile, square
 from procgen.world import World
 
@@ -123,8 +123,7 @@ class Patches:
         patch = Objects.of(())
         if tiles := square(*key, PATCH_TILES).overlap(WORLD):
             chunks = self._world.chunks_under(tiles).values()
-            first, *rest = (chunk.objects.within(tiles) for chunk in chunks)
-            patch = first.joined(*rest) if rest else first
+            patch = objects_on(tiles, (chunk.objects for chunk in chunks))
         if self._world.config is not self.pictures.config:
             patch = Objects.of(())  # another thread has just reloaded: these kinds have no pictures
         self._patches[key] = patch
