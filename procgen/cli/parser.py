@@ -4,9 +4,7 @@ import argparse
 import re
 import textwrap
 from collections.abc import Iterable
-from typing import Any, NoReturn, TypeAlias
-
-Commands: TypeAlias = "argparse._SubParsersAction[Parser]"  # what add_subparsers returns
+from typing import Any, NoReturn, Protocol
 
 DONE = 0
 BAD_INPUT = 1
@@ -32,6 +30,12 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         self.exit(BAD_USAGE, f"{self.prog}: {message}\nTry '{self.prog} --help'.\n")
+
+
+class Commands(Protocol):
+    """What ``add_subparsers`` returns."""
+
+    def add_parser(self, name: str, **settings: Any) -> Parser: ...
 
 
 def with_negatives_as_values(words: Iterable[str]) -> list[str]:
