@@ -9,7 +9,6 @@ from typing import Any, NoReturn, Protocol
 DONE = 0
 BAD_INPUT = 1
 BAD_USAGE = 2
-INTERRUPTED = 130  # as a shell reports Ctrl+C
 
 _OPTION = re.compile(r"--?[a-z][a-z-]*")
 _NEGATIVE = re.compile(r"-\.?\d")

@@ -7,15 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from procgen.cli import check, console, edit, explain, locate, maps, new, schema
-from procgen.cli.parser import (
-    BAD_INPUT,
-    BAD_USAGE,
-    DONE,
-    INTERRUPTED,
-    Parser,
-    with_negatives_as_values,
-)
+from procgen.cli import INTERRUPTED, check, console, edit, explain, locate, maps, new, schema
+from procgen.cli.parser import BAD_INPUT, BAD_USAGE, DONE, Parser, with_negatives_as_values
 from procgen.errors import ConfigError, ProcgenError
 
 COMMANDS = (new, maps, check, explain, locate, edit, schema)
