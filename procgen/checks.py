@@ -2,8 +2,22 @@
 
 import math
 import operator
+import os
+import reprlib
 from collections.abc import Iterable
 from typing import SupportsIndex
+
+
+def shown(value: object) -> str:
+    """A value as a message quotes it: cut short if it is long.
+
+    >>> shown(10**400)
+    '100000000000000000...0000000000000000000'
+    """
+    try:
+        return reprlib.repr(value)
+    except ValueError:
+        return "a number of thousands of digits"
 
 
 def whole(name: str, value: SupportsIndex) -> int:
@@ -11,7 +25,7 @@ def whole(name: str, value: SupportsIndex) -> int:
     try:
         return operator.index(value)
     except TypeError:
-        raise TypeError(f"{name} must be a whole number, got {value!r}") from None
+        raise TypeError(f"{name} must be a whole number, got {shown(value)}") from None
 
 
 def finite(name: str, value: float) -> float:
@@ -20,23 +34,23 @@ def finite(name: str, value: float) -> float:
         if math.isfinite(value):
             return float(value)
     except TypeError:
-        raise TypeError(f"{name} must be a number, got {value!r}") from None
+        raise TypeError(f"{name} must be a number, got {shown(value)}") from None
     except OverflowError:
         pass
-    raise ValueError(f"{name} must be a finite number, got {value!r}")
+    raise ValueError(f"{name} must be a finite number, got {shown(value)}")
 
 
 def at_least_zero(name: str, value: float) -> float:
     """Check that the argument called ``name`` is finite and not negative."""
     if finite(name, value) < 0:
-        raise ValueError(f"{name} must not be negative, got {value!r}")
+        raise ValueError(f"{name} must not be negative, got {shown(value)}")
     return float(value)
 
 
 def above_zero(name: str, value: float) -> float:
     """Check that the argument called ``name`` is finite and positive."""
     if finite(name, value) <= 0:
-        raise ValueError(f"{name} must be above 0, got {value!r}")
+        raise ValueError(f"{name} must be above 0, got {shown(value)}")
     return float(value)
 
 
@@ -44,7 +58,8 @@ def in_range(name: str, value: int, low: int, high: int) -> int:
     """Check that the argument called ``name`` is an integer from ``low`` to ``high``."""
     number = whole(name, value)
     if not low <= number <= high:
-        raise ValueError(f"{name} must be from {low:,} to {high:,}, got {number:,}")
+        got = f"{number:,}" if abs(number) < 10**30 else shown(number)
+        raise ValueError(f"{name} must be from {low:,} to {high:,}, got {got}")
     return number
 
 
@@ -53,5 +68,13 @@ def pair(name: str, point: Iterable[float]) -> tuple[float, float]:
     try:
         x, y = point
     except (TypeError, ValueError):
-        raise TypeError(f"{name} must be a pair (x, y), got {point!r}") from None
+        raise TypeError(f"{name} must be a pair (x, y), got {shown(point)}") from None
     return x, y
+
+
+def path_fault(path: str | os.PathLike[str]) -> str | None:
+    """Why no file can have this path, where Python would raise a ValueError and not an OSError."""
+    try:
+        return "a path cannot hold a NUL character" if b"\0" in os.fsencode(path) else None
+    except UnicodeError:
+        return "the path has a character that the file system cannot store"

@@ -4,10 +4,13 @@ import errno
 import os
 import secrets
 import shutil
+import stat
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+from procgen.checks import path_fault
 
 
 @contextmanager
@@ -16,8 +19,11 @@ def replacing(*paths: Path) -> Iterator[list[BinaryIO]]:
 
     A link is followed, and a file that is replaced keeps its permissions.
     """
+    for path in paths:
+        if fault := path_fault(path):
+            raise OSError(errno.EINVAL, fault, str(path))
     targets = [Path(os.path.realpath(path)) for path in paths]
-    drafts = [target.with_name(f".procgen-{secrets.token_hex(6)}.part") for target in targets]
+    drafts = [target.parent / f".procgen-{secrets.token_hex(6)}.part" for target in targets]
     try:
         with ExitStack() as stack:
             files = [stack.enter_context(_open(*pair)) for pair in zip(drafts, paths, strict=True)]
@@ -32,15 +38,15 @@ def replacing(*paths: Path) -> Iterator[list[BinaryIO]]:
             draft.replace(target)
     finally:
         for draft in drafts:
-            if draft.exists():
+            with suppress(OSError):  # it is in place, or could never be made
                 draft.unlink()
 
 
 def _open(draft: Path, path: Path) -> BinaryIO:
     """Open the draft, failing now, and under the name that the user gave, if ``path`` would."""
     try:
-        if path.exists():
-            if not path.is_file():
+        with suppress(FileNotFoundError):
+            if not stat.S_ISREG(path.stat().st_mode):
                 raise OSError(errno.EEXIST, "This is a folder or a device, not a file")
             path.open("r+b").close()
         return draft.open("xb")

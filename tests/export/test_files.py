@@ -27,3 +27,12 @@ def test_only_a_plain_file_is_replaced(tmp_path):
     with pytest.raises(OSError, match="not a file"), replacing(tmp_path / "pipe"):
         pass
     assert (tmp_path / "pipe").is_fifo()
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("a\0b", "NUL"), ("a" * 300, "too long"), ("a" * 300 + "/b", "too long")]
+)
+def test_an_impossible_path_is_refused_under_its_own_name_before_any_work(tmp_path, name, words):
+    with pytest.raises(OSError, match=words) as caught, replacing(tmp_path / name):
+        pytest.fail("the work was begun")
+    assert caught.value.filename == str(tmp_path / name)
