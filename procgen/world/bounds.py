@@ -1,6 +1,6 @@
 """Check the tiles and rectangles that a game asks for against the world's limits."""
 
-from procgen.checks import pair
+from procgen.checks import pair, shown
 from procgen.units import WORLD, Point, Rect, Tile, rectangle, tile_at
 
 MAX_AREA_SAMPLES = 4096 * 4096
@@ -16,7 +16,8 @@ def checked_rect(x: int, y: int, width: int, height: int, step: int = 1) -> Rect
     rect = rectangle(x, y, width, height)
     last: Tile = rect.x + (rect.width - 1) * step, rect.y + (rect.height - 1) * step
     if not (WORLD.contains(rect.x, rect.y) and WORLD.contains(*last)):
-        raise ValueError(f"the world ends ±2^40 tiles from the origin, got {rect[:2]} to {last}")
+        ends = f"{shown(rect[:2])} to {shown(last)}"
+        raise ValueError(f"the world ends ±2^40 tiles from the origin, got {ends}")
     if rect.width * rect.height > MAX_AREA_SAMPLES:
         raise ValueError(
             f"one call covers at most {MAX_AREA_SAMPLES:,} samples (4096×4096), got "

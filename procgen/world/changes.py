@@ -1,9 +1,9 @@
 """A short memory of which tiles changed, for whatever keeps its own picture of the world."""
 
-import threading
 from collections import deque
 from itertools import islice
 
+from procgen.locks import new_lock
 from procgen.units import Rect, Tile
 
 LOG_LENGTH = 4096  # edits; a follower that is further behind does better to start afresh
@@ -21,7 +21,7 @@ class ChangeLog:
     def __init__(self, revision: int = 0) -> None:
         self.revision = revision
         self._tiles: deque[Tile] = deque(maxlen=LOG_LENGTH)
-        self._lock = threading.Lock()
+        self._lock = new_lock()
 
     def tile_changed(self, tile: Tile) -> None:
         """Note an edit."""

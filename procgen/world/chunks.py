@@ -1,10 +1,12 @@
 """Keep the chunks that were used last, within a budget of memory."""
 
-import threading
+import math
+import warnings
 from collections import OrderedDict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from procgen.locks import new_lock
 from procgen.terrain.area import Area
 from procgen.terrain.jobs import Steps, finish
 from procgen.units import Rect, Tile, square
@@ -13,6 +15,7 @@ from procgen.world.source import Source
 
 CACHE_BYTES = 40 * 2**20
 CHUNK_OVERHEAD_BYTES = 4096  # the Python objects around a chunk's arrays
+OBJECT_BYTES = 2 * 3 * 8  # its kind, x and y, twice over once edited
 MIN_CHUNKS = 4  # kept whatever their size, so that standing on a corner regenerates nothing
 
 # Generating has a fixed cost a call, so adjacent chunks are made together, up to this many tiles.
@@ -43,7 +46,7 @@ class ChunkCache:
         self.size = size
         self._source = source
         self._chunks: OrderedDict[Tile, Chunk] = OrderedDict()
-        self._lock = threading.Lock()
+        self._lock = new_lock()
         self._bytes = 0
         # Biomes and flow, twice over once edited; water, solid and depth; the fields.
         self._bytes_a_tile = 2 * (1 + 8) + (1 + 1 + 4) + 4 * len(source.config.fields)
@@ -65,8 +68,7 @@ class ChunkCache:
     def suits(self, rect: Rect) -> bool:
         """Whether caching the chunks under ``rect`` would leave most of the others in place."""
         grid = rect.in_units_of(self.size)
-        each = self.size**2 * self._bytes_a_tile + CHUNK_OVERHEAD_BYTES
-        return grid.width * grid.height <= max(MIN_CHUNKS, CACHE_BYTES // 2 // each)
+        return grid.width * grid.height <= self._fitting(CACHE_BYTES // 2)
 
     def under(self, rect: Rect) -> list[Chunk]:
         """The chunks that a rectangle of tiles touches."""
@@ -76,6 +78,25 @@ class ChunkCache:
         for run in runs(missing, RUN_TILES // self.size**2):
             chunks += finish(self._making(run))
         return chunks
+
+    def preload(self, rect: Rect) -> Iterator[None]:
+        """`prepare` for a game, which is warned if the rectangle cannot be kept."""
+        grid = rect.in_units_of(self.size)
+        most = min(self._fitting(CACHE_BYTES // 2), self._fitting(CACHE_BYTES, OBJECT_BYTES))
+        if grid.width * grid.height > most:
+            side = math.isqrt(most)
+            width = min(grid.width, max(side, most // grid.height))
+            height = min(grid.height, most // width)
+            x, y = grid.x + (grid.width - width) // 2, grid.y + (grid.height - height) // 2
+            warnings.warn(
+                f"preload covers {grid.width * grid.height:,} chunks and the cache can keep "
+                f"{most:,} for it, so only the middle {width * self.size}×{height * self.size} "
+                "tiles are made. Preload less at a time",
+                RuntimeWarning,
+                stacklevel=3,
+            )
+            rect = Rect(x, y, width, height).scaled(self.size).overlap(rect) or rect
+        return self.prepare(rect)
 
     def prepare(self, rect: Rect) -> Iterator[None]:
         """Cache the chunks under a rectangle of tiles, yielding after each short step."""
@@ -88,6 +109,11 @@ class ChunkCache:
                 yield
                 if is_done:
                     break
+
+    def _fitting(self, budget: int, more_a_tile: int = 0) -> int:
+        """How many chunks fit into a number of bytes."""
+        each = self.size**2 * (self._bytes_a_tile + more_a_tile) + CHUNK_OVERHEAD_BYTES
+        return max(MIN_CHUNKS, budget // each)
 
     def _making(self, run: Rect) -> Steps[list[Chunk]]:
         ground = yield from self._source.generating(run.scaled(self.size))
@@ -107,5 +133,5 @@ class ChunkCache:
 
     def _weight(self, chunk: Chunk) -> int:
         """The most bytes that a chunk comes to hold, the player's own objects aside."""
-        objects = 2 * 3 * chunk.generated.objects.x.nbytes
+        objects = OBJECT_BYTES * len(chunk.generated.objects)
         return self.size**2 * self._bytes_a_tile + objects + CHUNK_OVERHEAD_BYTES

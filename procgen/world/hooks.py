@@ -1,7 +1,9 @@
 """Run a game's own functions inside generation, and check what they return."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,12 +12,17 @@ from numpy.typing import ArrayLike
 from procgen.checks import finite
 from procgen.config.fields import ExternalField
 from procgen.config.model import Config
+from procgen.errors import ProcgenError
 from procgen.terrain.area import Area, Objects, WorldObject
 from procgen.units import Floats, Ints, Rect
-from procgen.world.names import known_name
+from procgen.world.names import check_order, known_name
 
 FieldHook = Callable[[Ints, Ints], ArrayLike]
 FinishHook = Callable[[Area], Area | None]
+
+DEEPEST_NESTING = 8  # hooks within hooks; one may well read another world, or an overview
+
+_nesting = ContextVar("nesting", default=0)
 
 
 @dataclass(frozen=True)
@@ -74,13 +81,29 @@ def external_names(config: Config) -> list[str]:
     return [name for name, field in config.fields.items() if isinstance(field, ExternalField)]
 
 
+@contextmanager
+def _calling(hook: str) -> Iterator[None]:
+    """Stop a hook that asks its own world for tiles, which calls the hook again without end."""
+    if _nesting.get() == DEEPEST_NESTING:
+        raise ProcgenError(
+            f"{hook} reads or searches the world that it is making, which calls it again without "
+            "end. Use only its arguments, or ask a second World that has no such hook"
+        )
+    token = _nesting.set(_nesting.get() + 1)
+    try:
+        yield
+    finally:
+        _nesting.reset(token)
+
+
 @dataclass(frozen=True)
 class _CheckedField:
     name: str
     function: FieldHook
 
     def __call__(self, x: Ints, y: Ints) -> Floats:
-        result = np.asarray(self.function(x, y))
+        with _calling(f"the function of field {self.name!r}"):
+            result = np.asarray(self.function(x, y))
         if result.dtype.kind not in "biuf":
             raise TypeError(f"field {self.name!r} must return numbers, got {result!r:.80}")
         if result.shape not in (x.shape, ()):
@@ -102,7 +125,8 @@ class _CheckedField:
 def finished(area: Area, finish: FinishHook) -> Area:
     """Run the last pass. The result is a new Area, so that it derives its arrays afresh."""
     shape, names = area.biomes.shape, area.objects.names
-    result = finish(area)
+    with _calling("the finish hook"):
+        result = finish(area)
     if result is None:
         result = area
     if not isinstance(result, Area):
@@ -144,7 +168,7 @@ def _floats(what: str, values: ArrayLike, shape: tuple[int, ...]) -> Floats:
 def _objects(objects: Objects, names: tuple[str, ...], area: Area) -> Objects:
     """Those of a hook's objects (any records will do) inside the area; the last on a tile wins."""
     if not isinstance(objects, Objects):
-        objects = Objects.of(names, (_record(names, *record) for record in objects))
+        objects = Objects.of(names, (_record(area, names, *record) for record in objects))
     ground = Rect(area.x, area.y, area.width * area.step, area.height * area.step)
     inside = objects.select(ground.contains(objects.x, objects.y)).joined()
     last = np.ones(len(inside), np.bool_)
@@ -152,7 +176,8 @@ def _objects(objects: Objects, names: tuple[str, ...], area: Area) -> Objects:
     return inside.select(last)
 
 
-def _record(names: tuple[str, ...], name: str, x: float, y: float) -> WorldObject:
+def _record(area: Area, names: tuple[str, ...], name: str, x: float, y: float) -> WorldObject:
     """An object on the tile under a point, which may be a little past the end of the world."""
+    check_order("each object that finish leaves", "(name, x, y)", (name, x, y), name)
     column, row = math.floor(finite("x", x)), math.floor(finite("y", y))
-    return WorldObject(known_name(name, names, "object"), column, row)
+    return WorldObject(known_name(name, names, "object", area.config), column, row)

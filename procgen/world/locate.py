@@ -23,7 +23,7 @@ def locate(
     """The nearest tile of that name within ``radius`` and the bounds above, or None."""
     structures = {rule.name: rule for rule in tiles.config.structures}
     known = [*tiles.biome_named, *tiles.object_names, *structures]
-    name = known_name(name, known, "biome, object or structure")
+    name = known_name(name, known, "biome, object or structure", tiles.config)
     if name in structures:
         return _locate_structure(tiles, structures[name], near, radius, exclude)
     prospects, reads = Prospects(tiles, name, near), 0
@@ -47,7 +47,7 @@ def locate(
 def prepare_to_locate(tiles: Tiles, name: str, rect: Rect) -> Iterator[None]:
     """Short steps after which a structure's sites in a rectangle are known."""
     rules = {rule.name: rule for rule in tiles.config.structures}
-    rule = rules[known_name(name, rules, "structure")]
+    rule = rules[known_name(name, rules, "structure", tiles.config)]
     squares = rect.in_units_of(rule.spacing).scaled(rule.spacing)  # a search reads whole ones
     return tiles.source.terrain.prepare_structures(squares.overlap(WORLD) or rect, rule.name)
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import threading
 from dataclasses import replace
 
 import numpy as np
 
 from procgen.config.biomes import Biome
 from procgen.config.frozen import FrozenMap
+from procgen.locks import new_lock
 from procgen.terrain.area import Area, WorldObject
 from procgen.units import Rect, Tile
 from procgen.world.chunks import Chunk, ChunkCache
@@ -31,7 +31,7 @@ class Tiles:
         self.cache = ChunkCache(source, chunk_size)
         self.biome_named = {biome.name: biome for biome in self.config.biomes}
         self.object_names = tuple(rule.name for rule in self.config.objects)
-        self._lock = threading.Lock()  # guards the edits, and each chunk's `shown`
+        self._lock = new_lock()  # guards the edits, and each chunk's `shown`
 
     def __reduce__(self) -> tuple[type[Tiles], tuple[Source, Edits, int]]:
         return Tiles, (self.source, self.edits, self.cache.size)

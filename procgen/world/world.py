@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import os
-import threading
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Self
 
-from procgen.checks import at_least_zero, in_range, whole
+from procgen.checks import at_least_zero, in_range, shown, whole
 from procgen.config import ConfigSource, load_config
 from procgen.config.biomes import Biome
 from procgen.config.model import Config
 from procgen.errors import ConfigError
+from procgen.locks import new_lock
 from procgen.noise.seeds import parse_seed
 from procgen.terrain import Area, RiverSegment, Terrain, WorldObject
 from procgen.units import WORLD, WORLD_LIMIT, Point, Rect, Tile, square, tile_at
@@ -21,7 +21,7 @@ from procgen.world.changes import ChangeLog
 from procgen.world.edits import Edit, Edits
 from procgen.world.hooks import FieldHook, FinishHook, Hooks, external_names
 from procgen.world.locate import locate, prepare_to_locate
-from procgen.world.names import known_name
+from procgen.world.names import check_order, known_name
 from procgen.world.nearest import MAX_OPEN_RADIUS, nearest_open
 from procgen.world.passage import MoverKind, check_mover
 from procgen.world.paths import MAX_LIMIT, find_path
@@ -33,6 +33,9 @@ from procgen.world.tiles import Tiles
 FilePath = str | os.PathLike[str]
 
 MAX_CHUNK_SIZE = 1024  # tiles
+
+# SQLite is imported at the first save. A child forked meanwhile would wait for that for ever.
+_first_import = new_lock()
 
 
 class World:
@@ -73,7 +76,7 @@ class World:
         self._tiles = Tiles(Source(rules, self._seed_for(rules), hooks), Edits(), chunk_size)
         self._changes = ChangeLog()
         self._ledger = Ledger()
-        self._writing = threading.RLock()  # edits, reloads and saves take turns
+        self._writing = new_lock()  # edits, reloads and saves take turns
 
     @property
     def config(self) -> Config:
@@ -111,7 +114,7 @@ class World:
         """The cached, read-only square from tile (cx, cy) × `chunk_size`. Ask again after edits."""
         tiles, key = self._tiles, (whole("cx", cx), whole("cy", cy))
         if not square(*key, tiles.cache.size).overlap(WORLD):
-            raise ValueError(f"the world ends ±2^40 tiles from the origin, got chunk {key}")
+            raise ValueError(f"the world ends ±2^40 tiles from the origin, got chunk {shown(key)}")
         return tiles.chunk(key)
 
     def biome_at(self, x: float, y: float) -> Biome:
@@ -131,11 +134,12 @@ class World:
     ) -> Iterator[None]:
         """Generate a rectangle ahead of need, one short step for each ``next``. Stop at will.
 
+        A rectangle too large for the cache gets a RuntimeWarning, and only its middle is made.
         With ``structure``, do only the far smaller work that `locate` needs to find it there.
         """
         rect = checked_rect(x, y, width, height)
         if structure is None:
-            return self.prepare(rect)
+            return self._tiles.cache.preload(rect)
         return prepare_to_locate(self._tiles, structure, rect)
 
     def prepare(self, rect: Rect) -> Iterator[None]:
@@ -202,27 +206,31 @@ class World:
 
     def set_biome(self, x: float, y: float, name: str) -> None:
         """Change a tile. Its object goes if it turns between open land, solid land and water."""
+        check_order("set_biome", "(x, y, name)", (x, y, name), name)
         tile = tile_at(x, y)
         with self._writing:
-            self._tiles.set_biome(*tile, known_name(name, self._tiles.biome_named, "biome"))
+            name = known_name(name, self._tiles.biome_named, "biome", self.config)
+            self._tiles.set_biome(*tile, name)
             self._edited(tile)
 
     def place_object(self, name: str, x: float, y: float) -> WorldObject:
         """Stand an object on a tile, in place of any other, and return its record."""
+        check_order("place_object", "(name, x, y)", (name, x, y), name)
         tile = tile_at(x, y)
         with self._writing:
-            record = WorldObject(known_name(name, self._tiles.object_names, "object"), *tile)
-            self._tiles.place_object(*record)
+            name = known_name(name, self._tiles.object_names, "object", self.config)
+            self._tiles.place_object(name, *tile)
             self._edited(tile)
-        return record
+        return WorldObject(name, *tile)
 
     def remove_object(self, record: WorldObject) -> None:
         """Take an object away, by its record from `Area.objects` or `object_at`."""
         if not (isinstance(record, tuple | list) and len(record) == 3):
             raise TypeError(f"record must be an object's (name, x, y), got {record!r}")
+        check_order("remove_object", "a record of (name, x, y)", tuple(record), record[0])
         tile = tile_at(record[1], record[2])
         with self._writing:
-            name = known_name(record[0], self._tiles.object_names, "object")
+            name = known_name(record[0], self._tiles.object_names, "object", self.config)
             if self._tiles.object_at(*tile) != (name, *tile):
                 raise ValueError(f"no {name!r} stands on tile {tile}")
             self._tiles.remove_object(name, *tile)
@@ -271,8 +279,8 @@ class World:
         Raises:
             SaveError: It could not be saved. The file is as it was.
         """
-        from procgen.world.saves.writing import write_save  # here, to keep `import procgen` quick
-
+        with _first_import:
+            from procgen.world.saves.writing import write_save
         with self._writing:
             write_save(Path(path), self._tiles, self.data, self._ledger, overwrite)
 
@@ -291,8 +299,8 @@ class World:
         Raises:
             SaveError: The file is no whole save, or does not fit the config or the hooks.
         """
-        from procgen.world.saves.reading import read_save  # here, to keep `import procgen` quick
-
+        with _first_import:
+            from procgen.world.saves.reading import read_save
         rules, hooks = None if config is None else load_config(config), Hooks.of(fields, finish)
         saved = read_save(Path(path), rules, hooks)
         # A game passes the same hooks for every save, though an older one may not use them all.
@@ -311,7 +319,7 @@ class World:
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _changes=ChangeLog(state["_changes"]), _writing=threading.RLock())
+        vars(self).update(state, _changes=ChangeLog(state["_changes"]), _writing=new_lock())
 
     def __repr__(self) -> str:
         return f"<World of {len(self.biomes)} biomes, seed {self.seed!r}>"

@@ -88,6 +88,19 @@ def test_after_preload_an_area_generates_nothing(monkeypatch):
     assert calls == []
 
 
+@pytest.mark.parametrize(("width", "height"), [(4096, 4096), (40_000, 64), (64, 40_000)])
+def test_a_preload_too_large_to_keep_says_so_and_keeps_its_middle(monkeypatch, width, height):
+    monkeypatch.setattr(chunks, "CACHE_BYTES", 4 * 2**20)
+    world = World(MEADOW)
+    with pytest.warns(RuntimeWarning, match="only the middle") as caught:
+        steps = world.preload(-width // 2, -height // 2, width, height)
+    assert caught[0].filename == __file__
+    assert len(list(steps)) < 200
+    calls = spy_on_generation(monkeypatch, world)
+    world.area(-32, -32, 64, 64)
+    assert calls == []
+
+
 def test_prepare_passes_over_what_lies_beyond_the_world(monkeypatch):
     world = World(MEADOW)
     calls = spy_on_generation(monkeypatch, world)

@@ -193,7 +193,7 @@ def test_a_name_may_be_written_in_either_unicode_form():
         (lambda w: w.set_biome(0, 0, 2), TypeError, "name must be text, got 2"),
         (lambda w: w.set_biome(2**41, 0, "road"), ValueError, "the world ends"),
         (lambda w: w.place_object("chets", 0, 0), ValueError, "Did you mean 'chest'"),
-        (lambda w: w.place_object(0, 0, "chest"), TypeError, "must be a number"),
+        (lambda w: w.place_object(0, 0, "chest"), TypeError, "in that order"),
         (lambda w: w.remove_object("oak"), TypeError, r"\(name, x, y\), got 'oak'"),
         (lambda w: w.remove_object(None), TypeError, "got None"),
         (lambda w: w.remove_object(("chest", 0, 0)), ValueError, "no 'chest' stands"),
@@ -202,4 +202,27 @@ def test_a_name_may_be_written_in_either_unicode_form():
 def test_a_bad_edit_is_named_and_changes_nothing(world, edit, error, words):
     with pytest.raises(error, match=words):
         edit(world)
+    assert world.revision == 0
+
+
+@pytest.mark.parametrize(
+    ("call", "arguments", "error", "words"),
+    [
+        ("place_object", ("ruin", 1, 2), ValueError, "that is a structure.*locate"),
+        ("place_object", ("wall", 1, 2), ValueError, "that is a biome.*set_biome"),
+        ("set_biome", (1, 2, "oak"), ValueError, "that is an object.*place_object"),
+        ("remove_object", (("ruin", 1, 2),), ValueError, "that is a structure"),
+        ("locate", ("moisture",), ValueError, "that is a field"),
+        ("place_object", (1, 2, "oak"), TypeError, r"takes \(name, x, y\) in that order"),
+        ("remove_object", ((1, 2, "oak"),), TypeError, r"\(name, x, y\) in that order"),
+        ("set_biome", ("wall", 1, 2), TypeError, r"takes \(x, y, name\) in that order"),
+        ("chunk", (10**5000, 0), ValueError, "the world ends"),
+        ("biome_at", (10**5000, 0), ValueError, "x must be a finite number"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_mix_up_is_named_for_what_it_is(call, arguments, error, words):
+    world = World(EVERYTHING)
+    with pytest.raises(error, match=words):
+        getattr(world, call)(*arguments)
     assert world.revision == 0

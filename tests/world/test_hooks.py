@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from procgen import World, WorldObject
+from procgen import ProcgenError, World, WorldObject
 from procgen.units import WORLD_LIMIT
 from tests.world.worlds import EVERYTHING, MEADOW, contents, number, tiles_of
 
@@ -154,3 +154,23 @@ def test_hooks_outlive_pickling_and_reloading():
 def test_an_object_from_the_last_pass_stands_on_the_tile_under_its_point():
     world = World(MEADOW, finish=lambda area: replace(area, objects=[("chest", -0.5, 1.5)]))
     assert list(world.area(-4, -4, 8, 8).objects) == [("chest", -1, 1)]
+
+
+@pytest.mark.parametrize(
+    "ask", [World.spawn_point, lambda w: w.locate("grass"), lambda w: w.find_path((0, 0), (3, 3))]
+)
+def test_a_last_pass_that_searches_its_own_world_is_told_so_and_may_search_another(ask):
+    asked = []
+    world = World(MEADOW, finish=lambda area: ask(asked[-1]) and None)
+    asked.append(world)
+    with pytest.raises(ProcgenError, match="the finish hook reads or searches the world that it"):
+        world.biome_at(0, 0)
+    asked.append(World(MEADOW, finish=lambda area: None))
+    assert world.biome_at(0, 0).name == "grass"
+
+
+def test_a_field_that_reads_its_own_world_is_told_so():
+    config = {"fields": {"elevation": {"external": True}}, "biomes": [{"name": "grass"}]}
+    world = World(config, fields={"elevation": lambda x, y: world.biome_at(0, 0).speed})
+    with pytest.raises(ProcgenError, match="field 'elevation' reads or searches the world"):
+        world.biome_at(0, 0)

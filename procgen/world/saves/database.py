@@ -1,19 +1,24 @@
 """Open a save's database, refusing any file that is not a whole save of a known format."""
 
+import errno
 import os
 import sqlite3
 import struct
-import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Literal
 from urllib.parse import quote
 
+from procgen.checks import path_fault
 from procgen.errors import SaveError
+from procgen.locks import new_lock
 from procgen.world.saves.schema import APPLICATION_ID, FORMAT_VERSION, GENERATOR_VERSION, Header
 
 BUSY_SECONDS = 10  # how long to wait for another program that is using the file
+# Less than the system allows, to leave room for the names of a draft and its journal.
+LONGEST_NAME = 223  # bytes
+LONGEST_PATH = 480  # bytes; SQLite's own limit is 512
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _SQLITE_HEADER = struct.Struct(">16s44xI4xI")  # the magic, user_version and application_id
@@ -27,7 +32,8 @@ _CAUSES = {
 }
 
 # On POSIX, closing a file drops all of the process's locks on it, and `_check_kind` closes one.
-_one_at_a_time = threading.RLock()
+# This also keeps a fork from falling within a transaction, which SQLite does not survive.
+_one_at_a_time = new_lock()
 
 
 class UnusableError(Exception):
@@ -42,15 +48,27 @@ def damaged(cause: object) -> UnusableError:
 @contextmanager
 def reporting(verb: str, path: Path, advice: str = "") -> Iterator[None]:
     """Turn every fault into a SaveError. ``advice`` is added if the file's content is at fault."""
+    if fault := path_fault(path):
+        raise SaveError(f"cannot {verb} {str(path)!r}: {fault}")
     try:
         with _one_at_a_time:
             yield
     except UnusableError as error:
         raise SaveError(f"cannot {verb} {path}: the file {error}{advice}") from error.__cause__
     except OSError as error:
-        raise SaveError(f"cannot {verb} {path}: {error.strerror or error}") from error
+        cause = _too_long(path) if error.errno == errno.ENAMETOOLONG else None
+        raise SaveError(f"cannot {verb} {path}: {cause or error.strerror or error}") from error
     except sqlite3.Error as error:
-        raise SaveError(f"cannot {verb} {path}: {_CAUSES.get(_code(error), error)}") from error
+        cause = _too_long(path) if (code := _code(error)) == sqlite3.SQLITE_CANTOPEN else None
+        raise SaveError(f"cannot {verb} {path}: {cause or _CAUSES.get(code, error)}") from error
+
+
+def _too_long(path: Path) -> str | None:
+    whole = Path(os.path.realpath(path))
+    for what, part, limit in ("name", whole.name, LONGEST_NAME), ("path", whole, LONGEST_PATH):
+        if (length := len(os.fsencode(part))) > limit:
+            return f"the {what} is too long: {length:,} bytes, and a save's may have {limit}"
+    return None
 
 
 def _code(error: sqlite3.Error) -> int:

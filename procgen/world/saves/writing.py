@@ -8,11 +8,13 @@ import glob
 import json
 import os
 import secrets
+import shutil
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal
 from itertools import islice
+from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +46,7 @@ def write_save(
     """Save a world. The caller keeps it from being edited meanwhile."""
     try:
         text = _data_text(data)
-    except (TypeError, ValueError, RecursionError) as error:
+    except (TypeError, ValueError, RuntimeError, AttributeError) as error:
         raise SaveError(f"cannot save {path}: world.data must be JSON data: {error}") from error
     with reporting("save", path, _ADVICE):
         path = Path(os.path.realpath(path))  # a link stays a link
@@ -84,29 +86,31 @@ def _seed_text(seed: int | str) -> str:
 
 
 def _data_text(data: dict[str, Any]) -> str:
+    """The game's data at one moment, though another thread may be changing it."""
     if not isinstance(data, dict):
         raise TypeError(f"it is a {type(data).__name__}, and not a dict")
-    text = json.dumps(data, allow_nan=False, default=_plain)
-    _refuse_lossy_keys(data)
-    return text
+    with suppress(RecursionError):  # json tells a loop from mere depth
+        _refuse_lossy(data)
+    # All of this call is C, NumPy's part too, so no other thread runs until it is done.
+    return json.dumps(data, allow_nan=False, default=methodcaller("tolist"))
 
 
-def _plain(value: object) -> object:
-    if isinstance(value, np.generic | np.ndarray):
-        return value.tolist()
-    raise TypeError(f"it holds a {type(value).__name__}, {value!r:.40}")
-
-
-def _refuse_lossy_keys(value: object) -> None:
+def _refuse_lossy(value: object) -> None:
     """JSON would quietly turn the key 1 into "1", and the game would not find it again."""
-    if isinstance(value, Mapping):
-        for key in value:
+    if isinstance(value, dict):
+        for key, item in dict(value).items():  # a copy, which no other thread changes
             if not isinstance(key, str):
-                raise TypeError(f"keys must be text, got {key!r}")
-        value = list(value.values())
-    if isinstance(value, list | tuple):
+                text = ",".join(map(str, key)) if isinstance(key, tuple) else str(key)
+                raise TypeError(f"keys must be text, got {key!r}. Use one such as {text!r}")
+            _refuse_lossy(item)
+    elif isinstance(value, list | tuple):
         for item in value:
-            _refuse_lossy_keys(item)
+            _refuse_lossy(item)
+    elif isinstance(value, np.generic | np.ndarray):
+        if value.dtype.kind not in "biuf":
+            _refuse_lossy(value.tolist())
+    elif not isinstance(value, str | int | float | None):
+        raise TypeError(f"it holds a {type(value).__name__}, {value!r:.40}")
 
 
 def _rows(edits: Iterable[tuple[Tile, Edit]]) -> list[EditRow]:
@@ -133,9 +137,11 @@ def _write_whole(path: Path, header: Header, edits: Edits, replace: bool) -> Non
     _sweep_drafts(path)
     draft = path.with_name(f"{path.name}.{secrets.token_hex(_DRAFT_MARK_BYTES)}{_DRAFT_SUFFIX}")
     try:
-        draft.touch(exist_ok=False)
+        draft.touch(0o600 if path.exists() else 0o666, exist_ok=False)  # the old may be private
         with transaction(draft, "IMMEDIATE") as database:
             _fill(database, header, edits)
+        with suppress(OSError):  # no file to replace, or a file system without modes
+            shutil.copymode(path, draft)
         _publish(draft, path, replace)
     finally:
         _sweep(draft.parent, glob.escape(draft.name) + "*")

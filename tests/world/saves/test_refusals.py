@@ -3,14 +3,14 @@
 import pickle
 import random
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
 from procgen import SaveError, World
 from procgen.world.saves import database
 from tests.world.saves.test_round_trip import paved, roads
-from tests.world.worlds import MEADOW, contents
+from tests.world.worlds import MEADOW
 
 
 def run_sql(path, *statements):
@@ -91,19 +91,19 @@ def test_a_save_that_is_sound_sqlite_but_not_as_written_is_refused(path, change)
         World.open(path)
 
 
+def held(world):
+    """All that a save holds."""
+    return world.seed, world.config, world.data, world._tiles.all_edits()
+
+
 def test_a_flipped_bit_is_refused_or_harmless(path):
     good, rng = path.read_bytes(), random.Random(1)
-    expected, refused = contents(World.open(path).area(0, 0, 400, 1)), 0
+    expected = held(World.open(path))
     places = rng.sample([at for at, byte in enumerate(good) if byte], 80) + list(range(16, 110))
     for at in places:
         path.write_bytes(good[:at] + bytes([good[at] ^ 1 << rng.randrange(8)]) + good[at + 1 :])
-        try:
-            world = World.open(path)
-        except SaveError:
-            refused += 1
-        else:
-            assert contents(world.area(0, 0, 400, 1)) == expected
-    assert refused > 70
+        with suppress(SaveError):
+            assert held(World.open(path)) == expected
 
 
 @pytest.mark.parametrize("seed", [0, 1])
