@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable
 
+from procgen.checks import shown
 from procgen.units import Point, Rect, rectangle, tile_at
+
+VIEW_LIMIT = 2**62  # tiles; a view may reach far past the end of the world
 
 
 def point(x: float, y: float) -> Point:
@@ -17,4 +20,7 @@ def view(tiles: Iterable[int]) -> Rect:
         x, y, width, height = tiles
     except (TypeError, ValueError):
         raise TypeError(f"each of views must be (x, y, width, height), got {tiles!r}") from None
-    return rectangle(x, y, width, height)
+    rect = rectangle(x, y, width, height)
+    if max(-rect.x, -rect.y, rect.right, rect.top) > VIEW_LIMIT:
+        raise ValueError(f"each of views must lie within ±2^62 tiles, got {shown(tuple(rect))}")
+    return rect

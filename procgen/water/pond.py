@@ -12,11 +12,12 @@ array([[  0, 248,   0],
 import numpy as np
 
 from procgen import kernels
-from procgen.checks import at_least_zero, finite, whole
+from procgen.checks import at_least_zero, finite, in_range, shown, whole
 from procgen.units import rectangle
 from procgen.water.rules import ClassicRule, Heights
 
 LONGEST_SHIFT = 31  # bits
+MOST_CELLS = 8192 * 8192  # of 12 bytes each
 
 
 class RippleBuffer:
@@ -44,6 +45,11 @@ class RippleBuffer:
         shift: int | None = None,
     ) -> None:
         cells = rectangle(0, 0, width, height)
+        if cells.width * cells.height > MOST_CELLS:
+            raise ValueError(
+                f"a pond has at most {MOST_CELLS:,} cells (8192×8192), got "
+                f"{shown(cells.width)}×{shown(cells.height)}"
+            )
         shape = cells.height, cells.width
         self._rule = _checked_rule(neighbors, damping, shift)
         self._current: Heights = np.zeros(shape, self._rule.dtype)
@@ -83,14 +89,13 @@ class RippleBuffer:
 
 def _checked_rule(neighbors: int, damping: float | None, shift: int | None) -> ClassicRule:
     if whole("neighbors", neighbors) not in (4, 8):
-        raise ValueError(f"neighbors must be 4 or 8, got {neighbors}")
+        raise ValueError(f"neighbors must be 4 or 8, got {shown(neighbors)}")
     if damping is not None and shift is not None:
         raise ValueError(f"give damping or shift, not both; got {damping} and {shift}")
     if damping is not None and not 0 < finite("damping", damping) <= 1:
         raise ValueError(f"damping must be above 0 and at most 1, got {damping}")
-    if shift is not None and not 1 <= whole("shift", shift) <= LONGEST_SHIFT:
-        raise ValueError(f"shift must be from 1 to {LONGEST_SHIFT}, got {shift}")
-    return ClassicRule(int(neighbors), damping, None if shift is None else int(shift))
+    shift = None if shift is None else in_range("shift", shift, 1, LONGEST_SHIFT)
+    return ClassicRule(int(neighbors), damping, shift)
 
 
 def _within(center: float, radius: float, size: int) -> slice:

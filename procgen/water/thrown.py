@@ -14,7 +14,7 @@ State = Literal["flying", "sinking", "sunk", "floating", "landed"]
 GRAVITY = 20.0  # tiles a second squared
 CLIMBS = {"stone": 0.7, "skipping": 0.25, "floating": 0.9}  # upward over forward speed, at release
 SHORTEST_FLIGHT = 0.2  # seconds
-FASTEST_THROW = 100.0  # tiles a second
+SLOWEST_THROW, FASTEST_THROW = 1e-6, 100.0  # tiles a second
 LARGEST = 100.0  # the size past which a splash grows no more
 STANDARD_SPEED = 2.5  # tiles a second at which a stone of size 1 would make a standard drop
 SKIP_SPEED = 7.5  # tiles a second; a flat stone that is slower goes under
@@ -74,7 +74,7 @@ class Thrown:
         self._state: State = "flying"
         distance = math.dist(start, target)
         if speed and distance:
-            duration = max(distance / min(speed, FASTEST_THROW), 1e-6)
+            duration = max(distance / min(max(speed, SLOWEST_THROW), FASTEST_THROW), 1e-6)
         else:
             duration = max(math.sqrt(2 * distance * CLIMBS[kind] / GRAVITY), SHORTEST_FLIGHT)
         self._arc = Arc(start, target, clock.now, duration)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from procgen import kernels
-from procgen.checks import above_zero, at_least_zero, finite, pair
+from procgen.checks import above_zero, at_least_zero, finite, pair, shown
 from procgen.noise.seeds import derive
 from procgen.units import CELLS_PER_TILE, Floats, Ints, Rect, rectangle, tile_at
 from procgen.water.bed import Bed
@@ -19,6 +19,7 @@ from procgen.water.thrown import CLIMBS, Kind, Thrown
 from procgen.world import World, shoreline
 
 MAX_HEIGHTS_TILES = 1024 * 1024  # in one call to `heights`: 256 MiB of cells
+LONGEST_UPDATE = 24 * 60 * 60  # seconds
 
 
 class Water:
@@ -97,6 +98,8 @@ class Water:
         delta_time = min(
             at_least_zero("delta_time", delta_time), above_zero("max_delta_time", max_delta_time)
         )
+        if delta_time > LONGEST_UPDATE:
+            raise ValueError(f"one update covers at most {LONGEST_UPDATE:,} s, got {delta_time:g}")
         if not delta_time:
             return
         self._follow_world()
@@ -140,7 +143,7 @@ class Water:
         if tiles.width * tiles.height > MAX_HEIGHTS_TILES:
             raise ValueError(
                 f"one call covers at most {MAX_HEIGHTS_TILES:,} tiles (1024×1024), got "
-                f"{width}×{height}. Ask for it in pieces"
+                f"{shown(tiles.width)}×{shown(tiles.height)}. Ask for it in pieces"
             )
         self._follow_world()
         return self._surface.heights(tiles.scaled(CELLS_PER_TILE))

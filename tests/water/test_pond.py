@@ -87,3 +87,9 @@ def test_a_bad_touch_raises_and_changes_nothing(fade, touch):
     with pytest.raises(ValueError, match="must"):
         pond.touch(*touch)
     assert not pond.heights.any()
+
+
+@pytest.mark.parametrize("size", [(8193, 8192), (10**400, 1), (10**6, 10**6)], ids="abc")
+def test_a_pond_past_the_limit_is_refused(size):
+    with pytest.raises(ValueError, match="at most 67,108,864 cells"):
+        RippleBuffer(*size)

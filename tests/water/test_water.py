@@ -298,3 +298,27 @@ CALM_SEA = sea()
 def test_a_bad_argument_is_named(call, error, cause):
     with pytest.raises(error, match=cause):
         call(Water(CALM_SEA))
+
+
+@pytest.mark.parametrize("place", range(4))
+def test_a_view_past_the_limit_is_refused_and_the_old_ones_stay(place):
+    water = Water(sea())
+    water.views = [(WORLD_LIMIT, 0, 99, 9)]
+    with pytest.raises(ValueError, match=r"within ±2\^62 tiles"):
+        water.views = [[10**400 if index == place else 1 for index in range(4)]]
+    assert water.views == ((WORLD_LIMIT, 0, 99, 9),)
+
+
+def test_an_update_of_ages_is_refused_unless_it_is_cut_short():
+    water = Water(sea())
+    with pytest.raises(ValueError, match="at most 86,400 s"):
+        water.update(1e300, max_delta_time=1e300)
+    water.update(1e300)
+    assert water.steps == 8
+
+
+def test_the_slowest_throw_has_a_height():
+    water = Water(sea())
+    stone = water.throw((0, 0), (1, 0), speed=1e-300)
+    water.update()
+    assert 0 < stone.z < math.inf
