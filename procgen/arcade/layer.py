@@ -13,6 +13,7 @@ from procgen import kernels
 from procgen.arcade.chunk_tracker import ChunkTracker
 from procgen.arcade.events import Event, LayerEvents
 from procgen.arcade.frame_views import FrameViews
+from procgen.arcade.gpu import context_of
 from procgen.arcade.ground import Ground, Quality
 from procgen.arcade.live_config import LiveConfig
 from procgen.arcade.origin import FloatingOrigin
@@ -78,9 +79,11 @@ class WorldLayer(LayerEvents):
         self._chunks = ChunkTracker(world.chunk_size)
         self._config = LiveConfig(world, watch=live_reload)
         self._origin = FloatingOrigin(self._grid, world.chunk_size) if floating_origin else None
-        self._ground = Ground(self._window.ctx, world, self.water, quality)
-        self._scenery = Scenery(self._window.ctx, world, self.water)
-        self._spray = Spray(self._window.ctx)
+        self._quality = quality
+        with context_of(self._window):
+            self._ground = Ground(self._window.ctx, world, self.water, quality)
+            self._scenery = Scenery(self._window.ctx, world, self.water)
+            self._spray = Spray(self._window.ctx)
 
     @property
     def world(self) -> World:
@@ -119,7 +122,7 @@ class WorldLayer(LayerEvents):
         Keyword arguments, a `Scene`'s, are ignored.
         """
         self._check_open()
-        if not self.visible:
+        if not self.visible or self._window.closed:
             return
         ctx, camera = self._window.ctx, self._window.current_camera
         view = View.current(ctx, self.tile_size, self._grid.origin)
@@ -127,9 +130,11 @@ class WorldLayer(LayerEvents):
             self._origin.note_camera(camera, leads=self._views.is_complete)
         target = ctx.active_framebuffer
         self._views.note(view, (id(camera), id(target), target.viewport))  # keeps neither alive
-        nudge = self._ground.draw(view)
-        self._scenery.draw(view, self._cast.figures(), nudge, shadows=self.quality != "low")
-        self._spray.draw(view)
+        with context_of(self._window):
+            nudge = self._ground.draw(view)
+            self._scenery.draw(view, self._cast.figures(), nudge, shadows=self.quality != "low")
+            self._spray.draw(view)
+            ctx.gc()  # a game that draws off screen may never flip, which is when arcade does it
 
     def update_animation(self, delta_time: float = 1 / 60, *args: Any, **kwargs: Any) -> None:
         """Animate the added sprites, as a `SpriteList` does."""
@@ -149,9 +154,10 @@ class WorldLayer(LayerEvents):
         self._closed = True
         self._cast.clear()
         self._views.clear()
-        self._ground.close()
-        self._scenery.close()
-        self._spray.close()
+        if not self._window.closed:  # or else its context has gone, with all that was in it
+            with context_of(self._window):
+                del self._ground, self._scenery, self._spray
+                self._window.ctx.gc()
         for event in self._chunks.update(()):
             self.dispatch_event(*event)
 
@@ -295,11 +301,14 @@ class WorldLayer(LayerEvents):
     @property
     def quality(self) -> Quality:
         """``"high"``, ``"medium"`` or ``"low"``. It can be changed at any time."""
-        return self._ground.quality
+        return self._quality
 
     @quality.setter
     def quality(self, quality: Quality) -> None:
-        self._ground.quality = quality
+        self._check_open()
+        with context_of(self._window):
+            self._ground.quality = quality
+        self._quality = quality
 
     @property
     def budget(self) -> float:
@@ -351,9 +360,12 @@ class WorldLayer(LayerEvents):
         return events
 
     def _stream(self, delta_time: float) -> None:
+        if self._window.closed:
+            return
         deadline = time.perf_counter() + self._budget
         self._scenery.update(self._views, delta_time, self._budget * _SCENERY_SHARE)
-        self._ground.update(self._views, delta_time, max(deadline - time.perf_counter(), 0))
+        with context_of(self._window):
+            self._ground.update(self._views, delta_time, max(deadline - time.perf_counter(), 0))
 
     def _check_open(self) -> None:
         if self._closed:

@@ -1,8 +1,4 @@
-from importlib import resources
-
 import numpy as np
-import pytest
-from pyglet.graphics.shader import Shader
 
 from tests.arcade.stage import TILE, ball, camera_on, drawn, pixels, play, shot
 
@@ -35,11 +31,3 @@ def test_a_stone_throws_droplets_up_over_the_bank_and_they_fall(make_layer):
     assert changed(layer, camera, calm)[bank].sum() > 50
     play(layer, 1)
     assert not changed(layer, camera, calm)[bank].any()
-
-
-@pytest.mark.parametrize("stage", ["vertex", "fragment"])
-def test_the_shaders_also_compile_as_the_stricter_glsl_es(window, stage):
-    file = resources.files("procgen.arcade.spray") / f"spray.{stage[:4]}.glsl"
-    text = file.read_text("ascii")
-    assert text.startswith("#version 330\n")
-    Shader(text.replace("#version 330", "#version 300 es"), stage).delete()

@@ -7,7 +7,7 @@ import struct
 
 from arcade import ArcadeContext
 
-from procgen.arcade.ground.gpu import make_texture
+from procgen.arcade.gpu import make_texture
 from procgen.arcade.ground.grid import CLOSE_LEVEL, GUTTER, Square
 from procgen.arcade.ground.kinds import NO_FOAM, Box, Foam
 from procgen.arcade.ground.sheet import MARGIN, Sheet
@@ -69,9 +69,3 @@ class Atlas:
         surface = [(n + (MARGIN + f * (1 << level)) / _SURFACE_SLOT) for n, f in pairs]
         coordinates = [value / self._columns for value in page + surface]
         return QUAD.pack(place.column % WRAP, place.row % WRAP, *box, *coordinates, *foam)
-
-    def close(self) -> None:
-        """Free the textures."""
-        self.target.delete()
-        for texture in (self.pages, self.foam, self.current):
-            texture.delete()

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from arcade import ArcadeContext
 from arcade.gl import BufferDescription, Texture2D
 
+from procgen.arcade.gpu import UNIT_SQUARE, Shader, bind, make_texture
 from procgen.arcade.ground.atlas import Atlas
-from procgen.arcade.ground.gpu import UNIT_SQUARE, Shader, bind, make_texture
 from procgen.arcade.ground.grid import GUTTER, SHEET_SAMPLES, Square
 from procgen.arcade.ground.palette import FLAGS, PATTERNS, Palette
 from procgen.arcade.ground.sheet import DISTANCE_UNIT, LEVEL_UNIT, MARGIN, Sheet
@@ -68,11 +68,10 @@ class Baker:
         """Take on a new config. Only a change of style, glow or kinds of art compiles anything."""
         variants = [bake_constants(look, art, mixed, palette.glows) for mixed in (False, True)]
         if variants != self._variants:
-            self._drop_shaders()
             self._shaders = [Shader(self._ctx, "slot", "bake", variant) for variant in variants]
             self._variants, self._warm = variants, False
         self._art = art
-        self._drop_pictures()
+        self._pictures.clear()
         self._palette.write(palette.table(art.ranges), viewport=(len(palette.biomes), 4))
         for shader in self._shaders:
             shader.set(u_detail=look.detail, u_relief=look.relief, u_art_columns=art.columns)
@@ -82,8 +81,8 @@ class Baker:
         texel = place.samples / atlas.page_texels
         art_side = max(round(atlas.page_texels / (1 << place.level)), 1)
         textures = {**self._textures_of(sheet), "u_palette": self._palette}
-        if self._art:
-            textures["u_art"] = self._pictures_at(art_side)
+        # Left unset, it would share unit 0 with a sampler of another type, which is an error.
+        textures["u_art"] = self._pictures_at(art_side) if self._art else self._palette
         uniforms = {
             "u_origin": tuple(index * place.samples % _PERIOD for index in place[1:]),
             "u_corner": tuple(first + MARGIN for first in place.corner_in_sheet),
@@ -103,16 +102,6 @@ class Baker:
                 shader.set(**uniforms)
                 self._square.render(shader.program)
 
-    def close(self) -> None:
-        """Free every GL object."""
-        self._drop_shaders()
-        self._drop_pictures()
-        self._palette.delete()
-        self._corners.delete()
-        for one in self._inputs:
-            for texture in one.textures.values():
-                texture.delete()
-
     def _textures_of(self, sheet: Sheet) -> dict[str, Texture2D]:
         """A sheet on the GPU, in place of the longest unused one if it is not there yet."""
         held = next((one for one in self._inputs if one.sheet is sheet), self._inputs[0])
@@ -130,11 +119,3 @@ class Baker:
             width = side * self._art.columns
             self._pictures[side] = make_texture(self._ctx, width, width, self._art.laid_out(side))
         return self._pictures[side]
-
-    def _drop_pictures(self) -> None:
-        while self._pictures:
-            self._pictures.popitem()[1].delete()
-
-    def _drop_shaders(self) -> None:
-        while self._shaders:
-            self._shaders.pop().close(self._square)

@@ -28,7 +28,6 @@ class Ground:
         self._streamer = Streamer(world, self._pages)
         self._ripples = Ripples(ctx, water)
         self._time = 0.0
-        self._closed = False
 
     @property
     def quality(self) -> Quality:
@@ -37,12 +36,10 @@ class Ground:
 
     @quality.setter
     def quality(self, quality: Quality) -> None:
-        self._check_open()
         self._repaint_with(quality)
 
     def update(self, views: Sequence[View], delta_time: float, budget: float) -> None:
         """Move the water's pattern on, and spend ``budget`` seconds on ground near the views."""
-        self._check_open()
         self._time += delta_time
         self._pages.follow_world()
         self._pages.make_room(views)
@@ -54,7 +51,6 @@ class Ground:
         Returns:
             The tiles by which it was moved onto whole pixels. What stands on it should follow.
         """
-        self._check_open()
         self._pages.follow_world()
         self._pages.make_room([view])
         self._repaint_with(self.quality)
@@ -64,21 +60,8 @@ class Ground:
         cover = self._pages.cover(view, ripples.tiles if ripples else None)
         return self._painter.draw(view, cover, self._pages.atlas, ripples, self._time)
 
-    def close(self) -> None:
-        """Free every GL object. It is safe to call twice."""
-        if not self._closed:
-            self._closed = True
-            self._painter.close()
-            self._pages.close()
-            self._ripples.close()
-
     def _repaint_with(self, quality: Quality) -> None:
         """Change the painter, if it is not of this quality and of the config's style."""
         crisp = self._world.config.look.style == "tiles"
         if (quality, crisp) != (self._painter.quality, self._painter.crisp):
-            old, self._painter = self._painter, Painter(self._ctx, quality, crisp)
-            old.close()
-
-    def _check_open(self) -> None:
-        if self._closed:
-            raise RuntimeError("this Ground is closed; make a new one")
+            self._painter = Painter(self._ctx, quality, crisp)

@@ -161,12 +161,6 @@ class Pages:
             for one in kinds
         )
 
-    def close(self) -> None:
-        """Free every GL object."""
-        self._baker.close()
-        self.atlas.close()
-        self._pages.clear()
-
     def _fill(self, missing: list[Square], wanted: int, steady: bool) -> None:
         """See that each place has a true page or stand-ins, within the allowance."""
         holes, shown = [], []
@@ -229,7 +223,6 @@ class Pages:
         self._empty()
 
     def _new_atlas(self, page_texels: int, slots: int) -> None:
-        self.atlas.close()
         self.atlas = Atlas(self._ctx, page_texels, slots)
         self._empty()
 

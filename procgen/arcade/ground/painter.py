@@ -9,9 +9,9 @@ from typing import Literal
 from arcade import ArcadeContext
 from arcade.gl import BufferDescription
 
+from procgen.arcade.gpu import UNIT_SQUARE, Shader, bind, make_texture
 from procgen.arcade.ground import waves
 from procgen.arcade.ground.atlas import QUAD, WRAP, Atlas
-from procgen.arcade.ground.gpu import UNIT_SQUARE, Shader, bind, make_texture
 from procgen.arcade.ground.grid import GUTTER
 from procgen.arcade.ground.kinds import RUNNING, Kind
 from procgen.arcade.ground.pages import Cover
@@ -81,11 +81,6 @@ class _Pass:
             self._sent = quads
         self._geometry.render(self.shader.program, vertices=4, instances=len(quads) // QUAD.size)
 
-    def close(self) -> None:
-        self.shader.close(self._geometry)
-        self._corners.delete()
-        self._quads.delete()
-
 
 class Painter:
     """Draws a `Cover` at one quality. If ``crisp``, texels larger than a pixel stay square."""
@@ -139,13 +134,6 @@ class Painter:
                     one.draw(quads)
         self._warm = True
         return x, y
-
-    def close(self) -> None:
-        """Free every GL object."""
-        for one in (self._still, *self._calm.values(), *self._rippled.values()):
-            one.close()
-        self._waves.delete()
-        self._level_water.delete()
 
     def _motion(self, view: View) -> float:
         """How strongly calm water moves, 0..1. Far off, its pattern would only shimmer."""

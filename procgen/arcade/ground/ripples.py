@@ -10,7 +10,7 @@ from arcade import ArcadeContext
 from arcade.gl import Texture2D
 from numpy.typing import NDArray
 
-from procgen.arcade.ground.gpu import make_texture
+from procgen.arcade.gpu import make_texture
 from procgen.arcade.view import View
 from procgen.units import BLOCK_CELLS, BLOCK_TILES, CELLS_PER_TILE, Floats, Ints, Rect
 from procgen.water import Water
@@ -80,13 +80,6 @@ class Ripples:
             self._maps[box, fineness] = RippleMap(texture, box.scaled(BLOCK_TILES), fineness)
         return self._maps[box, fineness]
 
-    def close(self) -> None:
-        """Free the textures."""
-        for texture in self._spare + [old.texture for old in self._maps.values()]:
-            texture.delete()
-        self._spare.clear()
-        self._maps.clear()
-
     def _upload(self, texels: NDArray[np.uint8]) -> Texture2D:
         height, width, _ = texels.shape
         if len(self._maps) >= _MOST_TEXTURES:
@@ -94,8 +87,6 @@ class Ripples:
         texture = self._spare.pop(0) if self._spare else None
         if not texture or texture.width < width or texture.height < height:
             across, up = texture.size if texture else (0, 0)
-            if texture:
-                texture.delete()
             across, up = max(across, width + -width % _GRAIN), max(up, height + -height % _GRAIN)
             texture = make_texture(self._ctx, across, up)
         texture.write(texels.tobytes(), viewport=(width, height))

@@ -77,7 +77,6 @@ class Atlas:
         if frame - self._cleared_on >= _CROWDED_FRAMES:
             self._picture_side = self._largest_side // 2
         elif side < self._largest_side:
-            self.texture.delete()
             self.texture = self._new_texture(2 * side)
         else:
             self._picture_side = max(1, self._picture_side // 2)
@@ -89,11 +88,6 @@ class Atlas:
         self._slots.clear()
         self._shelves.clear()
         self._unshelved = 0
-
-    def close(self) -> None:
-        """Free the texture."""
-        self.clear()
-        self.texture.delete()
 
     def _new_texture(self, side: int) -> Texture2D:
         return self._ctx.texture((side, side), filter=(self._ctx.LINEAR, self._ctx.LINEAR))

@@ -93,11 +93,6 @@ class Patches:
         while time.perf_counter() < deadline and next(self._streaming, True) is None:
             pass
 
-    def clear(self) -> None:
-        """Forget every patch."""
-        self._patches.clear()
-        self._wanted, self._streaming = [], iter(())
-
     def _aim(self, wanted: list[Rect]) -> None:
         if wanted != self._wanted:
             self._wanted, self._streaming = wanted, self._stream(wanted)

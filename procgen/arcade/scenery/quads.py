@@ -1,13 +1,13 @@
 """Textured parallelograms as rows of floats, and the one draw call that shows them in order."""
 
 import math
-from importlib import resources
 
 import numpy as np
 from arcade import ArcadeContext
 from arcade.gl import BufferDescription, Texture2D
 from numpy.typing import ArrayLike
 
+from procgen.arcade.gpu import Shader
 from procgen.arcade.view import View
 from procgen.units import Floats, Tile
 
@@ -53,12 +53,8 @@ class QuadRenderer:
     """Owns the program and the buffers."""
 
     def __init__(self, ctx: ArcadeContext) -> None:
-        folder = resources.files(__package__)
         self._ctx = ctx
-        self._program = ctx.program(
-            vertex_shader=(folder / "quads.vert.glsl").read_text("utf-8"),
-            fragment_shader=(folder / "quads.frag.glsl").read_text("utf-8"),
-        )
+        self._program = Shader(ctx, "quads.vert", "quads.frag", {}).program
         self._vertices = ctx.buffer(data=np.array([0, 0, 0, 1, 1, 0, 1, 1], np.float32).tobytes())
         self._rows = ctx.buffer(reserve=ROW_FLOATS * 4, usage="stream")
         formats, names = " ".join(_LAYOUT.values()), list(_LAYOUT)
@@ -89,10 +85,3 @@ class QuadRenderer:
                 self._geometry.render(program, vertices=4, instances=len(quads))
         finally:
             ctx.blend_func = blend_func
-
-    def close(self) -> None:
-        """Free the GL objects."""
-        self._geometry.instance(self._program).delete()
-        self._vertices.delete()
-        self._rows.delete()
-        self._program.delete()

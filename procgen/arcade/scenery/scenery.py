@@ -38,7 +38,6 @@ class Scenery:
         self._batches: OrderedDict[Hashable, Batch] = OrderedDict()
         self._time = 0.0  # seconds of wind
         self._frames = 0  # views drawn
-        self._closed = False
 
     def update(self, views: Sequence[View], delta_time: float, budget: float) -> None:
         """Move the wind on, and stream around ``views`` until ``budget`` seconds have passed."""
@@ -77,18 +76,7 @@ class Scenery:
         if len(quads):
             self._renderer.draw(quads, region[:2], view, self._atlas.texture, self._time)
 
-    def close(self) -> None:
-        """Free every GL object and cache. Closing twice does no harm."""
-        if not self._closed:
-            self._closed = True
-            self._renderer.close()
-            self._atlas.close()
-            self._patches.clear()
-            self._batches.clear()
-
     def _follow_world(self) -> None:
-        if self._closed:
-            raise ValueError("this scenery has been closed")
         pictures = self._patches.pictures
         self._patches.follow_world()
         if self._patches.pictures is not pictures:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from importlib import resources
 
 import numpy as np
 from arcade import ArcadeContext
 from arcade.gl import BufferDescription
 
+from procgen.arcade.gpu import Shader
 from procgen.arcade.view import View
 from procgen.config.biomes import Biome
 from procgen.units import Doubles, Point, Rect
@@ -53,12 +53,8 @@ class Spray:
     """Makes droplets, forgets them when they have fallen, and draws the rest."""
 
     def __init__(self, ctx: ArcadeContext) -> None:
-        folder = resources.files(__package__)
         self._ctx = ctx
-        self._program = ctx.program(
-            vertex_shader=(folder / "spray.vert.glsl").read_text("utf-8"),
-            fragment_shader=(folder / "spray.frag.glsl").read_text("utf-8"),
-        )
+        self._program = Shader(ctx, "spray.vert", "spray.frag", {}).program
         self._corners = ctx.buffer(data=np.array([0, -1, 0, 1, 1, -1, 1, 1], "f4").tobytes())
         self._rows = ctx.buffer(reserve=_ROW_BYTES, usage="stream")
         names = ["in_head", "in_trail", "in_radius", "in_color"]
@@ -114,13 +110,6 @@ class Spray:
             ctx.blend_func = ctx.ONE, ctx.ONE_MINUS_SRC_ALPHA
             self._geometry.render(program, vertices=4, instances=len(rows))
         ctx.blend_func = blend_func
-
-    def close(self) -> None:
-        """Free the GL objects."""
-        self._geometry.instance(self._program).delete()
-        self._corners.delete()
-        self._rows.delete()
-        self._program.delete()
 
     def _rain_on(self, view: Rect, count: int, delta_time: float) -> None:
         uniform = self._random.uniform

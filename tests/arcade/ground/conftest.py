@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from tests.arcade.ground.studio import Studio
@@ -5,16 +7,8 @@ from tests.arcade.ground.studio import Studio
 
 @pytest.fixture
 def studio(window):
-    """Makes a `Studio` for a world, and closes it after the test."""
-    made = []
-
-    def make(world, quality="high"):
-        made.append(Studio(window, world, quality))
-        return made[-1]
-
-    yield make
-    for one in made:
-        one.ground.close()
+    """Makes a `Studio` in the window."""
+    return partial(Studio, window)
 
 
 @pytest.fixture

@@ -214,7 +214,7 @@ def test_travel_holds_gl_objects_and_sheets_level(studio, window):
     assert len(list(scene.ground._pages.sheets)) == MOST_SHEETS
 
 
-def test_close_frees_every_gl_object(window):
+def test_dropping_the_ground_frees_every_gl_object(window):
     before = live_objects(window.ctx)
     scene = Studio(window, laid())
     scene.water.splash(2.5, 4.5)
@@ -222,11 +222,8 @@ def test_close_frees_every_gl_object(window):
     scene.ground.quality = "low"
     scene.world.reload(config("tiles", land={"texture": ":resources:images/tiles/sand.png"}))
     scene.frame()
-    scene.ground.close()
-    scene.ground.close()
+    del scene.ground
     assert live_objects(window.ctx) == before
-    with pytest.raises(RuntimeError, match="closed"):
-        scene.draw()
 
 
 def test_gl_state_is_left_as_it_was_found(studio, window):

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from tests.arcade.scenery.studio import Studio
@@ -5,13 +7,5 @@ from tests.arcade.scenery.studio import Studio
 
 @pytest.fixture
 def studio(window):
-    """Makes studios, and closes them after the test."""
-    made = []
-
-    def make(*objects, **settings):
-        made.append(Studio(window, *objects, **settings))
-        return made[-1]
-
-    yield make
-    for each in made:
-        each.scenery.close()
+    """Makes a `Studio` in the window."""
+    return partial(Studio, window)

@@ -1,6 +1,3 @@
-import re
-from importlib import resources
-
 import numpy as np
 import pytest
 
@@ -109,29 +106,3 @@ def test_drawing_leaves_the_gl_state_as_it_was(studio, window):
     finally:
         ctx.blend_func = blend_func
     assert ctx.error is None
-
-
-def test_close_frees_every_gl_object_and_may_be_called_twice(studio, window):
-    def alive():
-        window.ctx.gc()
-        kinds = "texture", "buffer", "program", "vertex_array"
-        return [int(np.subtract(*getattr(window.ctx.stats, kind))) for kind in kinds]
-
-    before, set_ = alive(), studio(FOREST)
-    set_.frame(block(0, 0))
-    assert alive() != before
-    set_.scenery.close()
-    set_.scenery.close()
-    assert alive() == before
-    with pytest.raises(ValueError, match="closed"):
-        set_.frame()
-
-
-@pytest.mark.parametrize("name", ["quads.vert.glsl", "quads.frag.glsl"])
-def test_the_shaders_keep_to_what_macos_and_webgl_accept(name):
-    text = (resources.files("procgen.arcade.scenery") / name).read_text("utf-8")
-    code = re.sub("//.*", "", text.removeprefix("#version 330\n"))
-    assert text.isascii() and text.startswith("#version 330\n")
-    assert "precision highp float;" in code
-    assert not re.search(r"texture2D|gl_FragColor|layout|#extension|uniform[^;]*=|\dff?\b", code)
-    assert not re.search(r"(?<![\w.])\d+(?![\w.])", code), "WebGL never converts an int to a float"

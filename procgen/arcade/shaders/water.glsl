@@ -18,6 +18,7 @@ uniform float u_steepest_bank; // alpha's change in a pixel; at a wall it leaps 
 
 in vec2 v_place;
 in vec2 v_picture;
+centroid in vec2 v_bed;
 in vec2 v_surface;
 flat in vec4 v_foam;
 out vec4 out_color;
@@ -96,7 +97,7 @@ vec2 current_here() {
 // The baked bed, shifted by no more than the gutter allows, and never so far as to show the bank.
 vec3 bent_bed(vec2 slope, float shore) {
     vec2 texels = slope * min(BEND, shore * 0.5) / u_texel;
-    return page_at(v_picture + clamp(texels, 0.6 - GUTTER, GUTTER - 0.6) / u_atlas_texels).rgb;
+    return page_at(v_bed + clamp(texels, 0.6 - GUTTER, GUTTER - 0.6) / u_atlas_texels).rgb;
 }
 
 // What moves even on calm water. It lights `color`, and returns how much foam lies on it.

@@ -1,6 +1,4 @@
-#version 330
 // One textured parallelogram an instance. quads.py describes the attributes.
-precision highp float;
 
 uniform mat2 axes;            // tiles to clip space
 uniform vec2 offset;          // the quads' origin in clip space
@@ -18,6 +16,7 @@ in vec4 in_uv;
 in vec4 in_tint;
 
 out vec2 v_uv;
+flat out vec4 v_bounds;
 out float v_dry;
 flat out vec4 v_tint;
 
@@ -39,6 +38,7 @@ void main() {
     position.x += (1.0 - in_vertex.y) * in_sway * wind(in_corner);
     gl_Position = vec4(axes * position + offset, 0.0, 1.0);
     v_uv = mix(in_uv.xy, in_uv.zw, in_vertex);
+    v_bounds = in_uv;
     v_dry = (position.y - in_waterline) * pixels_per_tile * 0.5 + 0.5;
     v_tint = in_tint;
 }

@@ -1,22 +1,50 @@
-"""Makes shader programs and textures, and frees them on demand."""
+"""Makes shader programs and textures, in the right window's context.
+
+No GL object is deleted by hand. Arcade frees one when the last reference to it goes: at once with
+``gc_mode="auto"``, where `delete` would free it twice, and otherwise at the next ``ctx.gc()``. So
+whatever holds GL objects must be part of no reference cycle.
+"""
 
 from __future__ import annotations
 
 import re
 import struct
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from importlib import resources
 from typing import Any
 
-from arcade import ArcadeContext
-from arcade.gl import Geometry, Program, Texture2D
+from arcade import ArcadeContext, Window
+from arcade.gl import Program, Texture2D
+
+try:
+    from pyglet import gl as _contexts
+except ImportError:  # pyglet 3, which arcade 4 brings
+    from pyglet.graphics.api import core as _contexts  # type: ignore[import-not-found,no-redef]
 
 UNIT_SQUARE = struct.pack("8f", 0, 0, 1, 0, 0, 1, 1, 1)  # as a triangle strip
 
 _TYPES = ("float", "int", "sampler2D", "usampler2D")
-_HEADER = "#version 330\n" + "".join(f"precision highp {name};\n" for name in _TYPES)
+_PRECISIONS = "".join(f"precision highp {name};\n" for name in _TYPES)
+# GLSL ES needs these. Desktop GLSL 3.30 forbids a sampler's, and AMD's drivers refuse it.
+_HEADER = f"#version 330\n#ifdef GL_ES\n{_PRECISIONS}#endif\n"
 _INCLUDE = re.compile(r'^#include "(\w+)\.glsl"$', re.MULTILINE)
+
+
+@contextmanager
+def context_of(window: Window) -> Iterator[None]:
+    """Make a window's GL context the current one for a while. With one window, it always is."""
+    previous = _contexts.current_context
+    if previous is window.context:
+        yield
+        return
+    window.switch_to()
+    try:
+        yield
+    finally:
+        if previous:
+            previous.set_current()
 
 
 @cache
@@ -48,13 +76,6 @@ class Shader:
             if self._values.get(name) != value:
                 self._values[name] = value
                 self.program.set_uniform_safe(name, value)
-
-    def close(self, *geometries: Geometry) -> None:
-        """Free the program, and the vertex arrays that arcade made to draw these with it."""
-        for geometry in geometries:
-            geometry.instance(self.program).delete()
-            geometry.flush()
-        self.program.delete()
 
 
 def bind(textures: Mapping[str, Texture2D]) -> dict[str, int]:

@@ -1,6 +1,4 @@
-#version 330
 // A round head that narrows and fades toward its tail. The color comes out premultiplied.
-precision highp float;
 
 const float TAIL_WIDTH = 0.5;   // of the head's
 const float TAIL_ALPHA = 0.15;  // likewise

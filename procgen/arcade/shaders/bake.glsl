@@ -73,7 +73,8 @@ Border biomes_at(Around near, Spot spot, int tag, bool wet) {
     if (!SHAPED || tag != near.tags[OWN]) return whole;
     if (!wet && (tag & WHOLE) != 0 && has_art(tag & ID)) return whole;
     Border border = border_at(near, wet);
-    return wet ? border : ragged(border, near, spot);
+    if (wet) return border; // some compilers refuse `?:` between structs
+    return ragged(border, near, spot);
 #else
     return whole;
 #endif

@@ -1,6 +1,4 @@
-#version 330
 // One droplet an instance: a quad around the line from its head back along its trail.
-precision highp float;
 
 uniform mat2 axes;     // tiles to clip space
 uniform vec2 offset;   // the view's anchor in clip space
