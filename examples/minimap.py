@@ -28,9 +28,10 @@ class Game(arcade.View):
 
     def on_draw(self):
         self.clear()
-        for camera in self.camera, self.map_camera:
-            with camera.activate():
-                self.land.draw()
+        with self.camera.activate():
+            self.land.draw()
+        with self.map_camera.activate():
+            self.land.draw(chunk_events=False)  # ground that only the map shows spawns nothing
         in_view = arcade.XYWH(*self.frame.center, self.width * MAP_ZOOM, self.height * MAP_ZOOM)
         arcade.draw_rect_outline(in_view, arcade.color.WHITE)
         arcade.draw_rect_outline(self.frame, arcade.color.WHITE, 3)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import itertools
+import logging
 import time
+from collections import deque
 from typing import Any, Literal
 
 import arcade
@@ -32,6 +33,8 @@ from procgen.world import World, shoreline
 from procgen.world.passage import MoverKind
 
 _SCENERY_SHARE = 1 / 3  # of the budget, at most; the ground gets all that is left
+
+_log = logging.getLogger("procgen")
 
 
 class WorldLayer(LayerEvents):
@@ -74,6 +77,7 @@ class WorldLayer(LayerEvents):
         self._grid = PixelGrid(tile_size)
         self._views = FrameViews()
         self._closed = False
+        self._events: deque[Event] = deque()
         self._wall_sets = WallSets(world, self._grid, self._views)
         self._cast = Cast(self.water, self._grid, self._wall_sets)
         self._chunks = ChunkTracker(world.chunk_size)
@@ -105,21 +109,25 @@ class WorldLayer(LayerEvents):
         self._check_open()
         delta_time = at_least_zero("delta_time", delta_time)
         self._views.is_complete = True
-        events = self._config.update(self._views[0].anchor if self._views else self._grid.origin)
-        if self._origin and (shift := self._origin.update()):
-            self._cast.shift(*shift)
-            events.insert(0, ("on_origin_shift", *shift))
-        events += self._move_water(delta_time)
-        self._stream(delta_time)
-        for event in itertools.chain(events, self._chunks.update(self._views)):
-            self.dispatch_event(*event)
-            if self._closed:
-                break
+        self._chunks.update(delta_time)
+        near = self._views[0].anchor if self._views else self._grid.origin
+        try:
+            self._events += self._config.update(near)
+            if self._origin and (shift := self._origin.update()):
+                self._cast.shift(*shift)
+                self._events.appendleft(("on_origin_shift", *shift))
+            self._move_water(delta_time)
+            self._stream(delta_time)
+        finally:  # one of the game's hooks may raise, after the origin has moved
+            self._send_events()
 
-    def draw(self, **kwargs: Any) -> None:
+    def draw(self, *, chunk_events: bool = True, **kwargs: Any) -> None:
         """Draw through the active camera. Call it once for each camera.
 
-        Keyword arguments, a `Scene`'s, are ignored.
+        Args:
+            chunk_events: Whether this view loads chunks, as `on_chunk_load` tells. Pass False for a
+                minimap, so that nothing is spawned on ground that only the map shows.
+            kwargs: A `Scene`'s, which are ignored.
         """
         self._check_open()
         if not self.visible or self._window.closed:
@@ -129,7 +137,10 @@ class WorldLayer(LayerEvents):
         if self._origin:
             self._origin.note_camera(camera, leads=self._views.is_complete)
         target = ctx.active_framebuffer
-        self._views.note(view, (id(camera), id(target), target.viewport))  # keeps neither alive
+        viewport = id(target), target.viewport
+        self._views.note(view, (id(camera), viewport))  # keeps neither alive
+        if chunk_events:
+            self._chunks.note(view, camera, viewport)
         with context_of(self._window):
             nudge = self._ground.draw(view)
             self._scenery.draw(view, self._cast.figures(), nudge, shadows=self.quality != "low")
@@ -157,9 +168,11 @@ class WorldLayer(LayerEvents):
         if not self._window.closed:  # or else its context has gone, with all that was in it
             with context_of(self._window):
                 del self._ground, self._scenery, self._spray
-                self._window.ctx.gc()
-        for event in self._chunks.update(()):
-            self.dispatch_event(*event)
+                while self._window.ctx.gc():  # a framebuffer's texture goes only after it has
+                    pass
+        self._events.clear()
+        self._chunks.unload_all()
+        self._send_events()
 
     # Sprites and water
 
@@ -171,6 +184,7 @@ class WorldLayer(LayerEvents):
         floats: bool = False,
         aboard: arcade.BasicSprite | None = None,
         shadow: bool = True,
+        slides: bool = True,
     ) -> None:
         """Draw a sprite among the trees, and let it stir the water. The game still moves it.
 
@@ -185,12 +199,14 @@ class WorldLayer(LayerEvents):
             floats: Ripples and rivers carry it, as far as the bank.
             aboard: A boat that it stands on, instead of on the ground: it is drawn over the boat.
             shadow: Draw a shadow under it, or a ring around it in the water.
+            slides: When arcade's engine pushes it at a corner or along a stepped bank, ease it
+                past. This is for top-down games, and never acts in an engine with gravity.
         """
         self._check_open()
         if aboard is None:
-            self._cast.add(sprite, mover, floats=floats, shadow=shadow)
+            self._cast.add(sprite, mover, floats=floats, shadow=shadow, slides=slides)
         else:
-            self._cast.board(sprite, aboard)
+            self._cast.board(sprite, aboard, slides=slides)
 
     def remove(self, sprite: arcade.BasicSprite) -> None:
         """Take an added or thrown sprite out of the layer. One that is not in it is left alone."""
@@ -343,8 +359,8 @@ class WorldLayer(LayerEvents):
         """The (cx, cy) of each chunk that is loaded. See `on_chunk_load`."""
         return frozenset(self._chunks.loaded)
 
-    def _move_water(self, delta_time: float) -> list[Event]:
-        water, events = self.water, list[Event]()
+    def _move_water(self, delta_time: float) -> None:
+        water = self.water
         if water.views != (close_ups := self._views.close_ups()):
             water.views = close_ups
         self._cast.stir()
@@ -355,9 +371,8 @@ class WorldLayer(LayerEvents):
             if splash.wet and isinstance(splash.body, Thrown):
                 self._spray.burst(point, splash.strength, self.world.biome_at(*point))
             position, sprite = self._grid.to_pixels(point), self._cast.sprite_of(splash.body)
-            events.append(("on_splash", position, splash.strength, sprite, splash.wet))
+            self._events.append(("on_splash", position, splash.strength, sprite, splash.wet))
         self._cast.follow(delta_time)
-        return events
 
     def _stream(self, delta_time: float) -> None:
         if self._window.closed:
@@ -366,6 +381,20 @@ class WorldLayer(LayerEvents):
         self._scenery.update(self._views, delta_time, self._budget * _SCENERY_SHARE)
         with context_of(self._window):
             self._ground.update(self._views, delta_time, max(deadline - time.perf_counter(), 0))
+
+    def _send_events(self) -> None:
+        """Send them all, though a handler raises. Then raise the first error, and log the rest."""
+        first: Exception | None = None
+        while event := self._events.popleft() if self._events else self._chunks.next_event():
+            try:
+                self.dispatch_event(*event)
+            except Exception as error:
+                if first is None:
+                    first = error
+                else:
+                    _log.exception("a handler of %s raised too", event[0])
+        if first is not None:
+            raise first
 
     def _check_open(self) -> None:
         if self._closed:

@@ -20,13 +20,21 @@ class FloatingOrigin:
         self._chunk_size = chunk_size
         self._cameras: WeakSet[Projector] = WeakSet()
         self._leader: ref[Projector] | None = None
+        self._last_first: ref[Projector] | None = None
 
     def note_camera(self, camera: Projector, *, leads: bool) -> None:
-        """Remember a camera that draws the layer. The origin follows each frame's first."""
+        """Remember a camera that draws the layer.
+
+        The origin follows each frame's first, once it has been first twice running: a map that is
+        drawn now and then must not pull the origin to and fro.
+        """
         if _placement(camera):
             self._cameras.add(camera)
-            if leads or self._leader is None or self._leader() is None:
+            leads_again = leads and self._last_first == ref(camera)
+            if leads_again or self._leader is None or self._leader() is None:
                 self._leader = ref(camera)
+            if leads:
+                self._last_first = ref(camera)
 
     def update(self) -> Point | None:
         """Shift if the leading camera has gone far, and return what was added to positions."""

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 
 from arcade import ArcadeContext
 
-from procgen.units import Point, Rect, Tile
+from procgen.units import WORLD_LIMIT, Point, Rect, Tile
+
+_FARTHEST = 16 * WORLD_LIMIT  # tiles from the origin that a view may reach: room to see it all
 
 
 @dataclass(frozen=True)
@@ -46,13 +48,18 @@ class View:
         xx, xy, yx, yy = axes = xx * tile_size, xy * tile_size, yx * tile_size, yy * tile_size
         area = (xx * yy - xy * yx) or math.nan  # of a tile, in clip space
         middle_x, middle_y = (yx * y - yy * x) / area, (xy * x - xx * y) / area
-        if not math.isfinite(middle_x + middle_y):
+        if not math.isfinite(middle_x + middle_y + area):
             raise ValueError("the active camera's position and zoom must be finite numbers")
         column, row = math.floor(middle_x), math.floor(middle_y)
         x, y = middle_x - column, middle_y - row
         across, up = (abs(yy) + abs(yx)) / abs(area), (abs(xy) + abs(xx)) / abs(area)
-        seen = Rect.covering(x - across, y - up, x + across, y + up)
         anchor = column + origin[0], row + origin[1]
+        if not (reach := max(abs(anchor[0]) + across, abs(anchor[1]) + up)) <= _FARTHEST:
+            raise ValueError(
+                "the active camera's position and zoom must keep its view within ±2^44 tiles of "
+                f"the origin, but it reaches {reach:.3g}. The world ends at ±2^40"
+            )
+        seen = Rect.covering(x - across, y - up, x + across, y + up)
         target = ctx.active_framebuffer
         ratio = ctx.window.get_pixel_ratio() if target.is_default else 1  # as on a Retina screen
         width, height = (max(round(side * ratio), 1) for side in target.viewport[2:])

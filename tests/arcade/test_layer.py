@@ -239,6 +239,26 @@ def test_a_camera_that_is_nowhere_is_named(make_layer, options):
         shot(make_layer(drawn()), arcade.Camera2D(**options))
 
 
+@pytest.mark.parametrize(
+    "options", [{"position": (1e300, 0)}, {"position": (0, -(2.0**50))}, {"zoom": 1e-30}]
+)
+def test_a_camera_far_past_the_worlds_end_is_refused_and_does_no_harm(make_layer, options):
+    layer = make_layer(drawn())
+    with pytest.raises(ValueError, match=r"camera's position and zoom .* within ±2\^44 tiles"):
+        shot(layer, arcade.Camera2D(**options))
+    layer.update(FRAME)
+    assert not layer.chunks
+
+
+@pytest.mark.parametrize(("x", "zoom"), [(2**44 - 99, 1), (0, 2.0**-40), (0, 1e30)])
+def test_a_camera_at_the_limits_is_drawn(make_layer, x, zoom):
+    layer, camera = make_layer(drawn()), camera_on(x, 0, zoom=zoom)
+    for _ in range(2):
+        frame = shot(layer, camera)
+        layer.update(FRAME)
+    assert zoom > 1 or (frame.argmax(axis=2) == 1).all()
+
+
 def test_other_bad_arguments_are_named(make_layer):
     layer = make_layer(drawn())
     with pytest.raises(TypeError, match="world must be a World"):

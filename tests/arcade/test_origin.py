@@ -73,3 +73,16 @@ def test_a_sprite_that_the_game_draws_is_exact_far_away(make_layer):
     with camera.activate():
         own.draw()
     assert np.argwhere(reds(screen())).mean(axis=0) == pytest.approx((179.5, 351.5), abs=0.6)
+
+
+def test_a_far_map_that_is_drawn_first_now_and_then_does_not_move_the_origin(make_layer):
+    layer, camera = make_layer(drawn(), floating_origin=True), camera_on(0, 0)
+    log, far_map = Log(layer), camera_on(6400, 0)
+    for cameras in [[camera], [far_map, camera]] * 2:
+        for one in cameras:
+            shot(layer, one)
+        layer.update(FRAME)
+    assert not log["on_origin_shift"]
+    shot(layer, far_map)
+    layer.update(FRAME)
+    assert log["on_origin_shift"] == [pixels(-6400, 0)]

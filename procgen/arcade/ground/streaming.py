@@ -40,11 +40,13 @@ class _Motion:
     y: float = 0
     zoom: float = 0
 
+    def leads_to(self, view: View) -> bool:
+        """Whether ``view`` can be this camera's next, and not another's or the end of a jump."""
+        return self.view.size == view.size and self.view.tiles.contains(*view.anchor)
+
     def follow(self, view: View, delta_time: float) -> None:
         (x, y), before, self.view = view.anchor, self.view, view
-        if not before.tiles.contains(x, y) or before.size != view.size:  # a jump, not a motion
-            self.x = self.y = self.zoom = 0
-        elif delta_time > 0:
+        if delta_time > 0:
             ease = min(delta_time / _EASING, 1)
             zoomed = math.log2(view.pixels_per_tile / before.pixels_per_tile)
             self.x += ((x - before.anchor[0]) / delta_time - self.x) * ease
@@ -92,10 +94,7 @@ class Streamer:
     def update(self, views: Sequence[View], delta_time: float, budget: float) -> None:
         """Start no step after ``budget`` seconds."""
         deadline = time.perf_counter() + budget
-        if len(views) != len(self._motions):
-            self._motions = [_Motion(view) for view in views]
-        for motion, view in zip(self._motions, views, strict=True):
-            motion.follow(view, delta_time)
+        self._follow_cameras(views, delta_time)
         wishes = [self._wish(motion) for motion in self._motions]
         if self._planned != (self._pages.losses, wishes):
             if self._planned[0] != self._pages.losses:
@@ -136,6 +135,15 @@ class Streamer:
                 deadline -= _BAKE_SECONDS / 2
             else:
                 self._advance_sheet()
+
+    def _follow_cameras(self, views: Sequence[View], delta_time: float) -> None:
+        """Pair each view with its camera's motion, however many other views come and go."""
+        unpaired, self._motions = self._motions, []
+        for view in views:
+            motion = next((one for one in unpaired if one.leads_to(view)), _Motion(view))
+            unpaired = [one for one in unpaired if one is not motion]
+            motion.follow(view, delta_time)
+            self._motions.append(motion)
 
     def _wish(self, motion: _Motion) -> _Wish:
         view, texels = motion.view, self._pages.atlas.page_texels

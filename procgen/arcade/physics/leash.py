@@ -22,11 +22,15 @@ from arcade import BasicSprite, PhysicsEngineSimple, check_for_collision_with_li
 from procgen.arcade.physics.nudges import overlaps, way_out
 from procgen.arcade.physics.obstacles import Obstacles
 from procgen.arcade.pixels import Box
+from procgen.checks import finite
 from procgen.units import Point, Tile
 
 _ENGINES = PhysicsEngineSimple.__module__
 _COLLISIONS = check_for_collision_with_lists.__module__
 _ROUNDING = 0.01  # pixels by which the engine may round y down
+# Pixels an update. The engines step back a pixel at a time, except from a fall, which need only
+# stay where a quarter of a pixel can still be added to y.
+_MAX_SPEED, _MAX_FALL = 2**14, 2**30
 
 
 @dataclass
@@ -75,7 +79,7 @@ class Leash:
         return tiles
 
     def take_pushes(self) -> list[tuple[BasicSprite, Point]]:
-        """Each sprite that an engine has moved since the last call, with its velocity then."""
+        """Each sprite that a top-down engine has moved since the last call, and its velocity."""
         if self._move is None:
             return []
         pushes = list(self._pushes.items())
@@ -85,13 +89,28 @@ class Leash:
 
     def _begin(self, sprite: BasicSprite, frame: FrameType) -> _Move:
         """Free a sprite that starts in a wall, if a short move will do it."""
+        velocity = _checked_velocity(sprite)
         touched = frozenset(overlaps(self._obstacles, sprite))
         if touched and (way := way_out(self._obstacles, sprite)):
             sprite.position = sprite.center_x + way[0], sprite.center_y + way[1]
             touched = frozenset()
         buried = bool(touched) and self._obstacles.covers(Box.of(sprite).center)
-        self._pushes[sprite] = getattr(sprite, "velocity", (0, 0))
+        engine = frame.f_back and frame.f_back.f_locals.get("self")
+        if not getattr(engine, "gravity_constant", 0):  # or its own weight would count as a push
+            self._pushes[sprite] = velocity
         return _Move(frame, sprite.position, sprite.center_y, buried, touched)
+
+
+def _checked_velocity(sprite: BasicSprite) -> Point:
+    """Refuse a velocity with which an engine would hang."""
+    x, y = getattr(sprite, "velocity", (0, 0))
+    finite("change_angle", getattr(sprite, "change_angle", 0))
+    if not (abs(x) <= _MAX_SPEED and -_MAX_FALL <= y <= _MAX_SPEED):
+        raise ValueError(
+            f"among a world's walls, a sprite's velocity must be finite and at most {_MAX_SPEED:,} "
+            f"pixels an update (2^30 downward), got {(x, y)} for a {type(sprite).__name__}"
+        )
+    return x, y
 
 
 def _engine_calls(frame: FrameType | None) -> list[FrameType]:

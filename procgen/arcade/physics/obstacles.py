@@ -13,7 +13,7 @@ from procgen.world.passage import MoverKind, blocked
 
 _PATCH = 16  # tiles to a side of what is looked up and kept at once
 _MAX_PATCHES = 1024
-_MAX_SPAN = 512  # tiles to a side of the largest box that is searched in full
+_MAX_SPAN = 512  # tiles to a side of the largest box that can be searched
 
 
 class Obstacles:
@@ -50,14 +50,22 @@ class Obstacles:
         )
 
     def within(self, rect: Rect) -> list[Tile]:
-        """The blocked tiles of ``rect``, or of its middle if it is huge."""
+        """The blocked tiles of ``rect``."""
         if rect.width * rect.height <= _PATCH**2:
             return [tile for tile in rect.points() if self.blocks(*tile)]
-        width, height = min(rect.width, _MAX_SPAN), min(rect.height, _MAX_SPAN)
-        x, y = rect.x + (rect.width - width) // 2, rect.y + (rect.height - height) // 2
-        rows, columns = np.nonzero(self.mask(Rect(x, y, width, height)))
-        return [(x + i, y + j) for i, j in zip(columns.tolist(), rows.tolist(), strict=True)]
+        return [(rect.x + x, rect.y + y) for y, x in np.argwhere(self.mask(rect)).tolist()]
 
     def under(self, box: Box) -> list[Tile]:
         """The blocked tiles that a box of pixels overlaps."""
+        self.check_size(box)
         return self.within(self.grid.tiles_under(box)) if box.is_finite else []
+
+    def check_size(self, box: Box) -> None:
+        """Refuse a box that would take too long to search."""
+        size = self.grid.tile_size
+        width, height = (box.right - box.left) / size, (box.top - box.bottom) / size
+        if width > _MAX_SPAN or height > _MAX_SPAN:
+            raise ValueError(
+                f"a query of the walls may cover at most {_MAX_SPAN}×{_MAX_SPAN} tiles, got "
+                f"{width:g}×{height:g}. For more, read `World.area(...).solid`"
+            )

@@ -82,8 +82,8 @@ class PymunkWalls:
                 continue
             travel = min(body.velocity.length * _LOOK_AHEAD, _MAX_TRAVEL * grid.tile_size)
             for shape in body.shapes:
-                box = Box(*shape.cache_bb()).grown(travel)
-                if box.is_finite:
+                self._obstacles.check_size(box := Box(*shape.cache_bb()))
+                if (box := box.grown(travel)).is_finite:
                     yield grid.tiles_under(box).grown(_MARGIN)
 
     def _stale(self) -> set[Tile]:

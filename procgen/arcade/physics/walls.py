@@ -64,6 +64,7 @@ class Walls(arcade.SpriteSequence[Wall]):
         return set(self._walls([self.obstacles.grid.tile_at(point)]))
 
     def get_sprites_near_rect(self, rect: arcade.Rect) -> set[Wall]:
+        self.obstacles.check_size(Box(0, 0, rect.width, rect.height))  # if endless, `right` is NaN
         box = Box(rect.left, rect.bottom, rect.right, rect.top)
         return set(self._walls(self.obstacles.under(box)))
 

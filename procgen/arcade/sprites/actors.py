@@ -28,11 +28,13 @@ class Actor:
     Attributes:
         walls: What it must be moved out of, if anything.
         body: What stands for it in the water, if anything.
+        slides: It is eased around corners when an engine pushes it at one.
         done: It has been dropped, or has sunk or faded away and is about to be.
     """
 
     walls: Walls | None = None
     body: Mover | Floater | Thrown | None = None
+    slides = True
     done = False
 
     def __init__(self, sprite: BasicSprite, grid: PixelGrid, *, shadow: bool) -> None:

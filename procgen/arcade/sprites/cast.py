@@ -43,7 +43,13 @@ class Cast:
         self._roll = _Roll(self._dismiss)
 
     def add(
-        self, sprite: BasicSprite, mover: MoverKind | None, *, floats: bool, shadow: bool
+        self,
+        sprite: BasicSprite,
+        mover: MoverKind | None,
+        *,
+        floats: bool,
+        shadow: bool,
+        slides: bool,
     ) -> None:
         """Enlist a sprite that the game moves, or that drifts."""
         check_sprite(sprite)
@@ -58,13 +64,15 @@ class Cast:
         else:
             walls = self._wall_sets[mover]
             self._enlist(Wader(sprite, self._grid, self._water, walls, shadow=shadow))
+        self._actors[sprite].slides = slides
 
-    def board(self, sprite: BasicSprite, carrier: BasicSprite) -> None:
+    def board(self, sprite: BasicSprite, carrier: BasicSprite, *, slides: bool) -> None:
         """Enlist a sprite that stands on another."""
         check_sprite(sprite)
         if carrier is sprite or carrier not in self._actors:
             raise ValueError(f"aboard must be another sprite in this layer, got {carrier!r}")
         self._enlist(Passenger(sprite, self._grid, lambda: self._actors.get(carrier)))
+        self._actors[sprite].slides = slides
 
     def throw(self, sprite: BasicSprite, body: Thrown, linger: float | None) -> Throw:
         """Enlist a sprite that goes where a thrown body does."""
@@ -149,7 +157,7 @@ class Cast:
     def _ease_around_corners(self) -> None:
         for walls in self._wall_sets:
             for sprite, push in walls.leash.take_pushes():
-                if sprite in self._actors:
+                if sprite in self._actors and self._actors[sprite].slides:
                     _move(sprite, side_step(walls.obstacles, sprite, push))
 
 

@@ -22,7 +22,8 @@ SMALL = (0, 0, 160, 120)
 
 def live_objects(ctx):
     gc.collect()
-    ctx.gc()
+    while ctx.gc():
+        pass
     kinds = ("texture", "framebuffer", "buffer", "program", "vertex_array")
     return {kind: np.subtract(*getattr(ctx.stats, kind)) for kind in kinds}
 
@@ -246,3 +247,13 @@ def test_gl_state_is_left_as_it_was_found(studio, window):
         assert state() == before
     drawn = np.frombuffer(target.read(), np.uint8).reshape(240, 320, 3)
     assert abs(drawn[:, :100] - scene.frame()[:, :100]).max() <= 1
+
+
+def test_a_camera_keeps_its_speed_while_another_view_comes_and_goes(studio):
+    scene = studio(laid())
+    small = scene.aim(0, 0, 1, box=SMALL).view
+    for frame in range(21):
+        view = scene.aim(frame, 0).view
+        scene.ground.update([small, view] if frame % 10 == 0 else [view], 1 / 60, 0)
+    speeds = [motion.x for motion in scene.ground._streamer._motions]
+    assert speeds == pytest.approx([0, 60], abs=1)

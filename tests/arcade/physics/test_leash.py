@@ -130,3 +130,19 @@ def test_no_sprite_is_flung_and_none_that_was_free_gets_stuck(make_layer, seed):
             layer.update(0)
             assert math.dist(before, sprite.position) < (13 if began_free else 2 * TILE)
             assert not (began_free and arcade.get_sprites_at_point(sprite.position, layer.walls))
+
+
+@pytest.mark.parametrize("engine", [arcade.PhysicsEngineSimple, arcade.PhysicsEnginePlatformer])
+@pytest.mark.parametrize("speed", [math.nan, math.inf, -math.inf, 1e300, -1e300, 16_400])
+@pytest.mark.parametrize("name", ["change_x", "change_y"])
+def test_a_velocity_that_would_hang_an_engine_is_refused(make_layer, engine, speed, name):
+    layer, hero = make_layer(drawn("...", everywhere="rock")), ball(0.5, 0.5)
+    setattr(hero, name, speed)
+    with pytest.raises(ValueError, match="velocity must be finite and at most 16,384"):
+        engine(hero, walls=layer.walls).update()
+    assert hero.position == pixels(0.5, 0.5)
+    assert walk(layer, hero, (4, 0), 1)[-1] == pytest.approx((20, 16))
+
+
+def test_a_fall_that_has_gone_on_for_hours_is_not_refused(make_layer):
+    assert walk(make_layer(drawn()), ball(0, 0), (0, -200_000), 1)[-1, 1] == -200_000

@@ -59,3 +59,25 @@ def test_a_straight_wall_just_stops_a_walker(make_layer):
 def test_a_sprite_that_was_not_added_is_left_to_the_engine(make_layer):
     layer = make_layer(drawn("T"))
     assert (walk(layer, ball(-1, 1), (3, 0), 40)[:, 1] == TILE).all()
+
+
+def test_a_game_can_turn_sliding_off(make_layer):
+    layer, hero = make_layer(drawn("T")), ball(-1, 1)
+    layer.add(hero, slides=False)
+    assert (walk(layer, hero, (3, 0), 40)[:, 1] == TILE).all()
+
+
+@pytest.mark.parametrize(
+    ("ground", "x", "y", "jump"), [(STAIRS, 5.2, 4.5, 0), ("#.... ..... ..... #####", 1.1, 1.5, 12)]
+)
+def test_nothing_slides_under_gravity(make_layer, ground, x, y, jump):
+    """Neither down stairs with no key held, nor round the corner of a ceiling."""
+    layer, tracks = make_layer(drawn(ground)), ([], [])
+    for hero, track in zip((ball(x, y), added(layer, x, y)), tracks, strict=True):
+        engine = arcade.PhysicsEnginePlatformer(hero, walls=layer.walls, gravity_constant=0.6)
+        hero.change_y = jump
+        for _ in range(60):
+            engine.update()
+            layer.update()
+            track.append(hero.position)
+    assert tracks[0] == tracks[1]

@@ -119,3 +119,10 @@ def test_a_layer_or_an_engine_is_refused_with_what_to_pass_instead(make_layer):
         PymunkWalls(layer, engine.space)
     with pytest.raises(TypeError, match=r"engine\.space"):
         PymunkWalls(layer.walls, engine)
+
+
+def test_a_shape_too_large_to_surround_with_walls_is_refused(make_layer):
+    space, body = pymunk.Space(), pymunk.Body(1, 1)
+    space.add(body, pymunk.Circle(body, 1e9))
+    with pytest.raises(ValueError, match="at most 512×512 tiles"):
+        PymunkWalls(make_layer(drawn()).walls, space)

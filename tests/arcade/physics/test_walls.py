@@ -120,7 +120,7 @@ def test_walls_follow_edits_and_reloads_at_once(make_layer):
 
 
 @pytest.mark.parametrize("x", [math.nan, math.inf, 1e300, -(2.0**46)])
-def test_walls_never_raise(make_layer, x):
+def test_a_place_that_is_nowhere_raises_nothing(make_layer, x):
     walls, lost = make_layer(drawn()).walls, ball(0, 0)
     lost.position = x, 0
     arcade.get_sprites_at_point((x, 0), walls)
@@ -153,3 +153,14 @@ def test_asking_about_many_places_keeps_few_sprites(make_layer):
     for x in range(6000):
         hits(walls, x % 64, x // 64)
     assert len(walls._kept) <= 4097
+
+
+def test_a_query_is_answered_whole_up_to_its_limit_and_refused_past_it(make_layer):
+    world = drawn("#")
+    world.set_biome(512, 512, "rock")
+    walls = make_layer(world).walls
+    found = arcade.get_sprites_in_rect(arcade.LBWH(16, 16, *pixels(512, 512)), walls)
+    assert {wall.tile for wall in found} == {(0, 0), (512, 512)}
+    for size in (513, 1), (1, 1e9), (math.inf, 1):
+        with pytest.raises(ValueError, match="at most 512×512 tiles"):
+            arcade.get_sprites_in_rect(arcade.XYWH(0, 0, *pixels(*size)), walls)
