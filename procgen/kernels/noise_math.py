@@ -213,7 +213,7 @@ def level(total: Any, bias: Any, floor: Any, ceiling: Any) -> Any:
 
 def push(coordinate: Any, noise: Any, strength: float) -> Any:
     """Move a float64 coordinate by up to ``strength`` either way, by noise in 0..1."""
-    return coordinate + np.float64((noise - HALF) * float32(2 * strength))
+    return coordinate + (noise - HALF) * float32(2 * strength)
 
 
 FORMULAS = (  # what the numba kernels compile into themselves

@@ -1,5 +1,6 @@
 """Checks on what callers pass to the noise classes."""
 
+import math
 import operator
 from collections.abc import Collection
 from numbers import Real
@@ -12,6 +13,7 @@ from procgen.units import WORLD_LIMIT, Doubles
 
 REACH = 2 * WORLD_LIMIT  # tiles: room for the aprons and overviews that look past the world's edge
 MAX_OCTAVES = 32
+MAX_SAMPLES = 2**28  # in one call: a gibibyte of float32
 
 
 def number(name: str, value: Any, least: float, most: float) -> float:
@@ -42,10 +44,20 @@ def out_of_reach(value: object) -> ValueError:
     return ValueError(f"noise coordinates must be finite and within ±2^41, got {value}")
 
 
+def check_size(shape: tuple[int, ...]) -> None:
+    """Refuse a result of this shape if it is too large."""
+    if math.prod(shape) > MAX_SAMPLES:
+        raise ValueError(
+            f"one call gives at most {MAX_SAMPLES:,} samples of noise (16384×16384), got "
+            f"{'×'.join(map(str, shape))}; ask for it in pieces"
+        )
+
+
 def flat_points(coordinates: tuple[ArrayLike, ...]) -> tuple[list[Doubles], tuple[int, ...]]:
     """Check and broadcast coordinates. Returns them as flat float64 arrays, and their shape."""
     axes = [_axis(coordinate) for coordinate in coordinates]
     if any(axis.shape != axes[0].shape for axis in axes):
+        check_size(np.broadcast_shapes(*(axis.shape for axis in axes)))
         axes = [axis.copy() for axis in np.broadcast_arrays(*axes)]
     return [axis.ravel() for axis in axes], axes[0].shape
 
@@ -54,6 +66,7 @@ def _axis(coordinate: ArrayLike) -> Doubles:
     if isinstance(coordinate, int | float) and -REACH <= coordinate <= REACH:
         return np.array(coordinate, np.float64)
     given = np.asarray(coordinate)
+    check_size(given.shape)
     if given.dtype.kind not in "biuf" and not all(isinstance(each, Real) for each in given.flat):
         raise TypeError(f"coordinates must be real numbers, got {coordinate!r}")
     if given.size:

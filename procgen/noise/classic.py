@@ -23,10 +23,11 @@ from procgen.units import Doubles
 
 TABLE_SIZE = 20
 TABLE_LIMIT = 1000  # every entry is at least 0 and less than this
+MAX_DIMENSIONS = 20  # each one doubles the corners to blend
 
 
 class ClassicNoise:
-    """Value noise from two tables of 20 numbers, in float64 and any number of dimensions.
+    """Value noise from two tables of 20 numbers, in float64 and up to 20 dimensions.
 
     Args:
         seed: Any int or str. The tables are drawn from it.
@@ -95,6 +96,10 @@ class ClassicNoise:
 def _points(coordinates: tuple[ArrayLike, ...]) -> tuple[list[Doubles], tuple[int, ...]]:
     if not coordinates:
         raise ValueError("classic noise needs at least one coordinate, got none")
+    if len(coordinates) > MAX_DIMENSIONS:
+        raise ValueError(
+            f"classic noise takes at most {MAX_DIMENSIONS} coordinates, got {len(coordinates)}"
+        )
     return flat_points(coordinates)
 
 

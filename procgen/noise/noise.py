@@ -14,7 +14,15 @@ from procgen.checks import whole
 from procgen.kernels import noise_math as nm
 from procgen.kernels.noise_math import Stack
 from procgen.noise import dimensions
-from procgen.noise.arguments import REACH, choice, flat_points, number, octave_count, out_of_reach
+from procgen.noise.arguments import (
+    REACH,
+    check_size,
+    choice,
+    flat_points,
+    number,
+    octave_count,
+    out_of_reach,
+)
 from procgen.noise.classic import ClassicNoise
 from procgen.noise.octaves import build_stack, series
 from procgen.noise.seeds import derive, parse_seed
@@ -35,6 +43,7 @@ FINEST = 2.0**-20  # tiles: with any smaller cell, a lattice index could overflo
 LARGEST = 2.0**40  # tiles: the largest scale
 STRONGEST = 2.0**30  # tiles: the strongest warp
 MAX_RATIO = 16  # the largest lacunarity or gain
+PIECE = 2**20  # samples of a grid at a time, which bounds the memory beside the result
 
 Scale = float | tuple[float, float]
 
@@ -118,15 +127,23 @@ class Noise:
         """The noise at ``width`` × ``height`` tiles, ``step`` apart, from lower-left tile (x, y).
 
         Returns:
-            A new float32 array, indexed [y, x].
+            A new float32 array, indexed [y, x]. It may hold up to 2^28 samples.
         """
         step = whole("step", step)
         if not 1 <= step <= 2 * REACH:
             raise ValueError(f"step must be from 1 to 2^42, got {step}")
         xs, ys = _run("x", x, "width", width, step), _run("y", y, "height", height, step)
-        if not (len(xs) and len(ys)):
-            return np.empty((len(ys), len(xs)), np.float32)
-        return self._grid(xs, ys)
+        check_size((len(xs), len(ys)))
+        if 0 < len(xs) * len(ys) <= PIECE:
+            return self._grid(_doubles(xs), _doubles(ys))
+        values = np.empty((len(ys), len(xs)), np.float32)
+        for left in range(0, len(xs) if ys else 0, PIECE):
+            columns = _doubles(xs[left : left + PIECE])
+            band = PIECE // len(columns)
+            for bottom in range(0, len(ys), band):
+                rows = _doubles(ys[bottom : bottom + band])
+                values[bottom : bottom + band, left : left + PIECE] = self._grid(columns, rows)
+        return values
 
     def at(self, *coordinates: ArrayLike) -> Any:
         """The noise at (x), (x, y), (x, y, z) or (x, y, z, w), in tiles, whole or not.
@@ -229,7 +246,7 @@ class Noise:
         return ClassicNoise.from_tables(mults, drawn.adds if self.adds is None else self.adds)
 
 
-def _run(name: str, start: int, count_name: str, count: int, step: int) -> Doubles:
+def _run(name: str, start: int, count_name: str, count: int, step: int) -> range:
     """The coordinates of a grid's columns, or of its rows."""
     start, count = whole(name, start), whole(count_name, count)
     if count < 0:
@@ -237,7 +254,11 @@ def _run(name: str, start: int, count_name: str, count: int, step: int) -> Doubl
     for end in (start, start + max(count - 1, 0) * step):
         if abs(end) > REACH:
             raise out_of_reach(f"{name} = {end}")
-    return np.arange(start, start + count * step, step, dtype=np.float64)
+    return range(start, start + count * step, step)
+
+
+def _doubles(run: range) -> Doubles:
+    return np.arange(run.start, run.stop, run.step, dtype=np.float64)
 
 
 def _pair(scale: Any) -> tuple[float, float]:

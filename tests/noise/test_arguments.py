@@ -3,7 +3,8 @@ import dataclasses
 import numpy as np
 import pytest
 
-from procgen import Noise
+from procgen import ClassicNoise, Noise
+from procgen.noise import noise as noise_module
 
 
 @pytest.mark.parametrize(
@@ -106,3 +107,46 @@ def test_a_noise_is_immutable_and_keeps_no_hold_on_its_arguments():
     assert dataclasses.replace(noise, seed=8).warp == noise.warp
     with pytest.raises(AttributeError):
         noise.scale = 3
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda: Noise().grid(0, 0, 10**6, 10**6),
+        lambda: Noise().grid(0, 0, 2**40, 1),
+        lambda: Noise(kind="classic").grid(0, 0, 16385, 16384),
+        lambda: Noise().at(np.arange(10**6), np.arange(10**6)[:, None]),
+        lambda: Noise().at(np.broadcast_to(0, 10**12)),
+        lambda: ClassicNoise().at(np.arange(10**6), np.arange(10**6)[:, None]),
+        lambda: ClassicNoise().lattice(np.arange(10**6), np.arange(10**6)[:, None]),
+    ],
+)
+def test_too_many_samples_are_refused(ask):
+    with pytest.raises(ValueError, match=r"at most 268,435,456 samples.* got \d"):
+        ask()
+
+
+def test_classic_noise_in_too_many_dimensions_is_refused():
+    with pytest.raises(ValueError, match="at most 20 coordinates, got 40"):
+        ClassicNoise().at(*range(40))
+
+
+def test_an_empty_grid_may_be_very_long():
+    assert Noise().grid(0, 0, 2**40, 0).shape == (0, 2**40)
+    assert Noise().grid(0, 0, 0, 2**40).shape == (2**40, 0)
+
+
+@pytest.mark.parametrize("size", [(7, 23), (130, 3)])
+def test_a_grid_made_in_pieces_is_the_same(monkeypatch, size):
+    noise = Noise(scale=9, octaves=2, warp={"scale": 5, "strength": 2})
+    whole = noise.grid(-5, 3, *size, step=2)
+    monkeypatch.setattr(noise_module, "PIECE", 50)
+    assert np.array_equal(noise.grid(-5, 3, *size, step=2), whole)
+
+
+@pytest.mark.parametrize("kind", ["perlin", "classic"])
+def test_one_warped_sample_gives_no_warning(backend, recwarn, kind):
+    # Recorded, since NumPy 2.0 swallows this warning when it is raised as an error.
+    noise = Noise(kind=kind, warp={"scale": 9, "strength": 3})
+    assert noise.at(1, 2) == noise.grid(1, 2, 1, 1)[0, 0]
+    assert not recwarn.list
