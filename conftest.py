@@ -1,6 +1,7 @@
 """Set-up shared by the tests and the doctests. It runs before anything imports arcade."""
 
 import os
+from importlib.util import find_spec
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -8,6 +9,8 @@ from hypothesis import HealthCheck, settings
 from procgen import kernels
 
 os.environ["ARCADE_HEADLESS"] = "True"
+# Otherwise the tests, and the programs that they start, would run on whichever is ready first.
+os.environ.setdefault("PROCGEN_BACKEND", "numba" if find_spec("numba") else "numpy")
 
 settings.register_profile(
     "seeded",

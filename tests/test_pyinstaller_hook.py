@@ -23,6 +23,7 @@ def test_the_hook_brings_every_file_that_is_not_code():
         if file.is_file()
         and file.suffix not in (".py", ".typed")
         and "__pycache__" not in file.parts
+        and "_pyinstaller" not in file.parts
     }
     assert frozen == data | {f"procgen/presets/{name}.yaml" for name in preset_names()}
 

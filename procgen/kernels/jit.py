@@ -1,54 +1,65 @@
 """The decorators that compile kernels. Only the numba back end imports this module.
 
-A kernel compiles, or loads from numba's cache, when its module is imported, and never later. The
-cache lies beside the source, or else in the user's cache folder. Where neither can be written,
-the kernel is compiled without it; and what is damaged there is thrown away.
+A kernel compiles, or loads from the cache, when its module is imported, and never later. Where
+there is no cache, it is compiled without; and what is damaged there is thrown away.
 """
 
+import functools
 import sys
-import zlib
-from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching, event
-from numba.core.runtime import rtsys
+from numba.core import event
 from numba.extending import overload, register_jitable
 
+from procgen.kernels import cache
+
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+DISABLED = bool(numba.config.DISABLE_JIT)
 
 # No fastmath: it reorders and fuses float operations, and the bits would depend on the CPU.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _CALLEE_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
-_QUICK_CACHE_VERSIONS = {(0, minor) for minor in range(61, 69)}  # those that it was tried with
 _ANNOUNCEMENT = "procgen: compiling the fast kernels; this takes several seconds"
+
+_thread = threading.local()
 
 
 def kernel(signature: Any) -> Callable[[Function], Function]:
     """Compile a function now, for one numba signature alone, such as ``"void(f4[::1], i8)"``."""
 
-    def cached(function: Function) -> Function:
-        dispatcher = numba.njit(cache=True, **_OPTIONS)(function)
-        if numba.version_info.short in _QUICK_CACHE_VERSIONS:
-            dispatcher._cache = _QuickCache(function)
-        dispatcher.compile(signature)
+    def cached(function: Function) -> Any:
+        dispatcher = numba.njit(cache=True, **_OPTIONS)(_moved_to_cache(function))
+        try:
+            dispatcher.compile(signature)
+        except Exception:
+            dispatcher.recompile()  # empties the kernel's cache
+            dispatcher.compile(signature)
         dispatcher.disable_compile()
-        return cast(Function, dispatcher)
+        return dispatcher
 
     def compile_now(function: Function) -> Function:
-        function.__qualname__ += f"_{_source_digest():08x}"
-        with event.install_listener("numba:compile", _Announcer()):
+        with event.install_listener("numba:compile", _CompileListener()):
             with suppress(Exception):  # the cache's fault, or else the last attempt raises it too
-                return cached(function)
-            with suppress(Exception):
-                caching.FunctionCache(function).flush()
-                return cached(function)
+                return cast(Function, cached(function))
             return cast(Function, numba.njit(signature, **_OPTIONS)(function))
 
     return compile_now
+
+
+@contextmanager
+def cached_only() -> Iterator[None]:
+    """In this thread, make a kernel that is not in the cache raise LookupError."""
+    _thread.cached_only = True
+    try:
+        yield
+    finally:
+        _thread.cached_only = False
 
 
 def subroutine(function: Function) -> Function:
@@ -74,43 +85,34 @@ def instead_of(original: Callable[..., Any]) -> Callable[[Function], Function]:
     return register
 
 
-@cache
-def _source_digest() -> int:
-    """A checksum of this folder's source, for the kernels' names in the cache.
+def _moved_to_cache(function: Any) -> FunctionType:
+    """A copy of a function, whose source seems to be an empty file in our cache folder.
 
-    numba watches only a kernel's own file, and would miss an edit to what the kernel calls.
+    numba caches beside the source. The real one may be in a zip; and in a frozen game its name is
+    relative, which would give each working directory a cache of its own.
     """
-    try:
-        sources = sorted(Path(__file__).parent.glob("*.py"))
-        return zlib.crc32(b"".join(source.read_bytes() for source in sources))
-    except OSError:  # a frozen game has no source; there, numba watches the executable
-        return 0
+    if not (folder := cache.folder()):
+        raise OSError("no cache folder can be written")
+    source = folder / f"{function.__module__.rpartition('.')[2]}.py"
+    if not source.exists():
+        source.touch()
+    code = function.__code__.replace(co_filename=str(source))
+    return FunctionType(code, function.__globals__, None, None, function.__closure__)
 
 
-class _QuickCache(caching.FunctionCache):  # type: ignore[misc]
-    """numba's cache, but for readying the whole compiler before it loads finished machine code.
-
-    That is a quarter of numba's start-up, and our kernels need only its allocator. A real compile
-    still readies the rest. This leans on numba's internals, so an untried version goes without.
-    """
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        rtsys.initialize(context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
-
-
-class _Announcer(event.Listener):  # type: ignore[misc]
-    """Hears of real compilations, and not of loads from the cache."""
+class _CompileListener(event.Listener):  # type: ignore[misc]
+    """Hears of real compilations, in any thread, and not of loads from the cache."""
 
     def on_start(self, _: object) -> None:
+        if getattr(_thread, "cached_only", False):
+            raise LookupError("the kernel is not in the cache")
         _announce()
 
     def on_end(self, _: object) -> None:
         pass
 
 
-@cache
+@functools.cache
 def _announce() -> None:
     if sys.stderr is not None:  # a windowed game has none
         with suppress(OSError, ValueError):
