@@ -96,16 +96,16 @@ def test_a_layer_works_in_its_own_window_and_leaves_another_current(open_window,
     twin.quality = "low"
 
     second = open_window()
-    second.clear(color=(1, 2, 3))
+    second.clear(color=(255, 0, 255))
     layer.update(FRAME)
     layer.quality = "low"
-    assert arcade.get_pixel(5, 5)[:3] == (1, 2, 3)
+    assert arcade.get_pixel(5, 5)[:3] == (255, 0, 255)
 
     use(first)
     assert (shot(layer, camera) == shot(twin, camera)).all()
     use(second)
     layer.close()
-    assert arcade.get_pixel(5, 5)[:3] == (1, 2, 3)
+    assert arcade.get_pixel(5, 5)[:3] == (255, 0, 255)
     assert second.ctx.error is None
 
 

@@ -42,6 +42,7 @@ class _Move:
     floor: float  # the y at which the sprite was last known to be free
     buried: bool  # it is deep in the walls, so none counts, and it can walk out
     wedged: frozenset[Tile]  # it is too big for its gap, so these stop only its middle
+    has_risen: bool = False  # the engine has added change_y, and may now back it down
     caught: bool = False
 
 
@@ -58,11 +59,13 @@ class Leash:
         calls = _engine_calls(asker)
         if not calls:
             return self._obstacles.under(Box.of(sprite))
-        *wiggling, frame = calls
+        *helpers, frame = calls
         if self._move is None or self._move.frame is not frame:
             self._move = self._begin(sprite, frame)
         move = self._move
-        if wiggling:
+        if not helpers and sprite.center_y > move.floor:
+            move.has_risen = True
+        if helpers and not move.has_risen:
             move.floor = sprite.center_y
             if math.dist(sprite.position, move.start) > abs(sprite.width) + abs(sprite.height):
                 return []  # it has turned into a wall, and the engine undoes so long a wiggle
@@ -116,8 +119,8 @@ def _checked_velocity(sprite: BasicSprite) -> Point:
 def _engine_calls(frame: FrameType | None) -> list[FrameType]:
     """The calls of the engines' private helpers that led to a collision check, innermost first.
 
-    The outermost moves the sprite, and one within it wiggles it. There are none if a public method
-    asks, such as ``can_jump`` or ``is_on_ladder``.
+    The outermost moves the sprite, and one within it wiggles it or, in arcade 4, backs it down.
+    There are none if a public method asks, such as ``can_jump`` or ``is_on_ladder``.
     """
     while frame and frame.f_globals.get("__name__") == _COLLISIONS:
         frame = frame.f_back

@@ -58,7 +58,10 @@ def test_an_unknown_mover_is_refused_with_the_choices(make_layer):
 
 @pytest.mark.parametrize("at", PLACES)
 @pytest.mark.parametrize("mark", "#ST")
-def test_the_simple_engine_stops_a_walker_at_the_wall(make_layer, at, mark):
+def test_the_simple_engine_stops_a_walker_at_the_wall(make_layer, at, mark, request):
+    if arcade.__version__.startswith("4.") and at[0] >= 10**9:
+        reason = "arcade 4 backs a sprite off a wall by a billionth of its position: here, a tile"
+        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
     layer, hero = make_layer(drawn(mark, at=at)), ball(0, 0)
     layer.add(hero)
     for dx, dy in (1, 0), (-1, 0), (0, 1), (0, -1):
