@@ -1,7 +1,7 @@
 """A small game on the public names of procgen, meant to be read: start at `rules.game`.
 
 ============  ==========================================================
-``__main__``  The command line.
+``command``   The command line, which ``__main__`` starts.
 ``session``   Which world is played, and where it is saved.
 ``steps``     Spreads long work over frames.
 ``units``     Tiles, pixels and a little geometry.

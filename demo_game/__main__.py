@@ -1,52 +1,25 @@
-"""``procgen-demo``: read the command line, open the window and then the world, and play."""
+"""Starts ``procgen-demo``. The slow imports come after Ctrl+C has been made quiet."""
 
-import argparse
+import signal
 import sys
 from collections.abc import Sequence
-from pathlib import Path
-
-from demo_game.session import Session
-from procgen import ProcgenError, load_config, open_window, preset_names
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the game, and return its exit status."""
-    options = _parser().parse_args(arguments)
+    # Until play begins there is nothing to save, so Ctrl+C may end the process on the spot. A
+    # KeyboardInterrupt would not do: libraries that are being imported turn it into other errors.
+    before = signal.getsignal(signal.SIGINT)
+    if before is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
-        if options.config is not None:
-            load_config(options.config)  # a mistake needs no window to be told
-        window = open_window(1280, 720, "procgen demo", resizable=True, vsync=True)
+        from demo_game import command
 
-        # Importing arcade fails where there is no display. By now, open_window has said so.
-        from demo_game.ui.app import App
-        from demo_game.ui.waiting import show_waiting
-
-        show_waiting(window)
-        session = Session.start(options.config, options.seed, options.save)
-        app = App(window, session, options.quality)
-        if options.screenshot:
-            app.screenshot(options.screenshot)
-        else:
-            app.run()
-    except ProcgenError as error:
-        print(error, file=sys.stderr)
-        return 1
+        return command.main(arguments)
     except KeyboardInterrupt:
         return 130
-    return 0
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="procgen-demo", description="Walk an endless world, and light its shrines."
-    )
-    add, presets = parser.add_argument, ", ".join(preset_names())
-    add("config", nargs="?", metavar="CONFIG", help=f"a YAML file, or one of {presets}")
-    add("--seed", metavar="S", help="any whole number or text; default: the config's")
-    add("--save", type=Path, metavar="FILE", help="resume from this file, and save to it")
-    add("--screenshot", type=Path, metavar="FILE", help="write one frame as an image, and exit")
-    add("--quality", choices=("high", "medium", "low"), default="high", help="lower is faster")
-    return parser
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ Positions are window pixels from the top left, as in `picture`.
 """
 
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -19,9 +20,26 @@ from PIL import ImageGrab
 
 PATIENCE = 120  # seconds; only a failing test waits this long
 
+# What `xrdb` does: desktops keep their display scaling in this property of the root window.
+SET_RESOURCES = """
+import ctypes, sys
+x, pointer, text = ctypes.CDLL("libX11.so.6"), ctypes.c_void_p, sys.argv[1].encode()
+x.XOpenDisplay.restype = x.XDefaultRootWindow.restype = pointer
+display = pointer(x.XOpenDisplay(None))
+root, resource_manager, string = pointer(x.XDefaultRootWindow(display)), pointer(23), pointer(31)
+x.XChangeProperty(display, root, resource_manager, string, 8, 0, text, len(text))
+x.XCloseDisplay(display)
+"""
+
+
+def heed_ctrl_c():
+    """For `preexec_fn`. Tests that are started in the background would pass on ignored signals."""
+    for number in signal.SIGINT, signal.SIGHUP:
+        signal.signal(number, signal.SIG_DFL)
+
 
 class Screen:
-    def __init__(self, width=1280, height=800):
+    def __init__(self, width=1280, height=900, scale=1):
         read, write = os.pipe()
         size = f"{width}x{height}x24"
         self._server = subprocess.Popen(
@@ -45,6 +63,9 @@ class Screen:
         self.env = {**os.environ, "DISPLAY": self.display}
         self.env.pop("ARCADE_HEADLESS", None)
         self.program = self.window = self._log = None
+        if scale != 1:
+            setting = f"Xft.dpi: {round(96 * scale)}\n"
+            subprocess.run([sys.executable, "-c", SET_RESOURCES, setting], env=self.env, check=True)
 
     def __enter__(self):
         return self
@@ -64,6 +85,7 @@ class Screen:
             cwd=cwd,
             stdout=self._log,
             stderr=subprocess.STDOUT,
+            preexec_fn=heed_ctrl_c,
         )
         search = "search", "--onlyvisible", "--name", title
         self.window = self.wait_for(lambda: self.xdotool(*search, check=False), "a window").split()[
@@ -88,12 +110,15 @@ class Screen:
     def wait_for_exit(self):
         return self.program.wait(PATIENCE)
 
-    def picture(self):
-        """What the window shows now, as an RGB image."""
+    def corners(self):
+        """The window's left, top, right and bottom, in the screen's pixels."""
         lines = self.xdotool("getwindowgeometry", "--shell", self.window).split()
         box = {name: int(value) for name, value in (line.split("=") for line in lines)}
-        corners = box["X"], box["Y"], box["X"] + box["WIDTH"], box["Y"] + box["HEIGHT"]
-        return ImageGrab.grab(corners, xdisplay=self.display).convert("RGB")
+        return box["X"], box["Y"], box["X"] + box["WIDTH"], box["Y"] + box["HEIGHT"]
+
+    def picture(self):
+        """What the window shows now, as an RGB image."""
+        return ImageGrab.grab(self.corners(), xdisplay=self.display).convert("RGB")
 
     def press(self, *keys):
         """Tap keys, by X11 name: "a", "Escape", "ctrl+s"."""

@@ -1,7 +1,6 @@
 """The program around the game: its views, its saving, and the way to other worlds."""
 
 import math
-import signal
 from pathlib import Path
 from typing import Literal
 
@@ -12,7 +11,7 @@ from demo_game.rules.news import Notice
 from demo_game.session import Session
 from demo_game.ui.map_view import MapView
 from demo_game.ui.menu_view import MenuView
-from demo_game.ui.overlay import SMALLEST_WINDOW, Overlay
+from demo_game.ui.overlay import Overlay
 from demo_game.ui.play_view import PlayView
 from demo_game.ui.speaker import Speaker
 from procgen import ProcgenError, SaveError
@@ -35,8 +34,6 @@ class App:
     def run(self) -> None:
         """Play until the window is closed, and save however the program ends."""
         self._write_save()  # a file that cannot be written is told now, and not after an hour
-        self.window.set_minimum_size(*SMALLEST_WINDOW)
-        signal.signal(signal.SIGTERM, lambda *_: arcade.exit())
         try:
             self.window.run()
         finally:

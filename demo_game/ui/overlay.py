@@ -12,7 +12,6 @@ from demo_game.units import Point
 
 DESIGNED_FOR = 1280, 720  # points; the interface grows and shrinks with the window
 SCALES = 0.8, 3.0  # the fewest and the most pixels to a point
-SMALLEST_WINDOW = 720, 480  # pixels
 
 # The part of a picture that goes on the given point.
 MIDDLE, TOP, BOTTOM = (0.5, 0.5), (0.5, 1.0), (0.5, 0.0)

@@ -4,30 +4,53 @@ Everything that needs arcade is in `procgen.editor.ui`. The modules beside it ho
 `document` (the file and its edits), `preview` (their world), and `session` (what is chosen).
 """
 
+import itertools
 import os
+import sys
 
+from procgen.config.copies import copy_config
 from procgen.display import open_window
 from procgen.editor.document import Document
 from procgen.editor.session import Session
 
-WINDOW_SIZE = 1280, 800  # pixels
-_BARS = 80  # pixels of a small screen that are left for the title bar and the task bar
+WINDOW_SIZE, SMALLEST_WINDOW = (1280, 800), (960, 640)  # logical pixels
 
 
 def run(source: str | os.PathLike[str], seed: int | str | None = None) -> None:
     """Open the editor on a config file or a preset, and return when its window is closed.
 
+    If it ends in any other way, unsaved edits are written to a new file beside the config.
+
     Raises:
         ConfigError: The config cannot be loaded. No window is opened.
+        KeyboardInterrupt: Ctrl+C or another signal ended it.
     """
     session = Session(Document(source), seed)
-    window = open_window(*WINDOW_SIZE, "procgen edit", resizable=True)
+    window = open_window(
+        *WINDOW_SIZE,
+        "procgen edit",
+        minimum_size=SMALLEST_WINDOW,
+        graceful_exit=True,
+        resizable=True,
+    )
 
-    import arcade  # only now is that safe
+    from procgen.editor.ui.view import EditorView  # only now is it safe to import arcade
 
-    from procgen.editor.ui.view import EditorView
+    try:
+        window.run(EditorView(session))
+        if not window.closed:
+            raise KeyboardInterrupt
+    except BaseException:
+        session.release()
+        if session.document.modified and not window.closed:
+            _write_unsaved(session.document)
+        raise
 
-    width, height = arcade.get_display_size()
-    if width < window.width or height < window.height:
-        window.set_size(min(window.width, width), min(window.height, height - _BARS))
-    window.run(EditorView(session))
+
+def _write_unsaved(document: Document) -> None:
+    """Nobody can be asked whether to save, so the edits get a file of their own."""
+    suffixes = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
+    paths = (document.path.with_name(f"{document.path.stem}-unsaved{end}.yaml") for end in suffixes)
+    path = next(path for path in paths if not os.path.lexists(path))
+    copy_config(document.config, path)
+    print(f"The unsaved edits are in {path}", file=sys.stderr)

@@ -1,13 +1,15 @@
 import os
+import signal
 import subprocess
 import sys
 
 import pytest
 from PIL import Image
 
-from demo_game import __main__ as command
+from demo_game import command
 from procgen import World
 from procgen.display import NO_DISPLAY
+from tests.screen import heed_ctrl_c
 
 
 @pytest.fixture
@@ -72,3 +74,21 @@ def test_no_display_is_one_sentence(tmp_path):
 def test_a_bad_config_is_told_before_a_window_is_tried(tmp_path):
     result = without_display(tmp_path, "defualt")
     assert result.returncode == 1 and "defualt" in result.stderr
+
+
+CTRL_C_AT_IMPORT = """
+import signal, sys
+def interrupt(event, details):
+    if event == "import" and details[0] == sys.argv[1]:
+        signal.raise_signal(signal.SIGINT)
+sys.addaudithook(interrupt)
+from demo_game.__main__ import main
+main(["classic", "--screenshot", "never.png"])
+"""
+
+
+@pytest.mark.parametrize("module", ["procgen", "datetime", "arcade"])
+def test_ctrl_c_while_it_starts_ends_it_without_a_word(tmp_path, module):
+    line = [sys.executable, "-c", CTRL_C_AT_IMPORT, module]
+    result = subprocess.run(line, cwd=tmp_path, capture_output=True, preexec_fn=heed_ctrl_c)
+    assert (result.returncode, result.stderr) == (-signal.SIGINT, b"")

@@ -1,6 +1,9 @@
 """The real program in a real window, worked with real keys and clicks."""
 
+import signal
+
 import numpy as np
+import pytest
 
 from procgen import World
 from tests.demo_game.worlds import coast
@@ -50,3 +53,19 @@ def test_a_player_throws_digs_wades_and_quits_and_it_is_all_saved(tmp_path):
     saved = World.open(tmp_path / "game.sav")
     assert saved.biome_at(3, 0).name == "ford"
     assert saved.data["demo"]["place"][0] < -4 and "ford" in saved.data["demo"]["biomes"]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=["Ctrl+C", "SIGTERM"])
+def test_on_a_laptop_at_150_percent_it_fits_and_a_signal_saves(tmp_path, number):
+    save = tmp_path / "game.sav"
+    World(coast()).save(save)
+    with Screen(1920, 1080, scale=1.5) as screen:
+        arguments = "-m", "demo_game", "--save", save, "--quality", "low"
+        screen.start(*arguments, title="procgen", env={"PROCGEN_BACKEND": "numpy"})
+        screen.wait_for(lambda: screen.picture().getcolors(50) is None, "the first frame")
+        assert screen.corners() == (0, 48, 1920, 1008)
+        assert World.open(save).data["demo"]["time"] == 0
+        screen.program.send_signal(number)
+        assert screen.wait_for_exit() == 0
+        assert "Traceback" not in screen.output()
+    assert World.open(save).data["demo"]["time"] > 0

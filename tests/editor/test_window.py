@@ -2,12 +2,13 @@
 
 import json
 import re
+import signal
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from procgen import World
+from procgen import World, load_config
 from tests.editor.samples import TEXT
 from tests.screen import Screen
 
@@ -124,7 +125,34 @@ def test_a_whole_sitting(editor, path):
     assert "Traceback" not in screen.output()
 
 
-def test_the_window_fits_a_small_screen(path):
-    with Screen(1100, 720) as screen:
-        screen.start("-m", "procgen", "edit", path, title="procgen edit")
-        screen.wait_for(lambda: screen.picture().size == (1100, 640), "a smaller window")
+def test_at_150_percent_on_a_laptop_the_window_fits_and_clicks_land(path):
+    with Screen(1920, 1080, scale=1.5) as screen:
+        editor = Editor(screen, path)
+        screen.wait_for(lambda: screen.corners() == (0, 48, 1920, 1008), "its place", patience=20)
+        screen.click(*(1.5 * at for at in editor.at("biomes bog")))
+        editor.at("histogram biomes/bog/when/wet/above")
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=["Ctrl+C", "SIGTERM"])
+def test_a_signal_leaves_unsaved_edits_in_a_new_file(editor, path, number):
+    screen, taken = editor.screen, path.with_name(f"{path.stem}-unsaved.yaml")
+    taken.write_text("from last time")
+    screen.click(*editor.at("biomes sea"))
+    screen.press("period")
+    editor.until(lambda: editor["modified"], "the edit")
+    screen.program.send_signal(number)
+    assert screen.wait_for_exit() == 130
+
+    kept = path.with_name(f"{path.stem}-unsaved-2.yaml")
+    assert load_config(kept).biomes[0].below.percent == 30.1
+    assert screen.output().endswith(f"The unsaved edits are in {kept}\nprocgen: interrupted\n")
+    assert (path.read_bytes().decode(), taken.read_text()) == (TEXT, "from last time")
+
+
+def test_edits_that_were_discarded_leave_no_file(editor, path):
+    screen = editor.screen
+    screen.click(*editor.at("biomes sea"))
+    screen.press("period", "ctrl+q")
+    screen.click(*editor.at("dialog discard"))
+    assert screen.wait_for_exit() == 0
+    assert list(path.parent.glob("*.yaml")) == [path] and path.read_bytes().decode() == TEXT

@@ -50,7 +50,6 @@ class EditorView(gui.UIView):
 
     def on_show_view(self) -> None:
         self.ui.enable()
-        self.window.set_minimum_size(*theme.SMALLEST_WINDOW)
         self.window.push_handlers(on_close=self._ask_before_closing)
 
     def on_update(self, delta_time: float) -> None:
