@@ -7,7 +7,7 @@ from procgen.config.dump import to_mapping
 from procgen.config.loader import ConfigSource, load, load_config
 from procgen.config.model import Config
 from procgen.config.report import Report
-from procgen.config.source import Source
+from procgen.config.source import Source, readable
 from procgen.errors import ConfigError
 
 
@@ -42,7 +42,7 @@ def _own_text(rules: Config, path: Path) -> str | None:
     if not rules.files:
         return None
     try:
-        text = rules.files[0].read_bytes().decode("utf-8-sig")
+        text = readable(rules.files[0]).read_bytes().decode("utf-8-sig")
         return text if load(Source(path, text), Report()) == rules else None
     except (OSError, UnicodeError, ConfigError):
         return None

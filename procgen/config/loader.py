@@ -132,7 +132,7 @@ def _layers(top: Path | Source | Mapping[str, Any], report: Report) -> list[Tabl
 def _tree_of(top: Path | Source | Mapping[str, Any], report: Report) -> Table:
     if isinstance(top, Path):
         report.files.append(top)
-        if not os.path.lexists(top):
+        if not (os.path.lexists(top) or is_file(top)):
             report.stop(Problem(f"there is no such file or preset. {_instead_of(top)}", top))
         top = Source.read(top)
     tree = compose_text(top, report) if isinstance(top, Source) else compose_data(top, report)

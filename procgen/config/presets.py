@@ -6,21 +6,23 @@ True
 
 from pathlib import Path
 
+from procgen.config.source import PACKAGE, readable
 from procgen.config.suggest import quote, suggest
 from procgen.errors import ConfigError
 
-_PACKAGE = Path(__file__).absolute().parents[1]
-_SHIPPED = _PACKAGE / "presets"
+_SHIPPED = PACKAGE / "presets"
 
 
 def preset_folder() -> Path:
     """Where the presets are: inside an installed package, or ``configs/`` in a checkout."""
-    return _SHIPPED if _SHIPPED.is_dir() else _PACKAGE.parent / "configs"
+    return _SHIPPED if readable(_SHIPPED).is_dir() else PACKAGE.parent / "configs"
 
 
 def preset_names() -> list[str]:
     """The names of the presets, "default" first."""
-    names = (path.stem for path in preset_folder().glob("*.yaml"))
+    folder = readable(preset_folder())
+    files = folder.iterdir() if folder.is_dir() else ()  # a game may be shipped without them
+    names = (file.name.removesuffix(".yaml") for file in files if file.name.endswith(".yaml"))
     return sorted(names, key=lambda name: (name != "default", name))
 
 

@@ -6,12 +6,15 @@ import codecs
 import re
 import unicodedata
 from dataclasses import dataclass
+from importlib import resources
+from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from procgen.config.limits import MAX_FILE_BYTES
 from procgen.errors import ConfigError, Problem
 
 EXCERPT_WIDTH = 110  # characters
+PACKAGE = Path(__file__).absolute().parents[1]
 
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
 _MARKS = (
@@ -37,7 +40,7 @@ class Source:
     def read(cls, path: Path) -> Source:
         """Read and decode a file, or raise ConfigError."""
         try:
-            with path.open("rb") as file:
+            with readable(path).open("rb") as file:
                 data = file.read(MAX_FILE_BYTES + 1)
         except (OSError, ValueError) as error:
             reason = "it is a folder" if is_folder(path) else getattr(error, "strerror", error)
@@ -88,10 +91,17 @@ class Source:
         return f"{line:5} | {shown}\n{'':5} | {' ' * indent}{'^' * max(marked, 1)}"
 
 
+def readable(path: Path) -> Traversable:
+    """A path in a form that can be opened, even if it leads into the zip that holds the package."""
+    if not path.is_relative_to(PACKAGE):
+        return path
+    return resources.files("procgen").joinpath(path.relative_to(PACKAGE).as_posix())
+
+
 def is_file(path: Path) -> bool:
     """Whether there is an ordinary file at a path, which may be one that the system refuses."""
     try:
-        return path.is_file()
+        return readable(path).is_file()
     except OSError:
         return False
 

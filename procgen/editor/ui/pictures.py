@@ -1,14 +1,12 @@
 """Draws arrays of pixels. They change too often for arcade's texture atlas."""
 
-from pathlib import Path
+from importlib import resources
 
 import arcade
 from arcade.gl import Texture2D, geometry
 from arcade.types import Rect
 
 from procgen.export.shading import Pixels
-
-_FOLDER = Path(__file__).parent
 
 
 class Pictures:
@@ -17,9 +15,10 @@ class Pictures:
     def __init__(self) -> None:
         self._ctx = arcade.get_window().ctx
         self._quad = geometry.quad_2d_fs()
-        self._program = self._ctx.load_program(
-            vertex_shader=_FOLDER / "picture.vert.glsl",
-            fragment_shader=_FOLDER / "picture.frag.glsl",
+        folder = resources.files(__package__)
+        self._program = self._ctx.program(
+            vertex_shader=(folder / "picture.vert.glsl").read_text("utf-8"),
+            fragment_shader=(folder / "picture.frag.glsl").read_text("utf-8"),
         )
         self._textures: dict[int, tuple[Pixels, Texture2D]] = {}  # an array is held, to keep its id
 
