@@ -4,6 +4,7 @@ import io
 import logging
 import math
 import random
+from typing import TYPE_CHECKING
 
 from pyglet import media
 
@@ -17,6 +18,13 @@ TUNED = {"found", "chime"}  # the rest vary in pitch
 EARSHOT = 14  # tiles at which a sound is half as loud
 MOST_VOICES = 12
 
+if TYPE_CHECKING or hasattr(media, "Player"):
+    from pyglet.media import Player
+    from pyglet.media import load as load_audio
+else:  # pyglet 3, under arcade 4
+    from pyglet.media import AudioPlayer as Player
+    from pyglet.media import load_audio
+
 
 class Speaker:
     """One for the whole program.
@@ -28,8 +36,8 @@ class Speaker:
     def __init__(self) -> None:
         self.is_on = True
         self._sources: dict[str, media.Source] = {}
-        self._voices: list[media.Player] = []
-        self._rain: media.Player | None = None
+        self._voices: list[Player] = []
+        self._rain: Player | None = None
         try:
             if has_device():
                 self._sources = {name: _load(name) for name in synth.RECIPES}
@@ -68,8 +76,8 @@ class Speaker:
         except Exception:
             self._give_up()
 
-    def _start(self, name: str, volume: float, pitch: float) -> media.Player:
-        player = media.Player()
+    def _start(self, name: str, volume: float, pitch: float) -> Player:
+        player = Player()
         player.queue(self._sources[name])
         player.volume, player.pitch = volume, pitch
         player.play()
@@ -87,4 +95,4 @@ def has_device() -> bool:
 
 
 def _load(name: str) -> media.Source:
-    return media.load(f"{name}.wav", io.BytesIO(synth.wav(name)), streaming=False)
+    return load_audio(f"{name}.wav", io.BytesIO(synth.wav(name)), streaming=False)

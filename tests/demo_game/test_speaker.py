@@ -36,7 +36,7 @@ def played(monkeypatch):
     """The volume of each sound that reaches pyglet, as if there were a device."""
     volumes = []
     monkeypatch.setattr(speaker, "has_device", lambda: True)
-    monkeypatch.setattr(media.Player, "play", lambda player: volumes.append(player.volume))
+    monkeypatch.setattr(speaker.Player, "play", lambda player: volumes.append(player.volume))
     return volumes
 
 
@@ -61,6 +61,6 @@ def test_with_no_device_there_is_silence(monkeypatch):
 def test_a_device_that_fails_midway_leaves_silence(played, monkeypatch):
     failing = speaker.Speaker()
     assert failing.works
-    monkeypatch.setattr(media.Player, "play", lambda player: 1 / 0)
+    monkeypatch.setattr(speaker.Player, "play", lambda player: 1 / 0)
     failing.play(Sound("splash", HERE), HERE)
     assert not failing.works
