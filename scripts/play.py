@@ -2,8 +2,11 @@
 
 import sys
 
-from bootstrap import install, run
+try:
+    from bootstrap import install, run
 
-install()
-install("fast", optional=True)
-sys.exit(run("-m", "demo_game", *sys.argv[1:]))
+    install()
+    install("fast", optional=True)
+    sys.exit(run("-m", "demo_game", *sys.argv[1:]))
+except KeyboardInterrupt:
+    sys.exit(130)
