@@ -1,12 +1,12 @@
 """What lies under the ripples: each cell's depth and each tile's current, cached in patches."""
 
 import math
-from collections import OrderedDict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
+from procgen.lru import LruCache
 from procgen.units import (
     BLOCK_CELLS,
     BLOCK_TILES,
@@ -44,8 +44,7 @@ class Bed:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._patches: OrderedDict[Tile, Patch] = OrderedDict()
-        self._size = 0  # bytes
+        self._patches: LruCache[Tile, Patch] = LruCache(BUDGET, weigh=lambda patch: patch.size)
 
     def depth_at(self, x: float, y: float) -> float:
         """The depth of the cell under a point."""
@@ -88,24 +87,15 @@ class Bed:
         """Drop what is known of these tiles, or of all."""
         if changed is None:
             self._patches.clear()
-            self._size = 0
-            return
-        for tiles in changed:
+        for tiles in changed or ():
             for place in tiles.grown(MARGIN).in_units_of(PATCH_TILES).points():
-                if place in self._patches:
-                    self._size -= self._patches.pop(place).size
+                self._patches.pop(place)
 
     def _patch(self, x: int, y: int) -> Patch:
-        if (x, y) in self._patches:
-            self._patches.move_to_end((x, y))
-        else:
-            self._patches[x, y] = self._survey(square(x, y, PATCH_TILES).grown(MARGIN))
-            self._size += self._patches[x, y].size
-            while self._size > BUDGET:
-                self._size -= self._patches.popitem(last=False)[1].size
-        return self._patches[x, y]
+        return self._patches.fetch((x, y), lambda: self._read(x, y))
 
-    def _survey(self, tiles: Rect) -> Patch:
+    def _read(self, x: int, y: int) -> Patch:
+        tiles = square(x, y, PATCH_TILES).grown(MARGIN)
         cells = tiles.scaled(CELLS_PER_TILE)
         depths = np.zeros((cells.height, cells.width), np.float32)
         flow = np.zeros((tiles.height, tiles.width, 2), np.float32)
