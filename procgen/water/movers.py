@@ -3,9 +3,8 @@
 import math
 
 from procgen.checks import above_zero, at_least_zero
-from procgen.units import Point
+from procgen.units import Point, tile_at
 from procgen.water.clock import STEP_TIME
-from procgen.water.places import point
 from procgen.water.sources import Sources, Splash
 
 LONGEST_STRIDE = 1.0  # tiles; a move longer than this, plus a frame at top speed, is a teleport
@@ -101,3 +100,9 @@ class Mover:
         strength = FOOTSTEP_STRENGTH * self.strength
         if sources.drop(foot, -strength, max(self._radius * WAKE_WIDTH, FOOTSTEP_RADIUS)):
             sources.splashes.append(Splash(*foot, strength, True, self))
+
+
+def point(x: float, y: float) -> Point:
+    """A place inside the world, as floats. One NaN would spread over the whole surface."""
+    tile_at(x, y)
+    return float(x), float(y)

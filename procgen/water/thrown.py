@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from procgen.units import WORLD_LIMIT, Point
 from procgen.water.clock import Clock
-from procgen.water.floaters import Fleet, Floater
+from procgen.water.floaters import Floater, FloaterRegistry
 from procgen.water.sources import DROP_RADIUS, Sources, Splash
 
 Kind = Literal["stone", "skipping", "floating"]
@@ -112,13 +112,13 @@ class Thrown:
     def _landing(self) -> float:
         return self._arc.began + self._arc.duration
 
-    def _step(self, sources: Sources, fleet: Fleet) -> bool:
+    def _step(self, sources: Sources, floaters: FloaterRegistry) -> bool:
         """Catch up with the clock. Returns whether there is more to come."""
         time = self._clock.time + 1e-9  # rounding must not decide on which step it lands
         if self._state == "flying" and time >= self._landing:
             self._come_down(sources)
             if self.kind == "floating":
-                self.floater = fleet.drop(*self._arc.end, FLOAT_RADIUS * self.size)
+                self.floater = floaters.add(*self._arc.end, FLOAT_RADIUS * self.size, fallen=True)
         if self._state == "sinking" and time >= self._landing + SINK_TIME:
             self._state = "sunk"
         return self._state in ("flying", "sinking")

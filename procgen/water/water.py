@@ -8,9 +8,8 @@ from procgen.noise.seeds import derive
 from procgen.units import CELLS_PER_TILE, Floats, Ints, Rect, rectangle, tile_at
 from procgen.water.bed import Bed
 from procgen.water.clock import LONGEST_FRAME, Clock
-from procgen.water.floaters import Fleet, Floater
-from procgen.water.movers import Mover
-from procgen.water.places import point, view
+from procgen.water.floaters import Floater, FloaterRegistry
+from procgen.water.movers import Mover, point
 from procgen.water.rain import Rain
 from procgen.water.rules import rule_for
 from procgen.water.sources import DROP_RADIUS, Sources, Splash
@@ -19,6 +18,7 @@ from procgen.water.thrown import CLIMBS, Kind, Thrown
 from procgen.world import World, shoreline
 
 MAX_HEIGHTS_TILES = 1024 * 1024  # in one call to `heights`: 256 MiB of cells
+VIEW_LIMIT = 2**62  # tiles; a view may reach far past the end of the world
 LONGEST_UPDATE = 24 * 60 * 60  # seconds
 
 
@@ -40,7 +40,7 @@ class Water:
         self._surface = Surface(Bed(world), rule_for(world.config.water))
         self._sources = Sources(self._surface, self._clock)
         self._rain = Rain(derive(world.seed, "rain"))
-        self._fleet = Fleet(self._surface, self._follow_world)
+        self._fleet = FloaterRegistry(self._surface, self._follow_world)
         self._movers: dict[Mover, None] = {}  # ordered sets
         self._thrown: dict[Thrown, None] = {}
 
@@ -76,7 +76,7 @@ class Water:
 
     @views.setter
     def views(self, views: Iterable[Sequence[int]]) -> None:
-        self._surface.views = [view(each) for each in views]
+        self._surface.views = [_checked_view(each) for each in views]
 
     @property
     def rain(self) -> float:
@@ -171,9 +171,10 @@ class Water:
         """
         radius = above_zero("radius", radius)
         self._follow_world()
-        floater = self._fleet.launch(*point(x, y), radius, steered)
-        if floater._hull:
-            self._movers[floater._hull] = None
+        mover = Mover(x, y, radius, strength=1, feet=False) if steered else None
+        floater = self._fleet.add(*point(x, y), radius, mover)
+        if mover:
+            self._movers[mover] = None
         return floater
 
     def throw(
@@ -210,8 +211,8 @@ class Water:
             self._movers.pop(body, None)
         elif isinstance(body, Floater):
             self._fleet.remove(body)
-            if body._hull:
-                self.remove(body._hull)
+            if body._mover:
+                self.remove(body._mover)
         elif isinstance(body, Thrown):
             self._thrown.pop(body, None)
             if body.floater:
@@ -236,7 +237,7 @@ class Water:
         if self._rain.rate:
             self._rain.step(self._surface.views, sources)
         self._surface.step()
-        self._fleet.drift.step()
+        self._fleet.step()
 
     def _follow_world(self) -> None:
         revision = self._world.revision  # read first, or another thread's edit could fall between
@@ -251,4 +252,15 @@ class Water:
         if changed is None:
             self._surface.change_rule(rule_for(self._world.config.water))
         self._surface.reshape_bed(cells)
-        self._fleet.drift.reshape_bed(tiles)
+        self._fleet.reshape_bed(tiles)
+
+
+def _checked_view(tiles: Iterable[int]) -> Rect:
+    try:
+        x, y, width, height = tiles
+    except (TypeError, ValueError):
+        raise TypeError(f"each of views must be (x, y, width, height), got {tiles!r}") from None
+    rect = rectangle(x, y, width, height)
+    if max(-rect.x, -rect.y, rect.right, rect.top) > VIEW_LIMIT:
+        raise ValueError(f"each of views must lie within ±2^62 tiles, got {shown(tuple(rect))}")
+    return rect
