@@ -29,7 +29,7 @@ BUDGET = 12_000_000  # bytes: some 135 patches of shore, or 3,000 of open water 
 OVERHEAD = 1200  # bytes to a patch, besides its arrays' contents
 
 
-class Patch(NamedTuple):
+class BedPatch(NamedTuple):
     """A square of ``PATCH_TILES``, with its margin."""
 
     tiles: Rect
@@ -44,7 +44,7 @@ class Bed:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._patches: LruCache[Tile, Patch] = LruCache(BUDGET, weigh=lambda patch: patch.size)
+        self._patches: LruCache[Tile, BedPatch] = LruCache(BUDGET, weigh=lambda patch: patch.size)
 
     def depth_at(self, x: float, y: float) -> float:
         """The depth of the cell under a point."""
@@ -83,7 +83,7 @@ class Bed:
         depths = patch.depths[bottom : bottom + size, left : left + size]
         return depths, patch.flow[row : row + 3, column : column + 3]
 
-    def forget(self, changed: Iterable[Rect] | None) -> None:
+    def invalidate(self, changed: Iterable[Rect] | None) -> None:
         """Drop what is known of these tiles, or of all."""
         if changed is None:
             self._patches.clear()
@@ -91,10 +91,10 @@ class Bed:
             for place in tiles.grown(MARGIN).in_units_of(PATCH_TILES).points():
                 self._patches.pop(place)
 
-    def _patch(self, x: int, y: int) -> Patch:
+    def _patch(self, x: int, y: int) -> BedPatch:
         return self._patches.fetch((x, y), lambda: self._read(x, y))
 
-    def _read(self, x: int, y: int) -> Patch:
+    def _read(self, x: int, y: int) -> BedPatch:
         tiles = square(x, y, PATCH_TILES).grown(MARGIN)
         cells = tiles.scaled(CELLS_PER_TILE)
         depths = np.zeros((cells.height, cells.width), np.float32)
@@ -107,5 +107,7 @@ class Bed:
         blocks = depths[core, core].reshape(PATCH_BLOCKS, BLOCK_CELLS, PATCH_BLOCKS, BLOCK_CELLS)
         wet_blocks, size = blocks.max(axis=1).max(axis=2) > 0, OVERHEAD + flow.nbytes
         if (depths == depths[0, 0]).all():
-            return Patch(tiles, np.broadcast_to(depths[0, 0], depths.shape), flow, wet_blocks, size)
-        return Patch(tiles, depths, flow, wet_blocks, size + depths.nbytes)
+            return BedPatch(
+                tiles, np.broadcast_to(depths[0, 0], depths.shape), flow, wet_blocks, size
+            )
+        return BedPatch(tiles, depths, flow, wet_blocks, size + depths.nbytes)

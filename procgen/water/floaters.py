@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from procgen.units import BLOCK_TILES, CELLS_PER_TILE, Bools, Doubles, Rect, tile_at
 from procgen.water.clock import STEP_TIME, STEPS_PER_SECOND
 from procgen.water.movers import Mover
-from procgen.water.pool import CALM
+from procgen.water.pool import ASLEEP
 from procgen.water.surface import Surface
 
 PUSH = 3.0  # tiles a second squared, from ripples of unit energy flux
@@ -22,12 +22,14 @@ LONGEST_MOVE = 0.5  # tiles a step; a body must stay on the bed that it carries
 REST_SPEED = 0.004  # tiles a second
 SETTLING_STEPS = 40
 BANK_SPEED = 0.5  # tiles a second at which a body that overlaps the bank slides off it
-WIDEST_HULL = 0.95  # tiles of radius, as far as banks are concerned
+WIDEST_BODY = 0.95  # tiles of radius, as far as banks are concerned
 TILT = 12.0  # degrees for a slope of one standard drop a tile
-STEEPEST = 30.0  # degrees
-SWAY = 0.25  # the part of the way to the water's slope that a body turns each step
+MAX_TILT = 30.0  # degrees
+TILT_SMOOTHING = 0.25  # the part of the way to the water's slope that a body turns each step
 
-FEELERS = np.array([[f(turn * math.tau / 8) for turn in range(8)] for f in (math.cos, math.sin)])
+PROBE_DIRECTIONS = np.array(
+    [[f(turn * math.tau / 8) for turn in range(8)] for f in (math.cos, math.sin)]
+)
 
 # A position is a tile and an offset within it, so that slow drift is not lost far from the origin.
 BODY = np.dtype(
@@ -154,20 +156,20 @@ class FloaterRegistry:
         """Put a body somewhere."""
         column, line = self.bodies["tile"][row] = tile_at(x, y)
         self.bodies["offset"][row] = x - column, y - line
-        self._survey([row])
+        self._copy_bed([row])
 
     def afloat(self, row: int) -> bool:
         """Whether a body's center is on water."""
         x, y = self.bodies["offset"][row].tolist()
         return bool(self._nearby["wet"][row, _cell(y), _cell(x)])
 
-    def reshape_bed(self, changed: Iterable[Rect] | None) -> None:
+    def refresh_bed(self, changed: Iterable[Rect] | None) -> None:
         """Follow the bed where these tiles changed, or everywhere."""
         x, y = self.bodies["tile"][: len(self)].T
         near = np.full(len(self), changed is None)
         for tiles in changed or ():
             near |= tiles.grown(1).contains(x, y)
-        self._survey(np.flatnonzero(near).tolist())
+        self._copy_bed(np.flatnonzero(near).tolist())
 
     def step(self) -> None:
         """Take one fixed step. Bodies at rest on calm water are passed over."""
@@ -175,13 +177,13 @@ class FloaterRegistry:
             return
         bodies, awake = self.bodies[: len(self)], self._surface.pool.slots
         x, y = (bodies["tile"] // BLOCK_TILES).T.tolist()
-        slots = np.array([awake.get(block, CALM) for block in zip(x, y, strict=True)])
-        rows = np.flatnonzero((slots != CALM) | ~bodies["resting"])
+        slots = np.array([awake.get(block, ASLEEP) for block in zip(x, y, strict=True)])
+        rows = np.flatnonzero((slots != ASLEEP) | ~bodies["resting"])
         if len(rows):
-            self._move(rows, self._ride(rows, slots[rows]))
+            self._move(rows, self._bob_and_tilt(rows, slots[rows]))
         self._all_resting = bool(bodies["resting"].all())
 
-    def _survey(self, rows: list[int]) -> None:
+    def _copy_bed(self, rows: list[int]) -> None:
         flow, wet = self._nearby["flow"], self._nearby["wet"]
         for row, tile in zip(rows, self.bodies["tile"][rows].tolist(), strict=True):
             depths, flow[row] = self._surface.bed.around(*tile)
@@ -189,20 +191,20 @@ class FloaterRegistry:
             self._all_resting = False
         self.bodies["resting"][rows] = False
 
-    def _ride(self, rows: Rows, slots: Rows) -> Doubles:
+    def _bob_and_tilt(self, rows: Rows, slots: Rows) -> Doubles:
         """Bob and tilt bodies, and return the push of the ripples under them."""
         bodies = self.bodies
         in_block = (bodies["tile"][rows] % BLOCK_TILES + bodies["offset"][rows]).T
         corner, (across, up) = np.divmod(in_block * CELLS_PER_TILE - 0.5, 1)
         current, previous = self._surface.corners(slots, corner.astype(np.int64))
         middle = (current + previous) / 2
-        rise = _blend(_blend(current - previous, up), across)
-        (left, right), (below, above) = _blend(middle, up), _blend(middle.swapaxes(0, 1), across)
+        rise = _lerp(_lerp(current - previous, up), across)
+        (left, right), (below, above) = _lerp(middle, up), _lerp(middle.swapaxes(0, 1), across)
         slope = np.array([right - left, above - below]) * CELLS_PER_TILE
 
-        bodies["bob"][rows] = _blend(_blend(current, up), across)
-        lean = STEEPEST * np.tanh(slope[0] * (-TILT / STEEPEST))
-        tilt = bodies["tilt"][rows] * (1 - SWAY) + lean * SWAY
+        bodies["bob"][rows] = _lerp(_lerp(current, up), across)
+        lean = MAX_TILT * np.tanh(slope[0] * (-TILT / MAX_TILT))
+        tilt = bodies["tilt"][rows] * (1 - TILT_SMOOTHING) + lean * TILT_SMOOTHING
         bodies["tilt"][rows] = np.where(np.abs(tilt) < 0.01, 0, tilt)
 
         # The energy flux −(∂h/∂t) ∇h points where a wave is going. It falls with the square of the
@@ -219,11 +221,11 @@ class FloaterRegistry:
         free = self._wet(rows, offset) & ~bodies["steered"][rows]
         current = self._current(rows, offset)
         own = (bodies["velocity"][rows].T - current) * math.exp(-STEP_TIME / DRAG_TIME)
-        velocity = (current + _capped(own + push * STEP_TIME, TOP_SPEED)) * free
+        velocity = (current + _clamped(own + push * STEP_TIME, TOP_SPEED)) * free
 
         shore = self._toward_bank(rows, offset) * free
         velocity -= shore * np.maximum((velocity * shore).sum(axis=0), 0)
-        move = _capped((velocity - shore * BANK_SPEED) * STEP_TIME, LONGEST_MOVE)
+        move = _clamped((velocity - shore * BANK_SPEED) * STEP_TIME, LONGEST_MOVE)
         reached = self._slide(rows, offset, move)
         velocity *= (reached != offset) | (move == 0)
 
@@ -235,7 +237,7 @@ class FloaterRegistry:
         crossed = np.floor(reached)
         bodies["offset"][rows] = (reached - crossed).T
         bodies["tile"][rows] += crossed.T.astype(np.int64)
-        self._survey(rows[crossed.any(axis=0)].tolist())
+        self._copy_bed(rows[crossed.any(axis=0)].tolist())
 
     def _slide(self, rows: Rows, offset: Doubles, move: Doubles) -> Doubles:
         """Go as far as there is water, by under a cell and along one axis at a time.
@@ -257,9 +259,9 @@ class FloaterRegistry:
 
     def _toward_bank(self, rows: Rows, offset: Doubles) -> Doubles:
         """The unit vector toward the land that each body touches, or 0."""
-        reach = np.minimum(self.bodies["radius"][rows], WIDEST_HULL)
-        dry = ~self._wet(rows, offset[:, np.newaxis] + FEELERS[..., np.newaxis] * reach)
-        toward = FEELERS @ dry
+        reach = np.minimum(self.bodies["radius"][rows], WIDEST_BODY)
+        dry = ~self._wet(rows, offset[:, np.newaxis] + PROBE_DIRECTIONS[..., np.newaxis] * reach)
+        toward = PROBE_DIRECTIONS @ dry
         length = np.hypot(*toward)
         unit: Doubles = toward * (length > 0.1) / np.maximum(length, 0.1)
         return unit
@@ -280,12 +282,12 @@ def _cell(offset: float) -> int:
     return math.floor(offset * CELLS_PER_TILE) + CELLS_PER_TILE
 
 
-def _blend(pair: Doubles, share: Doubles) -> Doubles:
+def _lerp(pair: Doubles, share: Doubles) -> Doubles:
     """The values that lie ``share`` of the way from ``pair[0]`` to ``pair[1]``."""
     blended: Doubles = pair[0] + (pair[1] - pair[0]) * share
     return blended
 
 
-def _capped(vectors: Doubles, length: float) -> Doubles:
+def _clamped(vectors: Doubles, length: float) -> Doubles:
     capped: Doubles = vectors * (length / np.maximum(np.hypot(*vectors), length))
     return capped

@@ -5,7 +5,7 @@ import math
 from procgen.checks import above_zero, at_least_zero
 from procgen.units import Point, tile_at
 from procgen.water.clock import STEP_TIME
-from procgen.water.sources import Sources, Splash
+from procgen.water.sources import RippleSources, Splash
 
 LONGEST_STRIDE = 1.0  # tiles; a move longer than this, plus a frame at top speed, is a teleport
 TOP_SPEED = 30.0  # tiles a second
@@ -67,7 +67,7 @@ class Mover:
         if math.dist(self._start, self._end) > longest:
             self.jump_to(*self._goal)
 
-    def _step(self, progress: float, sources: Sources) -> None:
+    def _step(self, progress: float, sources: RippleSources) -> None:
         """Go to the point of this frame's path on which a step falls."""
         (x, y), (end_x, end_y) = self._start, self._end
         old = self._stepped
@@ -86,9 +86,9 @@ class Mover:
             self._walk(old, new, distance, sources)
         if self._feet and depth < WADING_DEPTH:
             hollow *= WADING_WAKE
-        sources.shove(old, new, hollow, self._radius * WAKE_WIDTH)
+        sources.move_wake(old, new, hollow, self._radius * WAKE_WIDTH)
 
-    def _walk(self, old: Point, new: Point, distance: float, sources: Sources) -> None:
+    def _walk(self, old: Point, new: Point, distance: float, sources: RippleSources) -> None:
         self._walked += distance
         # The margins keep rounding from deciding on which step a foot falls.
         if self._walked < FOOTSTEP_LENGTH - 1e-6 or self._rested < FOOTSTEP_TIME - 1e-6:

@@ -7,11 +7,11 @@ from procgen.kernels.ripple_numpy import AROUND, SIDE
 from procgen.units import Tile
 from procgen.water.rules import Heights
 
-CALM = 0  # the slot that stands for every sleeping block; its cells are always 0
+ASLEEP = 0  # the slot that stands for every sleeping block; its cells are always 0
 OPPOSITE = np.arange(len(AROUND))[::-1]
 
 
-class Pool:
+class BlockPool:
     """Up to ``capacity`` blocks, in slots 1 to ``len(pool)``, each with a halo one cell wide.
 
     Attributes:
@@ -51,7 +51,7 @@ class Pool:
         """Give a level block the next slot. Its links are the caller's to set."""
         slot = len(self.slots) + 1
         x, y = self.places[slot] = block
-        self.around[slot] = [self.slots.get((x + dx, y + dy), CALM) for dx, dy in AROUND]
+        self.around[slot] = [self.slots.get((x + dx, y + dy), ASLEEP) for dx, dy in AROUND]
         self.current[slot] = self.previous[slot] = self.peaks[slot] = 0
         self.dry[slot] = False
         self.slots[block] = slot
@@ -61,7 +61,7 @@ class Pool:
     def remove(self, slot: int) -> None:
         """Free a slot. The block in the last slot moves into it."""
         last = len(self.slots)
-        self._point_neighbors(slot, at=CALM)
+        self._point_neighbors(slot, at=ASLEEP)
         del self.slots[self.block_in(slot)]
         if slot != last:
             tables = self.places, self.around, self.dry, self.even, self.peaks
@@ -84,4 +84,4 @@ class Pool:
 
     def _point_neighbors(self, slot: int, at: int) -> None:
         self.around[self.around[slot], OPPOSITE] = at
-        self.around[CALM] = CALM
+        self.around[ASLEEP] = ASLEEP

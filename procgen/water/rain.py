@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from procgen.units import Rect
 from procgen.water.clock import STEP_TIME
-from procgen.water.sources import Sources
+from procgen.water.sources import RippleSources
 
 RATE_TILES = 100  # a rate counts the drops a second on this many tiles
-WIDEST_SHOWER = 128  # tiles; in a wider view a ring is too small to see
-TALLEST_SHOWER = 80  # tiles
+MAX_RAIN_WIDTH = 128  # tiles; in a wider view a ring is too small to see
+MAX_RAIN_HEIGHT = 80  # tiles
 MOST_DROPS = 24  # each step, in each view
 STRENGTHS = (0.08, 0.24)  # standard drops
 RADIUS = 0.6  # tiles
@@ -26,7 +26,7 @@ class Rain:
         self.rate = 0.0
         self._random = random.Random(seed)
 
-    def step(self, views: Sequence[Rect], sources: Sources) -> None:
+    def step(self, views: Sequence[Rect], sources: RippleSources) -> None:
         """Let one step's drops fall."""
         showers = [_middle(view) for view in views]
         for index, shower in enumerate(showers):
@@ -40,7 +40,7 @@ class Rain:
 
 
 def _middle(view: Rect) -> Rect:
-    width, height = min(view.width, WIDEST_SHOWER), min(view.height, TALLEST_SHOWER)
+    width, height = min(view.width, MAX_RAIN_WIDTH), min(view.height, MAX_RAIN_HEIGHT)
     return Rect(
         view.x + (view.width - width) // 2, view.y + (view.height - height) // 2, width, height
     )

@@ -19,10 +19,10 @@ Heights = NDArray[Any]  # float32, or int32 under the classic rule with a shift
 CLASSIC_DAMPING = 31 / 32
 FIXED_POINT = 4096  # a standard drop's height, where heights are integers
 
-FASTEST = 0.6  # cells a substep; the rule is stable up to 0.66 at the greatest viscosity
+MAX_CELL_SPEED = 0.6  # cells a substep; the rule is stable up to 0.66 at the greatest viscosity
 SPRING_REACH = 15.5  # cells; the pull back to level is felt only by waves far longer than this
 VISCOSITY_BY_HALF_LIFE = 0.165  # seconds; 0.15 at the default half-life
-THICKEST = 0.25
+MAX_VISCOSITY = 0.25
 
 
 @dataclass(frozen=True)
@@ -50,11 +50,11 @@ class WaveRule:
     def of(cls, tiles_a_second: float, half_life: float) -> WaveRule:
         """The rule whose waves have this speed and half-life."""
         speed = tiles_a_second * CELLS_PER_TILE * STEP_TIME
-        substeps = math.ceil(speed / FASTEST)
+        substeps = math.ceil(speed / MAX_CELL_SPEED)
         fade = 0.5 ** (STEP_TIME / substeps / half_life)
         critical = (1 - fade) ** 2  # with a weaker spring, long waves would outlive the half-life
         spring = max(critical, (speed / substeps / SPRING_REACH) ** 2)
-        viscosity = min(VISCOSITY_BY_HALF_LIFE / half_life, THICKEST)
+        viscosity = min(VISCOSITY_BY_HALF_LIFE / half_life, MAX_VISCOSITY)
         return cls(speed / substeps, fade**2, spring, viscosity, substeps)
 
     def wave_speed(self, depth: float) -> float:

@@ -16,9 +16,9 @@ from procgen.units import CELLS_PER_TILE, Bools, Doubles, Point, Rect
 from procgen.water.clock import Clock
 from procgen.water.surface import Surface
 
-NARROWEST = 0.5  # tiles of radius; a narrower source makes square rings
-WIDEST = 4.0  # tiles of radius
-STRONGEST = 100.0  # standard drops
+MIN_RADIUS = 0.5  # tiles of radius; a narrower source makes square rings
+MAX_RADIUS = 4.0  # tiles of radius
+MAX_STRENGTH = 100.0  # standard drops
 DROP_RADIUS = 0.75  # tiles
 DROP_PEAK = 1 / 4  # of u³ − m u² in open water, where m = ¾
 PULSES = (-1.0, 0.7, -0.45)  # a stone's crater, the jet that follows, and the jet's fall
@@ -45,7 +45,7 @@ class Splash:
     body: object
 
 
-class Sources:
+class RippleSources:
     """Disturbs a surface.
 
     Attributes:
@@ -61,12 +61,12 @@ class Sources:
     def drop(self, center: Point, strength: float, radius: float) -> bool:
         """Add ``u³ − m u²`` with the m that sums to zero. Returns whether it fell on water."""
         cells = _cells_under(center, center, radius)
-        u = _dome(self.surface.bed.depths(cells) > 0, cells, center, radius)
+        u = _falloff(self.surface.bed.depths(cells) > 0, cells, center, radius)
         if u is None:
             return False
         squared = u * u
         m = np.vdot(squared, u) / squared.sum()
-        scale = min(max(strength, -STRONGEST), STRONGEST) / DROP_PEAK
+        scale = min(max(strength, -MAX_STRENGTH), MAX_STRENGTH) / DROP_PEAK
         self.surface.add(cells, squared * (u - m) * scale)
         return True
 
@@ -77,16 +77,16 @@ class Sources:
             due = self._clock.steps + number * PULSE_STEPS
             self._pulses[due].append((center, strength * share, radius))
 
-    def shove(self, old: Point, new: Point, depth: float, radius: float) -> None:
+    def move_wake(self, old: Point, new: Point, depth: float, radius: float) -> None:
         """Move a hollow that is ``depth`` deep: fill it in at ``old``, and dig it at ``new``."""
         cells = _cells_under(old, new, radius)
         wet = self.surface.bed.depths(cells) > 0
-        behind, ahead = _dome(wet, cells, old, radius), _dome(wet, cells, new, radius)
+        behind, ahead = _falloff(wet, cells, old, radius), _falloff(wet, cells, new, radius)
         if behind is not None and ahead is not None:
             behind *= behind
             ahead *= ahead
             filled, dug = behind.sum(), ahead.sum()
-            volume = min(filled, dug) * min(depth, STRONGEST)
+            volume = min(filled, dug) * min(depth, MAX_STRENGTH)
             self.surface.add(cells, behind * (volume / filled) - ahead * (volume / dug))
 
     def step(self) -> None:
@@ -97,7 +97,7 @@ class Sources:
 
 def _reach(radius: float) -> float:
     """A source's radius in cells."""
-    return min(max(radius, NARROWEST), WIDEST) * CELLS_PER_TILE
+    return min(max(radius, MIN_RADIUS), MAX_RADIUS) * CELLS_PER_TILE
 
 
 def _cells_under(start: Point, end: Point, radius: float) -> Rect:
@@ -106,7 +106,7 @@ def _cells_under(start: Point, end: Point, radius: float) -> Rect:
     return Rect.covering(*corners).grown(math.ceil(_reach(radius)))
 
 
-def _dome(wet: Bools, cells: Rect, center: Point, radius: float) -> Doubles | None:
+def _falloff(wet: Bools, cells: Rect, center: Point, radius: float) -> Doubles | None:
     """``u = 1 − (r/R)²`` on the water connected to ``center``, else 0. None if that is land."""
     x, y = center[0] * CELLS_PER_TILE - cells.x, center[1] * CELLS_PER_TILE - cells.y
     if not wet[int(y), int(x)]:

@@ -9,14 +9,14 @@ from procgen import kernels
 from procgen.kernels.ripple_numpy import AROUND, SECTOR
 from procgen.units import BLOCK_CELLS, BLOCK_TILES, Doubles, Floats, Ints, Rect, Tile, spans, square
 from procgen.water.bed import Bed
-from procgen.water.pool import CALM, Pool
+from procgen.water.pool import ASLEEP, BlockPool
 from procgen.water.rules import Heights, Rule, WaveRule
 
 THRESHOLD = 1e-3  # standard drops; a block with nothing higher falls asleep
 CEILING = 1000  # standard drops; sources alone could push undamped water this high
 MOST_BLOCKS = 1024  # of 23 kB each
 EVICTED_SHARE = 16  # a full pool frees one slot in this many
-FARTHER = 4.0  # tiles outside every view at which a block counts for a quarter
+PRIORITY_FALLOFF = 4.0  # tiles outside every view at which a block counts for a quarter
 
 _TOWARD = {-1: slice(0, 1), 0: slice(None), 1: slice(-1, None)}
 
@@ -37,11 +37,11 @@ class Surface:
     ) -> None:
         self.bed = bed
         self.rule = rule
-        self.pool = Pool(capacity, rule.dtype)
+        self.pool = BlockPool(capacity, rule.dtype)
         self.views: list[Rect] = []
         self.version = 0
         self._threshold = threshold
-        self._since_sweep = 0
+        self._unchecked_steps = 0
         self._halos_stale = False
 
     def step(self) -> None:
@@ -50,16 +50,16 @@ class Surface:
         for _ in range(self.rule.substeps):
             if not pool:
                 return
-            self._mend_halos()
+            self._refresh_halos()
             used = pool.used
             links, even = pool.links[:, used], pool.even[used]
             self.rule.step(pool.current[used], pool.previous[used], links, even)
             pool.current, pool.previous = pool.previous, pool.current
             pool.fill_halos(pool.current)
             self.version += 1
-            self._since_sweep += 1
-            if self._since_sweep == SECTOR:
-                self._sweep()
+            self._unchecked_steps += 1
+            if self._unchecked_steps == SECTOR:
+                self._sleep_and_wake()
 
     def add(self, cells: Rect, change: Doubles) -> None:
         """Raise a rectangle of cells, without setting them in motion. Land must get 0."""
@@ -75,7 +75,7 @@ class Surface:
                 pool.previous[slot, rows, columns] += share
                 pool.peaks[slot] += peak
                 if pool.peaks[slot] > CEILING:
-                    self._cap(slice(slot, slot + 1))
+                    self._clamp(slice(slot, slot + 1))
         self._changed()
 
     def heights(self, cells: Rect) -> Floats:
@@ -101,12 +101,12 @@ class Surface:
             slots: The slot to read each from.
             corner: Each one's lower-left cell in its block, as ``[(x, y), n]``, from −1 to 31.
         """
-        self._mend_halos()
+        self._refresh_halos()
         where = slots, corner[1] + [[[1]], [[2]]], corner[0] + [[1], [2]]
         scale = np.float64(1 / self.rule.unit)
         return self.pool.current[where] * scale, self.pool.previous[where] * scale
 
-    def reshape_bed(self, changed: Iterable[Rect] | None) -> None:
+    def refresh_bed(self, changed: Iterable[Rect] | None) -> None:
         """Follow the bed where it changed, in rectangles of cells, or everywhere."""
         if changed is None:
             slots = set(self.pool.slots.values())
@@ -114,20 +114,20 @@ class Surface:
             slots = {slot for cells in changed for slot in self._slots_under(cells.grown(1))}
         self.pool.dry[:] = False
         if slots:
-            self._link(sorted(slots))
+            self._set_links(sorted(slots))
             self._changed()
-            self._sweep()  # a new canal may lead into a block that was dry
+            self._sleep_and_wake()  # a new canal may lead into a block that was dry
 
     def change_rule(self, rule: Rule) -> None:
-        """Take up a rule, whose links `reshape_bed` must then set.
+        """Take up a rule, whose links `refresh_bed` must then set.
 
         Ripples carry on under a rule of the same kind. To another kind the two buffers mean
         something else, so the surface goes level.
         """
         old, self.rule = self.rule, rule
         if type(rule) is not type(old) or rule.dtype is not old.dtype:
-            self.pool = Pool(self.pool.capacity, rule.dtype)
-            self._since_sweep = 0
+            self.pool = BlockPool(self.pool.capacity, rule.dtype)
+            self._unchecked_steps = 0
             self._changed()
         elif isinstance(rule, WaveRule) and isinstance(old, WaveRule) and rule.speed < old.speed:
             # Slow the cells down too, or their momentum would pile up into far higher waves.
@@ -141,7 +141,7 @@ class Surface:
         self.version += 1
         self._halos_stale = True
 
-    def _mend_halos(self) -> None:
+    def _refresh_halos(self) -> None:
         if self._halos_stale:
             self.pool.fill_halos(self.pool.current)
             self.pool.fill_halos(self.pool.previous)
@@ -165,11 +165,11 @@ class Surface:
         if not asleep:
             return
         if len(pool) + len(asleep) > pool.capacity:
-            worth = self._worth(pool.places[pool.used], pool.peaks[pool.used])
-            worth[[pool.slots[block] - 1 for block in blocks if block in pool.slots]] = np.inf
-            self._sleep(np.argsort(worth)[: len(asleep) + pool.capacity // EVICTED_SHARE] + 1)
+            priority = self._priority(pool.places[pool.used], pool.peaks[pool.used])
+            priority[[pool.slots[block] - 1 for block in blocks if block in pool.slots]] = np.inf
+            self._sleep(np.argsort(priority)[: len(asleep) + pool.capacity // EVICTED_SHARE] + 1)
         slots = [pool.add(block) for block in asleep[: pool.capacity - len(pool)]]
-        self._link(slots)
+        self._set_links(slots)
         self._halos_stale = True
 
     def _sleep(self, slots: Ints) -> None:
@@ -177,7 +177,7 @@ class Surface:
             self.pool.remove(slot)
             self._changed()
 
-    def _link(self, slots: list[int]) -> None:
+    def _set_links(self, slots: list[int]) -> None:
         """Set the slots' weights from the bed, and level whatever is land."""
         pool = self.pool
         depths = np.array([self.bed.block_depths(pool.block_in(slot)) for slot in slots])
@@ -187,22 +187,22 @@ class Surface:
         pool.current[slots] *= depths > 0
         pool.previous[slots] *= depths > 0
 
-    def _sweep(self) -> None:
+    def _sleep_and_wake(self) -> None:
         """Put quiet blocks to sleep, and wake those that ripples are about to enter."""
         pool = self.pool
-        self._since_sweep = 0
+        self._unchecked_steps = 0
         edges = _edge_peaks(self._measure())
         np.maximum.at(pool.peaks, pool.around[pool.used].T.ravel(), edges.ravel())
         arriving = self._arriving(edges)
         self._sleep(np.flatnonzero(pool.peaks[pool.used] <= self._threshold) + 1)
-        admitted = self._admit(arriving)
+        admitted = self._choose_to_wake(arriving)
         self._wake(admitted)
         pool.peaks[[pool.slots[block] for block in admitted]] = [arriving[b] for b in admitted]
 
     def _arriving(self, edges: Doubles) -> dict[Tile, float]:
         """The sleeping blocks of water that ripples are near, and how high those ripples are."""
         pool = self.pool
-        asleep = (pool.around[pool.used] == CALM) & ~pool.dry[pool.used]
+        asleep = (pool.around[pool.used] == ASLEEP) & ~pool.dry[pool.used]
         arriving: dict[Tile, float] = {}
         for index, side in np.argwhere(asleep & (self._threshold < edges.T)).tolist():
             x, y = pool.block_in(index + 1)
@@ -222,16 +222,16 @@ class Surface:
         sectors: Doubles = peaks.transpose(1, 2, 0).astype(np.float64, order="C") / unit
         pool.peaks[pool.used] = sectors.max(axis=(0, 1))
         if sectors.max() > CEILING:
-            self._cap(pool.used)
+            self._clamp(pool.used)
         return sectors
 
-    def _cap(self, slots: slice) -> None:
+    def _clamp(self, slots: slice) -> None:
         limit = CEILING * self.rule.unit
         for buffer in self.pool.current[slots], self.pool.previous[slots]:
             np.clip(buffer, -limit, limit, out=buffer)
 
-    def _admit(self, arriving: dict[Tile, float]) -> list[Tile]:
-        """Choose which blocks to wake, putting to sleep any of less worth that are in the way."""
+    def _choose_to_wake(self, arriving: dict[Tile, float]) -> list[Tile]:
+        """Choose which blocks to wake, putting any of lower priority to sleep to make room."""
         pool, blocks = self.pool, list(arriving)
         count = len(pool)
         excess = count + len(blocks) - pool.capacity
@@ -239,12 +239,12 @@ class Surface:
             return blocks
         places = np.concatenate([pool.places[pool.used], blocks])
         peaks = np.concatenate([pool.peaks[pool.used], list(arriving.values())])
-        order = np.argsort(self._worth(places, peaks))
+        order = np.argsort(self._priority(places, peaks))
         losers, winners = order[:excess], order[excess:]
         self._sleep(losers[losers < count] + 1)
         return [blocks[index - count] for index in winners[winners >= count]]
 
-    def _worth(self, places: Ints, peaks: Doubles) -> Doubles:
+    def _priority(self, places: Ints, peaks: Doubles) -> Doubles:
         """How much blocks would be missed: the higher and the nearer to a view, the more."""
         if not self.views:
             return peaks.copy()
@@ -254,7 +254,7 @@ class Surface:
             for view in self.views
         ]
         outside: Doubles = np.maximum(np.min(gaps, axis=0), 0)
-        return peaks / (1 + outside / FARTHER) ** 2
+        return peaks / (1 + outside / PRIORITY_FALLOFF) ** 2
 
 
 def _edge_peaks(sectors: Doubles) -> Doubles:

@@ -6,20 +6,24 @@ from typing import Literal, NamedTuple
 from procgen.units import WORLD_LIMIT, Point
 from procgen.water.clock import Clock
 from procgen.water.floaters import Floater, FloaterRegistry
-from procgen.water.sources import DROP_RADIUS, Sources, Splash
+from procgen.water.sources import DROP_RADIUS, RippleSources, Splash
 
 Kind = Literal["stone", "skipping", "floating"]
 State = Literal["flying", "sinking", "sunk", "floating", "landed"]
 
 GRAVITY = 20.0  # tiles a second squared
-CLIMBS = {"stone": 0.7, "skipping": 0.25, "floating": 0.9}  # upward over forward speed, at release
+LAUNCH_SLOPES = {
+    "stone": 0.7,
+    "skipping": 0.25,
+    "floating": 0.9,
+}  # upward over forward speed, at release
 SHORTEST_FLIGHT = 0.2  # seconds
 SLOWEST_THROW, FASTEST_THROW = 1e-6, 100.0  # tiles a second
-LARGEST = 100.0  # the size past which a splash grows no more
+MAX_SIZE = 100.0  # the size past which a splash grows no more
 STANDARD_SPEED = 2.5  # tiles a second at which a stone of size 1 would make a standard drop
 SKIP_SPEED = 7.5  # tiles a second; a flat stone that is slower goes under
 SKIP_LOSS = 0.14  # the part of its speed that a skip takes
-SKIP_CLIMB = 0.14
+SKIP_SLOPE = 0.14
 SKIP_SPLASH = 0.35  # of a plunge's strength
 SKIP_WIDTH = 0.7  # of a plunge's radius
 FLOAT_SPLASH = 0.6  # of a plunge's strength
@@ -67,7 +71,7 @@ class Thrown:
         clock: Clock,
     ) -> None:
         self.kind = kind
-        self.size = min(size, LARGEST)
+        self.size = min(size, MAX_SIZE)
         self.skips = 0
         self.floater: Floater | None = None
         self._clock = clock
@@ -76,7 +80,7 @@ class Thrown:
         if speed and distance:
             duration = max(distance / min(max(speed, SLOWEST_THROW), FASTEST_THROW), 1e-6)
         else:
-            duration = max(math.sqrt(2 * distance * CLIMBS[kind] / GRAVITY), SHORTEST_FLIGHT)
+            duration = max(math.sqrt(2 * distance * LAUNCH_SLOPES[kind] / GRAVITY), SHORTEST_FLIGHT)
         self._arc = Arc(start, target, clock.now, duration)
 
     @property
@@ -112,18 +116,18 @@ class Thrown:
     def _landing(self) -> float:
         return self._arc.began + self._arc.duration
 
-    def _step(self, sources: Sources, floaters: FloaterRegistry) -> bool:
+    def _step(self, sources: RippleSources, floaters: FloaterRegistry) -> bool:
         """Catch up with the clock. Returns whether there is more to come."""
         time = self._clock.time + 1e-9  # rounding must not decide on which step it lands
         if self._state == "flying" and time >= self._landing:
-            self._come_down(sources)
+            self._hit_surface(sources)
             if self.kind == "floating":
                 self.floater = floaters.add(*self._arc.end, FLOAT_RADIUS * self.size, fallen=True)
         if self._state == "sinking" and time >= self._landing + SINK_TIME:
             self._state = "sunk"
         return self._state in ("flying", "sinking")
 
-    def _come_down(self, sources: Sources) -> None:
+    def _hit_surface(self, sources: RippleSources) -> None:
         arc = self._arc
         impact = math.hypot(arc.speed, GRAVITY * arc.duration / 2)
         strength = self.size * math.sqrt(impact / STANDARD_SPEED)
@@ -146,7 +150,7 @@ class Thrown:
 
     def _skip(self) -> None:
         start, end, _, flown = self._arc
-        duration = 2 * self._arc.speed * (1 - SKIP_LOSS) * SKIP_CLIMB / GRAVITY
+        duration = 2 * self._arc.speed * (1 - SKIP_LOSS) * SKIP_SLOPE / GRAVITY
         onward = (1 - SKIP_LOSS) * duration / flown
         x, y = (
             min(max(b + (b - a) * onward, -WORLD_LIMIT), WORLD_LIMIT)

@@ -12,9 +12,9 @@ from procgen.water.floaters import Floater, FloaterRegistry
 from procgen.water.movers import Mover, point
 from procgen.water.rain import Rain
 from procgen.water.rules import rule_for
-from procgen.water.sources import DROP_RADIUS, Sources, Splash
+from procgen.water.sources import DROP_RADIUS, RippleSources, Splash
 from procgen.water.surface import Surface
-from procgen.water.thrown import CLIMBS, Kind, Thrown
+from procgen.water.thrown import LAUNCH_SLOPES, Kind, Thrown
 from procgen.world import World, shoreline
 
 MAX_HEIGHTS_TILES = 1024 * 1024  # in one call to `heights`: 256 MiB of cells
@@ -38,7 +38,7 @@ class Water:
         self._revision = world.revision
         self._clock = Clock()
         self._surface = Surface(Bed(world), rule_for(world.config.water))
-        self._sources = Sources(self._surface, self._clock)
+        self._sources = RippleSources(self._surface, self._clock)
         self._rain = Rain(derive(world.seed, "rain"))
         self._fleet = FloaterRegistry(self._surface, self._follow_world)
         self._movers: dict[Mover, None] = {}  # ordered sets
@@ -196,8 +196,8 @@ class Water:
             size: Scales the splash.
             speed: Tiles a second over the ground, up to 100. By default a longer throw is harder.
         """
-        if kind not in CLIMBS:
-            raise ValueError(f"kind must be one of {', '.join(CLIMBS)}; got {kind!r}")
+        if kind not in LAUNCH_SLOPES:
+            raise ValueError(f"kind must be one of {', '.join(LAUNCH_SLOPES)}; got {kind!r}")
         size = above_zero("size", size)
         speed = None if speed is None else above_zero("speed", speed)
         ends = point(*pair("start", start)), point(*pair("target", target))
@@ -248,11 +248,11 @@ class Water:
         if changed is not None:
             tiles = [rect.grown(shoreline.REACH) for rect in changed]
             cells = [rect.scaled(CELLS_PER_TILE) for rect in tiles]
-        self._surface.bed.forget(tiles)
+        self._surface.bed.invalidate(tiles)
         if changed is None:
             self._surface.change_rule(rule_for(self._world.config.water))
-        self._surface.reshape_bed(cells)
-        self._fleet.reshape_bed(tiles)
+        self._surface.refresh_bed(cells)
+        self._fleet.refresh_bed(tiles)
 
 
 def _checked_view(tiles: Iterable[int]) -> Rect:

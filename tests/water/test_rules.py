@@ -11,7 +11,7 @@ from procgen import Water
 from procgen.units import CELLS_PER_TILE, Rect
 from procgen.water.clock import Clock
 from procgen.water.rules import WaveRule
-from procgen.water.sources import Sources
+from procgen.water.sources import RippleSources
 from procgen.world.shoreline import cell_depths
 from tests.water import plain
 from tests.water.scenes import DEEP, SHALLOW, centers, drawn, lake, run, sample, sea, surface_of
@@ -32,7 +32,7 @@ def crest(heights, angle=0.0):
 
 def dropped(world, rule, center=(0, 0), radius=0.75, **options):
     surface = surface_of(world, rule, **options)
-    Sources(surface, Clock()).drop(center, 1, radius)
+    RippleSources(surface, Clock()).drop(center, 1, radius)
     return surface
 
 

@@ -9,7 +9,7 @@ from procgen.units import CELLS_PER_TILE, Rect
 from procgen.water import bed
 from procgen.water.clock import Clock
 from procgen.water.rules import WaveRule
-from procgen.water.sources import Sources
+from procgen.water.sources import RippleSources
 from procgen.water.surface import THRESHOLD
 from procgen.world.shoreline import cell_depths
 from tests.water.scenes import DEEP, drawn, lake, run, sea, surface_of
@@ -25,7 +25,7 @@ def against_dense(threshold, steps):
     for step in range(steps):
         for surface in sparse, dense:
             if step in (0, 13, 70):
-                Sources(surface, Clock()).drop((step / 9 - 2.1, 1.9), 1, 0.75)
+                RippleSources(surface, Clock()).drop((step / 9 - 2.1, 1.9), 1, 0.75)
             surface.step()
         if step == 3:
             assert len(sparse.pool) < len(dense.pool) / 4
@@ -97,9 +97,9 @@ def test_a_full_pool_drops_what_is_far_from_the_views_and_stays_sound():
     surface.views = [Rect(-4, -4, 8, 8)]
     alone = surface_of(sea(), DEFAULT)
     for each in surface, alone:
-        Sources(each, Clock()).drop((0, 0), 1, 0.75)
+        RippleSources(each, Clock()).drop((0, 0), 1, 0.75)
     for step in range(60):
-        Sources(surface, Clock()).drop((60 + step % 10 * 9, 40), 1, 0.75)
+        RippleSources(surface, Clock()).drop((60 + step % 10 * 9, 40), 1, 0.75)
         surface.step()
         alone.step()
         pool = surface.pool
@@ -113,7 +113,7 @@ def test_a_full_pool_drops_what_is_far_from_the_views_and_stays_sound():
 
 def test_with_no_views_a_full_pool_drops_the_faintest():
     surface = surface_of(sea(), DEFAULT, capacity=3)
-    sources = Sources(surface, Clock())
+    sources = RippleSources(surface, Clock())
     for x, strength in (2, 3), (22, 0.1), (42, 2):
         sources.drop((x, 2), strength, 0.5)
     for _ in range(8):
@@ -127,7 +127,7 @@ def test_the_cache_of_depths_is_bounded(monkeypatch):
     cache = bed.Bed(drawn(lambda x, y: DEEP * (y < 4)))
     assert all(cache.depth_at(16 * x, 0) == 1 for x in range(12))
     assert len(cache._patches) == 5  # of shore
-    cache.forget([Rect(16 * 11 + 8, 0, 1, 1)])
+    cache.invalidate([Rect(16 * 11 + 8, 0, 1, 1)])
     assert not any(cache.depth_at(16 * x, 40) for x in range(20))
     assert len(cache._patches) == 24  # dry land takes next to no room
 
