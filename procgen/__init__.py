@@ -4,8 +4,8 @@ TYPE_CHECKING = False  # as in typing, which is slow to import
 
 if TYPE_CHECKING:  # PyInstaller follows these too
     from procgen.config import Config, load_config
-    from procgen.config.biomes import Biome
     from procgen.config.copies import copy_config
+    from procgen.config.model import Biome
     from procgen.config.presets import preset_names
     from procgen.display import open_window
     from procgen.errors import ConfigError, ProcgenError, SaveError
@@ -18,7 +18,7 @@ else:
     # Each name is imported at its first use, so that the command is running before NumPy loads.
     _HOMES = {
         "config": ("Config", "load_config"),
-        "config.biomes": ("Biome",),
+        "config.model": ("Biome",),
         "config.copies": ("copy_config",),
         "config.presets": ("preset_names",),
         "display": ("open_window",),

@@ -5,7 +5,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from procgen.art import Art, draw_sprite, variant_count
-from procgen.config.sprites import BUILT_IN_SPRITES, ObjectLook
+from procgen.config.look import BUILT_IN_SPRITES, ObjectLook
 
 OUTPUT = Path(__file__).resolve().parent.parent / "docs" / "images" / "art.png"
 WIDTH = 2000  # pixels, before the sheet is shrunk

@@ -25,7 +25,7 @@ from procgen.arcade.spray import Spray
 from procgen.arcade.sprites import Cast, Throw, check_sprite
 from procgen.arcade.view import View
 from procgen.checks import above_zero, at_least_zero
-from procgen.config.biomes import Biome
+from procgen.config.model import Biome
 from procgen.errors import ConfigError
 from procgen.units import Point, Tile
 from procgen.water import Thrown, Water

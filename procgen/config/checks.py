@@ -3,14 +3,19 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 
-from procgen.config import dependencies
-from procgen.config.biomes import Biome
-from procgen.config.features import ObjectRule, Placed, Structure
-from procgen.config.fields import Bounds, Conditional, ExternalField, NoiseField, noise_for
+from procgen.config.fields import (
+    Bounds,
+    Conditional,
+    ExternalField,
+    NoiseField,
+    in_order,
+    noise_for,
+    placed_fields,
+)
 from procgen.config.formula import COORDINATES, Formula
 from procgen.config.keys import Share
 from procgen.config.limits import MAX_BIOMES, MAX_FIELDS
-from procgen.config.model import Config
+from procgen.config.model import Biome, Config, ObjectRule, Placed, Structure
 from procgen.config.nodes import Items, Node, Scalar, Table, Trail, follow, part_of
 from procgen.config.report import At, Report
 from procgen.config.shapes import folded
@@ -50,7 +55,7 @@ class _Checker:
         self.config = config
         self.tree = tree
         self.report = report
-        self.placed = dependencies.placed_fields(config.fields)
+        self.placed = placed_fields(config.fields)
         self.names: dict[str, Collection[str]] = {
             "field": config.fields,
             "biome": dict.fromkeys(biome.name for biome in config.biomes),
@@ -119,7 +124,7 @@ class _Checker:
                     noise_for(field, 0)
                 except ValueError as error:
                     self.fail(trail, f"{str(error).rstrip('.')}.", self.key(trail))
-        for circle in dependencies.in_order(self.config.fields)[1]:
+        for circle in in_order(self.config.fields)[1]:
             way = " -> ".join(circle)
             self.fail(("fields", circle[0]), f"it depends on itself, in a circle: {way}. Break it.")
 

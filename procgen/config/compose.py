@@ -1,12 +1,16 @@
-"""Builds the tree of nodes, from YAML text, within the limits.
+"""Builds the tree of nodes, from YAML text or from Python data, within the limits.
 
 No scalar is given a type here. YAML's guesses are often wrong (``001122`` is a color, and ``no``
 a name), so each keeps its text until its key says what it is.
 """
 
+import math
+import numbers
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from decimal import Decimal
 from typing import Any, NamedTuple, NoReturn
 
 import yaml
@@ -220,3 +224,40 @@ class _Composer:
 
     def stop(self, node: Node, message: str) -> NoReturn:
         self.report.stop(node.problem(message))
+
+
+def compose_data(data: Mapping[Any, Any], report: Report) -> Node:
+    """The tree of a config that is given as Python data, to be checked just as a file's is."""
+    count = 0
+
+    def build(value: Any, depth: int) -> Node:
+        nonlocal count
+        count += 1
+        if count > MAX_NODES:
+            report.stop(Problem(TOO_MANY))
+        if not isinstance(value, Mapping | list | tuple):
+            return _scalar(value, report)
+        if depth >= MAX_NESTING:
+            report.stop(Problem(TOO_DEEP))
+        if not isinstance(value, Mapping):
+            return Items([build(item, depth + 1) for item in value])
+        count += len(value)
+        return Table([Pair(_scalar(k, report), build(v, depth + 1)) for k, v in value.items()])
+
+    return build(data, 0)
+
+
+def _scalar(value: Any, report: Report) -> Scalar:
+    if isinstance(value, str | os.PathLike):
+        return Scalar(os.fsdecode(value), '"')
+    if value is None:
+        return Scalar("null")
+    if type(value).__name__ == "bool":  # NumPy's too
+        return Scalar("true" if value else "false")
+    if isinstance(value, numbers.Integral):
+        return Scalar(f"{Decimal(int(value)):f}")  # str() refuses very long integers
+    if not isinstance(value, numbers.Real):
+        fix = "Use text, numbers, lists and mappings."
+        report.stop(Problem(f"a config cannot hold a value of type {type(value).__name__}. {fix}"))
+    number = float(value)
+    return Scalar(repr(number) if math.isfinite(number) else f".{abs(number)}")

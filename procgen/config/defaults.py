@@ -4,14 +4,10 @@ import colorsys
 import zlib
 from dataclasses import replace
 
-from procgen.config.biomes import Biome
-from procgen.config.dependencies import in_order
-from procgen.config.features import ObjectRule
-from procgen.config.fields import NoiseField
-from procgen.config.frozen import FrozenMap
-from procgen.config.keys import Color
-from procgen.config.model import Config
-from procgen.config.sprites import BUILT_IN_SPRITES
+from procgen.config.fields import NoiseField, in_order
+from procgen.config.keys import Color, FrozenMap
+from procgen.config.look import BUILT_IN_SPRITES
+from procgen.config.model import Biome, Config, ObjectRule
 
 DEFAULT_ELEVATION = NoiseField(noise="perlin", scale=96.0, octaves=5)
 WATER_HUES = (0.53, 0.62)  # turns of the color wheel: cyan to blue

@@ -1,14 +1,17 @@
-"""How a config key is declared.
+"""How a config key is declared, and the types of its values.
 
 A key is a dataclass field. Its annotation says how its text is read, and `key` gives its default,
 its range and its line of help. The loader, the JSON Schema and the reference page are all made
 from these declarations, so a new key needs one line and no other change.
 """
 
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import MISSING, dataclass, field
-from typing import Any, NamedTuple, NewType
+from typing import Any, NamedTuple, NewType, TypeVar
 
 REQUIRED: Any = MISSING
+
+V = TypeVar("V")
 
 
 class Color(NamedTuple):
@@ -33,6 +36,28 @@ ImagePath = NewType("ImagePath", str)
 
 A path that starts with one of arcade's handles, such as ``:resources:``, is kept as it is.
 """
+
+
+class FrozenMap(Mapping[str, V]):
+    """A read-only mapping from names that, unlike ``MappingProxyType``, hashes and pickles."""
+
+    def __init__(self, items: Mapping[str, V] | Iterable[tuple[str, V]] = ()) -> None:
+        self._items = dict(items)
+
+    def __getitem__(self, name: str) -> V:
+        return self._items[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._items)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._items))
+
+    def __repr__(self) -> str:
+        return repr(self._items)
 
 
 def key(default: Any, doc: str, low: float | None = None, high: float | None = None) -> Any:

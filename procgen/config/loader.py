@@ -13,8 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from procgen.config.checks import check, check_counts
-from procgen.config.compose import compose_text
-from procgen.config.data import compose_data
+from procgen.config.compose import compose_data, compose_text
 from procgen.config.defaults import completed, with_elevation
 from procgen.config.limits import MAX_FILES
 from procgen.config.merge import merge

@@ -7,7 +7,7 @@ or ``before``, ``after`` and ``remove``. What has the wrong form is passed on fo
 
 from dataclasses import replace
 
-from procgen.config.biomes import Biome
+from procgen.config.model import Biome
 from procgen.config.nodes import Items, Node, Pair, Scalar, Table, name_of
 from procgen.config.report import At, Mistake
 from procgen.config.scalars import is_flag, read_flag

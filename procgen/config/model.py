@@ -1,16 +1,95 @@
-"""A whole config: frozen, checked, and with every default filled in."""
+"""A whole config, and the rules in it: frozen, checked, and with every default filled in."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, Literal
 
-from procgen.config.biomes import Biome
-from procgen.config.features import ObjectRule, Rivers, Structure
-from procgen.config.fields import Field
-from procgen.config.frozen import FrozenMap
-from procgen.config.keys import REQUIRED, key
-from procgen.config.look import Look
-from procgen.config.water import WaterSettings
+from procgen.config.fields import Conditional, Field
+from procgen.config.keys import REQUIRED, FrozenMap, key
+from procgen.config.look import BiomeLook, Look, ObjectLook
+
+
+@dataclass(frozen=True, kw_only=True)
+class Biome(BiomeLook, Conditional):
+    """A kind of ground. A tile gets the first natural biome whose conditions all hold."""
+
+    name: str = key(REQUIRED, "Unique among biomes, objects and structures.")
+    natural: bool = key(True, "False: only rivers, structures and edits place it.")
+    symbol: str = key(None, "Its character in text maps. Default: the name's initial.")
+    water: bool = key(False, "It is water, and ripples.")
+    depth: float = key(1.0, "Water: its depth. Waves are slower in the shallows.", 0, 1)
+    solid: bool = key(False, "It stops walkers. Solid water stops neither boats nor sight.")
+    speed: float = key(1.0, "How fast a walker crosses it; paths prefer fast ground.", 0.01, 100)
+    properties: Mapping[str, Any] = key(FrozenMap(), "The game's own data, passed through.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rivers:
+    """Rivers, which run down the valleys of ``elevation`` to standing water."""
+
+    biome: str = key(REQUIRED, "The water biome that fills the channels.")
+    bank: str | None = key(None, "A biome to line the channels with.")
+    spacing: int = key(14, "Tiles between bends. Rivers run for up to 40 times this.", 8, 64)
+    catchment: int = key(16, "Squares of side `spacing` that must drain to make a river.", 2, 1000)
+    width: float = key(2.4, "Width at a spring, in tiles.", 2, 16)
+    max_width: float = key(8.0, "The widest that a river grows, in tiles.", 2, 16)
+    meander: float = key(0.7, "How much the channels wind.", 0, 1)
+    current: float = key(1.2, "Speed of the flow in midstream, in tiles a second.", 0, 20)
+    salt: str = key("rivers", "Picks the random pattern.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Placed(Conditional):
+    """A rule that scatters something over some biomes."""
+
+    name: str = key(REQUIRED, "Unique among biomes, objects and structures.")
+    biomes: tuple[str, ...] | None = key(None, "Where it stands. Default: all open, natural land.")
+    salt: str | None = key(None, "Picks the random pattern. Default: the name.")
+    properties: Mapping[str, Any] = key(FrozenMap(), "The game's own data, passed through.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ObjectRule(ObjectLook, Placed):
+    """A thing that stands on one tile: a tree, a rock, a flower."""
+
+    natural: bool = key(True, "False: only structures and edits place it.")
+    spacing: float = key(3.0, "The least distance between two of them, in tiles.", 1, 256)
+    density: float | str | Mapping[str, float] = key(
+        1.0, "The fraction kept: a number, a field's name, or a number for each biome.", 0, 1
+    )
+    solid: bool = key(False, "It stops walkers.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stamp:
+    """What one character of a layout puts on its tile."""
+
+    biome: str | None = key(None, "The biome to lay. Default: the ground stays.")
+    object: str | None = key(None, "The object to stand there.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Structure(Placed):
+    """A building or landmark, stamped from a text layout."""
+
+    layout: str = key(REQUIRED, "Rows of text, north first. `.` is bare ground; a space, a gap.")
+    legend: Mapping[str, Stamp] = key(FrozenMap(), "What each character of the layout puts down.")
+    spacing: int = key(160, "Side of the squares that each get at most one, in tiles.", 8, 65536)
+    density: float = key(1.0, "The fraction of those squares that try for one.", 0, 1)
+    turn: bool = key(True, "Turn and mirror each one at random.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class WaterSettings:
+    """How ripples travel and fade."""
+
+    rule: Literal["wave", "classic"] = key("wave", "Round, lapping waves, or the classic pond.")
+    speed: float = key(2.6, "Speed of ripples at depth 1, in tiles a second.", 0.1, 20)
+    half_life: float = key(1.1, "Seconds in which long waves lose half their height.", 0.05, 60)
+    neighbors: Literal[4, 8] = key(8, "Classic rule: how many neighbors a cell has.")
+    damping: float | None = key(None, "Classic rule: what is left after each step.", 0.01, 1)
+    shift: int | None = key(None, "Classic rule: damp integers by this bit shift instead.", 1, 15)
 
 
 @dataclass(frozen=True, kw_only=True)

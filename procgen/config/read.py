@@ -13,9 +13,7 @@ from typing import Any
 from procgen.config import scalars
 from procgen.config.formula import Formula
 from procgen.config.formula_parser import FormulaError
-from procgen.config.frozen import FrozenMap
-from procgen.config.images import read_image, read_sprite
-from procgen.config.keys import REQUIRED, Color, Share
+from procgen.config.keys import REQUIRED, Color, FrozenMap, Share
 from procgen.config.merge import PLACING
 from procgen.config.nodes import Items, Node, Scalar, Table, name_of, part_of
 from procgen.config.report import At, Mistake
@@ -134,9 +132,9 @@ def _leaf(leaf: Leaf, node: Scalar, at: At) -> Any:
         case Leaf.FORMULA:
             return _formula(node, at)
         case Leaf.IMAGE:
-            return read_image(node, at.report)
+            return scalars.read_image(node, at.report)
         case Leaf.SPRITE:
-            return read_sprite(node, at.report)
+            return scalars.read_sprite(node, at.report)
         case Leaf.LAYOUT:
             return _layout(node)
     return _FROM_TEXT[leaf](node.text)

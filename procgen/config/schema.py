@@ -11,6 +11,7 @@ from typing import Any
 from procgen.config.dump import to_plain
 from procgen.config.keys import REQUIRED
 from procgen.config.limits import MAX_BIOMES, MAX_FIELDS
+from procgen.config.look import BUILT_IN_SPRITES
 from procgen.config.merge import EXTENDS, PLACING
 from procgen.config.model import Config
 from procgen.config.presets import preset_names
@@ -27,7 +28,6 @@ from procgen.config.shapes import (
     Shape,
     record_of,
 )
-from procgen.config.sprites import BUILT_IN_SPRITES
 
 Schema = dict[str, Any]
 

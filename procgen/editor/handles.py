@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from procgen.config.biomes import Biome
 from procgen.config.dump import to_plain
 from procgen.config.fields import Bounds
 from procgen.config.keys import Color, Share, Threshold
-from procgen.config.model import Config
+from procgen.config.model import Biome, Config
 from procgen.editor.preview import Landscape
 from procgen.editor.trails import Trail
 

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from procgen.config.frozen import FrozenMap
+from procgen.config.keys import FrozenMap
 from procgen.config.model import Config
 
 Trail = tuple[str, ...]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from procgen.config.biomes import Biome
+from procgen.config.model import Biome
 from procgen.export.extent import Extent
 from procgen.export.ramp import RAMP
 from procgen.export.shading import Pixels

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from procgen import art
-from procgen.config.features import ObjectRule
+from procgen.config.model import ObjectRule
 from procgen.export.shading import Pixels
 from procgen.kernels.hashing import hash2
 from procgen.terrain.area import Area, Objects

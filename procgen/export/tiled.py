@@ -11,8 +11,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from procgen.config.biomes import Biome
-from procgen.config.features import ObjectRule
+from procgen.config.model import Biome, ObjectRule
 from procgen.export.extent import Extent
 from procgen.export.files import replacing
 from procgen.export.marks import scaled_art

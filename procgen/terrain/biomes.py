@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from procgen.config.biomes import Biome
+from procgen.config.model import Biome
 from procgen.terrain.thresholds import Limit, Thresholds
 from procgen.units import BiomeIds, Bools, Floats
 

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from procgen.config.fields import NoiseField, noise_for
 from procgen.config.formula import Formula
-from procgen.config.frozen import FrozenMap
+from procgen.config.keys import FrozenMap
 from procgen.config.model import Config
 from procgen.noise import Noise
 from procgen.noise.seeds import derive

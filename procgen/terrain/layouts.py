@@ -8,8 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from procgen.config.features import Stamp, Structure
-from procgen.config.model import Config
+from procgen.config.model import Config, Stamp, Structure
 from procgen.terrain.objects import NOTHING, Kinds
 from procgen.units import BiomeIds, Bools, Ints, Rect
 

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from procgen.config.features import ObjectRule, Placed
-from procgen.config.model import Config
+from procgen.config.model import Config, ObjectRule, Placed
 from procgen.noise.seeds import derive
 from procgen.terrain.area import Objects
 from procgen.terrain.scatter import Scatter

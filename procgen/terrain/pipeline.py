@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from procgen.config.frozen import FrozenMap
+from procgen.config.keys import FrozenMap
 from procgen.config.model import Config
 from procgen.terrain.area import Area, Objects
 from procgen.terrain.fields import FieldFunction, Fields

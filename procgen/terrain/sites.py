@@ -9,8 +9,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from procgen.config.features import Structure
-from procgen.config.model import Config
+from procgen.config.model import Config, Structure
 from procgen.kernels.hashing import hash2
 from procgen.noise.seeds import derive
 from procgen.terrain.ground import NaturalGround

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from procgen import kernels
-from procgen.config.water import WaterSettings
+from procgen.config.model import WaterSettings
 from procgen.units import CELLS_PER_TILE, Bools, Floats
 from procgen.water.clock import STEP_TIME, STEPS_PER_SECOND
 

@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from procgen.config.features import ObjectRule, Structure
+from procgen.config.model import ObjectRule, Structure
 from procgen.terrain import Terrain
 from procgen.terrain.objects import densities, suitable_biomes
 from procgen.units import BiomeIds, Doubles, Floats, Ints, Rect, Tile, square

@@ -13,10 +13,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from procgen.config.biomes import Biome
-from procgen.config.features import ObjectRule, Structure
 from procgen.config.fields import Conditional
 from procgen.config.loader import locate_key
+from procgen.config.model import Biome, ObjectRule, Structure
 from procgen.errors import Problem
 from procgen.terrain import Terrain
 from procgen.terrain.objects import densities, suitable_biomes

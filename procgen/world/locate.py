@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from procgen.config.features import Structure
+from procgen.config.model import Structure
 from procgen.units import WORLD, Ints, Rect, Tile
 from procgen.world.names import known_name
 from procgen.world.nearest import Finder, Square, nearest, squares_outward

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from procgen.config.biomes import Biome
+from procgen.config.model import Biome
 from procgen.terrain.area import Area, Objects, WorldObject
 from procgen.units import Tile
 from procgen.world.edits import Edit

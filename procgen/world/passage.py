@@ -13,7 +13,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from procgen.config.biomes import Biome
+from procgen.config.model import Biome
 from procgen.terrain.area import Area
 from procgen.units import Bools
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from procgen.config.features import ObjectRule
+from procgen.config.model import ObjectRule
 from procgen.terrain.biomes import DESPECKLE_REACH
 from procgen.terrain.objects import densities
 from procgen.units import Bools, Rect, Tile, square

@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
-from procgen.config.biomes import Biome
+from procgen.config.model import Biome
 from procgen.errors import ProcgenError
 from procgen.terrain.area import Area
 from procgen.units import WORLD, Ints, Rect, Tile

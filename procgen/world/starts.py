@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from procgen.config.biomes import Biome
+from procgen.config.model import Biome
 from procgen.terrain.area import Area
 from procgen.units import Bools, Ints, Tile
 from procgen.world.masks import count_near, region_sizes, regions, spread

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from procgen.config.biomes import Biome
-from procgen.config.frozen import FrozenMap
+from procgen.config.keys import FrozenMap
+from procgen.config.model import Biome
 from procgen.locks import new_lock
 from procgen.terrain.area import Area, WorldObject
 from procgen.units import Rect, Tile

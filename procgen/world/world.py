@@ -9,8 +9,7 @@ from typing import Any, Self
 
 from procgen.checks import at_least_zero, in_range, shown, whole
 from procgen.config import ConfigSource, load_config
-from procgen.config.biomes import Biome
-from procgen.config.model import Config
+from procgen.config.model import Biome, Config
 from procgen.errors import ConfigError
 from procgen.locks import new_lock
 from procgen.noise.seeds import parse_seed

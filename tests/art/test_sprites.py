@@ -10,9 +10,8 @@ from PIL import Image
 
 from procgen.art import PIXELS_PER_TILE, draw_sprite, neutral_image, object_image, variant_count
 from procgen.art.canvas import Frame
-from procgen.art.catalog import DESIGNS
-from procgen.art.sprites import _paint
-from procgen.config.sprites import BUILT_IN_SPRITES, ObjectLook
+from procgen.art.sprites import DESIGNS, _paint
+from procgen.config.look import BUILT_IN_SPRITES, ObjectLook
 
 TREES = ("oak", "birch", "pine", "snowy_pine", "palm", "willow", "acacia", "jungle_tree")
 

@@ -9,7 +9,7 @@ import yaml
 
 from procgen import ConfigError, load_config
 from procgen.config import to_mapping
-from procgen.config.data import compose_data
+from procgen.config.compose import compose_data
 from procgen.config.dump import to_plain
 from procgen.config.keys import Color, ImagePath, Share, Threshold, key
 from procgen.config.presets import preset_names, preset_path

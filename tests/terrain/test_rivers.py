@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from procgen.config import load_config
-from procgen.config.features import Rivers
+from procgen.config.model import Rivers
 from procgen.terrain import Terrain
 from procgen.terrain.ground import NaturalGround
 from procgen.terrain.jobs import finish

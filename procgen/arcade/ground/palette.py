@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from procgen.config.biomes import Biome
 from procgen.config.keys import Color
-from procgen.config.model import Config
+from procgen.config.model import Biome, Config
 
 # In the order in which they lie on one another where two meet.
 PATTERNS = ("paving", "rock", "sand", "dirt", "plain", "grass", "leaves", "snow")

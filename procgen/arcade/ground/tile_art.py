@@ -14,9 +14,8 @@ from PIL import Image
 
 from procgen.arcade.ground.grid import PAGE_TEXELS
 from procgen.art import open_image
-from procgen.config.biomes import Biome
 from procgen.config.look import TransitionSet
-from procgen.config.model import Config
+from procgen.config.model import Biome, Config
 
 _SET_SIDE = 4  # pictures along the side of a transition set
 _FILTER_REACH = 2  # source pixels that a bicubic filter reads past the edge

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from procgen.art import Art, neutral_image, object_image, variant_count
+from procgen.config.look import BUILT_IN_SPRITES
 from procgen.config.model import Config
-from procgen.config.sprites import BUILT_IN_SPRITES
 
 _BUILT_IN_REACH = 3.0  # tiles from its foot that built-in art can cover, jittered and swaying
 _MAX_REACH = 64  # tiles; a taller picture appears late, but cannot make a view ask for the world

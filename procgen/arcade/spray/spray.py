@@ -11,7 +11,7 @@ from arcade.gl import BufferDescription
 
 from procgen.arcade.gpu import Shader
 from procgen.arcade.view import View
-from procgen.config.biomes import Biome
+from procgen.config.model import Biome
 from procgen.units import Doubles, Point, Rect
 from procgen.water.clock import LONGEST_FRAME
 from procgen.water.rain import RATE_TILES

@@ -10,8 +10,7 @@ from procgen.editor.handles import Handle
 from procgen.editor.session import Session
 from procgen.editor.ui import theme
 from procgen.editor.ui.panel import Panel, Target
-from procgen.editor.ui.pen import Pen
-from procgen.editor.ui.pictures import Pictures
+from procgen.editor.ui.pen import Pen, Pictures
 from procgen.units import Point
 
 MARGIN = 0.04  # of the field's range, shown beyond each end

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 
+import arcade
 from arcade import gui, key
 
 from procgen.editor.session import Session
 from procgen.editor.ui import theme
 from procgen.editor.ui.bars import StatusBar, Toolbar
-from procgen.editor.ui.dialog import QuitDialog
 from procgen.editor.ui.histogram import Histogram
 from procgen.editor.ui.lists import BiomeList, FieldList
 from procgen.editor.ui.map import Map
-from procgen.editor.ui.pen import load_fonts
+from procgen.editor.ui.panel import Panel, Target
+from procgen.editor.ui.pen import Pen, load_fonts
 from procgen.editor.ui.settings import Settings
 
 FRAME = 1 / 60  # seconds
@@ -23,6 +24,11 @@ ADVICE = (
 
 _PANS = {key.MOTION_LEFT: (1, 0), key.MOTION_RIGHT: (-1, 0), key.MOTION_UP: (0, -1)}
 _PANS[key.MOTION_DOWN] = (0, 1)
+
+DIALOG_SIZE = 400, 140
+BUTTON = 104, 30
+MARGIN = 22
+VEIL = 8, 9, 12, 170
 
 
 class EditorView(gui.UIView):
@@ -146,3 +152,50 @@ class EditorView(gui.UIView):
         self.histogram.place(0, theme.STATUS_BAR, width, theme.HISTOGRAM)
         self.status.place(0, 0, width, theme.STATUS_BAR)
         self.dialog.place(0, 0, width, height)
+
+
+class QuitDialog(Panel):
+    """Asks before unsaved edits are thrown away. It keeps the pointer from everything under it."""
+
+    def __init__(self, session: Session, close_window: Callable[[], None]) -> None:
+        super().__init__(session)
+        self.with_background(color=None)
+        self.visible = False
+        self._close_window = close_window
+
+    def cancel(self) -> None:
+        """Go back to editing."""
+        self.visible = False
+
+    def save_and_quit(self) -> None:
+        """Quit if the file can be saved, and otherwise go back to show why not."""
+        self.cancel()
+        if self.session.save():
+            self._close_window()
+
+    def state(self) -> object:
+        return None
+
+    def refresh(self) -> bool:
+        return bool(self.visible) and super().refresh()
+
+    def on_event(self, event: gui.UIEvent) -> bool | None:
+        is_modal = bool(self.visible) and isinstance(event, gui.UIMouseEvent)
+        return super().on_event(event) or is_modal
+
+    def do_render_base(self, surface: gui.Surface) -> None:
+        surface.limit(self.rect)
+        arcade.draw_lbwh_rectangle_filled(0, 0, self.width, self.height, VEIL)
+
+    def paint(self, pen: Pen) -> None:
+        (width, height), name = DIALOG_SIZE, self.session.document.path.name
+        left, top = (self.width - width) // 2, (self.height - height) // 2
+        pen.box(left - 1, top - 1, width + 2, height + 2, theme.HOVERED, 10)
+        pen.box(left, top, width, height, theme.PANEL, 9)
+        x, room = left + MARGIN, width - 2 * MARGIN
+        pen.text(x, top + 32, f"Save {name}?", size=theme.LARGE, bold=True, room=room)
+        pen.text(x, top + 57, "It has edits that are not in the file yet.", theme.DIM)
+        y, right = top + height - MARGIN - BUTTON[1] + 4, left + width - MARGIN - BUTTON[0]
+        self.button(pen, Target("discard", x, y, *BUTTON, self._close_window), "Discard")
+        self.button(pen, Target("cancel", right - BUTTON[0] - 8, y, *BUTTON, self.cancel), "Cancel")
+        self.button(pen, Target("save", right, y, *BUTTON, self.save_and_quit), "Save", "primary")

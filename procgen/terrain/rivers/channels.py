@@ -3,8 +3,7 @@
 import numpy as np
 
 from procgen import kernels
-from procgen.config.features import Rivers
-from procgen.config.model import Config
+from procgen.config.model import Config, Rivers
 from procgen.kernels.channel_math import DETAIL_BITS, EDGE, SHORTEST, Pieces
 from procgen.terrain.rivers.courses import BANK_WIDTH, PIECES, Courses
 from procgen.units import BiomeIds, Bools, Floats, Ints, Rect

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from procgen.config.features import Rivers
+from procgen.config.model import Rivers
 from procgen.terrain.rivers.drainage import Drainage
 from procgen.terrain.rivers.nodes import Nodes
 from procgen.units import Bools, Doubles, Floats, Ints, Point, Rect, Tile

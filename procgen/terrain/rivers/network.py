@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from procgen.config.features import Rivers
+from procgen.config.model import Rivers
 from procgen.noise.seeds import derive
 from procgen.terrain.jobs import Jobs, Steps
 from procgen.terrain.rivers.courses import Courses, trace
