@@ -16,7 +16,7 @@ try:
     install_debian_packages(f"{SOFTWARE_OPENGL} {FONTS} {REAL_WINDOWS}".split())
     if "--arcade-4" in sys.argv:
         sys.argv.remove("--arcade-4")
-        venv, plugins = ROOT / ".venv-arcade-4", ["-p", "tests.arcade_4"]
+        venv, plugins = ROOT / ".venv-arcade-4", ["-p", "scripts.arcade_4_plugin"]
         install("fast,test", venv=venv)
         upgrade("arcade>=4.0.0.dev0,<5", "pillow", "pymunk", venv=venv)  # arcade 3 pins those two
     else:
