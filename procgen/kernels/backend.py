@@ -20,7 +20,6 @@ from types import ModuleType
 
 from procgen.errors import ProcgenError
 from procgen.kernels import background, cache
-from procgen.kernels.heap import keep_scratch_memory
 
 BACKENDS = ("numpy", "numba")
 FAMILIES = ("channel", "blur", "ripple", "scatter", "borders", "noise")  # quickest to compile first
@@ -72,7 +71,6 @@ def use_backend(name: str) -> Iterator[None]:
 
 
 def _import(family: str, backend: str) -> ModuleType:
-    keep_scratch_memory()
     name = f"procgen.kernels.{family}_{backend}"
     if backend == "numpy":
         module = importlib.import_module(name)
