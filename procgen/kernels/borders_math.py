@@ -14,7 +14,7 @@ from procgen.units import Floats, Ints
 
 RADIUS = 4  # tiles that the blur reads each way
 REPAIRS = 2  # rounds in which distances are raised
-GRAIN = 16  # blurs are kept for this many degrees of straightness
+BLUR_STEPS = 16  # blurs are kept for this many degrees of straightness
 INSIDE = 255  # the pattern of a tile that is on no border
 OWN_WEIGHT = float32(9 / 16)  # of a tile in the quadratic B-spline at its own center
 
@@ -33,9 +33,9 @@ def blur_choice(cos: Any, sin: Any, energy: Any) -> Any:
     """The row of ``BLURS`` that runs along a border, from the float32 sums of nearby tensors."""
     length = np.sqrt(cos * cos + sin * sin) + float32(1e-3)
     agreed = np.minimum(length / (energy * _STRAIGHT + float32(1)), float32(1))
-    scale = agreed * agreed * agreed * float32(GRAIN) / length
+    scale = agreed * agreed * agreed * float32(BLUR_STEPS) / length
     column, row = np.int64(np.rint(cos * scale)), np.int64(np.rint(sin * scale))
-    return (row + GRAIN) * (2 * GRAIN + 1) + column + GRAIN
+    return (row + BLUR_STEPS) * (2 * BLUR_STEPS + 1) + column + BLUR_STEPS
 
 
 def agreement(alike: Any, total: Any) -> Any:
@@ -53,7 +53,8 @@ FORMULAS = (blur_choice, agreement, repaired)  # what the numba kernel compiles 
 
 def _tabulate_blurs() -> NDArray[np.uint8]:
     """Gaussian windows, by straightness times the cosine and sine of twice the border's angle."""
-    sin, cos = np.mgrid[-GRAIN : GRAIN + 1, -GRAIN : GRAIN + 1].reshape(2, -1, 1) / GRAIN
+    steps = slice(-BLUR_STEPS, BLUR_STEPS + 1)
+    sin, cos = np.mgrid[steps, steps].reshape(2, -1, 1) / BLUR_STEPS
     straightness = np.hypot(cos, sin) + 1e-9
     along = 1 / (_ACROSS + (_ALONG - _ACROSS) * np.minimum(straightness, 1)) ** 2
     across, x, y = 1 / _ACROSS**2, WINDOW_X, WINDOW_Y

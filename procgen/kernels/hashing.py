@@ -1,10 +1,10 @@
 """The hash behind every random choice. Saved worlds depend on it, so it can never change.
 
 A point is hashed in two steps. Each coordinate is scrambled alone, all 64 bits of it, under a key
-of its own; then the results are added and stirred. On a grid the first step is paid once for each
+of its own; then the results are added and mixed. On a grid the first step is paid once for each
 row and column, and since it is not linear, no shift of the plane maps the pattern onto itself.
 
-`scramble`, `stir` and `restir` take uint32 arrays, or uint32 scalars under numba. The casts in them
+`scramble`, `mix` and `remix` take uint32 arrays, or uint32 scalars under numba. The casts in them
 cost nothing, and keep numba from widening to 64 bits.
 
 >>> hash2(7, np.arange(3), -1).tolist()
@@ -29,7 +29,7 @@ def hash2(key: int, x: ArrayLike, y: ArrayLike) -> Words:
     if x.ndim == y.ndim == 0:
         return hash2(key, x[None], y[None]).reshape(())
     x_key, y_key = axis_keys(key, 2)
-    bits = restir(stir(hash_axis(np.atleast_1d(x), x_key) + hash_axis(np.atleast_1d(y), y_key)))
+    bits = remix(mix(hash_axis(np.atleast_1d(x), x_key) + hash_axis(np.atleast_1d(y), y_key)))
     bits ^= bits >> uint32(16)
     return bits  # type: ignore[no-any-return]
 
@@ -65,15 +65,15 @@ def scramble(low: Any, high: Any, low_key: Any, high_key: Any) -> Any:
     return uint32(bits ^ (bits >> uint32(15)))
 
 
-def stir(total: Any) -> Any:
+def mix(total: Any) -> Any:
     """A point's first random word, from the sum of its scrambled coordinates."""
     bits = uint32(total)
     return uint32((bits ^ (bits >> uint32(16))) * uint32(0x846CA68B))
 
 
-def restir(bits: Any) -> Any:
+def remix(bits: Any) -> Any:
     """A further random word, from the one before."""
     return uint32((bits ^ (bits >> uint32(15))) * uint32(0x735A2D97))
 
 
-FORMULAS = (scramble, stir, restir)  # what the numba kernels compile into themselves
+FORMULAS = (scramble, mix, remix)  # what the numba kernels compile into themselves

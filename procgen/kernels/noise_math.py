@@ -2,7 +2,7 @@
 
 Every function here takes float32 and uint32 arrays under NumPy, and scalars under numba. It uses
 only operations that IEEE 754 rounds exactly, and every constant is cast, so that nothing widens.
-One octave of any shape lies in -1..1.
+One octave of any kind lies in -1..1.
 """
 
 from typing import Any, NamedTuple
@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy import float32, int32, uint32
 
-from procgen.kernels.hashing import Words, restir, stir
+from procgen.kernels.hashing import Words, mix, remix
 from procgen.units import Doubles, Floats
 
-# The shapes of an octave, and the ways to fold one. Plain integers, which numba takes as constants.
+# The kinds of octave, and the ways to fold one. Plain integers, which numba takes as constants.
 VALUE, PERLIN, SIMPLEX, CELL_DISTANCE, CELL_EDGE, CELL_VALUE = range(6)
 FBM, RIDGED, BILLOW = range(3)
 
@@ -31,32 +31,32 @@ EDGE_GAIN = float32(1.6)  # the second site is at most about 1.25 cells farther 
 KNEE = 0.1  # of 0..1: the room at each end into which outliers are eased
 
 
-class Stack(NamedTuple):
+class Octaves(NamedTuple):
     """The octaves of one noise, as the kernels take them.
 
     Attributes:
-        shape: What each octave is, from ``VALUE`` to ``CELL_VALUE``.
+        basis: What each octave is, from ``VALUE`` to ``CELL_VALUE``.
         fractal: How each is folded: ``FBM``, ``RIDGED`` or ``BILLOW``.
-        frames: [octave, axis, axis + 1]: affine maps from tiles to each octave's lattice.
+        transforms: [octave, axis, axis + 1]: affine maps from tiles to each octave's lattice.
         keys: [octave, axis, 2]: the hash's keys.
         amplitudes: [octave]: weights in the sum.
-        levels: What `level` takes after the sum: bias, floor and ceiling.
+        normalization: What `normalize` takes after the sum: bias, floor and ceiling.
     """
 
-    shape: int
+    basis: int
     fractal: int
-    frames: Doubles
+    transforms: Doubles
     keys: Words
     amplitudes: Floats
-    levels: Floats
+    normalization: Floats
 
 
-def lesser(a: Any, b: Any) -> Any:
+def minimum(a: Any, b: Any) -> Any:
     """The minimum. numba has a quicker version of its own, since no NaN comes here."""
     return np.minimum(a, b)
 
 
-def greater(a: Any, b: Any) -> Any:
+def maximum(a: Any, b: Any) -> Any:
     """The maximum, likewise."""
     return np.maximum(a, b)
 
@@ -100,7 +100,7 @@ def lerp(start: Any, end: Any, t: Any) -> Any:
 
 def value_corner(total: Any) -> Any:
     """The height at a lattice point, from the sum of its scrambled coordinates."""
-    return signed(stir(total))
+    return signed(mix(total))
 
 
 def perlin_corner(total: Any) -> tuple[Any, Any, Any]:
@@ -109,7 +109,7 @@ def perlin_corner(total: Any) -> tuple[Any, Any, Any]:
     Textbook Perlin noise has no height there. Its middle contour then runs through every lattice
     point, and coasts and ridges betray the grid.
     """
-    bits = stir(total)
+    bits = mix(total)
     x, y = direction(bits)
     return low_half(bits) * float32(PERLIN_HEIGHT / PERLIN_SLOPE * DIRECTION_LENGTH / 2**15), x, y
 
@@ -136,7 +136,7 @@ def perlin_between(below: Any, above: Any, weights: Any) -> Any:
 
 def simplex_corner(total: Any) -> tuple[Any, Any]:
     """The slope at a corner of a triangle."""
-    return direction(stir(total))
+    return direction(mix(total))
 
 
 def simplex_triangle(first: Any, middle: Any, last: Any, u: Any, v: Any, lower: Any) -> Any:
@@ -163,7 +163,7 @@ def simplex_bump(slope: Any, x: Any, y: Any) -> Any:
 
 def cell_site(total: Any) -> tuple[Any, Any]:
     """A cell's site, as x and y from the cell's center."""
-    bits = stir(total)
+    bits = mix(total)
     return centered(bits) * float32(JITTER / 2**31), low_half(bits) * float32(JITTER / 2**15)
 
 
@@ -175,17 +175,17 @@ def to_site(site: Any, to_x: Any, to_y: Any) -> Any:
 
 def cell_value(total: Any) -> Any:
     """An octave of ``CELL_VALUE``, from the scrambled coordinates of the nearest site's cell."""
-    return signed(restir(stir(total)))
+    return signed(remix(mix(total)))
 
 
 def cell_distance(nearest: Any) -> Any:
     """An octave of ``CELL_DISTANCE``, from the distance to the nearest site."""
-    return lesser(nearest * TWO - ONE, ONE)
+    return minimum(nearest * TWO - ONE, ONE)
 
 
 def cell_edge(nearest: Any, second: Any) -> Any:
     """An octave of ``CELL_EDGE``, from the distances to the two nearest sites."""
-    return lesser((second - nearest) * EDGE_GAIN - ONE, ONE)
+    return minimum((second - nearest) * EDGE_GAIN - ONE, ONE)
 
 
 def fold(height: Any, fractal: int) -> Any:
@@ -198,20 +198,20 @@ def fold(height: Any, fractal: int) -> Any:
     return height
 
 
-def level(total: Any, bias: Any, floor: Any, ceiling: Any) -> Any:
+def normalize(total: Any, bias: Any, floor: Any, ceiling: Any) -> Any:
     """Bring a sum of octaves into 0..1.
 
     It is kept as it is from ``floor`` to ``ceiling``. Beyond them it is eased toward the ends,
     since a clamp would flatten the highest peaks.
     """
     height = total + bias
-    kept = lesser(greater(height, floor), ceiling)
+    kept = minimum(maximum(height, floor), ceiling)
     excess = height - kept
     eased = kept + excess / (ONE + np.abs(excess) * float32(1 / KNEE))
-    return lesser(greater(eased, ZERO), ONE)
+    return minimum(maximum(eased, ZERO), ONE)
 
 
-def push(coordinate: Any, noise: Any, strength: float) -> Any:
+def displace(coordinate: Any, noise: Any, strength: float) -> Any:
     """Move a float64 coordinate by up to ``strength`` either way, by noise in 0..1."""
     return coordinate + (noise - HALF) * float32(2 * strength)
 
@@ -221,5 +221,5 @@ FORMULAS = (  # what the numba kernels compile into themselves
     *(value_corner, perlin_corner, perlin_row, perlin_weights, perlin_between),
     *(simplex_corner, simplex_triangle, simplex_bump),
     *(cell_site, to_site, cell_value, cell_distance, cell_edge),
-    *(fold, level, push),
+    *(fold, normalize, displace),
 )

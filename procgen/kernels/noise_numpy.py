@@ -12,7 +12,7 @@ import numpy as np
 
 from procgen.kernels import noise_math as nm
 from procgen.kernels.hashing import Words, hash_axis
-from procgen.kernels.noise_math import Stack
+from procgen.kernels.noise_math import Octaves
 from procgen.units import Doubles, Floats, Ints
 
 PIECE = 2**15  # samples at a time, counting each octave's
@@ -23,57 +23,57 @@ Corner = Callable[[Words], Any]  # from a lattice point's hashed coordinates to 
 Lookup = Callable[[int, int], Any]
 
 
-def grid(xs: Doubles, ys: Doubles, stack: Stack) -> Floats:
+def grid(xs: Doubles, ys: Doubles, octaves: Octaves) -> Floats:
     """Noise at every pair of ``xs`` and ``ys``, which both ascend."""
-    if stack.shape not in (nm.VALUE, nm.PERLIN):
+    if octaves.basis not in (nm.VALUE, nm.PERLIN):
         x, y = np.meshgrid(xs, ys)
-        return points(x.ravel(), y.ravel(), stack).reshape(x.shape)
+        return points(x.ravel(), y.ravel(), octaves).reshape(x.shape)
     out = np.empty((len(ys), len(xs)), np.float32)
     for columns in _pieces(len(xs), GRID_PIECE // 16):
         for rows in _pieces(len(ys), GRID_PIECE // len(xs[columns])):
-            out[rows, columns] = _grid_piece(xs[columns], ys[rows], stack)
+            out[rows, columns] = _grid_piece(xs[columns], ys[rows], octaves)
     return out
 
 
 def warped_grid(
-    xs: Doubles, ys: Doubles, push_x: Floats, push_y: Floats, strength: float, stack: Stack
+    xs: Doubles, ys: Doubles, warp_x: Floats, warp_y: Floats, strength: float, octaves: Octaves
 ) -> Floats:
     """Like `grid`, with each sample first pushed aside by two grids of noise."""
-    x, y = nm.push(xs, push_x, strength), nm.push(ys[:, None], push_y, strength)
-    return points(x.ravel(), y.ravel(), stack).reshape(x.shape)
+    x, y = nm.displace(xs, warp_x, strength), nm.displace(ys[:, None], warp_y, strength)
+    return points(x.ravel(), y.ravel(), octaves).reshape(x.shape)
 
 
-def points(x: Doubles, y: Doubles, stack: Stack) -> Floats:
+def points(x: Doubles, y: Doubles, octaves: Octaves) -> Floats:
     """Noise at the points (x[i], y[i])."""
     out = np.empty(len(x), np.float32)
     for part in _pieces(len(x), PIECE):
         total = np.zeros(len(x[part]), np.float32)
-        for octaves in _pieces(len(stack.amplitudes), PIECE // len(total)):
-            heights = octave_heights(x[part], y[part], stack, octaves)
-            for weighted in nm.fold(heights, stack.fractal) * stack.amplitudes[octaves, None]:
+        for batch in _pieces(len(octaves.amplitudes), PIECE // len(total)):
+            heights = octave_heights(x[part], y[part], octaves, batch)
+            for weighted in nm.fold(heights, octaves.fractal) * octaves.amplitudes[batch, None]:
                 total += weighted
-        out[part] = nm.level(total, *stack.levels)
+        out[part] = nm.normalize(total, *octaves.normalization)
     return out
 
 
-def octave_heights(x: Doubles, y: Doubles, stack: Stack, octaves: slice) -> Any:
-    """Some of the stack's octaves at the points, unfolded and unweighted: [octave, point]."""
-    frames, shape = stack.frames[octaves, :, :, None], stack.shape
-    if shape in (nm.VALUE, nm.PERLIN):
-        along_u, along_v = x * frames[:, 0, 0], y * frames[:, 1, 1]
+def octave_heights(x: Doubles, y: Doubles, octaves: Octaves, batch: slice) -> Any:
+    """Some of the octaves at the points, unfolded and unweighted: [octave, point]."""
+    transforms, basis = octaves.transforms[batch, :, :, None], octaves.basis
+    if basis in (nm.VALUE, nm.PERLIN):
+        along_u, along_v = x * transforms[:, 0, 0], y * transforms[:, 1, 1]
     else:
-        along_u = x * frames[:, 0, 0] + y * frames[:, 0, 1]
-        along_v = x * frames[:, 1, 0] + y * frames[:, 1, 1]
-    column, u = split(along_u + frames[:, 0, 2])
-    row, v = split(along_v + frames[:, 1, 2])
-    lattice = _Lattice(column, row, stack.keys[octaves])
-    if shape == nm.VALUE:
+        along_u = x * transforms[:, 0, 0] + y * transforms[:, 0, 1]
+        along_v = x * transforms[:, 1, 0] + y * transforms[:, 1, 1]
+    column, u = split(along_u + transforms[:, 0, 2])
+    row, v = split(along_v + transforms[:, 1, 2])
+    lattice = _Lattice(column, row, octaves.keys[batch])
+    if basis == nm.VALUE:
         return _value(lattice, u, v)
-    if shape == nm.PERLIN:
+    if basis == nm.PERLIN:
         return _perlin(lattice, u, v)
-    if shape == nm.SIMPLEX:
+    if basis == nm.SIMPLEX:
         return _simplex(lattice, u, v)
-    return _cellular(lattice, u, v, shape)
+    return _cellular(lattice, u, v, basis)
 
 
 def split(position: Doubles) -> tuple[Ints, Floats]:
@@ -89,22 +89,22 @@ def _pieces(length: int, most: int) -> Iterator[slice]:
     return (slice(length * i // count, length * (i + 1) // count) for i in range(count))
 
 
-def _grid_piece(xs: Doubles, ys: Doubles, stack: Stack) -> Floats:
+def _grid_piece(xs: Doubles, ys: Doubles, octaves: Octaves) -> Floats:
     """Blend each lattice row along x once; every output row is then a blend of two of those."""
-    frames, keys = stack.frames[..., None], stack.keys.transpose(1, 2, 0)
-    column, u = split(xs * frames[:, 0, 0] + frames[:, 0, 2])
-    row, v = split(ys * frames[:, 1, 1] + frames[:, 1, 2])
+    transforms, keys = octaves.transforms[..., None], octaves.keys.transpose(1, 2, 0)
+    column, u = split(xs * transforms[:, 0, 0] + transforms[:, 0, 2])
+    row, v = split(ys * transforms[:, 1, 1] + transforms[:, 1, 2])
     (columns, left), (rows, below) = _lattice_lines(column, keys[0]), _lattice_lines(row, keys[1])
     lattices = [row[:, None] + column for row, column in zip(rows, columns, strict=True)]
-    blend = _perlin_grids if stack.shape == nm.PERLIN else _value_grids
+    blend = _perlin_grids if octaves.basis == nm.PERLIN else _value_grids
     total = np.zeros((len(ys), len(xs)), np.float32)
     heights = blend(lattices, left, below, u, v[..., None])
-    for height, amplitude in zip(heights, stack.amplitudes, strict=True):
-        height = nm.fold(height, stack.fractal)
+    for height, amplitude in zip(heights, octaves.amplitudes, strict=True):
+        height = nm.fold(height, octaves.fractal)
         height *= amplitude
         total += height
-    leveled: Floats = nm.level(total, *stack.levels)
-    return leveled
+    normalized: Floats = nm.normalize(total, *octaves.normalization)
+    return normalized
 
 
 def _lattice_lines(cell: Ints, keys: Words) -> tuple[list[Words], Ints]:
@@ -136,8 +136,8 @@ def _sides(corner: Corner, lattices: list[Words], left: Ints) -> Iterator[tuple[
 def _value_grids(
     lattices: list[Words], left: Ints, below: Ints, u: Floats, v: Floats
 ) -> Iterator[Floats]:
-    octaves = _sides(nm.value_corner, lattices, left)
-    for sides, row, faded_u, faded_v in zip(octaves, below, nm.fade(u), nm.fade(v), strict=True):
+    pairs = _sides(nm.value_corner, lattices, left)
+    for sides, row, faded_u, faded_v in zip(pairs, below, nm.fade(u), nm.fade(v), strict=True):
         lines = nm.lerp(*sides, faded_u)
         height = (lines[1:] - lines[:-1]).take(row, 0)  # `nm.lerp`, in place
         height *= faded_v
@@ -214,8 +214,8 @@ def _site_and_value(total: Words) -> Any:
     return *nm.cell_site(total), nm.cell_value(total)
 
 
-def _cellular(lattice: _Lattice, u: Floats, v: Floats, shape: int) -> Any:
-    at = lattice.around(_site_and_value if shape == nm.CELL_VALUE else nm.cell_site, -1, 1)
+def _cellular(lattice: _Lattice, u: Floats, v: Floats, basis: int) -> Any:
+    at = lattice.around(_site_and_value if basis == nm.CELL_VALUE else nm.cell_site, -1, 1)
     nearest = second = np.full(u.shape, np.inf, np.float32)
     value = np.zeros_like(u)
     to_columns = [np.float32(dx + 0.5) - u for dx in (-1, 0, 1)]
@@ -224,11 +224,11 @@ def _cellular(lattice: _Lattice, u: Floats, v: Floats, shape: int) -> Any:
         for dx in (-1, 0, 1):
             site = at(dx, dy)
             squared = nm.to_site(site, to_columns[dx + 1], to_row)
-            if shape == nm.CELL_EDGE:
+            if basis == nm.CELL_EDGE:
                 second = np.minimum(second, np.maximum(nearest, squared))
-            elif shape == nm.CELL_VALUE:
+            elif basis == nm.CELL_VALUE:
                 value = np.where(squared < nearest, site[2], value)
             nearest = np.minimum(nearest, squared)
-    if shape == nm.CELL_EDGE:
+    if basis == nm.CELL_EDGE:
         return nm.cell_edge(np.sqrt(nearest), np.sqrt(second))
-    return value if shape == nm.CELL_VALUE else nm.cell_distance(np.sqrt(nearest))
+    return value if basis == nm.CELL_VALUE else nm.cell_distance(np.sqrt(nearest))

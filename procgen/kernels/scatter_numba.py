@@ -5,7 +5,7 @@ from numpy import float32, int32, uint8, uint32, uint64
 from numpy.typing import NDArray
 
 from procgen.kernels import hashing
-from procgen.kernels.hashing import Words, restir, scramble, stir
+from procgen.kernels.hashing import Words, mix, remix, scramble
 from procgen.kernels.jit import inline, kernel, subroutine
 from procgen.kernels.scatter_numpy import HALF_OF_THE_NEIGHBORS, REACH, ROLL_UNIT
 from procgen.units import Floats, Ints
@@ -78,8 +78,8 @@ def spots(
     for row in range(rows):
         ranks, xs, ys = rank[row * columns :], within_x[row * columns :], within_y[row * columns :]
         for column in range(columns):
-            place = stir(across[column] + up[row])
-            ranks[column] = restir(place)
+            place = mix(across[column] + up[row])
+            ranks[column] = remix(place)
             xs[column] = uint32(uint32(place >> 20) * uint32(side)) >> 12
             ys[column] = uint32(uint32(place >> 8 & 0xFFF) * uint32(side)) >> 12
 
@@ -96,5 +96,5 @@ def spots(
             count += is_inside & (beaten[cell] == 0)
     rolls = np.empty(count, float32)
     for i in range(count):
-        rolls[i] = float32(int32(restir(ranks[i]) >> 8)) * ROLL_UNIT
+        rolls[i] = float32(int32(remix(ranks[i]) >> 8)) * ROLL_UNIT
     return tiles[:count], rolls

@@ -7,7 +7,7 @@ other, which spoils only the outer ``REACH`` cells.
 import numpy as np
 from numpy.typing import NDArray
 
-from procgen.kernels.hashing import Words, hash_axis, restir, stir
+from procgen.kernels.hashing import Words, hash_axis, mix, remix
 from procgen.units import Bools, Floats, Ints, Rect
 
 REACH = 3  # cells: one for each of win, knock out and win again
@@ -28,8 +28,8 @@ def spots(
     cells = Rect(x, y, width, height).in_units_of(side).grown(REACH)
     across = hash_axis(np.arange(cells.x, cells.right, dtype=np.int64), keys[0])
     up = hash_axis(np.arange(cells.y, cells.top, dtype=np.int64), keys[1])
-    place = stir(across + up[:, None]).ravel()
-    rank = restir(place)
+    place = mix(across + up[:, None]).ravel()
+    rank = remix(place)
     within_x = ((place >> 20) * side >> 12).view(np.int32)
     within_y = ((place >> 8 & 0xFFF) * side >> 12).view(np.int32)
 
@@ -38,7 +38,7 @@ def spots(
     column = cell_column * side + within_x[winners] + (cells.x * side - x)
     row = cell_row * side + within_y[winners] + (cells.y * side - y)
     inside = Rect(0, 0, width, height).contains(column, row)
-    roll = (restir(rank[winners[inside]]) >> 8).astype(np.float32) * ROLL_UNIT
+    roll = (remix(rank[winners[inside]]) >> 8).astype(np.float32) * ROLL_UNIT
     return (row * width + column)[inside], roll
 
 

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from procgen.units import WORLD_LIMIT, Doubles
 
-REACH = 2 * WORLD_LIMIT  # tiles: room for the aprons and overviews that look past the world's edge
+LIMIT = 2 * WORLD_LIMIT  # tiles: room for the aprons and overviews that look past the world's edge
 MAX_OCTAVES = 32
 MAX_SAMPLES = 2**28  # in one call: a gibibyte of float32
 
@@ -39,11 +39,6 @@ def choice(name: str, value: Any, choices: Collection[str]) -> None:
         raise ValueError(f"{name} must be one of {', '.join(choices)}; got {value!r}")
 
 
-def out_of_reach(value: object) -> ValueError:
-    """The error for a coordinate too far away."""
-    return ValueError(f"noise coordinates must be finite and within ±2^41, got {value}")
-
-
 def check_size(shape: tuple[int, ...]) -> None:
     """Refuse a result of this shape if it is too large."""
     if math.prod(shape) > MAX_SAMPLES:
@@ -63,14 +58,13 @@ def flat_points(coordinates: tuple[ArrayLike, ...]) -> tuple[list[Doubles], tupl
 
 
 def _axis(coordinate: ArrayLike) -> Doubles:
-    if isinstance(coordinate, int | float) and -REACH <= coordinate <= REACH:
+    if isinstance(coordinate, int | float) and -LIMIT <= coordinate <= LIMIT:
         return np.array(coordinate, np.float64)
     given = np.asarray(coordinate)
     check_size(given.shape)
     if given.dtype.kind not in "biuf" and not all(isinstance(each, Real) for each in given.flat):
         raise TypeError(f"coordinates must be real numbers, got {coordinate!r}")
-    if given.size:
-        for extreme in np.asarray(given.min()).item(), np.asarray(given.max()).item():
-            if not -REACH <= extreme <= REACH:
-                raise out_of_reach(extreme)
+    for extreme in (given.min(), given.max()) if given.size else ():
+        if not -LIMIT <= np.asarray(extreme).item() <= LIMIT:
+            raise ValueError(f"noise coordinates must be finite and within ±2^41, got {extreme}")
     return given.astype(np.float64, copy=False)

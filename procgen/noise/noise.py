@@ -12,19 +12,11 @@ from numpy.typing import ArrayLike
 from procgen import kernels
 from procgen.checks import whole
 from procgen.kernels import noise_math as nm
-from procgen.kernels.noise_math import Stack
+from procgen.kernels.noise_math import Octaves
 from procgen.noise import dimensions
-from procgen.noise.arguments import (
-    REACH,
-    check_size,
-    choice,
-    flat_points,
-    number,
-    octave_count,
-    out_of_reach,
-)
+from procgen.noise.arguments import LIMIT, check_size, choice, flat_points, number, octave_count
 from procgen.noise.classic import ClassicNoise
-from procgen.noise.octaves import build_stack, series
+from procgen.noise.octaves import build_octaves, powers
 from procgen.noise.seeds import derive, parse_seed
 from procgen.units import Doubles, Floats
 
@@ -35,13 +27,13 @@ DIMENSIONS = {
     "cellular": (2,),
     "classic": (1, 2, 3, 4),
 }
-SHAPES = {"perlin": nm.PERLIN, "value": nm.VALUE, "simplex": nm.SIMPLEX}
+BASES = {"perlin": nm.PERLIN, "value": nm.VALUE, "simplex": nm.SIMPLEX}
 OUTPUTS = {"distance": nm.CELL_DISTANCE, "edge": nm.CELL_EDGE, "cell": nm.CELL_VALUE}
 FRACTALS = {"fbm": nm.FBM, "ridged": nm.RIDGED, "billow": nm.BILLOW}
 
-FINEST = 2.0**-20  # tiles: with any smaller cell, a lattice index could overflow 64 bits
-LARGEST = 2.0**40  # tiles: the largest scale
-STRONGEST = 2.0**30  # tiles: the strongest warp
+MIN_SCALE = 2.0**-20  # tiles: with any smaller cell, a lattice index could overflow 64 bits
+MAX_SCALE = 2.0**40  # tiles
+MAX_STRENGTH = 2.0**30  # tiles: of a warp
 MAX_RATIO = 16  # the largest lacunarity or gain
 PIECE = 2**20  # samples of a grid at a time, which bounds the memory beside the result
 
@@ -130,9 +122,9 @@ class Noise:
             A new float32 array, indexed [y, x]. It may hold up to 2^28 samples.
         """
         step = whole("step", step)
-        if not 1 <= step <= 2 * REACH:
+        if not 1 <= step <= 2 * LIMIT:
             raise ValueError(f"step must be from 1 to 2^42, got {step}")
-        xs, ys = _run("x", x, "width", width, step), _run("y", y, "height", height, step)
+        xs, ys = _steps("x", x, "width", width, step), _steps("y", y, "height", height, step)
         check_size((len(xs), len(ys)))
         if 0 < len(xs) * len(ys) <= PIECE:
             return self._grid(_doubles(xs), _doubles(ys))
@@ -163,29 +155,29 @@ class Noise:
 
     def _grid(self, xs: Doubles, ys: Doubles) -> Floats:
         values: Floats
-        pushes = [push._grid(xs, ys) for push in self._pushes[:2]]
+        warps = [warp._grid(xs, ys) for warp in self._warps[:2]]
         if self.kind == "classic":
             axes = [xs, ys[:, None]]
-            for axis, push in enumerate(pushes):
-                axes[axis] = nm.push(axes[axis], push, self._strength)
+            for axis, warp in enumerate(warps):
+                axes[axis] = nm.displace(axes[axis], warp, self._strength)
             values = self._classic_field(axes)
-        elif pushes:
+        elif warps:
             values = kernels.load("noise").warped_grid(
-                xs, ys, *pushes, self._strength, self._stack(2)
+                xs, ys, *warps, self._strength, self._octaves_for(2)
             )
         else:
-            values = kernels.load("noise").grid(xs, ys, self._stack(2))
+            values = kernels.load("noise").grid(xs, ys, self._octaves_for(2))
         return values
 
     def _points(self, axes: list[Doubles]) -> Floats:
-        if self._pushes:
-            pairs = zip(axes, self._pushes, strict=False)
-            axes = [nm.push(axis, push._points(axes), self._strength) for axis, push in pairs]
+        if self._warps:
+            pairs = zip(axes, self._warps, strict=False)
+            axes = [nm.displace(axis, warp._points(axes), self._strength) for axis, warp in pairs]
         if self.kind == "classic":
             return self._classic_field(axes)
         if len(axes) != 2:
-            return dimensions.points(axes, self._stack(len(axes)))
-        values: Floats = kernels.load("noise").points(*axes, self._stack(2))
+            return dimensions.points(axes, self._octaves_for(len(axes)))
+        values: Floats = kernels.load("noise").points(*axes, self._octaves_for(2))
         return values
 
     def _classic_field(self, axes: list[Doubles]) -> Floats:
@@ -193,10 +185,10 @@ class Noise:
         axes = [axis / scale for axis, scale in zip(axes, self._scales(len(axes)), strict=True)]
         if len(axes) > 1:
             axes[:2] = -axes[1], axes[0]
-        amplitudes = series(self.gain, self.octaves)
+        amplitudes = powers(self.gain, self.octaves)
         total: Any = 0.0
         for frequency, weight in zip(
-            series(self.lacunarity, self.octaves), amplitudes, strict=True
+            powers(self.lacunarity, self.octaves), amplitudes, strict=True
         ):
             height = self._classic.octave([axis * frequency for axis in axes])
             if self.fractal != "fbm":
@@ -210,21 +202,21 @@ class Noise:
         x, y = _pair(self.scale)
         return [x, y, x, x][:count]
 
-    def _stack(self, count: int) -> Stack:
-        """The octaves for ``count`` dimensions. Threads that race here build equal stacks."""
-        if count not in self._stacks:
-            self._stacks[count] = build_stack(
+    def _octaves_for(self, count: int) -> Octaves:
+        """The octaves for ``count`` dimensions. Threads that race here build equal ones."""
+        if count not in self._built_octaves:
+            self._built_octaves[count] = build_octaves(
                 derive(self.seed, "noise"),
-                SHAPES.get(self.kind, OUTPUTS[self.output]),
+                BASES.get(self.kind, OUTPUTS[self.output]),
                 FRACTALS[self.fractal],
                 self._scales(count),
-                series(self.lacunarity, self.octaves),
-                series(self.gain, self.octaves),
+                powers(self.lacunarity, self.octaves),
+                powers(self.gain, self.octaves),
             )
-        return self._stacks[count]
+        return self._built_octaves[count]
 
     @cached_property
-    def _stacks(self) -> dict[int, Stack]:
+    def _built_octaves(self) -> dict[int, Octaves]:
         return {}
 
     @cached_property
@@ -232,7 +224,7 @@ class Noise:
         return self.warp.strength if isinstance(self.warp, Warp) else 0.0
 
     @cached_property
-    def _pushes(self) -> list["Noise"]:
+    def _warps(self) -> list["Noise"]:
         """The noise that moves lookups along each axis; none without a warp."""
         if not (isinstance(self.warp, Warp) and self.warp.strength):
             return []
@@ -246,14 +238,16 @@ class Noise:
         return ClassicNoise.from_tables(mults, drawn.adds if self.adds is None else self.adds)
 
 
-def _run(name: str, start: int, count_name: str, count: int, step: int) -> range:
+def _steps(name: str, start: int, count_name: str, count: int, step: int) -> range:
     """The coordinates of a grid's columns, or of its rows."""
     start, count = whole(name, start), whole(count_name, count)
     if count < 0:
         raise ValueError(f"{count_name} must not be negative, got {count}")
     for end in (start, start + max(count - 1, 0) * step):
-        if abs(end) > REACH:
-            raise out_of_reach(f"{name} = {end}")
+        if abs(end) > LIMIT:
+            raise ValueError(
+                f"noise coordinates must be finite and within ±2^41, got {name} = {end}"
+            )
     return range(start, start + count * step, step)
 
 
@@ -267,18 +261,19 @@ def _pair(scale: Any) -> tuple[float, float]:
 
 def _check_scale(name: str, scale: Any) -> Scale:
     if isinstance(scale, str) or not (isinstance(scale, Sequence) or np.ndim(scale)):
-        return number(name, scale, FINEST, LARGEST)
+        return number(name, scale, MIN_SCALE, MAX_SCALE)
     if len(scale) != 2:
         raise ValueError(f"{name} must be one number, or two for x and y, got {scale!r}")
-    return number(name, scale[0], FINEST, LARGEST), number(name, scale[1], FINEST, LARGEST)
+    x, y = (number(name, each, MIN_SCALE, MAX_SCALE) for each in scale)
+    return x, y
 
 
 def _check_finest(name: str, scale: Any, lacunarity: float, octaves: int) -> None:
-    sizes = [min(_pair(scale)) / frequency for frequency in series(lacunarity, octaves)]
-    if sizes[-1] < FINEST:
+    sizes = [min(_pair(scale)) / frequency for frequency in powers(lacunarity, octaves)]
+    if sizes[-1] < MIN_SCALE:
         raise ValueError(
             f"the {name}'s finest octave would have features of {sizes[-1]:.3g} tiles, and the "
-            f"limit is 2^-20: at this scale use at most {sum(size >= FINEST for size in sizes)} "
+            f"limit is 2^-20: at this scale use at most {sum(size >= MIN_SCALE for size in sizes)} "
             f"octaves, not {octaves}"
         )
 
@@ -294,4 +289,4 @@ def _check_warp(warp: Any) -> Warp | None:
     scale = _check_scale("warp scale", given["scale"])
     octaves = octave_count("warp octaves", given.get("octaves", 1))
     _check_finest("warp", scale, 2, octaves)
-    return Warp(scale, number("warp strength", given["strength"], 0, STRONGEST), octaves)
+    return Warp(scale, number("warp strength", given["strength"], 0, MAX_STRENGTH), octaves)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from procgen.kernels import noise_math as nm
-from procgen.kernels.hashing import axis_keys, hash2, hash_axis, stir
+from procgen.kernels.hashing import axis_keys, hash2, hash_axis, mix
 
 SIDE = 256
 LINE = np.arange(SIDE) - SIDE // 2
@@ -12,7 +12,7 @@ LINE = np.arange(SIDE) - SIDE // 2
 
 def first_word(key, x, y):
     x_key, y_key = axis_keys(key, 2)
-    return stir(hash_axis(x, x_key) + hash_axis(y, y_key))
+    return mix(hash_axis(x, x_key) + hash_axis(y, y_key))
 
 
 @pytest.fixture(

@@ -146,11 +146,11 @@ def test_cellular_outputs_match_a_search_of_every_site():
     distance, edge, cell = (
         Noise(1, "cellular", 10, output=o) for o in ("distance", "edge", "cell")
     )
-    stack, lines = distance._stack(2), np.arange(-12, 12)
-    columns, rows = (hash_axis(lines, key) for key in stack.keys[0])
+    octaves, lines = distance._octaves_for(2), np.arange(-12, 12)
+    columns, rows = (hash_axis(lines, key) for key in octaves.keys[0])
     dx, dy = nm.cell_site(columns + rows[:, None])
     sites = (lines + 0.5 + dx + 1j * (lines[:, None] + 0.5 + dy)).ravel()
-    u, v = stack.frames[0] @ [x, y, np.ones_like(x)]
+    u, v = octaves.transforms[0] @ [x, y, np.ones_like(x)]
     gaps = np.abs((u + 1j * v)[:, None] - sites)
     first, second = np.sort(gaps)[:, :2].T
     for noise, truth in ((distance, first), (edge, second - first)):
