@@ -18,6 +18,7 @@ from procgen.units import Doubles, Floats, Ints
 PIECE = 2**15  # samples at a time, counting each octave's
 DENSE = 1.5  # lattice points to a sample, up to which hashing them all is the quicker way
 GRID_PIECE = 2**16  # tiles of a grid at a time
+BAND = 2**14  # tiles normalized at a time, so that the temporary arrays are small
 
 Corner = Callable[[Words], Any]  # from a lattice point's hashed coordinates to its random values
 Lookup = Callable[[int, int], Any]
@@ -31,7 +32,7 @@ def grid(xs: Doubles, ys: Doubles, octaves: Octaves) -> Floats:
     out = np.empty((len(ys), len(xs)), np.float32)
     for columns in _pieces(len(xs), GRID_PIECE // 16):
         for rows in _pieces(len(ys), GRID_PIECE // len(xs[columns])):
-            out[rows, columns] = _grid_piece(xs[columns], ys[rows], octaves)
+            _grid_piece(xs[columns], ys[rows], octaves, out[rows, columns])
     return out
 
 
@@ -89,7 +90,7 @@ def _pieces(length: int, most: int) -> Iterator[slice]:
     return (slice(length * i // count, length * (i + 1) // count) for i in range(count))
 
 
-def _grid_piece(xs: Doubles, ys: Doubles, octaves: Octaves) -> Floats:
+def _grid_piece(xs: Doubles, ys: Doubles, octaves: Octaves, out: Floats) -> None:
     """Blend each lattice row along x once; every output row is then a blend of two of those."""
     transforms, keys = octaves.transforms[..., None], octaves.keys.transpose(1, 2, 0)
     column, u = split(xs * transforms[:, 0, 0] + transforms[:, 0, 2])
@@ -97,14 +98,16 @@ def _grid_piece(xs: Doubles, ys: Doubles, octaves: Octaves) -> Floats:
     (columns, left), (rows, below) = _lattice_lines(column, keys[0]), _lattice_lines(row, keys[1])
     lattices = [row[:, None] + column for row, column in zip(rows, columns, strict=True)]
     blend = _perlin_grids if octaves.basis == nm.PERLIN else _value_grids
-    total = np.zeros((len(ys), len(xs)), np.float32)
-    heights = blend(lattices, left, below, u, v[..., None])
+    # One block serves every octave: faulting in fresh memory would take as long as the arithmetic.
+    total, *terms = np.empty((5, len(ys), len(xs)), np.float32)
+    total.fill(0)
+    heights = blend(lattices, left, below, u, v[..., None], terms)
     for height, amplitude in zip(heights, octaves.amplitudes, strict=True):
         height = nm.fold(height, octaves.fractal)
         height *= amplitude
         total += height
-    normalized: Floats = nm.normalize(total, *octaves.normalization)
-    return normalized
+    for band in _pieces(len(ys), BAND // len(xs)):
+        out[band] = nm.normalize(total[band], *octaves.normalization)
 
 
 def _lattice_lines(cell: Ints, keys: Words) -> tuple[list[Words], Ints]:
@@ -134,22 +137,21 @@ def _sides(corner: Corner, lattices: list[Words], left: Ints) -> Iterator[tuple[
 
 
 def _value_grids(
-    lattices: list[Words], left: Ints, below: Ints, u: Floats, v: Floats
+    lattices: list[Words], left: Ints, below: Ints, u: Floats, v: Floats, terms: list[Floats]
 ) -> Iterator[Floats]:
     pairs = _sides(nm.value_corner, lattices, left)
     for sides, row, faded_u, faded_v in zip(pairs, below, nm.fade(u), nm.fade(v), strict=True):
         lines = nm.lerp(*sides, faded_u)
-        height = (lines[1:] - lines[:-1]).take(row, 0)  # `nm.lerp`, in place
+        height = (lines[1:] - lines[:-1]).take(row, 0, terms[0], "clip")  # `nm.lerp`, in place
         height *= faded_v
-        height += lines.take(row, 0)
+        height += lines.take(row, 0, terms[1], "clip")
         yield height
 
 
 def _perlin_grids(
-    lattices: list[Words], left: Ints, below: Ints, u: Floats, v: Floats
+    lattices: list[Words], left: Ints, below: Ints, u: Floats, v: Floats, terms: list[Floats]
 ) -> Iterator[Floats]:
     faded_u, weights, rows = nm.fade(u), nm.perlin_weights(v), (below, below + 1)
-    terms = np.empty((4, v.shape[1], u.shape[1]), np.float32)  # reused: fresh memory is slow
     for octave, sides in enumerate(_sides(nm.perlin_corner, lattices, left)):
         lines = nm.perlin_row(*sides, u[octave], faded_u[octave])
         for term, weight, (row, line) in zip(terms, weights, product(rows, lines), strict=True):
