@@ -27,7 +27,7 @@ class Paint:
     @classmethod
     def like(cls, color: RGB) -> "Paint":
         """The paint nearest to any color that still shows light and shade, as black would not."""
-        red, green, blue = (max(channel, _DARKEST) for channel in color)
+        red, green, blue = (max(part, _DARKEST) for part in color)
         return cls((red, green, blue))
 
     def __call__(self, tone: float = 0) -> RGB:

@@ -14,6 +14,7 @@ from procgen.art.palette import RGB, Paint
 from procgen.art.picture import PIXELS_PER_TILE, Art, Shadow, body_box
 from procgen.checks import whole
 from procgen.config.look import BUILT_IN_SPRITES, ObjectLook
+from procgen.config.suggest import suggest
 from procgen.units import Point
 
 Painter = Callable[[Canvas, Random, Paint], None]
@@ -123,10 +124,7 @@ def draw_sprite(name: str, color: Sequence[int] | None = None, variant: int = 0)
     ('RGBA', True)
     """
     if name not in BUILT_IN_SPRITES:
-        import difflib  # only a mistake needs it
-
-        close = difflib.get_close_matches(str(name), BUILT_IN_SPRITES, 1)
-        hint = f"Did you mean '{close[0]}'?" if close else f"Use {', '.join(BUILT_IN_SPRITES)}."
+        hint = suggest(str(name), BUILT_IN_SPRITES)
         raise ValueError(f"there is no built-in art called {name!r}. {hint}")
     design = DESIGNS[name]
     return _paint(design, _rgb(color), whole("variant", variant) % design.variants)
@@ -163,12 +161,11 @@ def _paint(design: Design, color: RGB | None, variant: int) -> Art:
     rng = Random(f"{design.painter.__name__} {variant}")
     design.painter(canvas, rng, Paint.like(color) if color else design.paint)
     image, foot = canvas.finish(design.outline)
+    radius = design.shadow
     return Art(
         image,
         foot,
-        shadow=_shadow(0, _ground_line(image, foot, design.shadow), design.shadow)
-        if design.shadow
-        else None,
+        shadow=_shadow(0, _ground_line(image, foot, radius), radius) if radius else None,
         sway=design.sway,
         flat=design.flat,
         bobs=design.bobs,

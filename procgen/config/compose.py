@@ -15,15 +15,7 @@ from typing import Any, NamedTuple, NoReturn
 
 import yaml
 
-from procgen.config import syntax
-from procgen.config.limits import (
-    MAX_CHARACTERS,
-    MAX_NESTING,
-    MAX_NODES,
-    TOO_DEEP,
-    TOO_LONG,
-    TOO_MANY,
-)
+from procgen.config import limits, syntax
 from procgen.config.nodes import Items, Node, Pair, Scalar, Table
 from procgen.config.report import Report
 from procgen.config.source import Source
@@ -134,11 +126,8 @@ class _Composer:
             node = Table(flow=bool(event.flow_style))
         else:
             node = Items()
-        node.source, node.start, node.end = (
-            self.source,
-            event.start_mark.index,
-            event.end_mark.index,
-        )
+        node.source = self.source
+        node.start, node.end = event.start_mark.index, event.end_mark.index
         self.deepest = depth
         self.grow(node, 1, depth + (type(node) is not Scalar))
         if event.tag not in _CORE_TAGS:
@@ -160,18 +149,18 @@ class _Composer:
             self.stop(here, f"no anchor {quote(event.anchor)} is finished above this alias. {fix}")
         node, count, characters, height = self.anchors[event.anchor]
         self.characters += characters
-        if self.characters > MAX_CHARACTERS:
-            self.stop(here, TOO_LONG)
+        if self.characters > limits.MAX_CHARACTERS:
+            self.stop(here, limits.TOO_LONG)
         self.grow(here, count, depth + height)
         return replace(node, alias=span)
 
     def grow(self, node: Node, count: int, depth: int) -> None:
         self.count += count
         self.deepest = max(self.deepest, depth)
-        if self.count > MAX_NODES:
-            self.stop(node, TOO_MANY)
-        if depth > MAX_NESTING:
-            self.stop(node, TOO_DEEP)
+        if self.count > limits.MAX_NODES:
+            self.stop(node, limits.TOO_MANY)
+        if depth > limits.MAX_NESTING:
+            self.stop(node, limits.TOO_DEEP)
 
     def fill(self, node: Table | Items, depth: int) -> None:
         children = []
@@ -233,12 +222,12 @@ def compose_data(data: Mapping[Any, Any], report: Report) -> Node:
     def build(value: Any, depth: int) -> Node:
         nonlocal count
         count += 1
-        if count > MAX_NODES:
-            report.stop(Problem(TOO_MANY))
+        if count > limits.MAX_NODES:
+            report.stop(Problem(limits.TOO_MANY))
         if not isinstance(value, Mapping | list | tuple):
             return _scalar(value, report)
-        if depth >= MAX_NESTING:
-            report.stop(Problem(TOO_DEEP))
+        if depth >= limits.MAX_NESTING:
+            report.stop(Problem(limits.TOO_DEEP))
         if not isinstance(value, Mapping):
             return Items([build(item, depth + 1) for item in value])
         count += len(value)

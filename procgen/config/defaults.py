@@ -43,7 +43,7 @@ def _color_of(biome: Biome) -> Color:
     hue, saturation, value, _ = (byte / 255 for byte in zlib.crc32(biome.name.encode()).to_bytes(4))
     low, high = WATER_HUES if biome.water else LAND_HUES
     rgb = colorsys.hsv_to_rgb(low + (high - low) * hue, 0.45 + 0.2 * saturation, 0.55 + 0.3 * value)
-    return Color(*(round(255 * channel) for channel in rgb))
+    return Color(*(round(255 * part) for part in rgb))
 
 
 def _completed_object(rule: ObjectRule) -> ObjectRule:

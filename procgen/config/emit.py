@@ -7,6 +7,7 @@
 import math
 import re
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 import yaml
@@ -39,22 +40,19 @@ def file_text(data: dict[str, Any]) -> str:
 
 def flow_text(data: Any, *, ascii_only: bool = False) -> str:
     """Plain data as one line, in brackets, in the style of the presets."""
-
-    def write(value: Any) -> str:
-        match value:
-            case dict():
-                return "{" + ", ".join(f"{write(k)}: {write(v)}" for k, v in value.items()) + "}"
-            case list():
-                return "[" + ", ".join(map(write, value)) + "]"
-            case None:
-                return "null"
-            case bool():
-                return str(value).lower()
-            case int() | float():
-                return f"{Decimal(repr(value)):f}".removesuffix(".0")
-        return _text(value, ascii_only)
-
-    return write(data)
+    write = partial(flow_text, ascii_only=ascii_only)
+    match data:
+        case dict():
+            return "{" + ", ".join(f"{write(k)}: {write(v)}" for k, v in data.items()) + "}"
+        case list():
+            return "[" + ", ".join(map(write, data)) + "]"
+        case None:
+            return "null"
+        case bool():
+            return str(data).lower()
+        case int() | float():
+            return f"{Decimal(repr(data)):f}".removesuffix(".0")
+    return _text(data, ascii_only)
 
 
 def node_text(node: Node) -> str:

@@ -23,7 +23,7 @@ from procgen.config.presets import find_preset, preset_names
 from procgen.config.read import read
 from procgen.config.report import At, Report
 from procgen.config.shapes import folded, record_of
-from procgen.config.source import Source, is_file, path_beside
+from procgen.config.source import Source, is_file, names_beside, path_beside
 from procgen.config.suggest import nearest, quote
 from procgen.errors import ConfigError, Problem
 
@@ -163,10 +163,7 @@ def _parent_path(extends: Scalar, report: Report) -> Path:
 
 
 def _instead_of(missing: Path) -> str:
-    try:
-        files = [path.name for path in missing.parent.glob("*.y*ml")]
-    except (OSError, ValueError):
-        files = []
+    files = names_beside(missing, "*.y*ml")
     near = nearest(missing.name, files) or nearest(missing.stem, preset_names())
     offer = f"Did you mean {quote(near)}? " if near else ""
     return f"{offer}The presets are {', '.join(preset_names())}."

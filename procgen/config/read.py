@@ -33,7 +33,7 @@ from procgen.config.shapes import (
 )
 from procgen.config.suggest import nearest, quote, suggest, usual_term
 
-_CHANNEL = Number(whole=True, low=0, high=255)
+_COLOR_PART = Number(whole=True, low=0, high=255)
 _FROM_TEXT: dict[Leaf, Callable[[str], Any]] = {
     Leaf.FLAG: scalars.read_flag,
     Leaf.TEXT: scalars.read_text,
@@ -174,7 +174,7 @@ def _color(items: list[Node], at: At) -> Color:
         del texts[3]
     if len(texts) != 3 or not all(text.strip().isdecimal() for text in texts):
         raise Mistake("must be [r, g, b]: three whole numbers from 0 to 255.")
-    return Color(*(read(_CHANNEL, item, at) for item in items[:3]))
+    return Color(*(read(_COLOR_PART, item, at) for item in items[:3]))
 
 
 def _formula(node: Scalar, at: At) -> Formula:

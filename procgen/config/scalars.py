@@ -17,7 +17,7 @@ from procgen.config.limits import MAX_SEED_LENGTH
 from procgen.config.look import BUILT_IN_SPRITES
 from procgen.config.nodes import Scalar
 from procgen.config.report import Mistake, Report
-from procgen.config.source import is_file, path_beside
+from procgen.config.source import is_file, names_beside, path_beside
 from procgen.config.suggest import nearest, quote, suggest
 from procgen.noise.seeds import parse_seed
 
@@ -153,7 +153,7 @@ def read_image(node: Scalar, report: Report) -> str:
     path = path_beside(node.source, node.text)
     report.files.append(path)
     if report.check_images:
-        _check(path, node.text)
+        _check_image(path, node.text)
     return str(path)
 
 
@@ -168,11 +168,11 @@ def read_sprite(node: Scalar, report: Report) -> str:
     raise Mistake(f"is {quote(node.text)}, which is neither built-in art nor an image file. {fix}")
 
 
-def _check(path: Path, written: str) -> None:
+def _check_image(path: Path, written: str) -> None:
     from PIL import Image, UnidentifiedImageError  # slow to import, and seldom needed
 
     if not is_file(path):
-        near = nearest(path.name, _names_beside(path))
+        near = nearest(path.name, names_beside(path))
         fix = f"Did you mean {quote(near)}?" if near else f"It was looked for in {path.parent}."
         raise Mistake(f"is {quote(written)}, but there is no such file. {fix}")
     try:
@@ -182,10 +182,3 @@ def _check(path: Path, written: str) -> None:
         reason = "" if isinstance(error, UnidentifiedImageError) else f" ({error})"
         message = f"is {quote(written)}, which cannot be read as an image{reason}. Save it as PNG."
         raise Mistake(message) from None
-
-
-def _names_beside(path: Path) -> list[str]:
-    try:
-        return [neighbor.name for neighbor in path.parent.iterdir()]
-    except OSError:
-        return []

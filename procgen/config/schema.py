@@ -81,8 +81,8 @@ def _leaf(leaf: Leaf) -> Schema:
         case Leaf.FLAG:
             return {"type": "boolean"}
         case Leaf.COLOR:
-            channels = _schema(ListOf(Number(whole=True, low=0, high=255), 3))
-            return {"anyOf": [{"type": "string", "pattern": _COLOR}, channels]}
+            parts = _schema(ListOf(Number(whole=True, low=0, high=255), 3))
+            return {"anyOf": [{"type": "string", "pattern": _COLOR}, parts]}
         case Leaf.SHARE:
             return {"type": "string", "pattern": _SHARE}
         case Leaf.FORMULA:

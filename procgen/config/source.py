@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import os
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -43,7 +44,8 @@ class Source:
             with readable(path).open("rb") as file:
                 data = file.read(MAX_FILE_BYTES + 1)
         except (OSError, ValueError) as error:
-            reason = "it is a folder" if is_folder(path) else getattr(error, "strerror", error)
+            is_folder = os.path.isdir(path)  # noqa: PTH112 - Path.is_dir can raise
+            reason = "it is a folder" if is_folder else getattr(error, "strerror", error)
             raise _refusal(path, f"cannot read this file: {reason}. Check the path.") from None
         if len(data) > MAX_FILE_BYTES:
             raise _refusal(path, "the file is over the limit of 1 MiB. Split it with `extends`.")
@@ -106,12 +108,12 @@ def is_file(path: Path) -> bool:
         return False
 
 
-def is_folder(path: Path) -> bool:
-    """Whether there is a folder at a path, which may be one that the system refuses."""
+def names_beside(path: Path, pattern: str = "*") -> list[str]:
+    """The files in a missing one's folder, to suggest from. None if it cannot be listed."""
     try:
-        return path.is_dir()
-    except OSError:
-        return False
+        return [neighbor.name for neighbor in path.parent.glob(pattern)]
+    except (OSError, ValueError):
+        return []
 
 
 def path_beside(source: Source | None, written: str) -> Path:

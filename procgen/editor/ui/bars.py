@@ -44,9 +44,8 @@ class Toolbar(Panel):
             width = min(width_of(label) + 24, LONGEST_LABEL)
             show = partial(session.show_field, is_field)
             target = self._target("field" if is_field else "biomes", x, width, show, hint)
-            self.button(
-                pen, target, label, "chosen" if session.shows_field == is_field else "quiet"
-            )
+            style = "chosen" if session.shows_field == is_field else "quiet"
+            self.button(pen, target, label, style)
             x += width + 2
 
     def _paint_seed(self, pen: Pen) -> None:
@@ -68,28 +67,23 @@ class Toolbar(Panel):
 
     def _paint_history(self, pen: Pen) -> None:
         session, document = self.session, self.session.document
-
-        def save() -> None:
-            session.save()
-
+        save_style = "primary" if document.modified else "plain"
         buttons = [
             ("Undo", session.undo, "Undo (Ctrl+Z).", "plain" if document.can_undo else "disabled"),
             ("Redo", session.redo, "Redo (Ctrl+Y).", "plain" if document.can_redo else "disabled"),
-            ("Save", save, f"Save (Ctrl+S) to {document.path}", "primary"),
+            ("Save", session.save, f"Save (Ctrl+S) to {document.path}", save_style),
         ]
         x = self.width - theme.RIGHT_PANEL + theme.PADDING
         width = (theme.RIGHT_PANEL - 2 * theme.PADDING - 2 * GAP) // 3
         for label, press, hint, style in buttons:
-            style = "plain" if style == "primary" and not document.modified else style
             self.button(pen, self._target(label, x, width, press, hint), label, style)
             x += width + GAP
 
     def _target(
-        self, name: str, x: float, width: float, press: Callable[[], None], hint: str
+        self, name: str, x: float, width: float, press: Callable[[], object], hint: str
     ) -> Target:
-        return Target(
-            name, x, (self.height - BUTTON_HEIGHT) // 2, width, BUTTON_HEIGHT, press, hint
-        )
+        top = (self.height - BUTTON_HEIGHT) // 2
+        return Target(name, x, top, width, BUTTON_HEIGHT, press, hint)
 
 
 class StatusBar(Panel):

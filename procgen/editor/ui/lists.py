@@ -12,6 +12,7 @@ from procgen.world.survey import EVERYWHERE
 
 INSET = 6  # pixels from the panel's edge to a row's
 ROWS_A_NOTCH = 2
+FIELD_HINT = "Choose this field for the histogram and the sliders (Tab). V puts it on the map."
 
 
 class _List(Panel):
@@ -68,10 +69,7 @@ class FieldList(_List):
         for index, top in self.rows_shown(pen, len(names), names.index(self.session.field)):
             name, middle = names[index], top + theme.ROW / 2
             field, choose = config.fields[name], partial(self.session.choose_field, name)
-            hint = (
-                "Choose this field for the histogram and the sliders (Tab). V puts it on the map."
-            )
-            target = Target(name, INSET, top, self.width - 2 * INSET, theme.ROW, choose, hint)
+            target = Target(name, INSET, top, self.width - 2 * INSET, theme.ROW, choose, FIELD_HINT)
             self.row(pen, target, name == self.session.field)
             pen.text(theme.PADDING, middle, name, room=136)
             kind = field.noise if isinstance(field, NoiseField) else "formula"
@@ -93,9 +91,7 @@ class BiomeList(_List):
         names, largest = [biome.name for biome, _ in rows], max(preview.shares)
         faults = {f.name: f.problem.message for f in self.session.findings if not f.is_minor}
         is_endless = preview.landscape.ground == EVERYWHERE
-        self.heading(
-            pen, "Biomes", "share of the world" if is_endless else "share of the home area"
-        )
+        self.heading(pen, "Biomes", f"share of the {'world' if is_endless else 'home area'}")
         chosen = names.index(self.session.rule) if self.session.rule in names else None
         for index, top in self.rows_shown(pen, len(rows), chosen):
             (biome, share), middle = rows[index], top + theme.ROW / 2
@@ -108,14 +104,8 @@ class BiomeList(_List):
             pen.text(theme.PADDING + 19, middle, name, ink, room=88)
             pen.fill(right - 84, round(middle) - 2, 38, 4, theme.WELL)
             pen.fill(right - 84, round(middle) - 2, round(38 * share / largest), 4, theme.DIM)
-            pen.text(
-                right,
-                middle,
-                _percent(share),
-                ink if share or name in faults else theme.DIM,
-                12,
-                align=1,
-            )
+            ink = ink if share or name in faults else theme.DIM
+            pen.text(right, middle, _percent(share), ink, 12, align=1)
 
 
 def _percent(share: float) -> str:

@@ -7,11 +7,11 @@ import math
 import time
 from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from arcade.types import LBWH, Rect
 
 from procgen import units
+from procgen.art.palette import RGB
 from procgen.editor.atlas import Atlas
 from procgen.editor.chart import rounded_down
 from procgen.editor.pieces import RIM, Piece
@@ -20,7 +20,6 @@ from procgen.editor.session import Session
 from procgen.editor.ui import theme
 from procgen.editor.ui.panel import Panel, Target
 from procgen.editor.ui.pen import Pen, Pictures, width_of, wrapped
-from procgen.editor.ui.theme import Rgb
 from procgen.editor.viewport import Viewport
 from procgen.errors import Problem
 from procgen.units import Point, Tile
@@ -138,11 +137,6 @@ class Map(Panel):
         self.explanation = explain(preview.world, *tile)
 
 
-class _Line(NamedTuple):
-    text: str
-    color: Rgb
-
-
 def _paint_explanation(
     pen: Pen, session: Session, explanation: Explanation, left: float, bottom: float
 ) -> None:
@@ -162,8 +156,8 @@ def _paint_explanation(
     pen.box(x, y - 7, 14, 14, color, 3)
     pen.text(x + 21, y, explanation.biome, size=14, bold=True, room=room)
     y += 23
-    for line in reasons:
-        pen.text(x, y, line.text, line.color, 12, room=CARD_WIDTH - 2 * PADDING + 4)
+    for text, ink in reasons:
+        pen.text(x, y, text, ink, 12, room=CARD_WIDTH - 2 * PADDING + 4)
         y += LINE
     pen.fill(x, y - 3, CARD_WIDTH - 2 * PADDING, 1, theme.RULE)
     y += 12
@@ -176,17 +170,15 @@ def _paint_explanation(
         y += LINE
 
 
-def _reasons(explanation: Explanation, chosen: str | None) -> list[_Line]:
+def _reasons(explanation: Explanation, chosen: str | None) -> list[tuple[str, RGB]]:
     """Why the winner won, what happened next, and why the chosen biome lost."""
     *losers, winner = explanation.trials
     owner = "" if winner.biome == explanation.biome else f"{winner.biome}: "
-    told = [_Line(part, theme.TEXT) for part in f"{owner}{winner}".split("; ")[:4]]
-    told += [_Line(str(change), theme.TEXT) for change in explanation.changes]
-    told += [
-        _Line(f"not {one.biome}: {one}", theme.WARNING) for one in losers if one.biome == chosen
-    ]
+    told = [(part, theme.TEXT) for part in f"{owner}{winner}".split("; ")[:4]]
+    told += [(str(change), theme.TEXT) for change in explanation.changes]
+    told += [(f"not {one.biome}: {one}", theme.WARNING) for one in losers if one.biome == chosen]
     room = CARD_WIDTH - 2 * PADDING
-    return [_Line(part, color) for text, color in told for part in wrapped(text, room, 12)[:3]]
+    return [(part, color) for text, color in told for part in wrapped(text, room, 12)[:3]]
 
 
 def _paint_warnings(pen: Pen, session: Session, map_width: float) -> None:

@@ -28,7 +28,7 @@ class Target(NamedTuple):
     y: float
     width: float
     height: float
-    press: Callable[[], Callable[[Point], None] | None]
+    press: Callable[[], object]
     hint: str = ""
 
     def contains(self, x: float, y: float) -> bool:
@@ -113,7 +113,8 @@ class Panel(gui.UIWidget):
         if self.pointer and isinstance(event, gui.UIMouseScrollEvent):
             self.scroll(event.scroll_y)
         elif target and isinstance(event, gui.UIMousePressEvent):
-            self._follow = target.press()
+            result = target.press()
+            self._follow = result if callable(result) else None
         return None
 
     def point_at(self, point: Point | None) -> Target | None:

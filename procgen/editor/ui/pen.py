@@ -16,14 +16,14 @@ from arcade.types import Rect
 from PIL import Image, ImageDraw
 from pyglet.graphics import Batch
 
+from procgen.art.palette import RGB
 from procgen.editor.ui import theme
-from procgen.editor.ui.theme import Rgb
 from procgen.export.shading import Pixels
 
 POINTS_PER_PIXEL = 0.75
 SUPERSAMPLING = 4
 
-_Lettering = tuple[str, int, bool, Rgb]  # text, size, boldness and color
+_Lettering = tuple[str, int, bool, RGB]  # text, size, boldness and color
 
 
 class Pen:
@@ -53,7 +53,7 @@ class Pen:
         self._sprites.draw(pixelated=True)
         self._batch.draw()
 
-    def fill(self, x: float, y: float, width: float, height: float, color: Rgb) -> None:
+    def fill(self, x: float, y: float, width: float, height: float, color: RGB) -> None:
         """A plain rectangle."""
         self._sprite(_rounded(1, 1, 0), round(x), round(y), width, height, (*color, 255))
 
@@ -63,7 +63,7 @@ class Pen:
         y: float,
         width: float,
         height: float,
-        color: Rgb,
+        color: RGB,
         radius: int = theme.RADIUS,
         alpha: int = 255,
     ) -> None:
@@ -73,11 +73,11 @@ class Pen:
             texture = _rounded(width, height, radius)
             self._sprite(texture, round(x), round(y), width, height, (*color, alpha))
 
-    def dot(self, x: float, y: float, radius: int, color: Rgb) -> None:
+    def dot(self, x: float, y: float, radius: int, color: RGB) -> None:
         """A disc around a point."""
         self.box(x - radius, y - radius, 2 * radius, 2 * radius, color, radius)
 
-    def line(self, x1: float, y1: float, x2: float, y2: float, color: Rgb) -> None:
+    def line(self, x1: float, y1: float, x2: float, y2: float, color: RGB) -> None:
         """A thin line at any slant."""
         length, angle = math.hypot(x2 - x1, y2 - y1), math.degrees(math.atan2(y2 - y1, x2 - x1))
         left, top = (x1 + x2 - length) / 2, (y1 + y2) / 2 - 1.25
@@ -88,7 +88,7 @@ class Pen:
         x: float,
         y: float,
         text: str,
-        color: Rgb = theme.TEXT,
+        color: RGB = theme.TEXT,
         size: int = theme.NORMAL,
         *,
         bold: bool = False,
@@ -122,10 +122,8 @@ class Pen:
             self._sprites.append(arcade.Sprite(texture))
         sprite = self._sprites[self._used]
         sprite.texture, sprite.color, sprite.angle = texture, color, angle
-        sprite.size, sprite.position = (
-            (width, height),
-            (x + width / 2, self._height - y - height / 2),
-        )
+        sprite.size = width, height
+        sprite.position = x + width / 2, self._height - y - height / 2
         self._used += 1
 
 
@@ -169,7 +167,7 @@ def _advance(character: str, size: int, bold: bool) -> int:
     return int(_label(character, size, bold, theme.TEXT).content_width)
 
 
-def _label(text: str, size: int, bold: bool, color: Rgb, batch: Batch | None = None) -> arcade.Text:
+def _label(text: str, size: int, bold: bool, color: RGB, batch: Batch | None = None) -> arcade.Text:
     points = size * POINTS_PER_PIXEL
     return arcade.Text(text, 0, 0, color, points, font_name=theme.FONT, bold=bold, batch=batch)
 
@@ -233,8 +231,6 @@ class Pictures:
             texture.delete()
 
     def _upload(self, pixels: Pixels) -> Texture2D:
+        size, data = (pixels.shape[1], pixels.shape[0]), pixels.tobytes()
         edge = self._ctx.CLAMP_TO_EDGE
-        size = pixels.shape[1], pixels.shape[0]
-        return self._ctx.texture(
-            size, components=3, data=pixels.tobytes(), wrap_x=edge, wrap_y=edge
-        )
+        return self._ctx.texture(size, components=3, data=data, wrap_x=edge, wrap_y=edge)

@@ -1,20 +1,20 @@
 """The editor's colors and sizes. Sizes are in pixels."""
 
-Rgb = tuple[int, int, int]
+from procgen.art.palette import RGB
 
-PANEL: Rgb = (27, 30, 37)
-WELL: Rgb = (19, 21, 27)
-RAISED: Rgb = (42, 47, 58)
-HOVERED: Rgb = (55, 61, 75)
-CHOSEN: Rgb = (44, 66, 102)
-RULE: Rgb = (48, 53, 65)
-TEXT: Rgb = (228, 232, 240)
-DIM: Rgb = (150, 158, 174)
-FAINT: Rgb = (116, 124, 141)
-ACCENT: Rgb = (104, 168, 255)
-GOOD: Rgb = (126, 211, 148)
-WARNING: Rgb = (242, 192, 98)
-BAD: Rgb = (255, 128, 120)
+PANEL: RGB = (27, 30, 37)
+WELL: RGB = (19, 21, 27)
+RAISED: RGB = (42, 47, 58)
+HOVERED: RGB = (55, 61, 75)
+CHOSEN: RGB = (44, 66, 102)
+RULE: RGB = (48, 53, 65)
+TEXT: RGB = (228, 232, 240)
+DIM: RGB = (150, 158, 174)
+FAINT: RGB = (116, 124, 141)
+ACCENT: RGB = (104, 168, 255)
+GOOD: RGB = (126, 211, 148)
+WARNING: RGB = (242, 192, 98)
+BAD: RGB = (255, 128, 120)
 
 FONT = "Liberation Sans"
 FONT_FILES = [

@@ -79,8 +79,7 @@ class EditorView(gui.UIView):
                 panel.point_at(None)
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
-        is_shifted = bool(modifiers & key.MOD_SHIFT)
-        command = self._commands(modifiers, is_shifted).get(symbol)
+        command = self._commands(modifiers).get(symbol)
         if command and not self._is_dragging:
             command()
         return True  # or pyglet would close the window on Escape
@@ -108,7 +107,8 @@ class EditorView(gui.UIView):
         self._still = 0 if is_changing else self._still + delta_time
         self.window.set_draw_rate(STILL_FRAME if self._still > STILL_FRAME else FRAME)
 
-    def _commands(self, modifiers: int, is_shifted: bool) -> dict[int, Callable[[], object]]:
+    def _commands(self, modifiers: int) -> dict[int, Callable[[], object]]:
+        is_shifted = modifiers & key.MOD_SHIFT
         session, way = self.session, -1 if is_shifted else 1
         if self.dialog.visible:
             return {key.ESCAPE: self.dialog.cancel, key.ENTER: self.dialog.save_and_quit}
