@@ -10,7 +10,7 @@ from pathlib import Path
 
 from procgen.config.dump import to_plain
 from procgen.config.keys import REQUIRED
-from procgen.config.merge import EXTENDS, PLACING
+from procgen.config.merge import EXTENDS, ORDERING_KEYS
 from procgen.config.model import Config
 from procgen.config.shapes import (
     Choice,
@@ -48,7 +48,7 @@ def tables() -> str:
         external = ", external" if "external" in record.keys else ""
         sections.append(section(f"`{first}`{external}", about + also, dict(record.keys)))
     about = "Any entry of `biomes`, `objects` or `structures` may have these. See below."
-    return "\n\n".join([*sections, section("Placing an entry", about, PLACING)])
+    return "\n\n".join([*sections, section("Placing an entry", about, ORDERING_KEYS)])
 
 
 def records_in(shape: Shape, place: str) -> Iterator[tuple[str, Record]]:

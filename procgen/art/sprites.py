@@ -50,7 +50,7 @@ class Design:
     wild: bool = True
 
 
-def _sprig(
+def _small_plant(
     painter: Painter, paint: Paint, frame: Frame, shadow: float, sway: float = 0, bobs: bool = False
 ) -> Design:
     """A small plant that is walked over."""
@@ -79,15 +79,15 @@ DESIGNS = {
     "jungle_tree": Design(trees.jungle_tree, palette.JUNGLE_LEAF, _TREE, 1.05, sway=0.018),
     "dead_tree": Design(trees.dead_tree, palette.DEADWOOD, _TREE, 0.5, sway=0.006),
     "bush": Design(plants.bush, palette.LEAF, _LOW, 0.58, sway=0.015),
-    "fern": _sprig(plants.fern, palette.FERN, Frame(0.72, 0.34, 0.78), 0.4, sway=0.04),
+    "fern": _small_plant(plants.fern, palette.FERN, Frame(0.72, 0.34, 0.78), 0.4, sway=0.04),
     "cactus": Design(plants.cactus, palette.CACTUS, _TALL, 0.42),
-    "grass": _sprig(plants.grass, palette.GRASS, _TINY, 0.2, sway=0.12),
-    "flower": _sprig(plants.flower, palette.PINK, _TINY, 0.2, sway=0.08),
+    "grass": _small_plant(plants.grass, palette.GRASS, _TINY, 0.2, sway=0.12),
+    "flower": _small_plant(plants.flower, palette.PINK, _TINY, 0.2, sway=0.08),
     "reeds": Design(
         plants.reeds, palette.REED, Frame(0.5, 0.2, 1.1), 0.3, outline=0.6, sway=0.06, bobs=True
     ),
     "mushroom": Design(plants.mushroom, palette.RED, _TINY, 0.24, flat=True),
-    "lily_pad": _sprig(plants.lily_pad, palette.LEAF, Frame(0.52, 0.38, 0.32), 0, bobs=True),
+    "lily_pad": _small_plant(plants.lily_pad, palette.LEAF, Frame(0.52, 0.38, 0.32), 0, bobs=True),
     "stump": Design(props.stump, palette.BARK, _LOW, 0.46),
     "rock": Design(stones.rock, palette.GRANITE, _LOW, 0.4),
     "boulder": Design(stones.boulder, palette.GRANITE, Frame(0.72, 0.42, 1.05), 0.72),

@@ -3,21 +3,14 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 
-from procgen.config.fields import (
-    Bounds,
-    Conditional,
-    ExternalField,
-    NoiseField,
-    in_order,
-    noise_for,
-    placed_fields,
-)
+from procgen.config import fields
+from procgen.config.fields import Bounds, Conditional, ExternalField, NoiseField
 from procgen.config.formula import COORDINATES, Formula
 from procgen.config.keys import Share
 from procgen.config.limits import MAX_BIOMES, MAX_FIELDS
 from procgen.config.model import Biome, Config, ObjectRule, Placed, Structure
-from procgen.config.nodes import Items, Node, Scalar, Table, Trail, follow, part_of
-from procgen.config.report import At, Report
+from procgen.config.nodes import Items, KeyPath, Node, Scalar, Table, follow, part_of
+from procgen.config.report import Location, Report
 from procgen.config.shapes import folded
 from procgen.config.suggest import quote, suggest
 
@@ -55,7 +48,7 @@ class _Checker:
         self.config = config
         self.tree = tree
         self.report = report
-        self.placed = placed_fields(config.fields)
+        self.positional = fields.positional_fields(config.fields)
         self.names: dict[str, Collection[str]] = {
             "field": config.fields,
             "biome": dict.fromkeys(biome.name for biome in config.biomes),
@@ -69,15 +62,15 @@ class _Checker:
         self.check_rivers()
         self.check_water()
         for section, _, rule in self.rules():
-            trail = (section, rule.name)
-            self.check_conditions(trail, rule)
+            key_path = (section, rule.name)
+            self.check_conditions(key_path, rule)
             if isinstance(rule, Placed):
-                self.check_biomes(trail, rule.biomes)
+                self.check_biomes(key_path, rule.biomes)
             if isinstance(rule, ObjectRule):
-                self.check_density((*trail, "density"), rule.density)
+                self.check_density((*key_path, "density"), rule.density)
             if isinstance(rule, Structure):
-                self.check_legend(trail, rule)
-                self.check_layout(trail, rule)
+                self.check_legend(key_path, rule)
+                self.check_layout(key_path, rule)
 
     def rules(self) -> Iterator[tuple[str, int, Biome | Placed]]:
         for section in ("biomes", "objects", "structures"):
@@ -85,54 +78,56 @@ class _Checker:
                 if rule.name:
                     yield section, index, rule
 
-    def fail(self, trail: Trail, message: str, node: Node | None = None) -> None:
-        """Report a mistake at a trail's value, unless that is only a stand-in."""
-        if not self.report.is_spoiled(trail):
-            At(self.report, trail).complain(node or self.value(trail), message)
+    def fail(self, key_path: KeyPath, message: str, node: Node | None = None) -> None:
+        """Report a mistake at a key path's value, unless that is only a stand-in."""
+        if not self.report.is_invalid(key_path):
+            Location(self.report, key_path).error(node or self.value(key_path), message)
 
-    def key(self, trail: Trail) -> Node:
-        return follow(self.tree, trail)[0]
+    def key(self, key_path: KeyPath) -> Node:
+        return follow(self.tree, key_path)[0]
 
-    def value(self, trail: Trail) -> Node:
-        return follow(self.tree, trail)[1]
+    def value(self, key_path: KeyPath) -> Node:
+        return follow(self.tree, key_path)[1]
 
     def knows(self, kind: str, name: str) -> bool:
         """Whether a name is defined, or may be in a section that could not be read."""
-        return name in self.names[kind] or self.report.is_lost((f"{kind}s",))
+        return name in self.names[kind] or self.report.is_replaced((f"{kind}s",))
 
     def unknown(self, kind: str, name: str) -> str:
         return f"unknown {kind} {quote(name)}. {suggest(name, self.names[kind])}"
 
-    def require(self, kind: str, name: str | None, trail: Trail, *, is_key: bool = False) -> None:
+    def require(
+        self, kind: str, name: str | None, key_path: KeyPath, *, is_key: bool = False
+    ) -> None:
         if name is not None and not self.knows(kind, name):
-            self.fail(trail, self.unknown(kind, name), self.key(trail) if is_key else None)
+            self.fail(key_path, self.unknown(kind, name), self.key(key_path) if is_key else None)
 
     def check_fields(self) -> None:
         for name, field in self.config.fields.items():
-            trail = ("fields", name)
+            key_path = ("fields", name)
             if name in COORDINATES or not name.strip() or not name.isprintable():
                 reason = "is a coordinate" if name in COORDINATES else "is not a name"
-                self.fail(trail, f"{quote(name)} {reason}. Rename the field.", self.key(trail))
+                message = f"{quote(name)} {reason}. Rename the field."
+                self.fail(key_path, message, self.key(key_path))
             if isinstance(field, Formula):
-                self.check_formula(trail, field)
+                self.check_formula(key_path, field)
             elif isinstance(field, ExternalField) and not field.external:
-                self.fail(
-                    (*trail, "external"), "only true has a meaning. Write noise or a formula."
-                )
-            elif isinstance(field, NoiseField) and not self.report.is_spoiled(trail):
+                message = "only true has a meaning. Write noise or a formula."
+                self.fail((*key_path, "external"), message)
+            elif isinstance(field, NoiseField) and not self.report.is_invalid(key_path):
                 try:
-                    noise_for(field, 0)
+                    fields.noise_for(field, 0)
                 except ValueError as error:
-                    self.fail(trail, f"{str(error).rstrip('.')}.", self.key(trail))
-        for circle in in_order(self.config.fields)[1]:
+                    self.fail(key_path, f"{str(error).rstrip('.')}.", self.key(key_path))
+        for circle in fields.in_order(self.config.fields)[1]:
             way = " -> ".join(circle)
             self.fail(("fields", circle[0]), f"it depends on itself, in a circle: {way}. Break it.")
 
-    def check_formula(self, trail: Trail, formula: Formula) -> None:
+    def check_formula(self, key_path: KeyPath, formula: Formula) -> None:
         for name in sorted(formula.names - COORDINATES):
             if self.knows("field", name):
                 continue
-            node, message = self.value(trail), self.unknown("field", name)
+            node, message = self.value(key_path), self.unknown("field", name)
             if formula.text.lower() in _NOISE_KINDS:
                 message = f"text is a formula. For noise, write {{noise: {name}, scale: 64}}."
             elif name.lower() in COORDINATES:
@@ -140,18 +135,18 @@ class _Checker:
             found = re.search(rf"(?<!\w){re.escape(name)}(?!\w)", formula.text)
             if found and isinstance(node, Scalar):
                 node = part_of(node, *found.span())
-            self.fail(trail, message, node)
+            self.fail(key_path, message, node)
 
     def check_names_are_unique(self) -> None:
-        first: dict[str, Trail] = {}
+        first: dict[str, KeyPath] = {}
         for section, index, rule in self.rules():
-            trail = (section, index)
-            other = first.setdefault(rule.name, trail)
-            if other != trail:
+            key_path = (section, index)
+            other = first.setdefault(rule.name, key_path)
+            if other != key_path:
                 taken = self.key(other).problem("")
                 place = f" ({taken.path.name}, line {taken.line})" if taken.path else ""
                 message = f"the name is already used in {other[0]}{place}. Rename one of the two."
-                At(self.report, (section, rule.name)).complain(self.key(trail), message)
+                Location(self.report, (section, rule.name)).error(self.key(key_path), message)
 
     def check_fallback(self) -> None:
         natural = [biome for biome in self.config.biomes if biome.natural is not False]
@@ -161,13 +156,13 @@ class _Checker:
             message = "no biome is natural. Add one for the world to be made of: - {name: grass}"
             self.fail(("biomes",), message, self.key(("biomes",)))
             return
-        trail = ("biomes", natural[-1].name)
+        key_path = ("biomes", natural[-1].name)
         message = (
             "the last natural biome has a condition, so none is left for the rest of the world. "
             "Remove its condition, or add a biome without one after it."
         )
-        if not any(self.report.is_spoiled((*trail, key)) for key in ("name", "natural")):
-            At(self.report, trail).complain(self.key(trail), message)
+        if not any(self.report.is_invalid((*key_path, key)) for key in ("name", "natural")):
+            Location(self.report, key_path).error(self.key(key_path), message)
 
     def check_rivers(self) -> None:
         rivers = self.config.rivers
@@ -176,11 +171,10 @@ class _Checker:
         self.require("biome", rivers.biome, ("rivers", "biome"))
         self.require("biome", rivers.bank, ("rivers", "bank"))
         is_land = any(one.name == rivers.biome and not one.water for one in self.config.biomes)
-        if is_land and not self.report.is_spoiled(("biomes", rivers.biome, "water")):
-            self.fail(
-                ("rivers", "biome"), f"{quote(rivers.biome)} is not water. Give it water: true."
-            )
-        if rivers.width > rivers.max_width and not self.report.is_spoiled(("rivers", "max_width")):
+        if is_land and not self.report.is_invalid(("biomes", rivers.biome, "water")):
+            message = f"{quote(rivers.biome)} is not water. Give it water: true."
+            self.fail(("rivers", "biome"), message)
+        if rivers.width > rivers.max_width and not self.report.is_invalid(("rivers", "max_width")):
             message = f"{rivers.width:g} is over max_width, {rivers.max_width:g}. Raise that too."
             self.fail(("rivers", "width"), message)
 
@@ -189,11 +183,11 @@ class _Checker:
         if water.damping is not None and water.shift is not None:
             self.fail(("water", "shift"), "damping is given too. Keep one, or set damping: null.")
 
-    def check_conditions(self, trail: Trail, rule: Conditional) -> None:
+    def check_conditions(self, key_path: KeyPath, rule: Conditional) -> None:
         if rule.above is not None or rule.below is not None:
-            self.check_bounds(trail, "elevation", Bounds(above=rule.above, below=rule.below))
+            self.check_bounds(key_path, "elevation", Bounds(above=rule.above, below=rule.below))
         for name, bounds in rule.when.items():
-            inner = (*trail, "when", name)
+            inner = (*key_path, "when", name)
             if name in COORDINATES:
                 fix = f"Define one, such as `along: {name}`, and put the bounds on that."
                 self.fail(inner, f"{name} is not a field. {fix}", self.key(inner))
@@ -203,48 +197,48 @@ class _Checker:
                 self.fail(inner, "there are no bounds. Give above, below or both.")
             self.check_bounds(inner, name, bounds)
 
-    def check_bounds(self, trail: Trail, field: str, bounds: Bounds) -> None:
+    def check_bounds(self, key_path: KeyPath, field: str, bounds: Bounds) -> None:
         above, below = bounds.above, bounds.below
         for side, threshold in (("above", above), ("below", below)):
-            if isinstance(threshold, Share) and field in self.placed:
+            if isinstance(threshold, Share) and field in self.positional:
                 reason = f"{quote(field)} depends on x or y, so it has no share of an endless world"
-                self.fail((*trail, side), f"{reason}. Write a plain number.")
+                self.fail((*key_path, side), f"{reason}. Write a plain number.")
         if isinstance(above, Share) and isinstance(below, Share):
             above, below = above.percent, below.percent
         if isinstance(above, float) and isinstance(below, float) and above >= below:
             message = "no value can be both above this and below `below`. Make `above` the smaller."
-            self.fail((*trail, "above"), message)
+            self.fail((*key_path, "above"), message)
 
-    def check_biomes(self, trail: Trail, biomes: tuple[str, ...] | None) -> None:
+    def check_biomes(self, key_path: KeyPath, biomes: tuple[str, ...] | None) -> None:
         for index, name in enumerate(biomes or ()):
             if not self.knows("biome", name):
-                listed = self.value((*trail, "biomes"))
+                listed = self.value((*key_path, "biomes"))
                 node = listed if isinstance(listed, Scalar) else None
-                self.fail((*trail, "biomes", index), self.unknown("biome", name), node)
+                self.fail((*key_path, "biomes", index), self.unknown("biome", name), node)
 
-    def check_density(self, trail: Trail, density: float | str | Mapping[str, float]) -> None:
+    def check_density(self, key_path: KeyPath, density: float | str | Mapping[str, float]) -> None:
         if isinstance(density, str):
-            self.require("field", density, trail)
+            self.require("field", density, key_path)
         elif isinstance(density, Mapping):
             for name in density:
-                self.require("biome", name, (*trail, name), is_key=True)
+                self.require("biome", name, (*key_path, name), is_key=True)
 
-    def check_legend(self, trail: Trail, structure: Structure) -> None:
+    def check_legend(self, key_path: KeyPath, structure: Structure) -> None:
         for character, stamp in structure.legend.items():
-            inner = (*trail, "legend", character)
+            inner = (*key_path, "legend", character)
             if len(character) != 1:
                 self.fail(inner, "a legend's key is one character. Shorten it.", self.key(inner))
             self.require("biome", stamp.biome, (*inner, "biome"))
             self.require("object", stamp.object, (*inner, "object"))
 
-    def check_layout(self, trail: Trail, structure: Structure) -> None:
+    def check_layout(self, key_path: KeyPath, structure: Structure) -> None:
         rows = structure.layout.splitlines() or [""]
-        if not self.report.is_spoiled((*trail, "legend")):
+        if not self.report.is_invalid((*key_path, "legend")):
             for character in sorted(set("".join(rows)) - {*structure.legend, *BARE_GROUND}):
                 fix = f'Add it there, in quotes: "{character}": {{biome: ...}}'
-                self.fail((*trail, "layout"), f"{quote(character)} is not in the legend. {fix}")
+                self.fail((*key_path, "layout"), f"{quote(character)} is not in the legend. {fix}")
         side = max(len(rows), *map(len, rows))
         if side + STRUCTURE_MARGIN > structure.spacing:
             fix = f"Raise it to {side + STRUCTURE_MARGIN} or more."
             message = f"{structure.spacing} is too small for a layout of side {side}. {fix}"
-            self.fail((*trail, "spacing"), message)
+            self.fail((*key_path, "spacing"), message)

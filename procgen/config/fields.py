@@ -26,7 +26,7 @@ class NoiseField:
         "perlin", "The kind of noise."
     )
     scale: float | tuple[float, float] = key(
-        64.0, "Size of the largest features in tiles: one number, or [x, y].", 0.01, 1e9
+        64.0, "Size of the largest shapes in tiles: one number, or [x, y].", 0.01, 1e9
     )
     octaves: int = key(1, "Layers of ever finer detail.", 1, 16)
     lacunarity: float = key(2.0, "How much finer each octave is than the last.", 1, 16)
@@ -113,10 +113,10 @@ def in_order(fields: Mapping[str, Field]) -> tuple[list[str], list[list[str]]]:
     return list(order), circles
 
 
-def placed_fields(fields: Mapping[str, Field]) -> frozenset[str]:
+def positional_fields(fields: Mapping[str, Field]) -> frozenset[str]:
     """The fields that read x or y, however indirectly. They have no shares."""
-    placed = set(COORDINATES)
+    positional = set(COORDINATES)
     for name in in_order(fields)[0]:
-        if placed.intersection(reads(fields[name])):
-            placed.add(name)
-    return frozenset(placed - COORDINATES)
+        if positional.intersection(reads(fields[name])):
+            positional.add(name)
+    return frozenset(positional - COORDINATES)

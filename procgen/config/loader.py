@@ -21,7 +21,7 @@ from procgen.config.model import Config
 from procgen.config.nodes import Node, Scalar, Table, follow
 from procgen.config.presets import find_preset, preset_names
 from procgen.config.read import read
-from procgen.config.report import At, Report
+from procgen.config.report import Location, Report
 from procgen.config.shapes import folded, record_of
 from procgen.config.source import Source, is_file, names_beside, path_beside
 from procgen.config.suggest import nearest, quote
@@ -59,7 +59,7 @@ def path_of(source: str | os.PathLike[str]) -> Path:
 def load(top: Path | Source | Mapping[str, Any], report: Report) -> Config:
     """Load a file, a file's text or a mapping, noting in the report which files that took."""
     tree, files = merged_tree(top, report)
-    config = with_elevation(read(record_of(Config), tree, At(report)))
+    config = with_elevation(read(record_of(Config), tree, Location(report)))
     check(config, tree, report)
     report.finish()
     return replace(completed(config), files=files)
@@ -76,21 +76,21 @@ def merged_tree(
     tree = None
     for layer in reversed(layers):
         check_counts(layer, report)
-        tree = merge(record_of(Config), tree, layer, At(report))
+        tree = merge(record_of(Config), tree, layer, Location(report))
     assert tree is not None
     files = tuple(layer.source.path for layer in layers if layer.source)
     return tree, files if layers[0].source else ()
 
 
-def locate_key(config: Config, *trail: str, message: str = "") -> Problem:
+def locate_key(config: Config, *key_path: str, message: str = "") -> Problem:
     """Where something is written, so that a warning can cite its file and line.
 
     The files are read again. If the config came from none, the problem has only its message.
 
     Args:
         config: A loaded config.
-        trail: Keys and names from the top down: ``"biomes", "beach", "below"``. If the last ones
-            are not written anywhere, the nearest that is stands in.
+        key_path: Keys and names from the top down: ``"biomes", "beach", "below"``. If the last
+            ones are not written anywhere, the nearest that is stands in.
         message: What to say about it.
     """
     if not config.files:
@@ -99,7 +99,7 @@ def locate_key(config: Config, *trail: str, message: str = "") -> Problem:
         tree = _tree_of_sources(tuple(map(Source.read, config.files)))
     except ConfigError:
         return Problem(message, config.files[0])
-    key, _ = follow(tree, trail)
+    key, _ = follow(tree, key_path)
     return Problem(message, config.files[0]) if key is tree else key.problem(message)
 
 
@@ -123,9 +123,8 @@ def _layers(top: Path | Source | Mapping[str, Any], report: Report) -> list[Tabl
             way = " -> ".join(path.name for path in (*chain, top))
             report.stop(parent.problem(f"extends goes round in a loop: {way}. Break it."))
         if len(chain) == MAX_FILES:
-            report.stop(
-                parent.problem(f"extends is past the limit of {MAX_FILES} files. Join some.")
-            )
+            message = f"extends is past the limit of {MAX_FILES} files. Join some."
+            report.stop(parent.problem(message))
 
 
 def _tree_of(top: Path | Source | Mapping[str, Any], report: Report) -> Table:

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from procgen.config.model import Biome
 from procgen.config.nodes import Items, Node, Pair, Scalar, Table, name_of
-from procgen.config.report import At, Mistake
+from procgen.config.report import BadValue, Location
 from procgen.config.scalars import is_flag, read_flag
 from procgen.config.shapes import (
     Entries,
@@ -25,14 +25,14 @@ from procgen.config.shapes import (
 from procgen.config.suggest import quote, suggest
 
 EXTENDS = Key(Leaf.TEXT, None, "A preset, or a file relative to this one, to start from.")
-PLACING = {
+ORDERING_KEYS = {
     "before": Key(Leaf.TEXT, None, "Put this entry just before the one of that name."),
     "after": Key(Leaf.TEXT, None, "Put this entry just after the one of that name."),
     "remove": Key(Leaf.FLAG, False, "Drop the inherited entry of this name."),
 }
 
 
-def merge(shape: Shape, base: Node | None, over: Node, at: At) -> Node:
+def merge(shape: Shape, base: Node | None, over: Node, at: Location) -> Node:
     """The tree that results from writing ``over`` in a file that inherits ``base``."""
     chosen = pick(shape, over)
     if base is not None and (type(base) is not type(over) or pick(shape, base) != chosen):
@@ -48,7 +48,7 @@ def merge(shape: Shape, base: Node | None, over: Node, at: At) -> Node:
     return over
 
 
-def _merge_table(shape: Shape, inherited: list[Pair], over: Table, at: At) -> Table:
+def _merge_table(shape: Shape, inherited: list[Pair], over: Table, at: Location) -> Table:
     merged = {pair.key.text: pair for pair in inherited}
     for name, (key, value) in _distinct_pairs(shape, over, at).items():
         inner = _shape_under(shape, name)
@@ -56,14 +56,14 @@ def _merge_table(shape: Shape, inherited: list[Pair], over: Table, at: At) -> Ta
             merged[name] = Pair(key, value)
         elif _drops(inner, value, name in merged):
             if merged.pop(name, None) is None and not isinstance(shape, Record):
-                at.complain(key, f"no {quote(name)} is inherited to drop. {suggest(name, merged)}")
+                at.error(key, f"no {quote(name)} is inherited to drop. {suggest(name, merged)}")
         elif not (isinstance(shape, Record) and _is_empty_section(inner, value)):
             base = merged[name].value if name in merged else None
             merged[name] = Pair(key, merge(inner, base, value, at.into(name)))
     return replace(over, pairs=list(merged.values()), borrowed=[])
 
 
-def _distinct_pairs(shape: Shape, table: Table, at: At) -> dict[str, Pair]:
+def _distinct_pairs(shape: Shape, table: Table, at: Location) -> dict[str, Pair]:
     """A table's pairs by the proper spelling of their keys, with what ``<<`` adds."""
     pairs: dict[str, Pair] = {}
     for index, (key, value) in enumerate(table.pairs + table.borrowed):
@@ -73,7 +73,7 @@ def _distinct_pairs(shape: Shape, table: Table, at: At) -> dict[str, Pair]:
         elif index < len(table.pairs):
             line = pairs[name].key.problem("").line
             first = f", first on line {line}" if line else ""
-            at.complain(key, f"the key {quote(name)} is given twice{first}. Keep only one.")
+            at.error(key, f"the key {quote(name)} is given twice{first}. Keep only one.")
     return pairs
 
 
@@ -98,7 +98,7 @@ def _is_empty_section(shape: Shape, value: Node) -> bool:
     return is_section and isinstance(value, Scalar) and value.is_blank
 
 
-def _merge_entries(record: Record, inherited: list[Node], over: Items, at: At) -> Items:
+def _merge_entries(record: Record, inherited: list[Node], over: Items, at: Location) -> Items:
     entries = list(inherited)
     names = [name_of(entry) for entry in entries]
     untouched = dict(zip(names, entries, strict=True))
@@ -110,18 +110,18 @@ def _merge_entries(record: Record, inherited: list[Node], over: Items, at: At) -
             names.append(None)
             continue
         here = at.into(name)
-        written, placing = _without_placing(written, here)
+        written, ordering = _without_ordering(written, here)
         base = untouched.pop(name, None)
         place = names.index(name) if base else len(entries)
         del entries[place : place + 1], names[place : place + 1]
-        if _is_removed(placing, here):
+        if _is_removed(ordering, here):
             if base is None:
                 fix = suggest(name, filter(None, untouched))
-                here.complain(written, f"there is no inherited entry of this name to remove. {fix}")
+                here.error(written, f"there is no inherited entry of this name to remove. {fix}")
             continue
         entry = merge(record, base, written, here)
-        if placing:
-            place = _asked_place(names, placing, here)
+        if ordering:
+            place = _asked_place(names, ordering, here)
         elif not base and fallback and _is_natural(entry) and _has_conditions(entry):
             place = names.index(fallback) if fallback in names else place
         entries.insert(place, entry)
@@ -129,40 +129,40 @@ def _merge_entries(record: Record, inherited: list[Node], over: Items, at: At) -
     return replace(over, items=entries)
 
 
-def _without_placing(entry: Table, at: At) -> tuple[Table, dict[str, Scalar]]:
+def _without_ordering(entry: Table, at: Location) -> tuple[Table, dict[str, Scalar]]:
     """An entry's own keys, and apart from them those that say where it goes."""
-    pairs, placing = [], {}
+    pairs, ordering = [], {}
     for pair in entry.pairs:
         word = folded(pair.key.text)
-        if word not in PLACING:
+        if word not in ORDERING_KEYS:
             pairs.append(pair)
-        elif word in placing:
-            at.complain(pair.key, f"the key {quote(word)} is given twice. Keep only one.")
+        elif word in ordering:
+            at.error(pair.key, f"the key {quote(word)} is given twice. Keep only one.")
         elif not isinstance(pair.value, Scalar):
-            at.into(word).refuse(pair.value, "must be a single value, without brackets.")
+            at.into(word).bad_value(pair.value, "must be a single value, without brackets.")
         elif not pair.value.is_null:
-            placing[word] = pair.value
-    return replace(entry, pairs=pairs), placing
+            ordering[word] = pair.value
+    return replace(entry, pairs=pairs), ordering
 
 
-def _is_removed(placing: dict[str, Scalar], at: At) -> bool:
-    flag = placing.pop("remove", None)
+def _is_removed(ordering: dict[str, Scalar], at: Location) -> bool:
+    flag = ordering.pop("remove", None)
     if flag is None:
         return False
     try:
         return read_flag(flag.text)
-    except Mistake as mistake:
-        at.into("remove").refuse(flag, str(mistake))
+    except BadValue as mistake:
+        at.into("remove").bad_value(flag, str(mistake))
         return False
 
 
-def _asked_place(names: list[str | None], placing: dict[str, Scalar], at: At) -> int:
-    (side, anchor), *others = placing.items()
+def _asked_place(names: list[str | None], ordering: dict[str, Scalar], at: Location) -> int:
+    (side, anchor), *others = ordering.items()
     if others:
-        at.complain(anchor, "before and after are both given. Keep only one.")
+        at.error(anchor, "before and after are both given. Keep only one.")
     if anchor.name not in names:
         fix = suggest(anchor.name, filter(None, names))
-        at.complain(anchor, f"there is no {quote(anchor.name)} yet to put this {side}. {fix}")
+        at.error(anchor, f"there is no {quote(anchor.name)} yet to put this {side}. {fix}")
         return 0
     return names.index(anchor.name) + (side == "after")
 

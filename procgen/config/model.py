@@ -28,13 +28,13 @@ class Biome(BiomeLook, Conditional):
 class Rivers:
     """Rivers, which run down the valleys of ``elevation`` to standing water."""
 
-    biome: str = key(REQUIRED, "The water biome that fills the channels.")
-    bank: str | None = key(None, "A biome to line the channels with.")
+    biome: str = key(REQUIRED, "The water biome that fills the rivers.")
+    bank: str | None = key(None, "A biome to line the rivers with.")
     spacing: int = key(14, "Tiles between bends. Rivers run for up to 40 times this.", 8, 64)
     catchment: int = key(16, "Squares of side `spacing` that must drain to make a river.", 2, 1000)
     width: float = key(2.4, "Width at a spring, in tiles.", 2, 16)
     max_width: float = key(8.0, "The widest that a river grows, in tiles.", 2, 16)
-    meander: float = key(0.7, "How much the channels wind.", 0, 1)
+    meander: float = key(0.7, "How much the rivers wind.", 0, 1)
     current: float = key(1.2, "Speed of the flow in midstream, in tiles a second.", 0, 20)
     salt: str = key("rivers", "Picks the random pattern.")
 

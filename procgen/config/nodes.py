@@ -9,7 +9,7 @@ from typing import NamedTuple
 from procgen.config.source import Source
 from procgen.errors import Problem
 
-Trail = tuple[str | int, ...]
+KeyPath = tuple[str | int, ...]
 """The way to a value: keys, and for a list the entry's name or index. ("biomes", "beach")."""
 
 
@@ -98,13 +98,13 @@ def name_of(entry: Node) -> str | None:
     return None
 
 
-def follow(root: Node, trail: Trail) -> tuple[Node, Node]:
-    """The key and the value at the end of a trail, or as far along it as is written.
+def follow(root: Node, key_path: KeyPath) -> tuple[Node, Node]:
+    """The key and the value at the end of a key path, or as far along it as is written.
 
     An entry of a list has its name for a key.
     """
     key = value = root
-    for step in trail:
+    for step in key_path:
         if isinstance(value, Table) and (pair := value.pair(str(step))):
             key, value = pair
         elif isinstance(value, Items) and (entry := entry_of(value, step)):

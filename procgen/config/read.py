@@ -14,9 +14,9 @@ from procgen.config import scalars
 from procgen.config.formula import Formula
 from procgen.config.formula_parser import FormulaError
 from procgen.config.keys import REQUIRED, Color, FrozenMap, Share
-from procgen.config.merge import PLACING
+from procgen.config.merge import ORDERING_KEYS
 from procgen.config.nodes import Items, Node, Scalar, Table, name_of, part_of
-from procgen.config.report import At, Mistake
+from procgen.config.report import BadValue, Location
 from procgen.config.shapes import (
     Choice,
     Entries,
@@ -44,20 +44,20 @@ _FROM_TEXT: dict[Leaf, Callable[[str], Any]] = {
 }
 
 
-def read(shape: Shape, node: Node, at: At) -> Any:
+def read(shape: Shape, node: Node, at: Location) -> Any:
     """The value that a node gives a key of this shape."""
     try:
         if isinstance(node, Scalar) and node.is_blank and shape is not Leaf.ANYTHING:
-            raise Mistake(f"has no value. Give it {describe(shape)}, or remove the key.")
+            raise BadValue(f"has no value. Give it {describe(shape)}, or remove the key.")
         if isinstance(shape, OneOf) and isinstance(node, Scalar):
             _refuse_list_or_decimal(shape, node.text)
         return _convert(pick(shape, node), node, at)
-    except Mistake as mistake:
-        at.refuse(node, str(mistake))
+    except BadValue as mistake:
+        at.bad_value(node, str(mistake))
         return _stand_in(shape)
 
 
-def _convert(shape: Shape, node: Node, at: At) -> Any:
+def _convert(shape: Shape, node: Node, at: Location) -> Any:
     match shape, node:
         case Record(), Table():
             return _record(shape, node, at)
@@ -80,10 +80,10 @@ def _convert(shape: Shape, node: Node, at: At) -> Any:
             return _number(shape, text)
         case Choice(options), Scalar(text):
             return _choice(options, text)
-    raise Mistake(f"must be {describe(shape)}, got {_found(node)}.{_example(shape)}")
+    raise BadValue(f"must be {describe(shape)}, got {_found(node)}.{_example(shape)}")
 
 
-def _record(shape: Record, table: Table, at: At) -> Any:
+def _record(shape: Record, table: Table, at: Location) -> Any:
     values, misspelled = {}, set()
     for key, value in table.pairs:
         if key.text in shape.keys:
@@ -96,15 +96,15 @@ def _record(shape: Record, table: Table, at: At) -> Any:
         if declared.default is REQUIRED:
             values[name] = _stand_in(declared.shape)
             if name not in misspelled:
-                at.into(name).refuse(table, f"is missing. {_how_to_add(name, declared.shape)}")
+                at.into(name).bad_value(table, f"is missing. {_how_to_add(name, declared.shape)}")
         if name in misspelled:
-            at.report.spoil((*at.trail, name))
+            at.report.invalidate((*at.key_path, name))
     return shape.type(**values)
 
 
-def _unknown_key(shape: Record, key: Scalar, value: Node, at: At) -> str | None:
+def _unknown_key(shape: Record, key: Scalar, value: Node, at: Location) -> str | None:
     """Report a key that the record lacks, and return the one that was likely meant."""
-    extra = PLACING if "name" in shape.keys else () if at.trail else ("extends",)
+    extra = ORDERING_KEYS if "name" in shape.keys else () if at.key_path else ("extends",)
     known, word = [*shape.keys, *extra], key.text.partition(":")[0]
     meant, fix = nearest(word, known), suggest(word, known)
     if word != key.text:
@@ -115,7 +115,7 @@ def _unknown_key(shape: Record, key: Scalar, value: Node, at: At) -> str | None:
         meant, fix = usual
     elif isinstance(value, Scalar) and value.is_blank and not meant:
         fix = "Write key: value. Inside braces, a value with a comma needs quotes."
-    at.complain(key, f"unknown key {quote(key.text)}. {fix}")
+    at.error(key, f"unknown key {quote(key.text)}. {fix}")
     return meant
 
 
@@ -127,7 +127,7 @@ def _when_example(field: str) -> str:
     return f"when: {{{field if field.isidentifier() else 'moisture'}: {{above: 50%}}}}"
 
 
-def _leaf(leaf: Leaf, node: Scalar, at: At) -> Any:
+def _leaf(leaf: Leaf, node: Scalar, at: Location) -> Any:
     match leaf:
         case Leaf.FORMULA:
             return _formula(node, at)
@@ -148,7 +148,7 @@ def _number(shape: Number, text: str) -> float | int:
     too_low = shape.low is not None and number < shape.low
     too_high = shape.high is not None and number > shape.high
     if too_low or too_high or (shape.whole and not number.is_integer()):
-        raise Mistake(f"must be {describe(shape)}, got {quote(text)}.")
+        raise BadValue(f"must be {describe(shape)}, got {quote(text)}.")
     return int(number) if shape.whole else number
 
 
@@ -157,7 +157,7 @@ def _refuse_list_or_decimal(shape: OneOf, text: str) -> None:
     pairs = (one for one in shape.options if isinstance(one, ListOf) and one.length == 2)
     if re.fullmatch("[1-9][0-9]{0,9},[1-9][0-9]{0,9}", text) and any(pairs):
         fix = f"Write {text.replace(',', '.')} or [{text.replace(',', ', ')}]."
-        raise Mistake(f"is {quote(text)}, which could mean two things. {fix}")
+        raise BadValue(f"is {quote(text)}, which could mean two things. {fix}")
 
 
 def _choice(options: tuple[Any, ...], text: str) -> Any:
@@ -165,40 +165,40 @@ def _choice(options: tuple[Any, ...], text: str) -> Any:
     for option in options:
         if word in (folded(str(option)), f"{option}.0"):
             return option
-    raise Mistake(f"cannot be {quote(text)}. {suggest(text, map(str, options))}")
+    raise BadValue(f"cannot be {quote(text)}. {suggest(text, map(str, options))}")
 
 
-def _color(items: list[Node], at: At) -> Color:
+def _color(items: list[Node], at: Location) -> Color:
     texts = [item.text if isinstance(item, Scalar) else "" for item in items]
     if texts[3:] == ["255"]:  # arcade's own colors have an alpha
         del texts[3]
     if len(texts) != 3 or not all(text.strip().isdecimal() for text in texts):
-        raise Mistake("must be [r, g, b]: three whole numbers from 0 to 255.")
+        raise BadValue("must be [r, g, b]: three whole numbers from 0 to 255.")
     return Color(*(read(_COLOR_PART, item, at) for item in items[:3]))
 
 
-def _formula(node: Scalar, at: At) -> Formula:
+def _formula(node: Scalar, at: Location) -> Formula:
     try:
         return Formula(node.text)
     except FormulaError as error:
-        at.complain(part_of(node, *error.span), str(error))
-        at.report.spoil(at.trail)
+        at.error(part_of(node, *error.span), str(error))
+        at.report.invalidate(at.key_path)
         return Formula("0")
 
 
 def _layout(node: Scalar) -> str:
     written = node.source.text[node.start : node.end] if node.source else node.text
     if node.source and node.style in ("", ">") and len(written.strip().splitlines()) > 1:
-        raise Mistake("has its rows joined into one by YAML. Start it with `layout: |`.")
+        raise BadValue("has its rows joined into one by YAML. Start it with `layout: |`.")
     if "\t" in node.text or "\t" in written.partition("\n")[2]:
-        raise Mistake("holds a tab, which has no one width. Use spaces.")
+        raise BadValue("holds a tab, which has no one width. Use spaces.")
     rows = [row.rstrip() for row in unicodedata.normalize("NFC", node.text).splitlines()]
     if not any(rows):
-        raise Mistake("is empty. Write `layout: |`, and the rows below it, indented.")
+        raise BadValue("is empty. Write `layout: |`, and the rows below it, indented.")
     return "\n".join(rows).strip("\n")
 
 
-def _anything(node: Node, at: At) -> Any:
+def _anything(node: Node, at: Location) -> Any:
     if isinstance(node, Scalar):
         return node.text if node.style else scalars.read_core(node.text)
     if isinstance(node, Table):

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from procgen.config.limits import MAX_PROBLEMS
-from procgen.config.nodes import Node, Trail
+from procgen.config.nodes import KeyPath, Node
 from procgen.config.suggest import quote
 from procgen.errors import ConfigError, Problem
 
 _SINGULAR = {"fields": "field", "biomes": "biome", "objects": "object", "structures": "structure"}
 
 
-class Mistake(Exception):
+class BadValue(Exception):
     """A value cannot be used. The text goes on from the key's name: "must be ..."."""
 
 
@@ -29,7 +29,7 @@ class Report:
         self.check_images = check_images
         self.files: list[Path] = []
         self._problems: list[Problem] = []
-        self._spoiled: set[Trail] = set()
+        self._invalid: set[KeyPath] = set()
 
     def add(self, problem: Problem) -> None:
         """Note a mistake, and go on unless there are too many."""
@@ -48,17 +48,17 @@ class Report:
         if self._problems:
             self.stop()
 
-    def spoil(self, trail: Trail) -> None:
+    def invalidate(self, key_path: KeyPath) -> None:
         """Note that a value could not be read, and that a stand-in has taken its place."""
-        self._spoiled.add(trail)
+        self._invalid.add(key_path)
 
-    def is_lost(self, trail: Trail) -> bool:
-        """Whether the whole value at a trail is a stand-in."""
-        return trail in self._spoiled
+    def is_replaced(self, key_path: KeyPath) -> bool:
+        """Whether the whole value at a key path is a stand-in."""
+        return key_path in self._invalid
 
-    def is_spoiled(self, trail: Trail) -> bool:
-        """Whether a stand-in lies on or under a trail. To find fault with it would mislead."""
-        return any(trail[: len(other)] == other[: len(trail)] for other in self._spoiled)
+    def is_invalid(self, key_path: KeyPath) -> bool:
+        """Whether a stand-in lies on or under a key path. To find fault with it would mislead."""
+        return any(key_path[: len(other)] == other[: len(key_path)] for other in self._invalid)
 
     def _error(self, footnote: str = "") -> ConfigError:
         rank = {path: index for index, path in enumerate([*self.files, None])}
@@ -68,33 +68,33 @@ class Report:
         return ConfigError(text, problems[0].path, problems[0].line, problems)
 
 
-class At(NamedTuple):
+class Location(NamedTuple):
     """A place in a config, where mistakes can be reported."""
 
     report: Report
-    trail: Trail = ()
+    key_path: KeyPath = ()
 
-    def into(self, step: str | int) -> At:
+    def into(self, step: str | int) -> Location:
         """The place one key or entry further in."""
-        return At(self.report, (*self.trail, step))
+        return Location(self.report, (*self.key_path, step))
 
-    def complain(self, node: Node, message: str) -> None:
+    def error(self, node: Node, message: str) -> None:
         """Report a mistake, in a whole sentence: "biome 'beach': unknown key ..."."""
         place = [part for part in self._names() if part]
         self.report.add(node.problem(": ".join([*place, message])))
 
-    def refuse(self, node: Node, predicate: str) -> None:
+    def bad_value(self, node: Node, predicate: str) -> None:
         """Report a value that cannot be read: "biome 'beach': below must be ..."."""
         owner, key = self._names()
         subject = f"{owner}: {key}" if owner and key else owner or key or "the config"
         self.report.add(node.problem(f"{subject} {predicate}"))
-        self.report.spoil(self.trail)
+        self.report.invalidate(self.key_path)
 
     def _names(self) -> tuple[str, str]:
         """The biome, field or rule that this place is in, and the keys inside that."""
-        trail, owner = self.trail, ""
-        if len(trail) > 1 and trail[0] in _SINGULAR:
-            which = quote(trail[1]) if isinstance(trail[1], str) else trail[1] + 1
-            trail, owner = trail[2:], f"{_SINGULAR[str(trail[0])]} {which}"
-        keys = [step for step in trail if isinstance(step, str)]
+        key_path, owner = self.key_path, ""
+        if len(key_path) > 1 and key_path[0] in _SINGULAR:
+            which = quote(key_path[1]) if isinstance(key_path[1], str) else key_path[1] + 1
+            key_path, owner = key_path[2:], f"{_SINGULAR[str(key_path[0])]} {which}"
+        keys = [step for step in key_path if isinstance(step, str)]
         return owner, ".".join(key if key.isidentifier() else quote(key) for key in keys)

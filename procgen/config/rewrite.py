@@ -43,11 +43,11 @@ class _Splice(NamedTuple):
     final: bool = True
 
 
-def with_value(source: Source, trail: tuple[str, ...], value: Any) -> Source:
-    """The text of a valid config, with the value at a trail of keys and names set."""
+def with_value(source: Source, key_path: tuple[str, ...], value: Any) -> Source:
+    """The text of a valid config, with the value at a path of keys and names set."""
     while True:
         root = compose_text(source, Report())
-        splices = _Rewriter(source, value).within(root, record_of(Config), trail)
+        splices = _Rewriter(source, value).within(root, record_of(Config), key_path)
         text = source.text
         for start, end, new, _ in reversed(splices):
             text = text[:start] + new + text[end:]
@@ -62,27 +62,27 @@ class _Rewriter:
         self.text = source.text
         self.value = to_plain(value)
 
-    def within(self, node: Node, shape: Shape, trail: tuple[str, ...]) -> list[_Splice]:
-        """The splices that set the value at a trail below this node."""
-        if not trail:
+    def within(self, node: Node, shape: Shape, key_path: tuple[str, ...]) -> list[_Splice]:
+        """The splices that set the value at a key path below this node."""
+        if not key_path:
             return self.overwrite(node, self.value)
         if isinstance(node, Scalar):
-            return self.overwrite(node, self.nested(shape, trail))
+            return self.overwrite(node, self.nested(shape, key_path))
         if node.alias:
             alias = self.text[slice(*node.alias)]
             own = f"{{<<: {alias}}}" if isinstance(node, Table) else node_text(node)
             return [_Splice(*node.alias, own, final=False)]
         shape = pick(shape, node)
         if isinstance(node, Table):
-            return self.within_table(node, shape, trail)
+            return self.within_table(node, shape, key_path)
         assert isinstance(node, Items) and isinstance(shape, Entries)
-        if entry := entry_of(node, trail[0]):
-            return self.within(entry, shape.record, trail[1:])
-        new = self.write(self.nested(shape, trail)[0])
+        if entry := entry_of(node, key_path[0]):
+            return self.within(entry, shape.record, key_path[1:])
+        new = self.write(self.nested(shape, key_path)[0])
         return [self.append(node, node.items, new if self.is_flow(node) else f"- {new}")]
 
-    def within_table(self, table: Table, shape: Shape, trail: tuple[str, ...]) -> list[_Splice]:
-        key, rest = trail[0], trail[1:]
+    def within_table(self, table: Table, shape: Shape, key_path: tuple[str, ...]) -> list[_Splice]:
+        key, rest = key_path[0], key_path[1:]
         inner, values = _under(shape, key), [pair.value for pair in table.pairs]
         if own := _find(table.pairs, shape, key):
             return self.within(own.value, inner, rest)
@@ -96,13 +96,13 @@ class _Rewriter:
             line = f"{key}:{self.source.newline}{self.indent_of(table)}{INDENT}{first}"
         return [self.append(table, values, line)]
 
-    def nested(self, shape: Shape, trail: tuple[str, ...]) -> Any:
+    def nested(self, shape: Shape, key_path: tuple[str, ...]) -> Any:
         """The value, inside the mappings and entries that lead to it."""
-        if not trail:
+        if not key_path:
             return self.value
         if isinstance(shape, Entries):
-            return [{"name": trail[0], **self.nested(shape.record, trail[1:])}]
-        return {trail[0]: self.nested(_under(shape, trail[0]), trail[1:])}
+            return [{"name": key_path[0], **self.nested(shape.record, key_path[1:])}]
+        return {key_path[0]: self.nested(_under(shape, key_path[0]), key_path[1:])}
 
     def overwrite(self, node: Node, data: Any) -> list[_Splice]:
         if node.alias:

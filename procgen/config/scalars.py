@@ -16,7 +16,7 @@ from procgen.config.keys import Color
 from procgen.config.limits import MAX_SEED_LENGTH
 from procgen.config.look import BUILT_IN_SPRITES
 from procgen.config.nodes import Scalar
-from procgen.config.report import Mistake, Report
+from procgen.config.report import BadValue, Report
 from procgen.config.source import is_file, names_beside, path_beside
 from procgen.config.suggest import nearest, quote, suggest
 from procgen.noise.seeds import parse_seed
@@ -60,10 +60,10 @@ def read_number(text: str) -> float:
     tidied = tidy(text)
     if _THOUSANDS.fullmatch(tidied):
         large, small = tidied.replace(",", ""), tidied.replace(",", ".")
-        raise Mistake(f"is {quote(text)}, which could mean two things. Write {large} or {small}.")
+        raise BadValue(f"is {quote(text)}, which could mean two things. Write {large} or {small}.")
     number = float(tidied.replace(",", ".")) if _NUMBER.fullmatch(tidied) else math.nan
     if not math.isfinite(number):
-        raise Mistake(f"must be a finite number, got {quote(text)}. Write one such as 0.5.")
+        raise BadValue(f"must be a finite number, got {quote(text)}. Write one such as 0.5.")
     return number
 
 
@@ -71,10 +71,10 @@ def read_percent(text: str) -> float:
     """The number of a percentage, from 0 to 100."""
     tidied = tidy(text)
     if not (is_number(tidied) and tidied.endswith("%")):
-        raise Mistake(f"must be a share such as 35%, got {quote(text)}.")
+        raise BadValue(f"must be a share such as 35%, got {quote(text)}.")
     percent = read_number(tidied[:-1])
     if not 0 <= percent <= 100:
-        raise Mistake(f"must be from 0% to 100%, got {quote(text)}.")
+        raise BadValue(f"must be from 0% to 100%, got {quote(text)}.")
     return percent
 
 
@@ -86,7 +86,7 @@ def is_flag(text: str) -> bool:
 def read_flag(text: str) -> bool:
     """True or false, also as yes or no, on or off, 1 or 0."""
     if not is_flag(text):
-        raise Mistake(f"must be true or false, got {quote(text)}.")
+        raise BadValue(f"must be true or false, got {quote(text)}.")
     return _FLAGS[tidy(text)]
 
 
@@ -105,22 +105,22 @@ def read_color(text: str) -> Color:
         return Color(*ImageColor.getrgb(word)[:3])
     near = nearest(word, ImageColor.colormap)
     fix = f"Did you mean {near!r}?" if near else 'Write "#rrggbb", [r, g, b] or a CSS name.'
-    raise Mistake(f"must be a color, got {quote(text)}. {fix}")
+    raise BadValue(f"must be a color, got {quote(text)}. {fix}")
 
 
 def read_text(text: str) -> str:
     """A name or other one-line text, in NFC."""
     if not text.strip():
-        raise Mistake("is empty. Give it some text.")
+        raise BadValue("is empty. Give it some text.")
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in set(text)):
-        raise Mistake(f"must be one line of printable text, got {quote(text)}.")
+        raise BadValue(f"must be one line of printable text, got {quote(text)}.")
     return unicodedata.normalize("NFC", text)
 
 
 def read_seed(text: str) -> int | str:
     """A whole number if the text spells one, and otherwise the text."""
     if len(text) > MAX_SEED_LENGTH:
-        raise Mistake(f"is over the limit of {MAX_SEED_LENGTH} characters. Shorten it.")
+        raise BadValue(f"is over the limit of {MAX_SEED_LENGTH} characters. Shorten it.")
     return parse_seed(read_text(text) if text.strip() else text)
 
 
@@ -128,7 +128,7 @@ def read_symbol(text: str) -> str:
     """One printable character, which may be a space."""
     symbol = unicodedata.normalize("NFC", text)
     if len(symbol) != 1 or not symbol.isprintable():
-        raise Mistake(f'must be one character, such as "~", got {quote(text)}.')
+        raise BadValue(f'must be one character, such as "~", got {quote(text)}.')
     return symbol
 
 
@@ -165,7 +165,7 @@ def read_sprite(node: Scalar, report: Report) -> str:
     if re.search(r"[./\\:]", word):
         return read_image(node, report)
     fix = suggest(word, BUILT_IN_SPRITES)
-    raise Mistake(f"is {quote(node.text)}, which is neither built-in art nor an image file. {fix}")
+    raise BadValue(f"is {quote(node.text)}, which is neither built-in art nor an image file. {fix}")
 
 
 def _check_image(path: Path, written: str) -> None:
@@ -174,11 +174,11 @@ def _check_image(path: Path, written: str) -> None:
     if not is_file(path):
         near = nearest(path.name, names_beside(path))
         fix = f"Did you mean {quote(near)}?" if near else f"It was looked for in {path.parent}."
-        raise Mistake(f"is {quote(written)}, but there is no such file. {fix}")
+        raise BadValue(f"is {quote(written)}, but there is no such file. {fix}")
     try:
         with Image.open(path) as image:
             image.verify()
     except Exception as error:  # Pillow's decoders raise many kinds
         reason = "" if isinstance(error, UnidentifiedImageError) else f" ({error})"
         message = f"is {quote(written)}, which cannot be read as an image{reason}. Save it as PNG."
-        raise Mistake(message) from None
+        raise BadValue(message) from None

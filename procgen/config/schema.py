@@ -12,7 +12,7 @@ from procgen.config.dump import to_plain
 from procgen.config.keys import REQUIRED
 from procgen.config.limits import MAX_BIOMES, MAX_FIELDS
 from procgen.config.look import BUILT_IN_SPRITES
-from procgen.config.merge import EXTENDS, PLACING
+from procgen.config.merge import EXTENDS, ORDERING_KEYS
 from procgen.config.model import Config
 from procgen.config.presets import preset_names
 from procgen.config.shapes import (
@@ -72,7 +72,7 @@ def _schema(shape: Shape) -> Schema:
         case Record():
             return _object(dict(shape.keys))
         case Entries(record):
-            entry = _object({**record.keys, **PLACING}) | {"required": ["name"]}
+            entry = _object({**record.keys, **ORDERING_KEYS}) | {"required": ["name"]}
             return {"type": "array", "items": entry}
 
 

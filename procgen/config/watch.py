@@ -20,7 +20,7 @@ GONE_DELAY = 1.0  # the same for a missing or empty file, as editors leave them 
 CLOCK_GRAIN = 3.0  # seconds within which two writes may get one timestamp, on FAT and the like
 
 
-class _Stamp(NamedTuple):
+class _FileVersion(NamedTuple):
     """What tells one version of a file from the next."""
 
     size: int
@@ -47,7 +47,7 @@ class ConfigWatcher:
         else:
             self.path = path_of(source)
         self._clock = clock
-        self._stamps: dict[Path, _Stamp | None] = {}
+        self._versions: dict[Path, _FileVersion | None] = {}
         self._next_look = 0.0
         self._changed_at: float | None = None
         self._error: ConfigError | None = None
@@ -78,28 +78,27 @@ class ConfigWatcher:
 
     def _look(self) -> bool:
         """Whether any file has changed since the last look."""
-        before = self._stamps
-        self._stamps = {path: _stamp(path, stamp) for path, stamp in before.items()}
-        return self._stamps != before
+        before = self._versions
+        self._versions = {path: _version(path, version) for path, version in before.items()}
+        return self._versions != before
 
     def _patience(self) -> float:
-        is_whole = all(stamp and stamp.size for stamp in self._stamps.values())
+        is_whole = all(version and version.size for version in self._versions.values())
         return SETTLE_TIME + (ERROR_DELAY if is_whole else GONE_DELAY)
 
     def _load(self) -> Config | ConfigError:
-        report, known = Report(), self._stamps
+        report, known = Report(), self._versions
         try:
             return load(self.path, report)
         except ConfigError as error:
             return error
         finally:
-            self._stamps = {
-                path: known[path] if path in known else _stamp(path, None) for path in report.files
-            }
+            fresh = {path: _version(path, None) for path in report.files if path not in known}
+            self._versions = {path: known[path] for path in report.files if path in known} | fresh
 
 
-def _stamp(path: Path, last: _Stamp | None) -> _Stamp | None:
-    """A file's stamp, or None if it cannot be read. Only a new or freshly written one is opened."""
+def _version(path: Path, last: _FileVersion | None) -> _FileVersion | None:
+    """A file's version, or None if it cannot be read. Only a new or just written one is opened."""
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
@@ -108,6 +107,6 @@ def _stamp(path: Path, last: _Stamp | None) -> _Stamp | None:
         if last and last.identity == identity and abs(time.time() - status.st_mtime) > CLOCK_GRAIN:
             return last
         with path.open("rb") as file:
-            return _Stamp(status.st_size, identity, zlib.crc32(file.read(MAX_FILE_BYTES)))
+            return _FileVersion(status.st_size, identity, zlib.crc32(file.read(MAX_FILE_BYTES)))
     except (OSError, ValueError):
         return None

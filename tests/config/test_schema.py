@@ -14,7 +14,7 @@ from procgen.config.dump import to_plain
 from procgen.config.keys import Color, ImagePath, Share, Threshold, key
 from procgen.config.presets import preset_names, preset_path
 from procgen.config.read import read
-from procgen.config.report import At, Report
+from procgen.config.report import Location, Report
 from procgen.config.schema import json_schema
 from procgen.config.shapes import record_of
 from tests.config.samples import FULL
@@ -81,7 +81,7 @@ def test_a_new_key_needs_only_its_declaration():
         "tint": "#ff0000",
     }
     report = Report()
-    section = read(record_of(Section), compose_data(data, report), At(report))
+    section = read(record_of(Section), compose_data(data, report), Location(report))
     report.finish()
     assert section == Section(
         art=(":a:one.png", (":a:two.png",), Sheet(image=":a:three.png")),

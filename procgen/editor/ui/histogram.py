@@ -42,8 +42,8 @@ class Histogram(Panel):
             pen.text(self.width / 2, TAGS_TOP + 10, advice, theme.DIM, 12, align=0.5)
             return
         width = min(TAG_SIZE[0], self._length // len(handles)) or self._length / len(handles)
-        wishes = [float(self._x_of_handle(handle)) for handle in handles]
-        places = chart.spread(wishes, width, theme.PADDING, theme.PADDING + self._length)
+        wanted = [float(self._x_of_handle(handle)) for handle in handles]
+        places = chart.spread(wanted, width, theme.PADDING, theme.PADDING + self._length)
         tagged = zip(handles, places, strict=True)
         for handle, place in sorted(tagged, key=lambda pair: pair[0].trail == self.session.handle):
             self._paint_handle(pen, handle, place, width)
