@@ -4,7 +4,7 @@ TYPE_CHECKING = False  # as in typing, which is slow to import
 
 if TYPE_CHECKING:  # PyInstaller follows these too
     from procgen.config import Config, load_config
-    from procgen.config.copies import copy_config
+    from procgen.config.dump import copy_config
     from procgen.config.model import Biome
     from procgen.config.presets import preset_names
     from procgen.display import open_window
@@ -19,7 +19,7 @@ else:
     _HOMES = {
         "config": ("Config", "load_config"),
         "config.model": ("Biome",),
-        "config.copies": ("copy_config",),
+        "config.dump": ("copy_config",),
         "config.presets": ("preset_names",),
         "display": ("open_window",),
         "errors": ("ConfigError", "ProcgenError", "SaveError"),

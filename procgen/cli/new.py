@@ -8,7 +8,7 @@ from pathlib import Path
 
 from procgen.cli import console
 from procgen.cli.parser import DONE, Commands, Parser
-from procgen.config.copies import copy_config
+from procgen.config.dump import copy_config
 from procgen.config.presets import preset_names, preset_path
 from procgen.errors import ProcgenError
 

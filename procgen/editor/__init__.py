@@ -8,7 +8,7 @@ import itertools
 import os
 import sys
 
-from procgen.config.copies import copy_config
+from procgen.config.dump import copy_config
 from procgen.display import open_window
 from procgen.editor.document import Document
 from procgen.editor.session import Session
