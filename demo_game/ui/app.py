@@ -2,9 +2,9 @@
 
 import math
 from pathlib import Path
-from typing import Literal
 
 import arcade
+from arcade import key
 
 from demo_game.rules.game import Game
 from demo_game.rules.news import Notice
@@ -12,14 +12,9 @@ from demo_game.session import Session
 from demo_game.ui.map_view import MapView
 from demo_game.ui.menu_view import MenuView
 from demo_game.ui.overlay import Overlay
-from demo_game.ui.play_view import PlayView
+from demo_game.ui.play_view import PlayView, Quality
 from demo_game.ui.speaker import Speaker
 from procgen import ProcgenError, SaveError
-
-Quality = Literal["high", "medium", "low"]
-
-QUALITIES: tuple[Quality, ...] = "high", "medium", "low"
-SAVE_INTERVAL = 20  # seconds of play
 
 
 class App:
@@ -51,10 +46,6 @@ class App:
         except (OSError, ValueError) as error:
             raise ProcgenError(f"cannot write the screenshot {path}: {error}") from error
 
-    def resume(self) -> None:
-        """Go back to the game."""
-        self.window.show_view(self.play)
-
     def show_map(self) -> None:
         """Open the full map."""
         self.window.show_view(self._map)
@@ -62,7 +53,7 @@ class App:
     def show_menu(self) -> None:
         """Pause."""
         self.save()
-        self.window.show_view(MenuView(self))
+        self.window.show_view(MenuView(self.play, self.session, self.travel, self.edit_rules))
 
     def save(self) -> None:
         """Save, or else tell the player why not and play on."""
@@ -70,11 +61,6 @@ class App:
             self._write_save()
         except SaveError as error:
             self._tell(f"Not saved: {error}")
-
-    def save_now_and_then(self) -> None:
-        """Call it each frame. A save costs only what has changed."""
-        if self.play.game.progress.time - self._saved_at >= SAVE_INTERVAL:
-            self.save()
 
     def travel(self, preset: str | None = None) -> None:
         """Go to a preset's world, or to a new seed's. If that would lose anything, stay."""
@@ -102,25 +88,20 @@ class App:
             print(f"Watching {path}")
             self._tell(f"Edit {path.name} and save it. This world follows.")
             self._tell(f"It is in {path.parent}")
-        self.resume()
-
-    def change_quality(self) -> None:
-        """Go on to the next quality."""
-        land = self.play.game.land
-        land.quality = QUALITIES[(QUALITIES.index(land.quality) + 1) % len(QUALITIES)]
+        self.play.resume()
 
     def _begin(self, session: Session, game: Game, quality: Quality) -> None:
         game.land.quality = quality
         self.session = session
-        self.play = PlayView(self, game)
-        self._map = MapView(self)
-        self._saved_at = game.progress.time
+        shortcuts = {key.M: self.show_map, key.F2: self.edit_rules}
+        shortcuts |= dict.fromkeys((key.ESCAPE, key.P), self.show_menu)
+        self.play = PlayView(game, self.overlay, self.speaker, shortcuts, self.save)
+        self._map = MapView(self.play, session)
         for note in session.notes:
             self._tell(note)
-        self.resume()
+        self.play.resume()
 
     def _write_save(self) -> None:
-        self._saved_at = self.play.game.progress.time
         self.play.game.store()
         self.session.save()
 

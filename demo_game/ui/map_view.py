@@ -1,23 +1,19 @@
 """The full map. It fills in from the middle, and the game waits."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
 
 import arcade
 from arcade import key
 
+from demo_game.session import Session
 from demo_game.ui import cards
 from demo_game.ui.chart import Chart
 from demo_game.ui.hud import MARGIN
 from demo_game.ui.keys import ZOOM_KEYS, held_direction
 from demo_game.ui.overlay import BOTTOM, TOP_LEFT
+from demo_game.ui.play_view import PlayView
 from demo_game.ui.sheet import DENSITY, GOLD, SOLID, TEXT
 from demo_game.units import Point, Tile, middle_of
-
-if TYPE_CHECKING:
-    from demo_game.ui.app import App
 
 STEPS = 1, 2, 4, 8, 16, 32  # tiles to a sample, at each zoom
 SAMPLES, POINTS_PER_SAMPLE = 64, 2
@@ -28,9 +24,9 @@ PAN_SPEED = 500  # points a second
 class MapView(arcade.View):
     """Pans with the keys or by dragging, and zooms with the wheel."""
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, play: PlayView, session: Session) -> None:
         super().__init__(background_color=SOLID[:3])
-        self._app, self._game = app, app.play.game
+        self._play, self._game, self._session = play, play.game, session
         self._charts = [Chart(self._game.world, SAMPLES, step, POINTS_PER_SAMPLE) for step in STEPS]
         self._level = 1
         self._middle = self._game.hero.place
@@ -41,11 +37,11 @@ class MapView(arcade.View):
     def on_update(self, delta_time: float) -> None:
         east, north = held_direction(self.window)
         self._pan(east * PAN_SPEED * delta_time, north * PAN_SPEED * delta_time)
-        self._app.play.wait(delta_time)
+        self._play.wait(delta_time)
         self._charts[self._level].work(self._keys(), BUDGET)
 
     def on_draw(self) -> None:
-        overlay, chart = self._app.overlay, self._charts[self._level]
+        overlay, chart = self._play.overlay, self._charts[self._level]
         width, height = overlay.size
         self.clear()
         with overlay.frame():
@@ -54,22 +50,22 @@ class MapView(arcade.View):
                     middle = (x + 0.5) * chart.span, (y + 0.5) * chart.span
                     overlay.put(piece, self._at(middle), zoom=DENSITY)
             self._draw_pins()
-            across = f"{self._app.session.title}: {width / self._points_per_tile:,.0f} m across"
+            across = f"{self._session.title}: {width / self._points_per_tile:,.0f} m across"
             overlay.put(cards.pill(across, TEXT), (MARGIN, height - MARGIN), TOP_LEFT)
             hints = cards.key_hints(("Drag", "Move"), ("Wheel", "Zoom"), ("M", "Close"))
             overlay.put(hints, (width / 2, MARGIN), BOTTOM)
-            self._app.play.hud.messages.draw()
+            self._play.hud.messages.draw()
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
         if symbol in (key.M, key.ESCAPE):
-            self._app.resume()
+            self._play.resume()
         elif symbol in ZOOM_KEYS:
             self._zoom(ZOOM_KEYS[symbol])
 
     def on_mouse_drag(
         self, x: int, y: int, dx: int, dy: int, _buttons: int, _modifiers: int
     ) -> None:
-        self._pan(*self._app.overlay.from_window((-dx, -dy)))
+        self._pan(*self._play.overlay.from_window((-dx, -dy)))
 
     def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
         self._zoom((scroll_y > 0) - (scroll_y < 0))
@@ -86,18 +82,18 @@ class MapView(arcade.View):
         self._level = min(max(self._level - steps, 0), len(STEPS) - 1)
 
     def _keys(self) -> list[Tile]:
-        width, height = (side / 2 / self._points_per_tile for side in self._app.overlay.size)
+        width, height = (side / 2 / self._points_per_tile for side in self._play.overlay.size)
         return self._charts[self._level].keys(self._middle, (width, height))
 
     def _at(self, place: Point) -> Point:
         x, y = (
             at * self._points_per_tile + round(side / 2 - middle * self._points_per_tile)
-            for at, middle, side in zip(place, self._middle, self._app.overlay.size, strict=True)
+            for at, middle, side in zip(place, self._middle, self._play.overlay.size, strict=True)
         )
         return x, y
 
     def _draw_pins(self) -> None:
-        put, game = self._app.overlay.put, self._game
+        put, game = self._play.overlay.put, self._game
         for tile in game.progress.shrines:
             put(cards.mark("shrine_lit", 36), self._at(middle_of(tile)), BOTTOM)
         if shrine := game.quest.compass.target:

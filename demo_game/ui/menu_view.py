@@ -1,22 +1,19 @@
 """The pause menu, which is also the way to another seed or preset."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import arcade
 from arcade import key
 
+from demo_game.session import Session
 from demo_game.ui import keys
 from demo_game.ui.overlay import MIDDLE
+from demo_game.ui.play_view import PlayView
 from demo_game.ui.sheet import DIM, GOLD, RAISED, SOLID, TEXT, Sheet, shortened
 from demo_game.ui.textures import texture_of
 from procgen import preset_names
-
-if TYPE_CHECKING:
-    from demo_game.ui.app import App
 
 WIDTH, HEADING, ROW, FOOT = 340, 84, 36, 14  # points
 
@@ -30,48 +27,58 @@ class Choice(NamedTuple):
 
 
 class MenuView(arcade.View):
-    """Works with the arrows and Enter, or with the mouse."""
+    """Works with the arrows and Enter, or with the mouse.
 
-    def __init__(self, app: App) -> None:
+    Args:
+        travel: Goes to a preset's world, or with None to a new seed's.
+        edit_rules: Gives the player a config file to edit.
+    """
+
+    def __init__(
+        self,
+        play: PlayView,
+        session: Session,
+        travel: Callable[[str | None], None],
+        edit_rules: Callable[[], None],
+    ) -> None:
         super().__init__()
-        self._app = app
+        self._play, self._session = play, session
+        self._travel, self._edit_rules = travel, edit_rules
         self._lists_worlds = False
         self._row = 0
 
     def choices(self) -> list[Choice]:
         """The rows of the present page."""
-        app = self._app
+        play, session = self._play, self._session
         if self._lists_worlds:
-            presets = [Choice(name, "", partial(app.travel, name)) for name in preset_names()]
-            seed = Choice("New seed", shortened(app.session.name, 22), app.travel)
+            presets = [Choice(name, "", partial(self._travel, name)) for name in preset_names()]
+            seed = Choice("New seed", shortened(session.name, 22), partial(self._travel, None))
             return [Choice("Back", "", self._turn_page), seed, *presets]
-        sound = "no device" if not app.speaker.works else "on" if app.speaker.is_on else "off"
+        sound = "no device" if not play.speaker.works else "on" if play.speaker.is_on else "off"
         return [
-            Choice("Resume", "", app.resume),
+            Choice("Resume", "", play.resume),
             Choice("Another world", "seed or preset", self._turn_page),
-            Choice("Edit this world", "YAML, live", app.edit_rules),
-            Choice("Quality", app.play.game.land.quality, app.change_quality),
+            Choice("Edit this world", "YAML, live", self._edit_rules),
+            Choice("Quality", play.game.land.quality, play.change_quality),
             Choice("Sound", sound, self._toggle_sound),
-            Choice("Save and quit" if app.session.save_path else "Quit", "", arcade.exit),
+            Choice("Save and quit" if session.save_path else "Quit", "", arcade.exit),
         ]
 
     def on_update(self, delta_time: float) -> None:
-        self._app.play.wait(delta_time)
+        self._play.wait(delta_time)
 
     def on_draw(self) -> None:
-        app, (width, height) = self._app, self._app.overlay.size
-        title, note = "Paused", app.session.title
+        play, session, (width, height) = self._play, self._session, self._play.overlay.size
+        title, note = "Paused", session.title
         if self._lists_worlds:
             title = "Another world"
-            note = (
-                "This one stays in its save" if app.session.save_path else "This one is not saved"
-            )
+            note = "This one stays in its save" if session.save_path else "This one is not saved"
         rows = tuple((label, detail) for label, detail, _ in self.choices())
-        app.play.draw_world()
-        with app.overlay.frame():
-            app.overlay.dim(0.45)
-            app.overlay.put(_card(title, note, rows, self._row), (width / 2, height / 2), MIDDLE)
-            app.play.hud.messages.draw()
+        play.draw_world()
+        with play.overlay.frame():
+            play.overlay.dim(0.45)
+            play.overlay.put(_card(title, note, rows, self._row), (width / 2, height / 2), MIDDLE)
+            play.hud.messages.draw()
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
         choices = self.choices()
@@ -91,7 +98,7 @@ class MenuView(arcade.View):
             self.choices()[row].act()
 
     def _row_at(self, x: float, y: float) -> int | None:
-        overlay, count = self._app.overlay, len(self.choices())
+        overlay, count = self._play.overlay, len(self.choices())
         (x, y), (width, height) = overlay.from_window((x, y)), overlay.size
         row = int(((height + _height(count)) / 2 - HEADING - y) // ROW)
         return row if 0 <= row < count and abs(x - width / 2) < WIDTH / 2 else None
@@ -100,7 +107,7 @@ class MenuView(arcade.View):
         self._lists_worlds, self._row = not self._lists_worlds, 0
 
     def _toggle_sound(self) -> None:
-        self._app.speaker.is_on = not self._app.speaker.is_on
+        self._play.speaker.is_on = not self._play.speaker.is_on
 
 
 def _height(rows: int) -> int:

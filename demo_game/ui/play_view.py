@@ -1,8 +1,7 @@
 """The game on screen: input goes to the rules, and their news to the eye and the ear."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping
+from typing import Literal
 
 import arcade
 from arcade import key
@@ -16,27 +15,44 @@ from demo_game.ui.effects import Effects
 from demo_game.ui.hud import Hud
 from demo_game.ui.keys import SPRINT, ZOOM_KEYS, held_direction, is_held
 from demo_game.ui.markers import Markers
+from demo_game.ui.overlay import Overlay
+from demo_game.ui.speaker import Speaker
 from demo_game.units import Point
 
-if TYPE_CHECKING:
-    from demo_game.ui.app import App
+Quality = Literal["high", "medium", "low"]
 
+QUALITIES: tuple[Quality, ...] = "high", "medium", "low"
 ITEM_KEYS = {
     first + index: item for first in (key.KEY_1, key.NUM_1) for index, item in enumerate(Item)
 }
 GLOOM = 0.26  # how much the heaviest rain darkens the world
+SAVE_INTERVAL = 20  # seconds of play
 
 
 class PlayView(arcade.View):
-    """Shows one `Game`."""
+    """Shows one `Game`.
 
-    def __init__(self, app: App, game: Game) -> None:
+    Args:
+        shortcuts: What the keys do that lead out of the game, to the menu for one.
+        save: Called on lighting a shrine, and every so often.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        overlay: Overlay,
+        speaker: Speaker,
+        shortcuts: Mapping[int, Callable[[], None]],
+        save: Callable[[], None],
+    ) -> None:
         super().__init__()
-        self.app, self.game = app, game
+        self.game, self.overlay, self.speaker = game, overlay, speaker
+        self._shortcuts = shortcuts
+        self._save, self._saved_at = save, game.progress.time
         self.camera = Follower(self.window, game.hero.place)
-        self.hud = Hud(game, app.overlay)
+        self.hud = Hud(game, overlay)
         self._costume = Costume(game.hero, game.hands)
-        self._markers = Markers(game, self.camera, app.overlay)
+        self._markers = Markers(game, self.camera, overlay)
         self._effects = Effects(game)
         self._mouse: Point | None = None
 
@@ -52,16 +68,18 @@ class PlayView(arcade.View):
         self._effects.update(delta_time)
         self.camera.follow(game.hero.place, game.hero.velocity, game.hands.skimming, delta_time)
         self.hud.update(delta_time)
-        self.app.speaker.set_rain(game.weather.wetness)
-        self.app.save_now_and_then()
+        self.speaker.set_rain(game.weather.wetness)
+        if game.progress.time - self._saved_at >= SAVE_INTERVAL:
+            self._saved_at = game.progress.time
+            self._save()  # it costs only what has changed
 
     def on_draw(self) -> None:
         self.draw_world()
-        with self.app.overlay.frame():
-            self.app.overlay.dim(GLOOM * self.game.weather.wetness)
+        with self.overlay.frame():
+            self.overlay.dim(GLOOM * self.game.weather.wetness)
             self._markers.draw_quest()
             self._markers.draw_hero()
-            self._effects.draw(self.app.overlay, self._markers)
+            self._effects.draw(self.overlay, self._markers)
             if self._mouse:
                 self._markers.draw_aim()
             self.hud.draw()
@@ -80,9 +98,9 @@ class PlayView(arcade.View):
                 case Notice():
                     self.hud.messages.tell(news)
                 case Sound():
-                    self.app.speaker.play(news, self.game.hero.place)
+                    self.speaker.play(news, self.game.hero.place)
                 case Lit():
-                    self.app.save()
+                    self._save()
         self.game.news.clear()
 
     def wait(self, delta_time: float) -> None:
@@ -91,10 +109,19 @@ class PlayView(arcade.View):
         self.tell_news()
         self.hud.update(delta_time)
 
+    def resume(self) -> None:
+        """Come back from a pause."""
+        self.window.show_view(self)
+
+    def change_quality(self) -> None:
+        """Go on to the next quality."""
+        land = self.game.land
+        land.quality = QUALITIES[(QUALITIES.index(land.quality) + 1) % len(QUALITIES)]
+
     def on_hide_view(self) -> None:
         self.game.direction = 0, 0
         self.game.hands.take(self.game.hands.item)  # the release would go to another view
-        self.app.speaker.set_rain(0)
+        self.speaker.set_rain(0)
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
         match symbol:
@@ -102,22 +129,18 @@ class PlayView(arcade.View):
                 self.game.hands.take(ITEM_KEYS[symbol])
             case _ if symbol in ZOOM_KEYS:
                 self.camera.zoom_by(ZOOM_KEYS[symbol])
+            case _ if symbol in self._shortcuts:
+                self._shortcuts[symbol]()
             case key.E:
                 self.game.toggle_boat()
             case key.R:
                 self.game.turn_weather()
             case key.H | key.F1:
                 self.hud.toggle_controls()
-            case key.M:
-                self.app.show_map()
-            case key.ESCAPE | key.P:
-                self.app.show_menu()
-            case key.F2:
-                self.app.edit_rules()
             case key.F3:
                 self.hud.debug.is_shown = not self.hud.debug.is_shown
             case key.F4:
-                self.app.change_quality()
+                self.change_quality()
                 self.hud.messages.tell(Notice(f"Quality: {self.game.land.quality}"))
 
     def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
@@ -127,7 +150,7 @@ class PlayView(arcade.View):
         if button != arcade.MOUSE_BUTTON_LEFT:
             return
         self._aim(x, y)
-        if item := self.hud.item_at(self.app.overlay.from_window((x, y))):
+        if item := self.hud.item_at(self.overlay.from_window((x, y))):
             self.game.hands.take(item)
         else:
             self.game.hands.press()

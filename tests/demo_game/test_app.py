@@ -12,8 +12,8 @@ from demo_game.command import SMALLEST_WINDOW
 from demo_game.rules.hands import Item
 from demo_game.ui import cards
 from demo_game.ui.advice import STRUGGLE
-from demo_game.ui.app import SAVE_INTERVAL
 from demo_game.ui.chart import Chart
+from demo_game.ui.play_view import SAVE_INTERVAL
 from demo_game.ui.sheet import ALARM, GOLD, TEXT
 from procgen import World, map_image, preset_names
 from tests.demo_game.worlds import approach, coast, herd, lagoon, put, ringed, settle
