@@ -14,7 +14,7 @@ ZOOMS = 0.15, 3.0
 DESIGNED_HEIGHT = 720  # pixels; a window of another height shows the same ground
 
 
-class Follower:
+class FollowCamera:
     """Keeps its own place in tiles, and converts between those and the window's pixels."""
 
     def __init__(self, window: arcade.Window, place: Point) -> None:

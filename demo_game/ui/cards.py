@@ -7,7 +7,7 @@ from arcade import Texture
 
 from demo_game.art.icons import icon
 from demo_game.rules.hands import Item
-from demo_game.ui.sheet import (
+from demo_game.ui.canvas import (
     ALARM,
     DARK,
     DIM,
@@ -16,12 +16,12 @@ from demo_game.ui.sheet import (
     RAISED,
     SOLID,
     TEXT,
+    Canvas,
     Color,
-    Sheet,
     shortened,
     text_width,
+    texture_of,
 )
-from demo_game.ui.textures import texture_of
 
 CONTROLS = (
     ("W A S D", "Walk, or use the arrows"),
@@ -46,72 +46,72 @@ ERROR_ROWS, WARNING_ROWS = 12, 5  # warnings must not hide the hero, or the worl
 @cache
 def controls() -> Texture:
     """The list of keys."""
-    sheet = Sheet(300, 20 + 24 * len(CONTROLS), GLASS)
+    canvas = Canvas(300, 20 + 24 * len(CONTROLS), GLASS)
     for row, (keys, meaning) in enumerate(CONTROLS):
         x, y = 14.0, 22 + 24 * row
         for key in keys.split():
-            x += sheet.key(x, y, key) + 2
-        sheet.text(112, y, meaning, 13)
-    return texture_of(sheet.image)
+            x += canvas.key(x, y, key) + 2
+        canvas.text(112, y, meaning, 13)
+    return texture_of(canvas.image)
 
 
 @lru_cache(maxsize=16)
 def key_hints(*hints: tuple[str, str]) -> Texture:
     """A row of keys, each with a word."""
     widths = [max(text_width(k, 11) + 11, 19) + text_width(word, 12) + 18 for k, word in hints]
-    sheet, x = Sheet(sum(widths) + 8, 30, GLASS, 10), 8.0
+    canvas, x = Canvas(sum(widths) + 8, 30, GLASS, 10), 8.0
     for (key, word), width in zip(hints, widths, strict=True):
-        sheet.text(x + sheet.key(x, 15, key) + 6, 15, word, 12)
+        canvas.text(x + canvas.key(x, 15, key) + 6, 15, word, 12)
         x += width
-    return texture_of(sheet.image)
+    return texture_of(canvas.image)
 
 
 @cache
 def hotbar(chosen: Item) -> Texture:
     """A slot for each item."""
-    sheet = Sheet(len(Item) * (SLOT + SLOT_GAP), SLOT + SLOT_GAP)
+    canvas = Canvas(len(Item) * (SLOT + SLOT_GAP), SLOT + SLOT_GAP)
     for index, item in enumerate(Item):
         x, y = (index + 0.5) * SLOT_GAP + index * SLOT, SLOT_GAP / 2
         if item is chosen:
-            sheet.box(x - 3, y - 3, SLOT + 6, SLOT + 6, SOLID, 14)
-            sheet.box(x, y, SLOT, SLOT, RAISED, 11)
-            sheet.frame(x - 1, y - 1, SLOT + 2, GOLD, 12)
+            canvas.box(x - 3, y - 3, SLOT + 6, SLOT + 6, SOLID, 14)
+            canvas.box(x, y, SLOT, SLOT, RAISED, 11)
+            canvas.frame(x - 1, y - 1, SLOT + 2, GOLD, 12)
         else:
-            sheet.box(x, y, SLOT, SLOT, GLASS, 11)
+            canvas.box(x, y, SLOT, SLOT, GLASS, 11)
         side = 28 if item.is_thrown else 32
-        sheet.picture(x + SLOT / 2 + 1, y + SLOT / 2 + 2, icon(item.value), side)
-        sheet.text(x + 6, y + 10, str(index + 1), 10, GOLD if item is chosen else DIM)
-    return texture_of(sheet.image)
+        canvas.picture(x + SLOT / 2 + 1, y + SLOT / 2 + 2, icon(item.value), side)
+        canvas.text(x + 6, y + 10, str(index + 1), 10, GOLD if item is chosen else DIM)
+    return texture_of(canvas.image)
 
 
 @lru_cache(maxsize=4)
 def tally(*entries: tuple[str, str, str]) -> Texture:
     """A row of scores, each an icon's name, a number and a word."""
     widths = [48 + max(text_width(score, 17), text_width(word, 10)) for _, score, word in entries]
-    sheet, x = Sheet(sum(widths) + 8, 46, GLASS), 6.0
+    canvas, x = Canvas(sum(widths) + 8, 46, GLASS), 6.0
     for (name, score, word), width in zip(entries, widths, strict=True):
-        sheet.picture(x + 18, 23, icon(name), 22 if name == "skipping_stone" else 30)
-        sheet.text(x + 37, 16, score, 17)
-        sheet.text(x + 37, 33, word, 10, DIM)
+        canvas.picture(x + 18, 23, icon(name), 22 if name == "skipping_stone" else 30)
+        canvas.text(x + 37, 16, score, 17)
+        canvas.text(x + 37, 33, word, 10, DIM)
         x += width
-    return texture_of(sheet.image)
+    return texture_of(canvas.image)
 
 
 @lru_cache(maxsize=32)
 def pill(text: str, color: Color = TEXT, size: int = 14) -> Texture:
     """One line on a dark ground."""
     text, height = shortened(text, 110), 2 * size + 2
-    sheet = Sheet(text_width(text, size) + 2 * size, height, GLASS, height // 2)
-    sheet.text(sheet.width / 2, height / 2, text, size, color, "m")
-    return texture_of(sheet.image)
+    canvas = Canvas(text_width(text, size) + 2 * size, height, GLASS, height // 2)
+    canvas.text(canvas.width / 2, height / 2, text, size, color, "m")
+    return texture_of(canvas.image)
 
 
 @lru_cache(maxsize=32)
 def caption(text: str, size: int = 13) -> Texture:
     """Outlined text, to lie on the world itself."""
-    sheet = Sheet(text_width(text, size) + 10, size + 12)
-    sheet.text(sheet.width / 2, sheet.height / 2, text, size, TEXT, "m", edge=DARK)
-    return texture_of(sheet.image)
+    canvas = Canvas(text_width(text, size) + 10, size + 12)
+    canvas.text(canvas.width / 2, canvas.height / 2, text, size, TEXT, "m", edge=DARK)
+    return texture_of(canvas.image)
 
 
 @lru_cache(maxsize=2)
@@ -128,34 +128,34 @@ def problem(text: str, is_error: bool) -> Texture:
     title = "The old world goes on until this is mended" if is_error else "Loaded, with warnings"
     color = ALARM if is_error else GOLD
     widths = (LETTER * len(row) if row[:1] == " " else text_width(row, 14) for row in rows)
-    sheet = Sheet(max(text_width(title, 15), *widths) + 44, 50 + 18 * len(rows), SOLID)
-    sheet.box(10, 12, 3, sheet.height - 24, color, 1)
-    sheet.text(22, 22, title, 15, color)
+    canvas = Canvas(max(text_width(title, 15), *widths) + 44, 50 + 18 * len(rows), SOLID)
+    canvas.box(10, 12, 3, canvas.height - 24, color, 1)
+    canvas.text(22, 22, title, 15, color)
     for index, row in enumerate(rows):
         y = 48 + 18 * index
         if row[:1] != " ":
-            sheet.text(22, y, row, 14)
+            canvas.text(22, y, row, 14)
             continue
         for column, letter in enumerate(row):
-            sheet.text(26 + column * LETTER, y, letter, 13, color if letter == "^" else DIM, "m")
-    return texture_of(sheet.image)
+            canvas.text(26 + column * LETTER, y, letter, 13, color if letter == "^" else DIM, "m")
+    return texture_of(canvas.image)
 
 
 @cache
 def mark(name: str, side: int) -> Texture:
     """An icon by itself."""
-    sheet = Sheet(side, side)
-    sheet.picture(side / 2, side / 2, icon(name), side)
-    return texture_of(sheet.image)
+    canvas = Canvas(side, side)
+    canvas.picture(side / 2, side / 2, icon(name), side)
+    return texture_of(canvas.image)
 
 
 @cache
 def outline(side: int, radius: float, color: Color, thickness: float = 2) -> Texture:
     """A ring, a dot or a square, with a dark edge to show on any ground."""
-    sheet = Sheet(side + 2, side + 2)
-    sheet.frame(0, 0, side + 2, (*DARK, 110), radius + 1, thickness + 2)
-    sheet.frame(1, 1, side, color, radius, thickness)
-    return texture_of(sheet.image)
+    canvas = Canvas(side + 2, side + 2)
+    canvas.frame(0, 0, side + 2, (*DARK, 110), radius + 1, thickness + 2)
+    canvas.frame(1, 1, side, color, radius, thickness)
+    return texture_of(canvas.image)
 
 
 def _wrapped(line: str) -> list[str]:

@@ -5,7 +5,7 @@ import math
 from arcade import Texture
 
 from demo_game.steps import Steps, work_on
-from demo_game.ui.textures import texture_of
+from demo_game.ui.canvas import texture_of
 from demo_game.units import Point, Tile
 from procgen import World, map_image
 

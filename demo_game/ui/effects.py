@@ -14,12 +14,12 @@ from demo_game.units import ART_SCALE, TILE_SIZE, Point, ahead, middle_of
 from procgen.arcade import art_texture
 
 FALL_TIME, FADE_TIME = 0.7, 0.4  # seconds
-MOTE_TIME = 1.6  # seconds
+PARTICLE_TIME = 1.6  # seconds
 SPARKS = 22
 
 
 @dataclass
-class _Mote:
+class _Particle:
     texture: arcade.Texture
     start: Point
     travel: Point  # tiles
@@ -27,7 +27,7 @@ class _Mote:
 
 
 @dataclass
-class _Fall:
+class _FallingTree:
     sprite: arcade.Sprite
     foot: Point  # pixels
     side: float  # 1 to fall east, -1 west
@@ -39,50 +39,56 @@ class Effects:
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._motes: list[_Mote] = []
-        self._falls: list[_Fall] = []
+        self._particles: list[_Particle] = []
+        self._falls: list[_FallingTree] = []
 
     def show(self, news: News) -> None:
         """Start whatever goes with a piece of news."""
         match news:
             case Skipped(count, place):
-                self._motes.append(_Mote(cards.caption(str(count), 14 + count), place, (0, 1.2)))
+                self._particles.append(
+                    _Particle(cards.caption(str(count), 14 + count), place, (0, 1.2))
+                )
             case Lit((x, y)):
                 for spark in range(SPARKS):
                     travel = ahead((0, 0.8), spark * math.tau / SPARKS, 2.5 + spark % 3)
                     texture = cards.mark("spark", 22 - 4 * (spark % 3))
-                    self._motes.append(_Mote(texture, (x, y + 1.2), travel))
+                    self._particles.append(_Particle(texture, (x, y + 1.2), travel))
             case Felled((name, x, y)):
                 self._topple(name, middle_of((x, y)))
 
     def update(self, delta_time: float) -> None:
         """Let time pass."""
-        for mote in self._motes:
-            mote.age += delta_time
+        for particle in self._particles:
+            particle.age += delta_time
         for fall in self._falls:
             fall.age += delta_time
             _lean(fall)
-        self._motes = [mote for mote in self._motes if mote.age < MOTE_TIME]
+        self._particles = [particle for particle in self._particles if particle.age < PARTICLE_TIME]
         self._falls = [fall for fall in self._falls if fall.sprite.sprite_lists]
 
     def draw(self, overlay: Overlay, markers: Markers) -> None:
-        """Put the motes on the overlay. The trees are in the layer, among the others."""
-        for mote in self._motes:
-            left = 1 - mote.age / MOTE_TIME
-            x, y = (a + b * (1 - left**3) for a, b in zip(mote.start, mote.travel, strict=True))
-            overlay.put(mote.texture, markers.at((x, y)), opacity=2.5 * left)
+        """Put the particles on the overlay. The trees are in the layer, among the others."""
+        for particle in self._particles:
+            left = 1 - particle.age / PARTICLE_TIME
+            x, y = (
+                a + b * (1 - left**3) for a, b in zip(particle.start, particle.travel, strict=True)
+            )
+            overlay.put(particle.texture, markers.at((x, y)), opacity=2.5 * left)
 
     def _topple(self, name: str, place: Point) -> None:
         game = self._game
         rule = next(rule for rule in game.world.config.objects if rule.name == name)
         sprite = arcade.Sprite(art_texture(rule.sprite or name, rule.color), ART_SCALE * rule.size)
-        fall = _Fall(sprite, game.land.to_pixels(place), -1 if game.hero.place[0] > place[0] else 1)
+        fall = _FallingTree(
+            sprite, game.land.to_pixels(place), -1 if game.hero.place[0] > place[0] else 1
+        )
         game.land.add(sprite, None, shadow=False)
         _lean(fall)
         self._falls.append(fall)
 
 
-def _lean(fall: _Fall) -> None:
+def _lean(fall: _FallingTree) -> None:
     """Turn a tree about its foot, faster and faster, and then fade it away."""
     sprite = fall.sprite
     sprite.angle = fall.side * 85 * min(fall.age / FALL_TIME, 1) ** 2.5

@@ -7,12 +7,12 @@ from arcade import key
 
 from demo_game.session import Session
 from demo_game.ui import cards
+from demo_game.ui.canvas import DENSITY, GOLD, SOLID, TEXT
 from demo_game.ui.chart import Chart
 from demo_game.ui.hud import MARGIN
 from demo_game.ui.keys import ZOOM_KEYS, held_direction
 from demo_game.ui.overlay import BOTTOM, TOP_LEFT
 from demo_game.ui.play_view import PlayView
-from demo_game.ui.sheet import DENSITY, GOLD, SOLID, TEXT
 from demo_game.units import Point, Tile, middle_of
 
 STEPS = 1, 2, 4, 8, 16, 32  # tiles to a sample, at each zoom

@@ -6,9 +6,9 @@ from demo_game.rules.game import Game
 from demo_game.rules.hands import Item
 from demo_game.rules.quest import NEAR
 from demo_game.ui import cards
-from demo_game.ui.camera import Follower
+from demo_game.ui.camera import FollowCamera
+from demo_game.ui.canvas import GLASS, GOLD, TEXT
 from demo_game.ui.overlay import BOTTOM, Overlay
-from demo_game.ui.sheet import GLASS, GOLD, TEXT
 from demo_game.units import Point, ahead, bearing, middle_of, tile_of
 
 POWER_PIPS, CIRCLE_PIPS = 16, 40
@@ -21,7 +21,7 @@ IN_SIGHT = 10  # tiles; a nearer shrine needs no arrow
 class Markers:
     """Puts its marks on the overlay, so that they keep their size at any zoom."""
 
-    def __init__(self, game: Game, camera: Follower, overlay: Overlay) -> None:
+    def __init__(self, game: Game, camera: FollowCamera, overlay: Overlay) -> None:
         self._game = game
         self._camera = camera
         self._overlay = overlay

@@ -9,10 +9,9 @@ from arcade import key
 
 from demo_game.session import Session
 from demo_game.ui import keys
+from demo_game.ui.canvas import DIM, GOLD, RAISED, SOLID, TEXT, Canvas, shortened, texture_of
 from demo_game.ui.overlay import MIDDLE
 from demo_game.ui.play_view import PlayView
-from demo_game.ui.sheet import DIM, GOLD, RAISED, SOLID, TEXT, Sheet, shortened
-from demo_game.ui.textures import texture_of
 from procgen import preset_names
 
 WIDTH, HEADING, ROW, FOOT = 340, 84, 36, 14  # points
@@ -116,12 +115,12 @@ def _height(rows: int) -> int:
 
 @lru_cache(maxsize=1)
 def _card(title: str, note: str, rows: tuple[tuple[str, str], ...], chosen: int) -> arcade.Texture:
-    sheet = Sheet(WIDTH, _height(len(rows)), SOLID, 16)
-    sheet.text(WIDTH / 2, 32, title, 24, TEXT, "m")
-    sheet.text(WIDTH / 2, 60, shortened(note, 44), 13, DIM, "m")
-    sheet.box(12, HEADING + ROW * chosen, WIDTH - 24, ROW, RAISED, 9)
+    canvas = Canvas(WIDTH, _height(len(rows)), SOLID, 16)
+    canvas.text(WIDTH / 2, 32, title, 24, TEXT, "m")
+    canvas.text(WIDTH / 2, 60, shortened(note, 44), 13, DIM, "m")
+    canvas.box(12, HEADING + ROW * chosen, WIDTH - 24, ROW, RAISED, 9)
     for index, (label, detail) in enumerate(rows):
         y = HEADING + ROW * (index + 0.5)
-        sheet.text(28, y, label[0].upper() + label[1:], 16, GOLD if index == chosen else TEXT)
-        sheet.text(WIDTH - 28, y, detail, 13, DIM, "r")
-    return texture_of(sheet.image)
+        canvas.text(28, y, label[0].upper() + label[1:], 16, GOLD if index == chosen else TEXT)
+        canvas.text(WIDTH - 28, y, detail, 13, DIM, "r")
+    return texture_of(canvas.image)

@@ -2,8 +2,8 @@
 
 from demo_game.rules.news import Notice
 from demo_game.ui import cards
+from demo_game.ui.canvas import GOLD, TEXT
 from demo_game.ui.overlay import TOP, Overlay
-from demo_game.ui.sheet import GOLD, TEXT
 from procgen.arcade import WorldLayer
 
 NOTICE_TIME, LETTER_TIME = 2.0, 0.06  # seconds that a notice stays, and more for each letter

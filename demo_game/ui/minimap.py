@@ -6,10 +6,9 @@ from PIL import Image
 
 from demo_game.rules.game import Game
 from demo_game.ui import cards
+from demo_game.ui.canvas import DENSITY, DIM, GLASS, GOLD, SOLID, TEXT, Canvas, repaint, texture_of
 from demo_game.ui.chart import Chart
 from demo_game.ui.overlay import TOP, Overlay
-from demo_game.ui.sheet import DENSITY, DIM, GLASS, GOLD, SOLID, TEXT, Sheet
-from demo_game.ui.textures import repaint, texture_of
 from demo_game.units import Point, ahead, bearing, middle_of, tile_of
 
 RADIUS = 72  # points
@@ -25,7 +24,7 @@ class Minimap:
     def __init__(self, game: Game) -> None:
         self._game = game
         self._chart = Chart(game.world, 32, 1, PIXELS_PER_TILE)
-        disc = Sheet(2 * RADIUS, 2 * RADIUS, TEXT, RADIUS).image
+        disc = Canvas(2 * RADIUS, 2 * RADIUS, TEXT, RADIUS).image
         self._mask = disc.getchannel("A")
         self._texture = texture_of(disc)
         self._shown: tuple[int, int, int] | None = None  # the hero's tile and the chart's version

@@ -6,8 +6,7 @@ from contextlib import contextmanager
 import arcade
 from PIL import Image
 
-from demo_game.ui.sheet import DENSITY
-from demo_game.ui.textures import texture_of
+from demo_game.ui.canvas import DENSITY, texture_of
 from demo_game.units import Point
 
 DESIGNED_FOR = 1280, 720  # points; the interface grows and shrinks with the window

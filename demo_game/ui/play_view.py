@@ -9,9 +9,9 @@ from arcade import key
 from demo_game.rules.game import Game
 from demo_game.rules.hands import Item
 from demo_game.rules.news import Lit, Notice, Sound
-from demo_game.ui.camera import Follower
-from demo_game.ui.costume import Costume
+from demo_game.ui.camera import FollowCamera
 from demo_game.ui.effects import Effects
+from demo_game.ui.hero_animator import HeroAnimator
 from demo_game.ui.hud import Hud
 from demo_game.ui.keys import SPRINT, ZOOM_KEYS, held_direction, is_held
 from demo_game.ui.markers import Markers
@@ -49,9 +49,9 @@ class PlayView(arcade.View):
         self.game, self.overlay, self.speaker = game, overlay, speaker
         self._shortcuts = shortcuts
         self._save, self._saved_at = save, game.progress.time
-        self.camera = Follower(self.window, game.hero.place)
+        self.camera = FollowCamera(self.window, game.hero.place)
         self.hud = Hud(game, overlay)
-        self._costume = Costume(game.hero, game.hands)
+        self._animator = HeroAnimator(game.hero, game.hands)
         self._markers = Markers(game, self.camera, overlay)
         self._effects = Effects(game)
         self._mouse: Point | None = None
@@ -64,7 +64,7 @@ class PlayView(arcade.View):
             self._aim(*self._mouse)  # the world moves under a mouse that is still
         game.update(delta_time)
         self.tell_news()
-        self._costume.update(delta_time)
+        self._animator.update(delta_time)
         self._effects.update(delta_time)
         self.camera.follow(game.hero.place, game.hero.velocity, game.hands.skimming, delta_time)
         self.hud.update(delta_time)

@@ -11,10 +11,10 @@ from arcade import key
 from demo_game.command import SMALLEST_WINDOW
 from demo_game.rules.hands import Item
 from demo_game.ui import cards
-from demo_game.ui.advice import STRUGGLE
+from demo_game.ui.canvas import ALARM, GOLD, TEXT
 from demo_game.ui.chart import Chart
+from demo_game.ui.hud import STRUGGLE
 from demo_game.ui.play_view import SAVE_INTERVAL
-from demo_game.ui.sheet import ALARM, GOLD, TEXT
 from procgen import World, map_image, preset_names
 from tests.demo_game.worlds import approach, coast, herd, lagoon, put, ringed, settle
 
@@ -181,19 +181,19 @@ def test_the_advice_leads_to_the_shrine_and_out_of_trouble(launch):
     player = launch(lagoon())
     hud = player.app.play.hud
     settle(player.game.quest.compass, player.game.hero.place)
-    assert "gold arrow" in hud.adviser.advice
+    assert "gold arrow" in hud.hints.text
     approach(player.game)
-    assert "behind the lantern" in hud.adviser.advice
+    assert "behind the lantern" in hud.hints.text
     for _ in range(4 * STRUGGLE + 1):
         hud.update(0.25)
-    assert "Press 3" in hud.adviser.advice
+    assert "Press 3" in hud.hints.text
 
 
 def test_the_advice_tells_a_sandbox_from_a_world_whose_shrines_are_out_of_reach(launch):
     for config, words in (coast(), "No shrines here"), (ringed(0, 10, solid=True), "open walls"):
         player = launch(config)
         settle(player.game.quest.compass, player.game.hero.place)
-        assert words in player.app.play.hud.adviser.advice
+        assert words in player.app.play.hud.hints.text
 
 
 def test_any_text_can_be_painted():

@@ -9,7 +9,7 @@ from demo_game.art.boat import HEADINGS, STROKES, paint_boat
 from demo_game.art.hero import FRAMES, Facing, Pose, paint_hero
 from demo_game.rules.hands import Hands
 from demo_game.rules.hero import Hero
-from demo_game.ui.textures import texture_of
+from demo_game.ui.canvas import texture_of
 from demo_game.units import bearing, eased
 
 FACINGS: tuple[Facing, ...] = "east", "north", "west", "south"
@@ -18,8 +18,8 @@ STANDING = 0.5  # tiles a second
 TURNING_LAG = 0.13  # seconds
 
 
-class Costume:
-    """Dresses the hero's two sprites."""
+class HeroAnimator:
+    """Picks the textures of the hero's two sprites."""
 
     def __init__(self, hero: Hero, hands: Hands) -> None:
         self._hero = hero

@@ -3,9 +3,11 @@
 The font is the one built into Pillow, which is the same on every system and in a frozen game.
 """
 
+import itertools
 import unicodedata
 from functools import cache
 
+import arcade
 from PIL import Image, ImageDraw, ImageFont
 
 Color = tuple[int, ...]
@@ -17,8 +19,10 @@ RAISED = (62, 76, 102, 235)
 TEXT, DIM, DARK = (250, 246, 234), (176, 188, 206), (40, 36, 44)
 GOLD, ALARM = (255, 208, 96), (255, 140, 124)
 
+_serials = itertools.count()
 
-class Sheet:
+
+class Canvas:
     """A picture to paint on. It counts in points, from the top left."""
 
     def __init__(self, width: float, height: float, color: Color | None = None, radius: int = 12):
@@ -99,3 +103,17 @@ def _font(size: float) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
 def _corners(x: float, y: float, width: float, height: float) -> list[int]:
     left, top, right, bottom = (round(v * DENSITY) for v in (x, y, x + width, y + height))
     return [left, top, right - 1, bottom - 1]
+
+
+def texture_of(image: Image.Image) -> arcade.Texture:
+    """A texture, without the cost of hashing its pixels or tracing a hit box."""
+    name, no_tracing = f"demo-{next(_serials)}", arcade.hitbox.algo_bounding_box
+    return arcade.Texture(image.convert("RGBA"), hash=name, hit_box_algorithm=no_tracing)
+
+
+def repaint(texture: arcade.Texture, image: Image.Image) -> None:
+    """Change a texture in place. A new one for each change would soon fill arcade's atlas."""
+    texture.image.paste(image)
+    atlas = arcade.get_window().ctx.default_atlas
+    if atlas.has_texture(texture):
+        atlas.update_texture_image(texture)
