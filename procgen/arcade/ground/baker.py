@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-from collections import deque
-from dataclasses import dataclass
-
 from arcade import ArcadeContext
 from arcade.gl import BufferDescription, Texture2D
 
 from procgen.arcade.gpu import UNIT_SQUARE, Shader, bind, make_texture
 from procgen.arcade.ground.atlas import Atlas
-from procgen.arcade.ground.grid import GUTTER, SHEET_SAMPLES, Square
+from procgen.arcade.ground.grid import GUTTER, Square
 from procgen.arcade.ground.palette import FLAGS, PATTERNS, Palette
 from procgen.arcade.ground.sheet import DISTANCE_UNIT, LEVEL_UNIT, MARGIN, Sheet
 from procgen.arcade.ground.tile_art import TileArt
 from procgen.config.look import Look
+from procgen.lru import LruCache
 
 _PERIOD = 2048  # samples after which the patterns repeat, so that float32 is exact anywhere
-_DATA_SIDE = SHEET_SAMPLES + 2 * MARGIN
-_SAMPLERS = ("u_ground", "u_tint", "u_foam")
 _INPUTS = 6  # sheets kept on the GPU; writing over one that is still in use waits for it
 
 
@@ -37,24 +33,13 @@ def bake_constants(look: Look, art: TileArt, mixed: bool, glows: bool = False) -
     }
 
 
-@dataclass(eq=False)
-class _Input:
-    """Textures that hold one sheet, from which any of its pages can be baked."""
-
-    textures: dict[str, Texture2D]
-    sheet: Sheet | None = None
-
-
 class Baker:
     """Runs ``bake.glsl`` over one slot of the atlas at a time."""
 
     def __init__(self, ctx: ArcadeContext, look: Look, palette: Palette, art: TileArt) -> None:
         self._ctx = ctx
-        size = _DATA_SIDE, _DATA_SIDE
-        self._inputs = deque(
-            _Input({name: make_texture(ctx, *size, words=name == "u_ground") for name in _SAMPLERS})
-            for _ in range(_INPUTS)
-        )
+        # By the sheet's id, which stays its own since the sheet is kept too.
+        self._inputs = LruCache[int, tuple[Sheet, dict[str, Texture2D]]](_INPUTS)
         self._palette = make_texture(ctx, 256, 4)
         self._pictures: dict[int, Texture2D] = {}  # by texels a tile; there are nine sizes at most
         self._corners = ctx.buffer(data=UNIT_SQUARE)
@@ -104,15 +89,21 @@ class Baker:
 
     def _textures_of(self, sheet: Sheet) -> dict[str, Texture2D]:
         """A sheet on the GPU, in place of the longest unused one if it is not there yet."""
-        held = next((one for one in self._inputs if one.sheet is sheet), self._inputs[0])
-        self._inputs.remove(held)
-        self._inputs.append(held)
-        if held.sheet is not sheet:
-            held.sheet = sheet
-            held.textures["u_ground"].write(sheet.ground.tobytes())
-            held.textures["u_tint"].write(sheet.tint.tobytes())
-            held.textures["u_foam"].write(sheet.foam.tobytes())
-        return held.textures
+        if held := self._inputs.get(id(sheet)):
+            return held[1]
+        textures = self._inputs.pop_oldest()[1] if len(self._inputs) == _INPUTS else {}
+        for name, array in (
+            ("u_ground", sheet.ground),
+            ("u_tint", sheet.tint),
+            ("u_foam", sheet.foam),
+        ):
+            if name not in textures:
+                textures[name] = make_texture(
+                    self._ctx, len(array), len(array), words=array.itemsize > 1
+                )
+            textures[name].write(array.tobytes())
+        self._inputs[id(sheet)] = sheet, textures
+        return textures
 
     def _pictures_at(self, side: int) -> Texture2D:
         if side not in self._pictures:

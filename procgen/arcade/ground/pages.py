@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections import OrderedDict, deque
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -27,6 +27,7 @@ from procgen.arcade.ground.shaping import apron
 from procgen.arcade.ground.sheets import Sheets
 from procgen.arcade.ground.tile_art import TileArt
 from procgen.arcade.view import View
+from procgen.lru import LruCache
 from procgen.units import Rect
 from procgen.world import World
 
@@ -49,7 +50,6 @@ _NO_QUADS = (b"",) * len(Kind)
 class _Page:
     slot: int
     digest: int = 0  # of the data that it was baked from
-    stale: bool = False  # a tile near it has been edited
     quads: tuple[bytes, ...] = _NO_QUADS  # of each kind
     is_wet: bool = False
 
@@ -73,14 +73,14 @@ class Pages:
         self._baker = Baker(ctx, world.config.look, palette, art)
         self.sheets = Sheets(world, palette)
         self.atlas = Atlas(ctx, art.page_texels, 1)
-        self._pages: OrderedDict[Square, _Page] = OrderedDict()
-        self._free = [0]
+        self._pages = LruCache[Square, _Page](self.atlas.capacity)
+        self._stale: set[Square] = set()  # a tile near each has been edited
         self._zooms: deque[float] = deque(maxlen=_ZOOMS_KEPT)
         self.losses = 0
         """Rises whenever pages are dropped or go stale, other than to make way."""
 
     def __contains__(self, place: object) -> bool:
-        return isinstance(place, Square) and place in self._pages and not self._pages[place].stale
+        return isinstance(place, Square) and place in self._pages and place not in self._stale
 
     def follow_world(self) -> None:
         """Take note of edits and reloads."""
@@ -93,8 +93,8 @@ class Pages:
             self._start_over()
             return
         self.sheets.forget(_touched(self.sheets, changes))
-        for place in _touched(self._pages, changes):
-            self._pages[place].stale = True
+        places = [place for place, _ in self._pages.items()]
+        self._stale = self._stale.intersection(places).union(_touched(places, changes))
 
     def make_room(self, views: Sequence[View]) -> None:
         """Grow the atlas if these views, taken together, could outgrow it."""
@@ -132,22 +132,15 @@ class Pages:
 
     def keep(self, places: Iterable[Square]) -> list[Square]:
         """Mark pages as wanted, and return those that are missing or stale."""
-        missing = []
-        for place in places:
-            page = self._pages.get(place)
-            if page:
-                self._pages.move_to_end(place)
-            if not page or page.stale:
-                missing.append(place)
-        return missing
+        return [place for place in places if not self._pages.get(place) or place in self._stale]
 
     def make(self, place: Square) -> None:
         """Bake a page, unless it is there and its data turns out to be the same."""
         sheet = self.sheets[place.sheet]
         data = sheet.part(place)
         digest = hash(b"".join(layer.data for layer in data))
-        page = self._pages.pop(place, None) or _Page(self._free_slot())
-        self._pages[place], page.stale = page, False
+        page = self._pages.fetch(place, self._new_page)
+        self._stale.discard(place)
         if digest == page.digest:
             return
         kinds, foam = split(place, data)
@@ -205,12 +198,14 @@ class Pages:
 
     def _stand_in_quads(self, place: Square) -> Iterator[tuple[bytes, ...]]:
         for source, box, part in self._stand_ins(place):
-            page = self._pages[source]
+            page = self._pages.get(source)
+            assert page
             quad = self.atlas.quad(place, box, page.slot, source.level, part)
             yield (*_NO_QUADS[1:], quad) if page.is_wet else (quad, *_NO_QUADS[1:])
 
-    def _free_slot(self) -> int:
-        return self._free.pop() if self._free else self._pages.popitem(last=False)[1].slot
+    def _new_page(self) -> _Page:
+        used = len(self._pages)
+        return _Page(used if used < self.atlas.capacity else self._pages.pop_oldest().slot)
 
     def _start_over(self) -> None:
         config = self._world.config
@@ -227,8 +222,7 @@ class Pages:
         self._empty()
 
     def _empty(self) -> None:
-        self._pages.clear()
-        self._free = list(range(self.atlas.capacity))[::-1]
+        self._pages = LruCache(self.atlas.capacity)
         self.losses += 1
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import OrderedDict
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 
 from procgen.arcade.gpu import make_texture
 from procgen.arcade.view import View
+from procgen.lru import LruCache
 from procgen.units import BLOCK_CELLS, BLOCK_TILES, CELLS_PER_TILE, Floats, Ints, Rect
 from procgen.water import Water
 
@@ -50,8 +50,7 @@ class Ripples:
         self._ctx, self._water = ctx, water
         self._version = -1
         self._blocks = np.empty((0, 2), np.int64), np.empty((0, 0, 0), np.float32)
-        self._maps: OrderedDict[tuple[Rect, int], RippleMap] = OrderedDict()
-        self._spare: list[Texture2D] = []
+        self._maps = LruCache[tuple[int, Rect, int], RippleMap](_MOST_TEXTURES)
 
     def seen_in(self, view: View) -> RippleMap | None:
         """The map of the awake blocks in a view, if there are any."""
@@ -59,8 +58,6 @@ class Ripples:
             return None
         if self._version != self._water.version:
             self._blocks, self._version = self._water.blocks(), self._water.version
-            self._spare += [old.texture for old in self._maps.values()]
-            self._maps.clear()
         places, heights = self._blocks
         seen = view.tiles.grown(1).in_units_of(BLOCK_TILES).contains(places[:, 0], places[:, 1])
         if not seen.any():
@@ -71,20 +68,19 @@ class Ripples:
             fineness //= 2
         while fineness * _COARSEST < view.pixels_per_tile and fineness < _FINEST:
             fineness *= 2
-        if (box, fineness) not in self._maps:
+        if not (ripples := self._maps.get(key := (self._version, box, fineness))):
             cells = max(CELLS_PER_TILE // fineness, 1)
             surface = _assembled(places[seen] - box[:2], heights[seen], box, cells)
             texture = self._upload(
                 _as_bytes(_shape_of(surface, cells), box.width * BLOCK_TILES * fineness)
             )
-            self._maps[box, fineness] = RippleMap(texture, box.scaled(BLOCK_TILES), fineness)
-        return self._maps[box, fineness]
+            ripples = self._maps[key] = RippleMap(texture, box.scaled(BLOCK_TILES), fineness)
+        return ripples
 
     def _upload(self, texels: NDArray[np.uint8]) -> Texture2D:
+        """Write into the texture of the oldest map, unless that is too small."""
         height, width, _ = texels.shape
-        if len(self._maps) >= _MOST_TEXTURES:
-            self._spare.append(self._maps.popitem(last=False)[1].texture)
-        texture = self._spare.pop(0) if self._spare else None
+        texture = self._maps.pop_oldest().texture if len(self._maps) == _MOST_TEXTURES else None
         if not texture or texture.width < width or texture.height < height:
             across, up = texture.size if texture else (0, 0)
             across, up = max(across, width + -width % _GRAIN), max(up, height + -height % _GRAIN)

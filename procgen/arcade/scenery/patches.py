@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import time
-from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from procgen.arcade.scenery.pictures import Pictures
+from procgen.lru import LruCache
 from procgen.terrain.area import Objects, objects_on
 from procgen.units import WORLD, Rect, Tile, square
 from procgen.world import World
@@ -30,10 +30,9 @@ class Patches:
         self._revision = world.revision
         self.pictures = Pictures(world.config)
         # None marks a patch that has changed since it was read. It is read again at first sight.
-        self._patches: OrderedDict[Tile, Objects | None] = OrderedDict()
+        self._patches = LruCache[Tile, Objects | None](_SPARE_PATCHES)
         self._wanted: list[Rect] = []
         self._streaming: Iterator[None] = iter(())
-        self._capacity = _SPARE_PATCHES
 
     def __len__(self) -> int:
         return len(self._patches)
@@ -47,14 +46,11 @@ class Patches:
         changes, self._revision = world.changes_since(self._revision), revision
         if changes is None:
             self.pictures = Pictures(world.config)
-            self._patches = OrderedDict.fromkeys(self._patches)
             self._wanted, self._streaming = [], iter(())
-            return
-        for rect in {rect.in_units_of(PATCH_TILES) for rect in changes}:
-            is_small = rect.width * rect.height < len(self._patches)
-            for key in rect.points() if is_small else list(self._patches):
-                if key in self._patches and rect.contains(*key):
-                    self._patches[key] = None
+        rects = {rect.in_units_of(PATCH_TILES) for rect in changes or ()}
+        for key, _ in self._patches.items():
+            if changes is None or any(rect.contains(*key) for rect in rects):
+                self._patches[key] = None
 
     def require(self, tiles: Rect, new_too: bool) -> bool:
         """Read the changed patches under ``tiles`` now, and new ones too if asked.
@@ -63,12 +59,10 @@ class Patches:
             Whether every patch there has been read.
         """
         keys = list(tiles.in_units_of(PATCH_TILES).points())
-        self._capacity = max(self._capacity, len(keys))
-        for key in keys:
-            if key in self._patches:
-                self._patches.move_to_end(key)
-        for key in keys:
-            if self._patches.get(key) is None and (new_too or key in self._patches):
+        self._patches.capacity = max(self._patches.capacity, len(keys))
+        unread = [key for key in keys if self._patches.get(key) is None]  # first, to keep the rest
+        for key in unread:
+            if new_too or key in self._patches:
                 self._read(key)
         return all(key in self._patches for key in keys)
 
@@ -96,7 +90,9 @@ class Patches:
     def _aim(self, wanted: list[Rect]) -> None:
         if wanted != self._wanted:
             self._wanted, self._streaming = wanted, self._stream(wanted)
-            self._capacity = _SPARE_PATCHES + sum(rect.width * rect.height for rect in wanted)
+            self._patches.capacity = _SPARE_PATCHES + sum(
+                rect.width * rect.height for rect in wanted
+            )
 
     def _stream(self, wanted: Sequence[Rect]) -> Iterator[None]:
         """Read the wanted patches, and make their pictures, from the middle of each view out."""
@@ -110,8 +106,6 @@ class Patches:
                 yield from self._world.prepare(square(x, y, PATCH_TILES))
                 patch = self._read((x, y))
                 yield
-            else:
-                self._patches.move_to_end((x, y))
             yield from self.pictures.prepare(np.flatnonzero(np.bincount(patch.kinds)).tolist())
 
     def _read(self, key: Tile) -> Objects:
@@ -122,7 +116,4 @@ class Patches:
         if self._world.config is not self.pictures.config:
             patch = Objects.of(())  # another thread has just reloaded: these kinds have no pictures
         self._patches[key] = patch
-        self._patches.move_to_end(key)
-        while len(self._patches) > self._capacity:
-            self._patches.popitem(last=False)
         return patch

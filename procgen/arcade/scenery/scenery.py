@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import OrderedDict
 from collections.abc import Hashable, Sequence
 
 import numpy as np
@@ -16,6 +15,7 @@ from procgen.arcade.scenery.figures import Figure, make_crowd
 from procgen.arcade.scenery.patches import Patches
 from procgen.arcade.scenery.quads import CORNER, QuadRenderer
 from procgen.arcade.view import View
+from procgen.lru import LruCache
 from procgen.units import Floats, Point, Rect
 from procgen.water import Water
 from procgen.world import World
@@ -35,7 +35,7 @@ class Scenery:
         self._patches = Patches(world)
         self._atlas = Atlas(ctx)
         self._renderer = QuadRenderer(ctx)
-        self._batches: OrderedDict[Hashable, Batch] = OrderedDict()
+        self._batches = LruCache[Hashable, Batch](_CACHED_BATCHES)
         self._time = 0.0  # seconds of wind
         self._frames = 0  # views drawn
 
@@ -118,13 +118,10 @@ class Scenery:
     def _batch(self, region: Rect, detail: Detail) -> Batch:
         patches = self._patches.under(region)
         key = region, detail, patches  # patches compare by identity, and an edit makes a new one
-        if key not in self._batches:
-            pictures = self._patches.pictures
-            self._batches[key] = make_batch(patches, region, detail, pictures, self._atlas)
-            if len(self._batches) > _CACHED_BATCHES:
-                self._batches.popitem(last=False)
-        self._batches.move_to_end(key)
-        return self._batches[key]
+        art = self._patches.pictures
+        return self._batches.fetch(
+            key, lambda: make_batch(patches, region, detail, art, self._atlas)
+        )
 
 
 def _snapped(tiles: Rect) -> Rect:
