@@ -16,14 +16,14 @@ from importlib import resources
 from typing import Any
 
 from arcade import ArcadeContext, Window
-from arcade.gl import Program, Texture2D
+from arcade.gl import BufferDescription, Context, Texture2D
 
 try:
     from pyglet import gl as _contexts
 except ImportError:  # pyglet 3, which arcade 4 brings
     from pyglet.graphics.api import core as _contexts  # type: ignore[import-not-found,no-redef]
 
-UNIT_SQUARE = struct.pack("8f", 0, 0, 1, 0, 0, 1, 1, 1)  # as a triangle strip
+_UNIT_SQUARE = struct.pack("8f", 0, 0, 1, 0, 0, 1, 1, 1)  # as a triangle strip
 
 _TYPES = ("float", "int", "sampler2D", "usampler2D")
 _PRECISIONS = "".join(f"precision highp {name};\n" for name in _TYPES)
@@ -59,23 +59,62 @@ def source(name: str, constants: Mapping[str, float]) -> str:
     return _HEADER + "".join(f"#define {key} {v!r}\n" for key, v in values.items()) + _text(name)
 
 
-class Shader:
-    """A program that remembers its uniforms."""
+class QuadShader:
+    """A program that draws one quad for each row of floats. It sends only what has changed.
+
+    Args:
+        ctx: Where it draws.
+        vertex: The name of its vertex shader, whose ``in_vertex`` is a corner of the unit square.
+        fragment: The name of its fragment shader.
+        columns: How many floats of a row each other attribute takes. With none, it draws one quad.
+        constants: What both shaders are compiled with.
+    """
 
     def __init__(
-        self, ctx: ArcadeContext, vertex: str, fragment: str, constants: Mapping[str, float]
+        self,
+        ctx: ArcadeContext,
+        vertex: str,
+        fragment: str,
+        columns: Mapping[str, int],
+        constants: Mapping[str, float],
     ) -> None:
-        self.program: Program = ctx.program(
+        self._program = ctx.program(
             vertex_shader=source(vertex, constants), fragment_shader=source(fragment, constants)
         )
-        self._values: dict[str, Any] = {}
+        self._row_bytes = 4 * sum(columns.values())
+        layout = [BufferDescription(ctx.buffer(data=_UNIT_SQUARE), "2f", ["in_vertex"])]
+        if columns:
+            self._buffer = ctx.buffer(reserve=self._row_bytes, usage="stream")
+            formats = " ".join(f"{count}f" for count in columns.values())
+            layout.append(BufferDescription(self._buffer, formats, list(columns), instanced=True))
+        self._geometry = ctx.geometry(layout, mode=ctx.TRIANGLE_STRIP)
+        self._rows = b""
+        self._uniforms: dict[str, Any] = {}
 
-    def set(self, **uniforms: Any) -> None:
-        """Set those that have changed. One that this variant does not use is passed over."""
+    def draw(self, rows: bytes, **uniforms: Any) -> None:
+        """Draw the rows from first to last. A uniform that the program lacks is passed over."""
         for name, value in uniforms.items():
-            if self._values.get(name) != value:
-                self._values[name] = value
-                self.program.set_uniform_safe(name, value)
+            if self._uniforms.get(name) != value:
+                self._uniforms[name] = value
+                self._program.set_uniform_safe(name, value)
+        if rows != self._rows:
+            self._buffer.orphan(len(rows))  # the last draw may still be reading the old rows
+            self._buffer.write(rows)
+            self._rows = rows
+        count = len(rows) // self._row_bytes if self._row_bytes else 1
+        self._geometry.render(self._program, vertices=4, instances=count)
+
+
+@contextmanager
+def premultiplied_blending(ctx: Context) -> Iterator[None]:
+    """Blend colors that are multiplied by their alpha, and then put the game's settings back."""
+    blend_func = ctx.blend_func
+    try:
+        with ctx.enabled_only(ctx.BLEND):
+            ctx.blend_func = ctx.ONE, ctx.ONE_MINUS_SRC_ALPHA
+            yield
+    finally:
+        ctx.blend_func = blend_func
 
 
 def bind(textures: Mapping[str, Texture2D]) -> dict[str, int]:

@@ -13,7 +13,8 @@ from procgen.arcade.ground.kinds import NO_FOAM, Box, Foam
 from procgen.arcade.ground.sheet import MARGIN, Sheet
 
 WRAP = 1024  # a quad knows its page's place modulo this, which keeps it small and exact
-QUAD = struct.Struct("18f")  # the attributes of quad.glsl
+QUAD_COLUMNS = {"in_page": 2, "in_box": 4, "in_picture": 4, "in_surface": 4, "in_foam": 4}
+QUAD = struct.Struct(f"{sum(QUAD_COLUMNS.values())}f")
 
 _SURFACE_SLOT = (1 << CLOSE_LEVEL) + 2 * MARGIN  # texels, one to a tile
 

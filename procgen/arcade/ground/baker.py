@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from arcade import ArcadeContext
-from arcade.gl import BufferDescription, Texture2D
+from arcade.gl import Texture2D
 
-from procgen.arcade.gpu import UNIT_SQUARE, Shader, bind, make_texture
+from procgen.arcade.gpu import QuadShader, bind, make_texture
 from procgen.arcade.ground.atlas import Atlas
 from procgen.arcade.ground.grid import GUTTER, Square
 from procgen.arcade.ground.palette import FLAGS, PATTERNS, Palette
@@ -42,24 +42,19 @@ class Baker:
         self._inputs = LruCache[int, tuple[Sheet, dict[str, Texture2D]]](_INPUTS)
         self._palette = make_texture(ctx, 256, 4)
         self._pictures: dict[int, Texture2D] = {}  # by texels a tile; there are nine sizes at most
-        self._corners = ctx.buffer(data=UNIT_SQUARE)
-        layout = [BufferDescription(self._corners, "2f", ["in_corner"])]
-        self._square = ctx.geometry(layout, mode=ctx.TRIANGLE_STRIP)
         self._variants: list[dict[str, float]] = []
-        self._shaders: list[Shader] = []
+        self._shaders: list[QuadShader] = []
         self.restyle(look, palette, art)
 
     def restyle(self, look: Look, palette: Palette, art: TileArt) -> None:
         """Take on a new config. Only a change of style, glow or kinds of art compiles anything."""
         variants = [bake_constants(look, art, mixed, palette.glows) for mixed in (False, True)]
         if variants != self._variants:
-            self._shaders = [Shader(self._ctx, "slot", "bake", variant) for variant in variants]
+            self._shaders = [QuadShader(self._ctx, "slot", "bake", {}, one) for one in variants]
             self._variants, self._warm = variants, False
-        self._art = art
+        self._look, self._art = look, art
         self._pictures.clear()
         self._palette.write(palette.table(art.ranges), viewport=(len(palette.biomes), 4))
-        for shader in self._shaders:
-            shader.set(u_detail=look.detail, u_relief=look.relief, u_art_columns=art.columns)
 
     def bake(self, place: Square, sheet: Sheet, is_uniform: bool, atlas: Atlas, slot: int) -> None:
         """Paint the page at ``place`` into a slot. See `Sheet.is_uniform`."""
@@ -76,6 +71,9 @@ class Baker:
             "u_gutter": GUTTER * texel,
             "u_overview": int(place.is_overview),
             "u_art_side": art_side,
+            "u_art_columns": self._art.columns,
+            "u_detail": self._look.detail,
+            "u_relief": self._look.relief,
             **bind(textures),
         }
         # Drivers finish compiling at the first draw, so the first page is painted by both.
@@ -84,8 +82,7 @@ class Baker:
         atlas.target.viewport = atlas.viewport(slot)
         with atlas.target.activate(), self._ctx.enabled_only():
             for shader in chosen:
-                shader.set(**uniforms)
-                self._square.render(shader.program)
+                shader.draw(b"", **uniforms)
 
     def _textures_of(self, sheet: Sheet) -> dict[str, Texture2D]:
         """A sheet on the GPU, in place of the longest unused one if it is not there yet."""

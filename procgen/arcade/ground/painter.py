@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from typing import Literal
 
 from arcade import ArcadeContext
-from arcade.gl import BufferDescription
 
-from procgen.arcade.gpu import UNIT_SQUARE, Shader, bind, make_texture
+from procgen.arcade.gpu import QuadShader, bind, make_texture
 from procgen.arcade.ground import waves
-from procgen.arcade.ground.atlas import QUAD, WRAP, Atlas
+from procgen.arcade.ground.atlas import QUAD, QUAD_COLUMNS, WRAP, Atlas
 from procgen.arcade.ground.grid import GUTTER
 from procgen.arcade.ground.kinds import RUNNING, Kind
 from procgen.arcade.ground.pages import Cover
@@ -31,8 +29,10 @@ _EDGE_FADE = 1.4  # pixels across an edge of foam
 _FINEST_EDGE = 0.025  # tiles: any finer would show the steps of the bytes that distances come from
 _STEEPEST_BANK = 2.6  # a page's alpha rises by less than this in a tile, except at a wall
 _SAME_SCALE = 1e-6  # a difference that adds up to no part of a pixel across a screen
-_CALM = Kind.RIVER, Kind.OPEN, Kind.SHORE, Kind.ANY  # the kinds that have a shader of their own
-_RIPPLED = Kind.OPEN, Kind.ANY
+
+_Variant = tuple[Kind, bool]  # of a shader: what it draws, and whether with ripples
+_CALM = [(kind, False) for kind in (Kind.RIVER, Kind.OPEN, Kind.SHORE, Kind.ANY)]
+_RIPPLED = [(Kind.OPEN, True), (Kind.ANY, True)]
 
 
 def paint_constants(quality: Quality, crisp: bool, kind: Kind, rippled: bool) -> dict[str, float]:
@@ -43,7 +43,7 @@ def paint_constants(quality: Quality, crisp: bool, kind: Kind, rippled: bool) ->
         "AT_BANK": kind > Kind.OPEN,
         "HAS_CURRENT": kind in (Kind.RIVER, Kind.ANY),
         "IN_RIVER": kind == Kind.RIVER,
-        "BENDS": quality == "high" and kind not in (Kind.STILL, Kind.RIVER),  # the baked bed
+        "BENDS": _bends(quality, kind),
         "RIPPLED": rippled,
         "CRISP": crisp,
         "WRAP": float(WRAP),
@@ -56,32 +56,6 @@ def paint_constants(quality: Quality, crisp: bool, kind: Kind, rippled: bool) ->
     }
 
 
-class _Pass:
-    """One shader, and the quads that it draws."""
-
-    def __init__(self, ctx: ArcadeContext, fragment: str, constants: dict[str, float]) -> None:
-        self.shader = Shader(ctx, "quad", fragment, constants)
-        self.bends = bool(constants["BENDS"])
-        self._corners = ctx.buffer(data=UNIT_SQUARE)
-        self._quads = ctx.buffer(reserve=QUAD.size, usage="stream")
-        attributes = ["in_page", "in_box", "in_picture", "in_surface", "in_foam"]
-        layout = [
-            BufferDescription(self._corners, "2f", ["in_corner"]),
-            BufferDescription(self._quads, "2f 4f 4f 4f 4f", attributes, instanced=True),
-        ]
-        self._geometry = ctx.geometry(layout, mode=ctx.TRIANGLE_STRIP)
-        self._sent = b""
-
-    def draw(self, quads: bytes) -> None:
-        # Drivers finish compiling at the first draw. An empty quad gets that over with early.
-        quads = quads or bytes(QUAD.size)
-        if quads != self._sent:
-            self._quads.orphan(max(len(quads), self._quads.size))
-            self._quads.write(quads)
-            self._sent = quads
-        self._geometry.render(self.shader.program, vertices=4, instances=len(quads) // QUAD.size)
-
-
 class Painter:
     """Draws a `Cover` at one quality. If ``crisp``, texels larger than a pixel stay square."""
 
@@ -90,11 +64,13 @@ class Painter:
             raise ValueError(f"quality must be 'high', 'medium' or 'low', got {quality!r}")
         self.quality, self.crisp = quality, crisp
         self._ctx, self._warm = ctx, False
-        self._still = _Pass(ctx, "land", paint_constants(quality, crisp, Kind.STILL, False))
-        self._calm, self._rippled = (
-            {k: _Pass(ctx, "water", paint_constants(quality, crisp, k, rippled)) for k in kinds}
-            for rippled, kinds in ((False, _CALM if quality != "low" else ()), (True, _RIPPLED))
-        )
+        self._shaders: dict[_Variant, QuadShader] = {}
+        for kind, rippled in [(Kind.STILL, False), *(_CALM if quality != "low" else ()), *_RIPPLED]:
+            constants = paint_constants(quality, crisp, kind, rippled)
+            fragment = "land" if kind == Kind.STILL else "water"
+            self._shaders[kind, rippled] = QuadShader(
+                ctx, "quad", fragment, QUAD_COLUMNS, constants
+            )
         self._waves = make_texture(ctx, waves.SIDE, waves.SIDE, waves.wave_texels())
         self._waves.wrap_x = self._waves.wrap_y = ctx.REPEAT
         self._level_water = make_texture(ctx, 1, 1, bytes([128] * 4))
@@ -127,11 +103,12 @@ class Painter:
             **bind(textures),
         }
         with self._ctx.enabled_only():
-            for one, quads in self._shares(cover, lively=motion > 0):
-                if quads or not self._warm:
-                    atlas.set_filtered(one.bends or not is_exact)
-                    one.shader.set(**uniforms)
-                    one.draw(quads)
+            shares = _shares(cover, lively=motion > 0)
+            for (kind, rippled), shader in self._shaders.items():
+                # Drivers finish compiling at the first draw. An empty quad gets that over with.
+                if (quads := shares[kind, rippled]) or not self._warm:
+                    atlas.set_filtered(_bends(self.quality, kind) or not is_exact)
+                    shader.draw(quads or bytes(QUAD.size), **uniforms)
         self._warm = True
         return x, y
 
@@ -140,14 +117,21 @@ class Painter:
         nearness = (view.pixels_per_tile - _STILL) / (_LIVELY - _STILL)
         return 0.0 if self.quality == "low" else min(max(nearness, 0.0), 1.0)
 
-    def _shares(self, cover: Cover, lively: bool) -> Iterator[tuple[_Pass, bytes]]:
-        """Give each quad to the cheapest pass that can draw it."""
-        still = cover.calm[Kind.STILL] if lively else b"".join(cover.calm)
-        yield self._still, still + cover.rippled[Kind.STILL]
-        for kind, one in self._calm.items():
-            yield one, cover.calm[kind] if lively else b""
-        yield self._rippled[Kind.OPEN], cover.rippled[Kind.OPEN]
-        yield self._rippled[Kind.ANY], b"".join(cover.rippled[Kind.SHORE :])
+
+def _bends(quality: Quality, kind: Kind) -> bool:
+    """Whether ripples shift the baked bed."""
+    return quality == "high" and kind not in (Kind.STILL, Kind.RIVER)
+
+
+def _shares(cover: Cover, lively: bool) -> dict[_Variant, bytes]:
+    """Give each quad to the cheapest shader that can draw it."""
+    still = cover.calm[Kind.STILL] if lively else b"".join(cover.calm)
+    return {
+        **{(kind, False): cover.calm[kind] if lively else b"" for kind in Kind},
+        (Kind.STILL, False): still + cover.rippled[Kind.STILL],
+        (Kind.OPEN, True): cover.rippled[Kind.OPEN],
+        (Kind.ANY, True): b"".join(cover.rippled[Kind.SHORE :]),
+    }
 
 
 def _to_whole_pixels(view: View, texels_per_tile: float) -> Point | None:

@@ -10,9 +10,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 from arcade import ArcadeContext
-from arcade.gl import Texture2D
 from PIL import Image
 
+from procgen.arcade.gpu import make_texture
 from procgen.art.picture import body_box
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
@@ -53,7 +53,7 @@ class Atlas:
     def __init__(self, ctx: ArcadeContext) -> None:
         self._ctx = ctx
         self._largest_side = min(_LAST_SIDE, ctx.info.MAX_TEXTURE_SIZE)
-        self.texture = self._new_texture(_FIRST_SIDE)
+        self.texture = make_texture(ctx, _FIRST_SIDE, _FIRST_SIDE)
         self._slots: dict[Hashable, Slot] = {}
         self._shelves: dict[int, tuple[int, int]] = {}  # the next free place, by shelf height
         self._unshelved = 0  # the first row that no shelf has
@@ -77,7 +77,7 @@ class Atlas:
         if frame - self._cleared_on >= _CROWDED_FRAMES:
             self._picture_side = self._largest_side // 2
         elif side < self._largest_side:
-            self.texture = self._new_texture(2 * side)
+            self.texture = make_texture(self._ctx, 2 * side, 2 * side)
         else:
             self._picture_side = max(1, self._picture_side // 2)
         self._cleared_on = frame
@@ -88,9 +88,6 @@ class Atlas:
         self._slots.clear()
         self._shelves.clear()
         self._unshelved = 0
-
-    def _new_texture(self, side: int) -> Texture2D:
-        return self._ctx.texture((side, side), filter=(self._ctx.LINEAR, self._ctx.LINEAR))
 
     def _scale(self, length: int, zoom: float, finish: Finish) -> float:
         """Texels for each of the image's pixels: a whole number, or a power of a half."""

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 from arcade import ArcadeContext
-from arcade.gl import BufferDescription, Texture2D
+from arcade.gl import Texture2D
 from numpy.typing import ArrayLike
 
-from procgen.arcade.gpu import Shader
+from procgen.arcade.gpu import QuadShader, bind, premultiplied_blending
 from procgen.arcade.view import View
 from procgen.units import Floats, Tile
 
@@ -22,9 +22,9 @@ TINT = slice(12, 16)  # premultiplied
 ROW_FLOATS = 16
 DRY = -1e4  # a waterline below everything
 
-_LAYOUT = {
-    "in_corner": "2f", "in_sway": "1f", "in_waterline": "1f", "in_across": "2f", "in_down": "2f",
-    "in_uv": "4f", "in_tint": "4f",
+_COLUMNS = {
+    "in_corner": 2, "in_sway": 1, "in_waterline": 1, "in_across": 2, "in_down": 2, "in_uv": 4,
+    "in_tint": 4,
 }  # fmt: skip
 _WIND_PERIOD = 256  # tiles, as in the vertex shader
 _WIND_RATES = (0.9, 2.1)  # radians a second: gusts, and flutter
@@ -50,38 +50,22 @@ def ellipses(
 
 
 class QuadRenderer:
-    """Owns the program and the buffers."""
+    """Draws rows of quads, swaying in the wind."""
 
     def __init__(self, ctx: ArcadeContext) -> None:
-        self._ctx = ctx
-        self._program = Shader(ctx, "quads.vert", "quads.frag", {}).program
-        self._vertices = ctx.buffer(data=np.array([0, 0, 0, 1, 1, 0, 1, 1], np.float32).tobytes())
-        self._rows = ctx.buffer(reserve=ROW_FLOATS * 4, usage="stream")
-        formats, names = " ".join(_LAYOUT.values()), list(_LAYOUT)
-        self._geometry = ctx.geometry(
-            [
-                BufferDescription(self._vertices, "2f", ["in_vertex"]),
-                BufferDescription(self._rows, formats, names, instanced=True),
-            ],
-            mode=ctx.TRIANGLE_STRIP,
-        )
+        self._shader = QuadShader(ctx, "quads.vert", "quads.frag", _COLUMNS, {})
 
     def draw(self, quads: Floats, origin: Tile, view: View, atlas: Texture2D, time: float) -> None:
         """Draw rows from first to last. ``time`` is the wind's, in seconds."""
-        ctx, program = self._ctx, self._program
         x, y = origin[0] - view.anchor[0], origin[1] - view.anchor[1]
-        xx, xy, yx, yy = program["axes"] = view.axes
-        program["offset"] = view.offset[0] + xx * x + yx * y, view.offset[1] + xy * x + yy * y
-        program["pixels_per_tile"] = view.pixels_per_tile
-        program["wind_origin"] = [tile % _WIND_PERIOD / _WIND_PERIOD for tile in origin]
-        program["wind_phases"] = [time * rate % math.tau for rate in _WIND_RATES]
-        self._rows.orphan(quads.nbytes)  # the last draw may still be reading the old rows
-        self._rows.write(quads.tobytes())
-        atlas.use(0)
-        blend_func = ctx.blend_func
-        try:
-            with ctx.enabled_only(ctx.BLEND):
-                ctx.blend_func = ctx.ONE, ctx.ONE_MINUS_SRC_ALPHA
-                self._geometry.render(program, vertices=4, instances=len(quads))
-        finally:
-            ctx.blend_func = blend_func
+        xx, xy, yx, yy = view.axes
+        with premultiplied_blending(atlas.ctx):
+            self._shader.draw(
+                quads.tobytes(),
+                axes=view.axes,
+                offset=(view.offset[0] + xx * x + yx * y, view.offset[1] + xy * x + yy * y),
+                pixels_per_tile=view.pixels_per_tile,
+                wind_origin=[tile % _WIND_PERIOD / _WIND_PERIOD for tile in origin],
+                wind_phases=[time * rate % math.tau for rate in _WIND_RATES],
+                **bind({"atlas": atlas}),
+            )

@@ -7,7 +7,7 @@ uniform float u_span;       // tiles along a page's side
 uniform vec2 u_home_page;   // the page that the anchor is on, modulo WRAP
 uniform vec2 u_home_corner; // its corner, in tiles from the anchor
 
-in vec2 in_corner;
+in vec2 in_vertex;
 in vec2 in_page;    // modulo WRAP
 in vec4 in_box;     // left, bottom, right, top, as fractions of the page
 in vec4 in_picture; // the same in the atlas of pages
@@ -25,7 +25,7 @@ flat out vec4 v_foam;
 const float OVERLAP = 3e-4; // of a box: closes the cracks between boxes of different sizes
 
 void main() {
-    vec2 corner = mix(vec2(-OVERLAP), vec2(1.0 + OVERLAP), in_corner);
+    vec2 corner = mix(vec2(-OVERLAP), vec2(1.0 + OVERLAP), in_vertex);
     vec2 page = mod(in_page - u_home_page + WRAP / 2.0, WRAP) - WRAP / 2.0;
     v_place = (page + mix(in_box.xy, in_box.zw, corner)) * u_span + u_home_corner;
     v_bed = v_picture = mix(in_picture.xy, in_picture.zw, corner);

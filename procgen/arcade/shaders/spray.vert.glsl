@@ -4,7 +4,7 @@ uniform mat2 axes;     // tiles to clip space
 uniform vec2 offset;   // the view's anchor in clip space
 uniform float pixel;   // in tiles
 
-in vec2 in_corner;     // x: 0 at the head, 1 at the tail. y: -1 or 1, across
+in vec2 in_vertex;     // x: 0 at the head, 1 at the tail. y: 0 or 1, across
 in vec2 in_head;       // tiles from the anchor
 in vec2 in_trail;      // from the head to the tail
 in float in_radius;
@@ -19,7 +19,7 @@ void main() {
     float span = length(in_trail);
     vec2 along = span > 0.0 ? in_trail / span : vec2(0.0, 1.0);
     float margin = in_radius + pixel;
-    vec2 place = vec2(mix(-margin, span + margin, in_corner.x), margin * in_corner.y);
+    vec2 place = mix(vec2(-margin), vec2(span + margin, margin), in_vertex);
     vec2 position = in_head + along * place.x + vec2(-along.y, along.x) * place.y;
     gl_Position = vec4(axes * position + offset, 0.0, 1.0);
     v_place = place / pixel;

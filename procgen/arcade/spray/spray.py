@@ -7,9 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 from arcade import ArcadeContext
-from arcade.gl import BufferDescription
 
-from procgen.arcade.gpu import Shader
+from procgen.arcade.gpu import QuadShader, premultiplied_blending
 from procgen.arcade.view import View
 from procgen.config.model import Biome
 from procgen.units import Doubles, Point, Rect
@@ -32,7 +31,7 @@ _DROPLET = np.dtype(
 _MAX_DROPLETS = 2000
 _EXPOSURE = 0.03  # seconds of travel over which a droplet is smeared
 _FARTHEST_ZOOM = 6  # pixels a tile, below which none is drawn
-_ROW_BYTES = 9 * 4
+_COLUMNS = {"in_head": 2, "in_trail": 2, "in_radius": 1, "in_color": 4}
 
 _DROPLETS_A_SPLASH = 16  # at strength 1
 _MAX_STRENGTH = 4.0
@@ -54,17 +53,7 @@ class Spray:
 
     def __init__(self, ctx: ArcadeContext) -> None:
         self._ctx = ctx
-        self._program = Shader(ctx, "spray.vert", "spray.frag", {}).program
-        self._corners = ctx.buffer(data=np.array([0, -1, 0, 1, 1, -1, 1, 1], "f4").tobytes())
-        self._rows = ctx.buffer(reserve=_ROW_BYTES, usage="stream")
-        names = ["in_head", "in_trail", "in_radius", "in_color"]
-        self._geometry = ctx.geometry(
-            [
-                BufferDescription(self._corners, "2f", ["in_corner"]),
-                BufferDescription(self._rows, "2f 2f 1f 4f", names, instanced=True),
-            ],
-            mode=ctx.TRIANGLE_STRIP,
-        )
+        self._shader = QuadShader(ctx, "spray.vert", "spray.frag", _COLUMNS, {})
         self._droplets = np.zeros(0, _DROPLET)
         self._random = np.random.default_rng(0)
         self._time = 0.0
@@ -100,16 +89,9 @@ class Spray:
         """Draw the droplets through one view."""
         if not len(self._droplets) or view.pixels_per_tile < _FARTHEST_ZOOM:
             return
-        ctx, program, rows = self._ctx, self._program, self._rows_for(view).astype(np.float32)
-        program["axes"], program["offset"] = view.axes, view.offset
-        program["pixel"] = 1 / view.pixels_per_tile
-        self._rows.orphan(rows.nbytes)
-        self._rows.write(rows.tobytes())
-        blend_func = ctx.blend_func
-        with ctx.enabled_only(ctx.BLEND):
-            ctx.blend_func = ctx.ONE, ctx.ONE_MINUS_SRC_ALPHA
-            self._geometry.render(program, vertices=4, instances=len(rows))
-        ctx.blend_func = blend_func
+        rows, pixel = self._rows_for(view).astype(np.float32).tobytes(), 1 / view.pixels_per_tile
+        with premultiplied_blending(self._ctx):
+            self._shader.draw(rows, axes=view.axes, offset=view.offset, pixel=pixel)
 
     def _rain_on(self, view: Rect, count: int, delta_time: float) -> None:
         uniform = self._random.uniform
