@@ -7,16 +7,19 @@ down a pixel at a time after it hits a ceiling. In solid rock or open sea, neith
 Walls cannot simply hide from a stuck sprite: `AStarBarrierList` sticks a sprite in each wall on
 purpose, and must be told the truth. Arcade does not say who is asking, so the leash looks at the
 call stack, and steps in for the engines alone. It goes by the stack's shape, and by no private
-name. An asker that it does not know is told the truth, as by any `SpriteList`.
+name. An asker that it does not know is told the truth, as by any `SpriteList`. So is every asker
+under a version of arcade whose engines it has not been tested with. No other file reads the stack.
 """
 
 from __future__ import annotations
 
+import inspect
 import math
 from dataclasses import dataclass
 from types import FrameType
 from weakref import WeakKeyDictionary
 
+import arcade
 from arcade import BasicSprite, PhysicsEngineSimple, check_for_collision_with_lists
 
 from procgen.arcade.physics.nudges import overlaps, way_out
@@ -25,6 +28,7 @@ from procgen.arcade.pixels import Box
 from procgen.checks import finite
 from procgen.units import Point, Tile
 
+_KNOWN_VERSIONS = "3.3.", "4.0."
 _ENGINES = PhysicsEngineSimple.__module__
 _COLLISIONS = check_for_collision_with_lists.__module__
 _ROUNDING = 0.01  # pixels by which the engine may round y down
@@ -54,9 +58,9 @@ class Leash:
         self._move: _Move | None = None
         self._pushes: WeakKeyDictionary[BasicSprite, Point] = WeakKeyDictionary()
 
-    def tiles_near(self, sprite: BasicSprite, asker: FrameType) -> list[Tile]:
-        """The blocked tiles to tell ``asker`` of. If it is an engine, this may move the sprite."""
-        calls = _engine_calls(asker)
+    def tiles_near(self, sprite: BasicSprite) -> list[Tile]:
+        """The blocked tiles to report. If an engine is asking, this may move the sprite."""
+        calls = _engine_calls()
         if not calls:
             return self._obstacles.under(Box.of(sprite))
         *helpers, frame = calls
@@ -116,13 +120,17 @@ def _checked_velocity(sprite: BasicSprite) -> Point:
     return x, y
 
 
-def _engine_calls(frame: FrameType | None) -> list[FrameType]:
+def _engine_calls() -> list[FrameType]:
     """The calls of the engines' private helpers that led to a collision check, innermost first.
 
     The outermost moves the sprite, and one within it wiggles it or, in arcade 4, backs it down.
     There are none if a public method asks, such as ``can_jump`` or ``is_on_ladder``.
     """
-    while frame and frame.f_globals.get("__name__") == _COLLISIONS:
+    frame = inspect.currentframe() if arcade.__version__.startswith(_KNOWN_VERSIONS) else None
+    while frame and (
+        frame.f_globals.get("__package__") == __package__
+        or frame.f_globals.get("__name__") == _COLLISIONS
+    ):
         frame = frame.f_back
     calls = []
     while frame and frame.f_globals.get("__name__") == _ENGINES and frame.f_code.co_name[0] == "_":

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -56,7 +55,7 @@ class Walls(arcade.SpriteSequence[Wall]):
         return self
 
     def get_sprites_near_sprite(self, sprite: arcade.BasicSprite) -> set[Wall]:
-        return set(self._walls(self.leash.tiles_near(sprite, asker=sys._getframe(1))))
+        return set(self._walls(self.leash.tiles_near(sprite)))
 
     def get_sprites_near_point(self, point: Point) -> set[Wall]:
         if not self.obstacles.covers(point):

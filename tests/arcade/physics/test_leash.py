@@ -146,3 +146,15 @@ def test_a_velocity_that_would_hang_an_engine_is_refused(make_layer, engine, spe
 
 def test_a_fall_that_has_gone_on_for_hours_is_not_refused(make_layer):
     assert walk(make_layer(drawn()), ball(0, 0), (0, -200_000), 1)[-1, 1] == -200_000
+
+
+def test_the_guard_does_nothing_under_an_arcade_that_it_does_not_know(make_layer, monkeypatch):
+    layer, plain = make_layer(drawn("### " * 3)), arcade.SpriteList()
+    plain.extend(arcade.get_sprites_in_rect(arcade.LBWH(0, 0, *pixels(3, 3)), layer.walls))
+
+    def track(walls):
+        return walk(layer, ball(1.5, 1.7), (1, 0), 3, walls).tolist()
+
+    assert track(layer.walls) != track(plain)
+    monkeypatch.setattr(arcade, "__version__", "5.0.0")
+    assert track(layer.walls) == track(plain)
