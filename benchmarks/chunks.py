@@ -16,7 +16,7 @@ from benchmarks.stage import window
 from procgen import World, kernels
 from procgen.arcade.ground.grid import SHEET_LEVEL, Square
 from procgen.arcade.ground.palette import Palette
-from procgen.arcade.ground.shaping import apron
+from procgen.arcade.ground.sheet import apron
 from procgen.arcade.ground.sheets import Sheets
 from procgen.arcade.ground.tile_art import TileArt
 from procgen.units import Rect

@@ -13,17 +13,15 @@ from arcade.types import RGBOrA255
 from procgen import kernels
 from procgen.arcade.chunk_tracker import ChunkTracker
 from procgen.arcade.events import Event, LayerEvents
-from procgen.arcade.frame_views import FrameViews
 from procgen.arcade.gpu import context_of
 from procgen.arcade.ground import Ground, Quality
 from procgen.arcade.live_config import LiveConfig
-from procgen.arcade.origin import FloatingOrigin
 from procgen.arcade.physics import Walls, WallSets
-from procgen.arcade.pixels import PixelGrid, Position, checked
+from procgen.arcade.pixels import FloatingOrigin, PixelGrid, Position, checked
 from procgen.arcade.scenery import Scenery
 from procgen.arcade.spray import Spray
 from procgen.arcade.sprites import Cast, Throw, check_sprite
-from procgen.arcade.view import View
+from procgen.arcade.view import FrameViews, View
 from procgen.checks import above_zero, at_least_zero
 from procgen.config.model import Biome
 from procgen.errors import ConfigError

@@ -23,7 +23,7 @@ from procgen.arcade.ground.grid import (
 )
 from procgen.arcade.ground.kinds import WHOLE_PAGE, Box, Kind, split
 from procgen.arcade.ground.palette import Palette
-from procgen.arcade.ground.shaping import apron
+from procgen.arcade.ground.sheet import apron
 from procgen.arcade.ground.sheets import Sheets
 from procgen.arcade.ground.tile_art import TileArt
 from procgen.arcade.view import View

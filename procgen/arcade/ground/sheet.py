@@ -1,4 +1,4 @@
-"""What the shaders need to know about each tile of a square."""
+"""What the shaders need to know about each tile: the shore, the borders, and the water's look."""
 
 from __future__ import annotations
 
@@ -7,8 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from procgen import kernels
 from procgen.arcade.ground.grid import Square
-from procgen.arcade.ground.palette import ID, WATER
+from procgen.arcade.ground.palette import ID, TRANSITION, WALL, WATER, WHOLE, Palette
+from procgen.terrain.jobs import Steps
+from procgen.units import BiomeIds, Bools, Floats
+from procgen.world.borders import BORDER_APRON, border_distances
+from procgen.world.shoreline import APRON, shore_levels
 
 MARGIN = 2  # samples around a page that its picture depends on
 LEVEL_UNIT = 8192  # in a signed half word
@@ -17,6 +22,12 @@ FASTEST_FLOW = 4.0  # tiles a second that a byte can hold
 STILL = 128  # the byte for no flow
 
 Bytes = NDArray[np.uint8]
+
+_SPREAD = 2  # tiles by which a biome is carried on under its neighbors
+_OPEN_WATER_BLUR = 5  # passes; they set how far from the shore its distance is still felt
+_TINT_BLUR = 2  # passes
+
+Tags = NDArray[np.uint16]
 
 
 class Sheet(NamedTuple):
@@ -52,3 +63,102 @@ class Sheet(NamedTuple):
         size, (x, y) = page.samples, page.corner_in_sheet
         inside = slice(y, y + size + 2 * MARGIN), slice(x, x + size + 2 * MARGIN)
         return Sheet._make(np.ascontiguousarray(layer[inside]) for layer in self)
+
+
+def apron(place: Square) -> int:
+    """How many samples around a square its picture depends on."""
+    return MARGIN + (1 if place.is_overview else max(_SPREAD + BORDER_APRON, APRON))
+
+
+def shape_sheet(
+    place: Square, palette: Palette, smooth: bool, biomes: BiomeIds, heights: Floats, flow: Floats
+) -> Steps[Sheet]:
+    """The sheet of a square, from arrays that cover it and its `apron`."""
+    size, shaped = place.samples + 2 * MARGIN, smooth and not place.is_overview
+    tags = palette.tags.take(biomes)
+    water = tags & WATER != 0
+    blends = tags & (WATER | WALL | WHOLE | TRANSITION) == 0  # land with a smooth border
+    plain_water = tags & (WATER | TRANSITION) == WATER
+
+    ground = np.zeros((size, size, 4), np.uint32)
+    ground.view(np.float32)[..., 0] = _middle(heights, size)
+    for half, values in enumerate(_shore(tags, water, size, place, smooth), 2):
+        ground.view(np.int16)[..., half] = _middle(values, size) * np.float32(LEVEL_UNIT)
+    # Land and water each get their own borders, which run on under the other.
+    for half, members in enumerate((blends, plain_water) if shaped else (), 4):
+        ground.view(np.uint16)[..., half] = yield from _borders(biomes, members, size)
+    ground[..., 3] = _middle(tags, size)
+    yield
+    return Sheet(ground, *_surface(palette, biomes, water, flow, size, shaped))
+
+
+def _shore(tags: Tags, water: Bools, size: int, place: Square, smooth: bool) -> list[Floats]:
+    """The shore's levels, and a wide blur that tells how far out the open water is."""
+    level = far = water * np.float32(2) - np.float32(1)
+    if not place.is_overview and water.any() and not water.all():
+        far = kernels.load("blur").blurred(far[None], _OPEN_WATER_BLUR)[0]
+        if smooth:
+            masks = water, tags & WALL != 0
+            level = shore_levels(*(_middle(mask, size + 2 * APRON) for mask in masks))
+    return [level, far]
+
+
+def _borders(biomes: BiomeIds, members: Bools, size: int) -> Steps[NDArray[np.uint16]]:
+    """The nearest member's biome in the low byte, and its distance from a border in the high."""
+    labels, reached = _spread(biomes, members, _SPREAD)
+    distances = _middle(reached, size) * np.float32(DISTANCE_UNIT)
+    if _sole(biomes, members) is None:
+        yield
+        distances *= border_distances(labels | ~reached * np.uint8(ID))
+    high = np.minimum(distances + np.float32(0.5), np.float32(255)).astype(np.uint16)
+    borders: NDArray[np.uint16] = high << 8 | _middle(labels, size)
+    return borders
+
+
+def _surface(
+    palette: Palette, biomes: BiomeIds, water: Bools, flow: Floats, size: int, blur: bool
+) -> list[Bytes]:
+    """The tint, foam and current, each carried on under the bank."""
+    passes, spread = (_TINT_BLUR, 0) if blur else (0, 1)
+    biomes, near = (_middle(tiles, size + 2 * (passes + spread)) for tiles in (biomes, water))
+    labels, reached = _spread(biomes, near, spread)
+    mean_bytes = kernels.load("blur").mean_bytes
+    if (biome := _sole(labels, reached)) is None:
+        looks = palette.looks.T.take(labels, axis=1)
+        tint, foam = (mean_bytes(layers, reached, passes, 0) for layers in (looks[:4], looks[4:]))
+    else:
+        tint, foam = (_filled(size, part + 0.5) for part in palette.looks[biome].reshape(2, 4))
+    current = _filled(size, np.array([STILL, STILL, 0, 0]))
+    flow = _middle(flow.transpose(2, 0, 1), len(labels))
+    if flow.any():
+        speeds = np.multiply(flow, np.float32(127 / FASTEST_FLOW), order="C").clip(-127, 127)
+        means = mean_bytes(speeds, reached, passes, STILL)
+        current[..., 0], current[..., 1] = means[..., 0], means[..., 1]
+    current[..., 2] = _middle(water, size)
+    return [tint, foam, current]
+
+
+def _sole(biomes: BiomeIds, members: Bools) -> int | None:
+    """The biome of all the members: None if they differ, and 0 if there are none."""
+    highest = (biomes * members).max()
+    return None if ((biomes != highest) & members).any() else int(highest)
+
+
+def _spread(biomes: BiomeIds, members: Bools, tiles: int) -> tuple[BiomeIds, Bools]:
+    """Let the members' biomes grow over their other neighbors; ``tiles`` less each side."""
+    if tiles == 0 or members.all() or not members.any():
+        size = len(biomes) - 2 * tiles
+        return _middle(biomes, size), _middle(members, size)
+    grown: tuple[BiomeIds, Bools] = kernels.load("blur").spread(biomes, members, tiles)
+    return grown
+
+
+def _filled(size: int, channels: np.ndarray) -> Bytes:
+    """A square of the same four bytes, written as words, which is many times quicker."""
+    return np.full((size, size, 1), channels.astype(np.uint8).view(np.uint32)[0]).view(np.uint8)
+
+
+def _middle(array: np.ndarray, size: int) -> np.ndarray:
+    """The square of side ``size`` in the middle of the last two axes."""
+    margin = (array.shape[-1] - size) // 2
+    return array[..., margin : margin + size, margin : margin + size]

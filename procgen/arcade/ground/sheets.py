@@ -1,25 +1,28 @@
-"""Keeps the sheets of a world, and makes them in short steps."""
+"""Reads tiles from a world in short steps, and keeps the sheets made from them."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, product
 
 import numpy as np
 
 from procgen.arcade.ground.grid import SHEET_SAMPLES, Square
-from procgen.arcade.ground.hills import Hills
 from procgen.arcade.ground.palette import Palette
-from procgen.arcade.ground.samples import sampled
-from procgen.arcade.ground.shaping import apron, shape_sheet
-from procgen.arcade.ground.sheet import Sheet
+from procgen.arcade.ground.sheet import Sheet, apron, shape_sheet
+from procgen.kernels.hashing import hash2
 from procgen.lru import LruCache
 from procgen.terrain.ground import RIVER_STEP
 from procgen.terrain.jobs import Steps, finish
-from procgen.units import WORLD, square
+from procgen.units import WORLD, WORLD_LIMIT, BiomeIds, Floats, Rect, spans, square
 from procgen.world import World
 
 MOST_SHEETS = 96  # 130 kB each
+
+_PROBES = 192
+_PROBE_REACH = 768  # samples from the origin: near enough to be on a finite island
+_FLAT = 1e-7  # a difference in elevation that is only rounding
+_HIGHEST = 1e6  # heights are held within this, so that the shader meets no infinity or NaN
 
 
 class Sheets:
@@ -74,7 +77,7 @@ class Sheets:
 
     def _make(self, place: Square) -> Steps[Sheet]:
         samples = square(place.column, place.row, place.samples).grown(apron(place))
-        biomes, elevation, flow = sampled(self._world, samples, place.step)
+        biomes, elevation, flow = _sampled(self._world, samples, place.step)
         # Another thread may just have reloaded with more biomes. The next frame starts over.
         biomes = np.minimum(biomes, len(self._palette.biomes) - 1)
         yield
@@ -82,3 +85,60 @@ class Sheets:
         steps = shape_sheet(place, self._palette, self._smooth, biomes, heights, flow)
         sheet = self._sheets[place] = yield from steps
         return sheet
+
+
+def _sampled(world: World, samples: Rect, step: int) -> tuple[BiomeIds, Floats, Floats]:
+    """Biomes, elevation and flow. Past the end of the world, its last samples go on."""
+    last = WORLD_LIMIT // step
+    if step == 1 and WORLD.overlap(samples) == samples:
+        return _from_chunks(world, samples)
+    x = np.arange(samples.x, samples.right).clip(-last, last)
+    y = np.arange(samples.y, samples.top).clip(-last, last)
+    inside = Rect.covering(x[0], y[0], x[-1], y[-1])
+    area = world.area(inside.x * step, inside.y * step, inside.width, inside.height, step)
+    index = ... if inside == samples else np.ix_(y - inside.y, x - inside.x)
+    return area.biomes[index], area.fields["elevation"][index], area.flow[index]
+
+
+def _from_chunks(world: World, tiles: Rect) -> tuple[BiomeIds, Floats, Floats]:
+    """As `World.area` would give them, without the cost of every other field and the objects."""
+    shape = tiles.height, tiles.width
+    biomes, elevation = np.empty(shape, np.uint8), np.empty(shape, np.float32)
+    flow = np.empty((*shape, 2), np.float32)
+    size = world.chunk_size
+    columns, rows = spans(tiles.x, tiles.width, size), spans(tiles.y, tiles.height, size)
+    chunks = world.chunks_under(tiles)
+    for (cy, to_y, from_y), (cx, to_x, from_x) in product(rows, columns):
+        chunk, target, source = chunks[cx, cy], (to_y, to_x), (from_y, from_x)
+        biomes[target], flow[target] = chunk.biomes[source], chunk.flow[source]
+        elevation[target] = chunk.fields["elevation"][source]
+    return biomes, elevation, flow
+
+
+class Hills:
+    """Measures elevation against the slope that is typical of this world.
+
+    Hill shading then looks alike whatever the scale of a config's ``elevation``.
+    """
+
+    def __init__(self, world: World) -> None:
+        self._fields = world.terrain.fields
+        self._typical: dict[int, float] = {}
+
+    def heights(self, elevation: Floats, step: int) -> Floats:
+        """Elevation in a unit by which a typical slope rises 1 from one sample to the next."""
+        if step not in self._typical:
+            self._typical[step] = self._typical_rise(step) / 2
+        heights: Floats = np.fmin(np.fmax(elevation / self._typical[step], -_HIGHEST), _HIGHEST)
+        return heights
+
+    def _typical_rise(self, step: int) -> float:
+        """The mean difference across two steps, where there is any."""
+        reach = min(_PROBE_REACH * step, WORLD_LIMIT // 2)
+        draws = hash2(0, np.arange(_PROBES), np.arange(2)[:, None]) / 2**32
+        x, y = ((draws * 2 - 1) * reach).astype(np.int64)
+        x, y = np.stack([x, x + 2 * step, x]), np.stack([y, y, y + 2 * step])
+        elevation = self._fields.at(x, y, ["elevation"])["elevation"]
+        rises = abs(elevation[1:] - elevation[0])
+        rises = rises[np.isfinite(rises) & (rises > _FLAT)]
+        return float(rises.mean()) if len(rises) else 1.0

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
+from weakref import WeakValueDictionary
 
 import arcade
 from arcade.types import Point, RGBOrA255
 
 from procgen.arcade.physics.leash import Leash
 from procgen.arcade.physics.obstacles import Obstacles
-from procgen.arcade.pixels import Box
+from procgen.arcade.pixels import Box, PixelGrid
 from procgen.arcade.view import View
 from procgen.units import Rect, Tile
+from procgen.world import World
+from procgen.world.passage import MoverKind, check_mover
 
 _MAX_KEPT = 4096  # sprites
 _SIGHT = 64  # tiles from the middle of a view within which walls are listed
@@ -130,3 +133,28 @@ class Walls(arcade.SpriteSequence[Wall]):
             tiles = {tile for rect in rects if rect for tile in self.obstacles.within(rect)}
             self._listed, self._listed_for = self._walls(sorted(tiles)), state
         return self._listed
+
+
+class WallSets:
+    """A layer's `Walls` for each mover, made on first use. A function's last while they are used."""
+
+    def __init__(self, world: World, grid: PixelGrid, views: Sequence[View]) -> None:
+        self._world = world
+        self._grid = grid
+        self._views = views
+        self._sets: WeakValueDictionary[MoverKind, Walls] = WeakValueDictionary()
+        self._built_in: list[Walls] = []
+
+    def __getitem__(self, mover: MoverKind) -> Walls:
+        check_mover(mover)
+        walls = self._sets.get(mover)
+        if walls is None:
+            walls = self._sets[mover] = Walls(
+                Obstacles(self._world, self._grid, mover), self._views
+            )
+            if isinstance(mover, str):
+                self._built_in.append(walls)
+        return walls
+
+    def __iter__(self) -> Iterator[Walls]:
+        return iter(list(self._sets.values()))

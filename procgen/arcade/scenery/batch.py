@@ -4,18 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from procgen.arcade.scenery.atlas import Atlas, Box, Finish
-from procgen.arcade.scenery.detail import Detail
 from procgen.arcade.scenery.pictures import Pictures
 from procgen.arcade.scenery.quads import ACROSS, CORNER, DOWN, SWAY, TINT, UV, blank_quads, ellipses
+from procgen.arcade.view import View
 from procgen.art import Art
 from procgen.art.picture import shadow_blot
 from procgen.kernels.hashing import hash2
 from procgen.terrain.area import Objects
 from procgen.units import Floats, Ints, Rect
+
+# Each pair is the range over which something fades in.
+_ALL_OBJECTS = (2.5, 3.5)  # pixels a tile
+_SHADOWS = (6.0, 12.0)  # pixels a tile
+_ONE_OBJECT = (4.5, 7.0)  # pixels across
+_TILES_IN_VIEW = (500_000, 250_000)  # so that not even a huge screen asks for very many chunks
+_FULL_ZOOM = 24.0  # pixels a tile; from here in, even the smallest object is drawn
 
 _HASH_KEY = 0x5CE9E27  # looks depend on the tile alone
 _SOLID_WANDER = 0.14  # tiles from the center, so that it is clear which tile is blocked
@@ -32,6 +40,46 @@ _LOOK = np.dtype([
     ("sway", "f4"), ("opacity", "f4"), ("wild", "f4"), ("wander", "f4"), ("flat", "?"),
     ("bobs", "?"),
 ])  # fmt: skip
+
+
+class Detail(NamedTuple):
+    """How much of the objects a view shows. Zooms and sizes are in pixels of the screen.
+
+    Attributes:
+        zoom: Pixels a tile.
+        opacity: That of the largest objects. At 0 there is no need to know where any are.
+        shadows: Whether they cast any.
+    """
+
+    zoom: float
+    opacity: float
+    shadows: bool
+
+    @classmethod
+    def of(cls, view: View, shadows: bool = True) -> Detail:
+        """Rounded, so that a camera that only moves or turns keeps the same detail."""
+        zoom, tiles = view.pixels_per_tile, view.tiles.width * view.tiles.height
+        opacity = _ramp(zoom, *_ALL_OBJECTS) * _ramp(tiles, *_TILES_IN_VIEW)
+        return cls(round(zoom, 3), round(opacity, 2), shadows)
+
+    @property
+    def is_full(self) -> bool:
+        """Whether objects of every size are shown alike."""
+        return self.zoom >= _FULL_ZOOM
+
+    @property
+    def shadow_opacity(self) -> float:
+        """Multiplies an object's opacity to give its shadow's."""
+        return _ramp(self.zoom, *_SHADOWS) * self.shadows
+
+    def opacity_of(self, size: float) -> float:
+        """The opacity of an object that is ``size`` tiles across. Small ones fade first."""
+        size = max(size, _ONE_OBJECT[1] / _FULL_ZOOM)
+        return self.opacity * _ramp(size * self.zoom, *_ONE_OBJECT)
+
+
+def _ramp(value: float, start: float, end: float) -> float:
+    return min(max((value - start) / (end - start), 0), 1)
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,15 @@
-"""The pictures of one config's objects, each made when it is first needed."""
+"""The pictures of a config's objects, each made when first needed, and of a game's sprites."""
+
+from __future__ import annotations
 
 import logging
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+import arcade
 import numpy as np
 
-from procgen.art import Art, neutral_image, object_image, variant_count
+from procgen.art import Art, draw_sprite, neutral_image, object_image, variant_count
 from procgen.config.look import BUILT_IN_SPRITES
 from procgen.config.model import Config
 
@@ -63,3 +66,18 @@ class Pictures:
             return _BUILT_IN_REACH * self.config.objects[kind].size
         art = self.art(kind)
         return max(art.image.size) / art.pixels_per_tile
+
+
+def art_texture(name: str, color: Sequence[int] | None = None) -> arcade.Texture:
+    """Built-in art as a texture, without its shadow.
+
+    The art has 96 pixels to a tile, so a sprite matches the world at ``scale=tile_size / 96``.
+
+    Args:
+        name: Any name that an object's ``sprite`` key takes, such as ``"lantern"``.
+        color: Red, green and blue for its main material: the leaves, paper or stone.
+
+    Raises:
+        ValueError: There is no art of that name.
+    """
+    return arcade.Texture(draw_sprite(name, color).image.copy())

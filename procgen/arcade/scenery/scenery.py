@@ -9,8 +9,7 @@ from arcade import ArcadeContext
 
 from procgen.arcade.scenery import effects
 from procgen.arcade.scenery.atlas import Atlas, AtlasFullError
-from procgen.arcade.scenery.batch import EMPTY_BATCH, Batch, make_batch
-from procgen.arcade.scenery.detail import Detail
+from procgen.arcade.scenery.batch import EMPTY_BATCH, Batch, Detail, make_batch
 from procgen.arcade.scenery.figures import Figure, make_crowd
 from procgen.arcade.scenery.patches import Patches
 from procgen.arcade.scenery.quads import CORNER, QuadRenderer

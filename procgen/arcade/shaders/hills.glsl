@@ -1,4 +1,4 @@
-// Hill shading. Heights are in the unit of hills.py: a typical slope rises 1 in a tile.
+// Hill shading. Heights are in the unit of `Hills`: a typical slope rises 1 in a tile.
 
 const float LEDGE_RISE = 6.0; // from one ledge to the next
 const float FAR_RELIEF = 1.6; // times the shading, where tiles are too small for ledges

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 from arcade import BasicSprite
 
@@ -13,13 +13,18 @@ from procgen.arcade.pixels import Box, PixelGrid, place
 from procgen.arcade.scenery import Figure
 from procgen.units import Point
 from procgen.water import Floater, Mover, Thrown, Water
+from procgen.water.thrown import State
 
-DRAFT = 0.2  # the part of a floating sprite that is under water
-BOB_HEIGHT = 0.25  # tiles that a floating sprite rises on a wave of one standard drop
+_DRAFT = 0.2  # the part of a floating sprite that is under water
+_BOB_HEIGHT = 0.25  # tiles that a floating sprite rises on a wave of one standard drop
 _MAX_BOB = 0.25  # tiles
 _ANKLE_DEEP, _CHEST_DEEP = 0.18, 0.6  # the part of a wader under the shallowest and deepest water
 _WADING_RATE = 2.5  # sprite heights a second at which a wader goes under or comes out
 _RADII = 0.15, 2.0  # tiles: the least and the greatest of a body in the water
+
+_FADE_TIME = 0.5  # seconds
+_SINK_DEPTH = 0.3  # tiles that a sinking sprite is seen to go down
+_SUBMERGING = 4  # a sinking sprite is wholly under after one part in this many of its way
 
 
 class Actor:
@@ -141,8 +146,8 @@ class Vessel(Actor):
     def figure(self) -> Figure:
         if not self.body.afloat:
             return super().figure()
-        lift, tilt = bob_height(self.body.bob), self.body.tilt
-        return self._figure(lift=lift, tilt=tilt, submerged=DRAFT)
+        lift, tilt = _bob_height(self.body.bob), self.body.tilt
+        return self._figure(lift=lift, tilt=tilt, submerged=_DRAFT)
 
 
 class Passenger(Actor):
@@ -165,6 +170,79 @@ class Passenger(Actor):
         return own._replace(y=y, lift=own.y - y + under.lift, tilt=under.tilt)
 
 
-def bob_height(bob: float) -> float:
+def _bob_height(bob: float) -> float:
     """How far, in tiles, water of a given height lifts a sprite."""
-    return min(max(bob * BOB_HEIGHT, -_MAX_BOB), _MAX_BOB)
+    return min(max(bob * _BOB_HEIGHT, -_MAX_BOB), _MAX_BOB)
+
+
+class Throw:
+    """What became of a thrown sprite. `WorldLayer.throw` returns one."""
+
+    def __init__(self, missile: Missile) -> None:
+        self._missile = missile
+
+    @property
+    def sprite(self) -> BasicSprite:
+        """What was thrown. Its position is that of its shadow."""
+        return self._missile.sprite
+
+    @property
+    def state(self) -> State | Literal["removed"]:
+        """One of "flying", "sinking", "sunk", "floating", "landed" and "removed".
+
+        It is ``"removed"`` once the sprite has left the layer in any way but by sinking.
+        """
+        state = self._missile.body.state
+        return "removed" if self._missile.done and state != "sunk" else state
+
+    @property
+    def skips(self) -> int:
+        """How many times it has skipped so far."""
+        return self._missile.body.skips
+
+
+class Missile(Actor):
+    """Follows a `Thrown`, and fades away once it has sunk or lingered."""
+
+    body: Thrown
+
+    def __init__(
+        self, sprite: BasicSprite, grid: PixelGrid, body: Thrown, linger: float | None
+    ) -> None:
+        super().__init__(sprite, grid, shadow=True)
+        self.body = body
+        self._time_left = float("inf") if linger is None else linger + _FADE_TIME
+        self._put()
+
+    def stir(self) -> None:
+        moved = self.sprite.position != self._placed and self._origin == self._grid.origin
+        if moved and self.body.floater:
+            self.body.floater.move_to(*self._grid.to_tiles(self.sprite.position))
+
+    def follow(self, delta_time: float) -> None:
+        state = self.body.state
+        if state in ("landed", "floating"):
+            self._time_left -= delta_time
+        self.done = state == "sunk" or self._time_left <= 0
+        if self.body.floater or (self.body.x, self.body.y) != self._point:
+            self._put()
+
+    def figure(self) -> Figure:
+        body, opacity = self.body, min(self._time_left / _FADE_TIME, 1.0)
+        match body.state:
+            case "floating" if body.floater:
+                lift, tilt = _bob_height(body.floater.bob), body.floater.tilt
+                return self._figure(lift=lift, tilt=tilt, submerged=_DRAFT, opacity=opacity)
+            case "sinking" | "sunk":
+                return self._figure(
+                    lift=-_SINK_DEPTH * body.sink_progress,
+                    submerged=min(body.sink_progress * _SUBMERGING, 1.0),
+                    opacity=1 - body.sink_progress,
+                )
+            case _:
+                return self._figure(lift=body.z, opacity=opacity)
+
+    def _put(self) -> None:
+        self._point = self.body.x, self.body.y
+        self._placed, self._origin = self._grid.to_pixels(self._point), self._grid.origin
+        place(self.sprite, self._placed)

@@ -10,8 +10,7 @@ from procgen.arcade.physics import WallSets
 from procgen.arcade.physics.nudges import rescue, side_step
 from procgen.arcade.pixels import Box, PixelGrid, checked, place
 from procgen.arcade.scenery import Figure
-from procgen.arcade.sprites.actors import Actor, Passenger, Vessel, Wader
-from procgen.arcade.sprites.throw import Missile, Throw
+from procgen.arcade.sprites.actors import Actor, Missile, Passenger, Throw, Vessel, Wader
 from procgen.units import WORLD
 from procgen.water import Thrown, Water
 from procgen.world.passage import MoverKind

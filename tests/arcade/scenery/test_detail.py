@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from procgen.arcade.scenery.detail import Detail
+from procgen.arcade.scenery.batch import Detail
 from procgen.units import Rect
 
 

@@ -1,4 +1,7 @@
-"""Droplets as rows of one table. Each follows a parabola, so none has to be stepped."""
+"""Water in the air: droplets over a splash, and streaks of rain. It is for looks alone.
+
+Droplets are rows of one table. Each follows a parabola, so none has to be stepped.
+"""
 
 from __future__ import annotations
 
