@@ -11,10 +11,10 @@ import arcade
 from arcade.types import RGBOrA255
 
 from procgen import kernels
-from procgen.arcade.chunk_tracker import ChunkTracker
-from procgen.arcade.events import Event, LayerEvents
+from procgen.arcade.events import ChunkTracker, Event, LayerEvents
 from procgen.arcade.gpu import context_of
-from procgen.arcade.ground import Ground, Quality
+from procgen.arcade.ground import Ground
+from procgen.arcade.ground.painter import Quality
 from procgen.arcade.live_config import LiveConfig
 from procgen.arcade.physics import Walls, WallSets
 from procgen.arcade.pixels import FloatingOrigin, PixelGrid, Position, checked
@@ -201,10 +201,7 @@ class WorldLayer(LayerEvents):
                 past. This is for top-down games, and never acts in an engine with gravity.
         """
         self._check_open()
-        if aboard is None:
-            self._cast.add(sprite, mover, floats=floats, shadow=shadow, slides=slides)
-        else:
-            self._cast.board(sprite, aboard, slides=slides)
+        self._cast.add(sprite, mover, floats=floats, aboard=aboard, shadow=shadow, slides=slides)
 
     def remove(self, sprite: arcade.BasicSprite) -> None:
         """Take an added or thrown sprite out of the layer. One that is not in it is left alone."""
@@ -321,7 +318,7 @@ class WorldLayer(LayerEvents):
     def quality(self, quality: Quality) -> None:
         self._check_open()
         with context_of(self._window):
-            self._ground.quality = quality
+            self._ground.set_quality(quality)
         self._quality = quality
 
     @property

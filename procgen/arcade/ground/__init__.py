@@ -8,7 +8,59 @@ Whatever stands still is worked out once, so that a pixel of land costs one text
 `grid` says which pages a view needs, `pages` keeps them, and `streaming` makes them in good time.
 """
 
-from procgen.arcade.ground.ground import Ground
-from procgen.arcade.ground.painter import Quality
+from __future__ import annotations
 
-__all__ = ["Ground", "Quality"]
+from collections.abc import Sequence
+
+from arcade import ArcadeContext
+
+from procgen.arcade.ground.pages import Pages
+from procgen.arcade.ground.painter import Painter, Quality
+from procgen.arcade.ground.ripples import Ripples
+from procgen.arcade.ground.streaming import Streamer
+from procgen.arcade.view import View
+from procgen.units import Point
+from procgen.water import Water
+from procgen.world import World
+
+
+class Ground:
+    """Draws a world's land and water, and follows its edits and reloads."""
+
+    def __init__(
+        self, ctx: ArcadeContext, world: World, water: Water, quality: Quality = "high"
+    ) -> None:
+        self._ctx, self._world = ctx, world
+        self._painter = Painter(ctx, quality, world.config.look.style == "tiles")
+        self._pages = Pages(ctx, world)
+        self._streamer = Streamer(world, self._pages)
+        self._ripples = Ripples(ctx, water)
+        self._time = 0.0
+
+    def update(self, views: Sequence[View], delta_time: float, budget: float) -> None:
+        """Move the water's pattern on, and spend ``budget`` seconds on ground near the views."""
+        self._time += delta_time
+        self._pages.follow_world()
+        self._pages.make_room(views)
+        self._streamer.update(views, delta_time, budget)
+
+    def draw(self, view: View) -> Point:
+        """Fill the viewport. Ground that has not been streamed in is made on the spot.
+
+        Returns:
+            The tiles by which it was moved onto whole pixels. What stands on it should follow.
+        """
+        self._pages.follow_world()
+        self._pages.make_room([view])
+        self.set_quality(self._painter.quality)
+        self._streamer.keep_pace()
+        self._streamer.catch_up()
+        ripples = self._ripples.seen_in(view)
+        cover = self._pages.cover(view, ripples.tiles if ripples else None)
+        return self._painter.draw(view, cover, self._pages.atlas, ripples, self._time)
+
+    def set_quality(self, quality: Quality) -> None:
+        """Compile other shaders, if these are not of this quality and of the config's style."""
+        crisp = self._world.config.look.style == "tiles"
+        if (quality, crisp) != (self._painter.quality, self._painter.crisp):
+            self._painter = Painter(self._ctx, quality, crisp)

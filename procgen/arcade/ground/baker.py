@@ -34,9 +34,9 @@ def bake_constants(look: Look, art: TileArt, mixed: bool, glows: bool = False) -
 
 
 class Baker:
-    """Runs ``bake.glsl`` over one slot of the atlas at a time."""
+    """Runs ``bake.glsl`` over one slot of the atlas at a time. Call `restyle` first."""
 
-    def __init__(self, ctx: ArcadeContext, look: Look, palette: Palette, art: TileArt) -> None:
+    def __init__(self, ctx: ArcadeContext) -> None:
         self._ctx = ctx
         # By the sheet's id, which stays its own since the sheet is kept too.
         self._inputs = LruCache[int, tuple[Sheet, dict[str, Texture2D]]](_INPUTS)
@@ -44,7 +44,6 @@ class Baker:
         self._pictures: dict[int, Texture2D] = {}  # by texels a tile; there are nine sizes at most
         self._variants: list[dict[str, float]] = []
         self._shaders: list[QuadShader] = []
-        self.restyle(look, palette, art)
 
     def restyle(self, look: Look, palette: Palette, art: TileArt) -> None:
         """Take on a new config. Only a change of style, glow or kinds of art compiles anything."""

@@ -15,6 +15,7 @@ from procgen.arcade.ground.atlas import Atlas
 from procgen.arcade.ground.baker import Baker
 from procgen.arcade.ground.grid import (
     CLOSE_LEVEL,
+    PAGE_TEXELS,
     TOP_LEVEL,
     Square,
     level_for,
@@ -68,16 +69,13 @@ class Pages:
 
     def __init__(self, ctx: ArcadeContext, world: World) -> None:
         self._ctx, self._world, self._revision = ctx, world, world.revision
-        art = TileArt(world.config)
-        palette = Palette(world.config, art.transitions)
-        self._baker = Baker(ctx, world.config.look, palette, art)
-        self.sheets = Sheets(world, palette)
-        self.atlas = Atlas(ctx, art.page_texels, 1)
-        self._pages = LruCache[Square, _Page](self.atlas.capacity)
+        self._baker = Baker(ctx)
+        self.atlas = Atlas(ctx, PAGE_TEXELS, 1)
         self._stale: set[Square] = set()  # a tile near each has been edited
         self._zooms: deque[float] = deque(maxlen=_ZOOMS_KEPT)
         self.losses = 0
         """Rises whenever pages are dropped or go stale, other than to make way."""
+        self._start_over()
 
     def __contains__(self, place: object) -> bool:
         return isinstance(place, Square) and place in self._pages and place not in self._stale
@@ -100,7 +98,8 @@ class Pages:
         """Grow the atlas if these views, taken together, could outgrow it."""
         needed = sum(most_squares_seen(view, self.atlas.page_texels) for view in views)
         if needed * _LEAST_ROOM > self.atlas.capacity and not self.atlas.is_largest:
-            self._new_atlas(self.atlas.page_texels, math.ceil(needed * _ROOM))
+            self.atlas = Atlas(self._ctx, self.atlas.page_texels, math.ceil(needed * _ROOM))
+            self._empty()
 
     def seen(self, view: View) -> tuple[int, list[Square]]:
         """A view's level and pages: coarser than its zoom asks, if they would crowd the atlas."""
@@ -214,15 +213,11 @@ class Pages:
         self._baker.restyle(config.look, palette, art)
         self.sheets = Sheets(self._world, palette)
         if art.page_texels != self.atlas.page_texels:
-            self._new_atlas(art.page_texels, 1)
-        self._empty()
-
-    def _new_atlas(self, page_texels: int, slots: int) -> None:
-        self.atlas = Atlas(self._ctx, page_texels, slots)
+            self.atlas = Atlas(self._ctx, art.page_texels, 1)
         self._empty()
 
     def _empty(self) -> None:
-        self._pages = LruCache(self.atlas.capacity)
+        self._pages = LruCache[Square, _Page](self.atlas.capacity)
         self.losses += 1
 
 

@@ -73,7 +73,6 @@ class Painter:
             )
         self._waves = make_texture(ctx, waves.SIDE, waves.SIDE, waves.wave_texels())
         self._waves.wrap_x = self._waves.wrap_y = ctx.REPEAT
-        self._level_water = make_texture(ctx, 1, 1, bytes([128] * 4))
 
     def draw(
         self, view: View, cover: Cover, atlas: Atlas, ripples: RippleMap | None, time: float
@@ -92,14 +91,14 @@ class Painter:
             "u_foam": atlas.foam,
             "u_current": atlas.current,
             "u_waves": self._waves,
-            "u_ripples": ripples.texture if ripples else self._level_water,
+            "u_ripples": ripples.texture if ripples else self._waves,  # no pixel reads it then
         }
         uniforms = {
             "u_time": time % _LOOP,
             "u_motion": motion,
             **_placing(view, cover.level, atlas),
             "u_offset": (view.offset[0] + view.axes[0] * x, view.offset[1] + view.axes[3] * y),
-            **_ripple_placing(view, ripples),
+            **(_ripple_placing(view, ripples) if ripples else {}),
             **bind(textures),
         }
         with self._ctx.enabled_only():
@@ -168,10 +167,8 @@ def _placing(view: View, level: int, atlas: Atlas) -> dict[str, object]:
     }
 
 
-def _ripple_placing(view: View, ripples: RippleMap | None) -> dict[str, tuple[float, ...]]:
+def _ripple_placing(view: View, ripples: RippleMap) -> dict[str, tuple[float, ...]]:
     """From tiles to the map's coordinates, and the part of those that is filled."""
-    if ripples is None:
-        return {"u_ripple_place": (0, 0, 0, 0), "u_ripple_bounds": (0.5, 0.5, 0.5, 0.5)}
     x, y, width, height = ripples.tiles
     fineness, (across, up) = ripples.texels_per_tile, ripples.texture.size
     right, top = width * fineness - 0.5, height * fineness - 0.5

@@ -22,8 +22,7 @@ from weakref import WeakKeyDictionary
 import arcade
 from arcade import BasicSprite, PhysicsEngineSimple, check_for_collision_with_lists
 
-from procgen.arcade.physics.nudges import overlaps, way_out
-from procgen.arcade.physics.obstacles import Obstacles
+from procgen.arcade.physics.obstacles import Obstacles, overlaps, way_out
 from procgen.arcade.pixels import Box
 from procgen.checks import finite
 from procgen.units import Point, Tile

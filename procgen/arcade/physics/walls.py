@@ -136,7 +136,7 @@ class Walls(arcade.SpriteSequence[Wall]):
 
 
 class WallSets:
-    """A layer's `Walls` for each mover, made on first use. A function's last while they are used."""
+    """A layer's `Walls` for each mover, made on first use. A function's last while in use."""
 
     def __init__(self, world: World, grid: PixelGrid, views: Sequence[View]) -> None:
         self._world = world

@@ -33,19 +33,19 @@ class Actor:
     Attributes:
         walls: What it must be moved out of, if anything.
         body: What stands for it in the water, if anything.
+        shadow: It casts one, or has a ring around it in the water.
         slides: It is eased around corners when an engine pushes it at one.
         done: It has been dropped, or has sunk or faded away and is about to be.
     """
 
     walls: Walls | None = None
     body: Mover | Floater | Thrown | None = None
-    slides = True
+    shadow = slides = True
     done = False
 
-    def __init__(self, sprite: BasicSprite, grid: PixelGrid, *, shadow: bool) -> None:
+    def __init__(self, sprite: BasicSprite, grid: PixelGrid) -> None:
         self.sprite = sprite
         self._grid = grid
-        self._shadow = shadow
 
     def stir(self) -> None:
         """Before the water steps: tell it where the game has put the sprite."""
@@ -59,7 +59,7 @@ class Actor:
 
     def _figure(self, **looks: Any) -> Figure:
         x, y = self._grid.to_tiles(self.sprite.position)
-        return Figure(self.sprite, x, y, self._grid.tile_size, shadow=self._shadow, **looks)
+        return Figure(self.sprite, x, y, self._grid.tile_size, shadow=self.shadow, **looks)
 
     def _footing(self) -> Point:
         """Where it meets the ground, in tiles."""
@@ -76,10 +76,8 @@ class Wader(Actor):
 
     body: Mover
 
-    def __init__(
-        self, sprite: BasicSprite, grid: PixelGrid, water: Water, walls: Walls, *, shadow: bool
-    ) -> None:
-        super().__init__(sprite, grid, shadow=shadow)
+    def __init__(self, sprite: BasicSprite, grid: PixelGrid, water: Water, walls: Walls) -> None:
+        super().__init__(sprite, grid)
         self.walls = walls
         self._water = water
         self._sounded: object = None
@@ -113,16 +111,9 @@ class Vessel(Actor):
     body: Floater
 
     def __init__(
-        self,
-        sprite: BasicSprite,
-        grid: PixelGrid,
-        water: Water,
-        walls: Walls,
-        *,
-        steered: bool,
-        shadow: bool,
+        self, sprite: BasicSprite, grid: PixelGrid, water: Water, walls: Walls, *, steered: bool
     ) -> None:
-        super().__init__(sprite, grid, shadow=shadow)
+        super().__init__(sprite, grid)
         self.walls = walls
         self._steered = steered
         self._placed = sprite.position, grid.origin
@@ -156,7 +147,7 @@ class Passenger(Actor):
     def __init__(
         self, sprite: BasicSprite, grid: PixelGrid, carrier: Callable[[], Actor | None]
     ) -> None:
-        super().__init__(sprite, grid, shadow=False)
+        super().__init__(sprite, grid)
         self._carrier = carrier
 
     def figure(self) -> Figure:
@@ -209,7 +200,7 @@ class Missile(Actor):
     def __init__(
         self, sprite: BasicSprite, grid: PixelGrid, body: Thrown, linger: float | None
     ) -> None:
-        super().__init__(sprite, grid, shadow=True)
+        super().__init__(sprite, grid)
         self.body = body
         self._time_left = float("inf") if linger is None else linger + _FADE_TIME
         self._put()

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from arcade import BasicSprite, SpriteList
 
 from procgen.arcade.physics import WallSets
-from procgen.arcade.physics.nudges import rescue, side_step
+from procgen.arcade.physics.obstacles import rescue, side_step
 from procgen.arcade.pixels import Box, PixelGrid, checked, place
 from procgen.arcade.scenery import Figure
 from procgen.arcade.sprites.actors import Actor, Missile, Passenger, Throw, Vessel, Wader
@@ -47,31 +47,27 @@ class Cast:
         mover: MoverKind | None,
         *,
         floats: bool,
+        aboard: BasicSprite | None,
         shadow: bool,
         slides: bool,
     ) -> None:
-        """Enlist a sprite that the game moves, or that drifts."""
+        """Take in a sprite that the game moves, or that drifts. See `WorldLayer.add`."""
         check_sprite(sprite)
-        if floats or mover == "boat":
+        actor: Actor
+        if aboard is not None:
+            if aboard is sprite or aboard not in self._actors:
+                raise ValueError(f"aboard must be another sprite in this layer, got {aboard!r}")
+            actor, shadow = Passenger(sprite, self._grid, lambda: self._actors.get(aboard)), False
+        elif floats or mover == "boat":
             # What drifts may lie on a beach or out at sea: only what blocks sight is in its way.
             walls = self._wall_sets["sight" if mover is None or mover == "walker" else mover]
-            self._enlist(
-                Vessel(sprite, self._grid, self._water, walls, steered=not floats, shadow=shadow)
-            )
+            actor = Vessel(sprite, self._grid, self._water, walls, steered=not floats)
         elif mover is None:
-            self._enlist(Actor(sprite, self._grid, shadow=shadow))
+            actor = Actor(sprite, self._grid)
         else:
-            walls = self._wall_sets[mover]
-            self._enlist(Wader(sprite, self._grid, self._water, walls, shadow=shadow))
-        self._actors[sprite].slides = slides
-
-    def board(self, sprite: BasicSprite, carrier: BasicSprite, *, slides: bool) -> None:
-        """Enlist a sprite that stands on another."""
-        check_sprite(sprite)
-        if carrier is sprite or carrier not in self._actors:
-            raise ValueError(f"aboard must be another sprite in this layer, got {carrier!r}")
-        self._enlist(Passenger(sprite, self._grid, lambda: self._actors.get(carrier)))
-        self._actors[sprite].slides = slides
+            actor = Wader(sprite, self._grid, self._water, self._wall_sets[mover])
+        actor.shadow, actor.slides = shadow, slides
+        self._enlist(actor)
 
     def throw(self, sprite: BasicSprite, body: Thrown, linger: float | None) -> Throw:
         """Enlist a sprite that goes where a thrown body does."""

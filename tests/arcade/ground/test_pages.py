@@ -220,7 +220,7 @@ def test_dropping_the_ground_frees_every_gl_object(window):
     scene = Studio(window, laid())
     scene.water.splash(2.5, 4.5)
     scene.frame()
-    scene.ground.quality = "low"
+    scene.ground.set_quality("low")
     scene.world.reload(config("tiles", land={"texture": ":resources:images/tiles/sand.png"}))
     scene.frame()
     del scene.ground

@@ -185,7 +185,7 @@ def test_ripples_bend_the_bed_only_at_high_quality(studio):
     brightened = {}
     for splashed in (False, True):
         for quality in ("high", "medium"):
-            scene.ground.quality = quality
+            scene.ground.set_quality(quality)
             brightened[quality] = scene.frame() - brightened.get(quality, 0)
         if not splashed:
             scene.water.splash(8, 6, 2)
@@ -208,6 +208,6 @@ def test_an_unknown_quality_is_refused_and_changes_nothing(studio):
     scene = studio(laid(), "medium")
     before = scene.frame()
     with pytest.raises(ValueError, match=r"'high', 'medium' or 'low', got 'ultra'"):
-        scene.ground.quality = "ultra"
+        scene.ground.set_quality("ultra")
     assert scene.ground.quality == "medium"
     assert not differs(before, scene.frame()).any()
