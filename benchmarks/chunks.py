@@ -14,11 +14,11 @@ from benchmarks.measure import Result, seconds
 from benchmarks.sprite_tiles import SpriteTiles
 from benchmarks.stage import window
 from procgen import World, kernels
-from procgen.arcade.ground.grid import SHEET_LEVEL, Square
+from procgen.arcade.ground.grid import DATA_LOD, Square
 from procgen.arcade.ground.palette import Palette
-from procgen.arcade.ground.sheet import apron
-from procgen.arcade.ground.sheets import Sheets
 from procgen.arcade.ground.tile_art import TileArt
+from procgen.arcade.ground.tile_data import apron
+from procgen.arcade.ground.tile_data_cache import TileDataCache
 from procgen.units import Rect
 
 CHUNK = 64  # tiles
@@ -26,37 +26,37 @@ BLOCK = 4  # chunks to the side of the squares that are timed by turns
 SIDE = 32  # chunks
 
 
-def sheets_of(world: World) -> Sheets:
-    return Sheets(world, Palette(world.config, TileArt(world.config).transitions))
+def tile_data_of(world: World) -> TileDataCache:
+    return TileDataCache(world, Palette(world.config, TileArt(world.config).transitions))
 
 
-def shape(sheets: Sheets, tiles: Rect) -> None:
-    for x, y in tiles.in_units_of(1 << SHEET_LEVEL).points():
-        sheets[Square(SHEET_LEVEL, x, y)]
+def shape(tile_data: TileDataCache, tiles: Rect) -> None:
+    for x, y in tiles.in_units_of(1 << DATA_LOD).points():
+        tile_data[Square(DATA_LOD, x, y)]
 
 
-def stream(sheets: Sheets, tiles: Rect) -> None:
+def stream(tile_data: TileDataCache, tiles: Rect) -> None:
     """The same as a layer does ahead of a camera: one chunk at a time, in short steps."""
-    for x, y in tiles.in_units_of(1 << SHEET_LEVEL).points():
-        while Square(SHEET_LEVEL, x, y) not in sheets:
-            sheets.advance(Square(SHEET_LEVEL, x, y))
+    for x, y in tiles.in_units_of(1 << DATA_LOD).points():
+        while Square(DATA_LOD, x, y) not in tile_data:
+            tile_data.advance(Square(DATA_LOD, x, y))
 
 
 def run() -> Iterator[Result]:
     window()
     kernels.warm_up()
     world = World("default", 42)
-    sheets, peer = sheets_of(world), SpriteTiles(world, 32)
-    streamed_sheets = sheets_of(World("default", 42))
+    tile_data, peer = tile_data_of(world), SpriteTiles(world, 32)
+    streamed_tile_data = tile_data_of(World("default", 42))
     generating, shaping, streaming, theirs = [], [], [], []
     half = SIDE // BLOCK // 2
     # In two lanes, since a row of the whole square would not fit the world's cache of chunks.
     for x, y in chain(*(Rect(left, -half, half, 2 * half).points() for left in (-half, 0))):
         tiles = Rect(x, y, 1, 1).scaled(BLOCK * CHUNK)
-        ground = tiles.grown(apron(Square(SHEET_LEVEL, 0, 0)))
+        ground = tiles.grown(apron(Square(DATA_LOD, 0, 0)))
         generating.append(seconds(partial(world.chunks_under, ground)) / BLOCK**2)
-        shaping.append(seconds(partial(shape, sheets, tiles)) / BLOCK**2)
-        streaming.append(seconds(partial(stream, streamed_sheets, tiles)) / BLOCK**2)
+        shaping.append(seconds(partial(shape, tile_data, tiles)) / BLOCK**2)
+        streaming.append(seconds(partial(stream, streamed_tile_data, tiles)) / BLOCK**2)
         chunk = world.chunk(x * BLOCK, y * BLOCK)
         theirs.append(seconds(partial(peer.sprites, chunk.rect, chunk.biomes)))
     generated, shaped, sprites = map(statistics.mean, (generating, shaping, theirs))
@@ -66,5 +66,5 @@ def run() -> Iterator[Result]:
     yield Result("The same, one at a time in short steps", sprites / statistics.mean(streaming))
 
     lone = (Rect(x * 10**6, 0, CHUNK, CHUNK) for x in range(1, 10))
-    cold = statistics.median(seconds(partial(shape, sheets, tiles)) for tiles in lone)
+    cold = statistics.median(seconds(partial(shape, tile_data, tiles)) for tiles in lone)
     yield Result("A lone cold chunk, made drawable", cold * 1e3, " ms")

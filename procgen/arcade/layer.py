@@ -20,7 +20,7 @@ from procgen.arcade.physics import Walls, WallSets
 from procgen.arcade.pixels import FloatingOrigin, PixelGrid, Position, checked
 from procgen.arcade.scenery import Scenery
 from procgen.arcade.spray import Spray
-from procgen.arcade.sprites import Cast, Throw, check_sprite
+from procgen.arcade.sprites import SpriteRegistry, Throw, check_sprite
 from procgen.arcade.view import FrameViews, View
 from procgen.checks import above_zero, at_least_zero
 from procgen.config.model import Biome
@@ -77,7 +77,7 @@ class WorldLayer(LayerEvents):
         self._closed = False
         self._events: deque[Event] = deque()
         self._wall_sets = WallSets(world, self._grid, self._views)
-        self._cast = Cast(self.water, self._grid, self._wall_sets)
+        self._sprites = SpriteRegistry(self.water, self._grid, self._wall_sets)
         self._chunks = ChunkTracker(world.chunk_size)
         self._config = LiveConfig(world, watch=live_reload)
         self._origin = FloatingOrigin(self._grid, world.chunk_size) if floating_origin else None
@@ -112,7 +112,7 @@ class WorldLayer(LayerEvents):
         try:
             self._events += self._config.update(near)
             if self._origin and (shift := self._origin.update()):
-                self._cast.shift(*shift)
+                self._sprites.shift(*shift)
                 self._events.appendleft(("on_origin_shift", *shift))
             self._move_water(delta_time)
             self._stream(delta_time)
@@ -140,20 +140,20 @@ class WorldLayer(LayerEvents):
         if chunk_events:
             self._chunks.note(view, camera, viewport)
         with context_of(self._window):
-            nudge = self._ground.draw(view)
-            self._scenery.draw(view, self._cast.figures(), nudge, shadows=self.quality != "low")
+            snap = self._ground.draw(view)
+            self._scenery.draw(view, self._sprites.poses(), snap, shadows=self.quality != "low")
             self._spray.draw(view)
             ctx.gc()  # a game that draws off screen may never flip, which is when arcade does it
 
     def update_animation(self, delta_time: float = 1 / 60, *args: Any, **kwargs: Any) -> None:
         """Animate the added sprites, as a `SpriteList` does."""
-        for sprite in self._cast.sprites():
+        for sprite in self._sprites.sprites():
             sprite.update_animation(delta_time, *args, **kwargs)
 
     def draw_hit_boxes(self, color: RGBOrA255 = (0, 0, 0, 255), line_thickness: float = 1) -> None:
         """Outline the walls on screen and the added sprites."""
         self.walls.draw_hit_boxes(color, line_thickness)
-        for sprite in self._cast.sprites():
+        for sprite in self._sprites.sprites():
             sprite.draw_hit_box(color, line_thickness)
 
     def close(self) -> None:
@@ -161,7 +161,7 @@ class WorldLayer(LayerEvents):
         if self._closed:
             return
         self._closed = True
-        self._cast.clear()
+        self._sprites.clear()
         self._views.clear()
         if not self._window.closed:  # or else its context has gone, with all that was in it
             with context_of(self._window):
@@ -201,11 +201,11 @@ class WorldLayer(LayerEvents):
                 past. This is for top-down games, and never acts in an engine with gravity.
         """
         self._check_open()
-        self._cast.add(sprite, mover, floats=floats, aboard=aboard, shadow=shadow, slides=slides)
+        self._sprites.add(sprite, mover, floats=floats, aboard=aboard, shadow=shadow, slides=slides)
 
     def remove(self, sprite: arcade.BasicSprite) -> None:
         """Take an added or thrown sprite out of the layer. One that is not in it is left alone."""
-        self._cast.remove(sprite)
+        self._sprites.remove(sprite)
 
     def splash(self, position: Position, strength: float = 1) -> None:
         """Let a drop fall. On land it does nothing to the water."""
@@ -246,7 +246,7 @@ class WorldLayer(LayerEvents):
         speed = None if speed is None else above_zero("speed", speed) / self.tile_size
         linger = None if linger is None else at_least_zero("linger", linger)
         body = self.water.throw(start, target, kind, size=size, speed=speed)
-        return self._cast.throw(sprite, body, linger)
+        return self._sprites.throw(sprite, body, linger)
 
     @property
     def rain(self) -> float:
@@ -358,16 +358,16 @@ class WorldLayer(LayerEvents):
         water = self.water
         if water.views != (close_ups := self._views.close_ups()):
             water.views = close_ups
-        self._cast.stir()
+        self._sprites.before_water_step()
         water.update(delta_time)
         self._spray.update(delta_time, water.rain, close_ups)
         for splash in water.take_splashes():
             point = splash.x, splash.y
             if splash.wet and isinstance(splash.body, Thrown):
                 self._spray.burst(point, splash.strength, self.world.biome_at(*point))
-            position, sprite = self._grid.to_pixels(point), self._cast.sprite_of(splash.body)
+            position, sprite = self._grid.to_pixels(point), self._sprites.sprite_of(splash.body)
             self._events.append(("on_splash", position, splash.strength, sprite, splash.wet))
-        self._cast.follow(delta_time)
+        self._sprites.after_water_step(delta_time)
 
     def _stream(self, delta_time: float) -> None:
         if self._window.closed:

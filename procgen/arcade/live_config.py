@@ -32,7 +32,7 @@ class LiveConfig:
         self._terrain = world.terrain  # each reload makes a new one, even from the same Config
         self._watcher: ConfigWatcher | None = None
         self._watched: Path | None = None
-        self._aim()
+        self._update_watcher()
 
     def update(self, near: Tile) -> list[Event]:
         """Reload if a file was saved, and return the events to send. The camera is at ``near``."""
@@ -41,9 +41,9 @@ class LiveConfig:
             self._just_reloaded = False
             for warning in self.warnings():
                 _LOG.warning("%s", warning)
-        self._aim()
+        self._update_watcher()
         saved = self._watcher.poll() if self._watcher else None
-        error = self._try(saved, near) if isinstance(saved, Config) else saved
+        error = self._try_reload(saved, near) if isinstance(saved, Config) else saved
         if self._terrain is not self._world.terrain:
             self._terrain, self.error = self._world.terrain, None
             self._warnings, self._just_reloaded = None, True
@@ -62,7 +62,7 @@ class LiveConfig:
             self._warnings = tuple(map(str, diagnosis.warnings(self._world)))
         return self._warnings
 
-    def _aim(self) -> None:
+    def _update_watcher(self) -> None:
         """Watch the file that the world now comes from."""
         files = self._world.config.files
         path = files[0] if files and self.watch else None
@@ -70,7 +70,7 @@ class LiveConfig:
             self._watched, self.error = path, None
             self._watcher = ConfigWatcher(self._world.config) if path else None
 
-    def _try(self, config: Config, near: Tile) -> ConfigError | None:
+    def _try_reload(self, config: Config, near: Tile) -> ConfigError | None:
         """Reload, or else keep the old rules and return why."""
         world, old = self._world, self._world.config
         terrain = world.terrain
@@ -81,11 +81,13 @@ class LiveConfig:
             if world.terrain is not terrain:
                 world.reload(old)
                 self._terrain = world.terrain
-            return error if isinstance(error, ConfigError) else _blamed(config.files[0], error)
+            return _as_config_error(config.files[0], error)
         return None
 
 
-def _blamed(path: Path, cause: Exception) -> ConfigError:
+def _as_config_error(path: Path, cause: Exception) -> ConfigError:
+    if isinstance(cause, ConfigError):
+        return cause
     kind = type(cause).__name__
     error = ConfigError(f"{path.name}: these rules make no world. {kind}: {cause}", path)
     error.__cause__ = cause

@@ -124,5 +124,5 @@ class Spray:
 
 def _droplet_color(water: Biome) -> list[float]:
     if water.foam:
-        return [level / 255 for level in water.foam[:3]]
-    return [level / 255 * (1 - _WHITENING) + _WHITENING for level in water.color[:3]]
+        return [byte / 255 for byte in water.foam[:3]]
+    return [byte / 255 * (1 - _WHITENING) + _WHITENING for byte in water.color[:3]]

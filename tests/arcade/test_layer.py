@@ -8,7 +8,7 @@ import pytest
 from PIL import Image, ImageFilter
 
 from procgen import World
-from procgen.arcade.scenery.patches import PATCH_TILES
+from procgen.arcade.scenery.object_cache import SQUARE_TILES
 from procgen.units import Rect
 from procgen.world import shoreline
 from tests.arcade.stage import (
@@ -127,7 +127,7 @@ def test_a_reload_from_another_thread_in_the_middle_of_a_frame_does_no_harm(
     layer, read, reloads = make_layer(world), world.chunks_under, [richer]
 
     def interrupted(rect):
-        if reloads and (rect.width == PATCH_TILES) == (reader == "objects"):
+        if reloads and (rect.width == SQUARE_TILES) == (reader == "objects"):
             world.reload(reloads.pop())
         return read(rect)
 

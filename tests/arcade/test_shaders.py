@@ -10,7 +10,7 @@ from pyglet.graphics.shader import Shader
 from procgen import load_config
 from procgen.arcade.gpu import source
 from procgen.arcade.ground.baker import bake_constants
-from procgen.arcade.ground.kinds import Kind
+from procgen.arcade.ground.page_boxes import ShaderKind
 from procgen.arcade.ground.painter import QUALITIES, paint_constants
 from procgen.arcade.ground.tile_art import TileArt
 
@@ -37,7 +37,7 @@ def programs():
     """The vertex shader, fragment shader and constants of every program that can be made."""
     yield "quads.vert", "quads.frag", {}
     yield "spray.vert", "spray.frag", {}
-    for quality, crisp, kind, rippled in itertools.product(QUALITIES, (0, 1), Kind, (0, 1)):
+    for quality, crisp, kind, rippled in itertools.product(QUALITIES, (0, 1), ShaderKind, (0, 1)):
         yield "quad", "water" if kind else "land", paint_constants(quality, crisp, kind, rippled)
     config = load_config({"biomes": [{"name": "land"}]})
     constants = bake_constants(config.look, TileArt(config), True)

@@ -6,16 +6,18 @@ from arcade import ArcadeContext
 from arcade.gl import Texture2D
 
 from procgen.arcade.gpu import QuadShader, bind, make_texture
-from procgen.arcade.ground.atlas import Atlas
-from procgen.arcade.ground.grid import GUTTER, Square
+from procgen.arcade.ground.grid import DATA_SAMPLES, GUTTER, Square
+from procgen.arcade.ground.page_atlas import PageAtlas
 from procgen.arcade.ground.palette import FLAGS, PATTERNS, Palette
-from procgen.arcade.ground.sheet import DISTANCE_UNIT, LEVEL_UNIT, MARGIN, Sheet
 from procgen.arcade.ground.tile_art import TileArt
+from procgen.arcade.ground.tile_data import DISTANCE_UNIT, MARGIN, SHORE_UNIT, TileShaderData
 from procgen.config.look import Look
 from procgen.lru import LruCache
 
 _PERIOD = 2048  # samples after which the patterns repeat, so that float32 is exact anywhere
-_INPUTS = 6  # sheets kept on the GPU; writing over one that is still in use waits for it
+_SIDE = DATA_SAMPLES + 2 * MARGIN
+_SAMPLERS = "u_ground", "u_tint", "u_foam"
+_INPUTS = 6  # squares of tile data on the GPU; writing over one that is still in use waits for it
 
 
 def bake_constants(look: Look, art: TileArt, mixed: bool, glows: bool = False) -> dict[str, float]:
@@ -26,7 +28,7 @@ def bake_constants(look: Look, art: TileArt, mixed: bool, glows: bool = False) -
         "HAS_ART": len(art) > 0,
         "HAS_TRANSITIONS": mixed and bool(art.transitions),
         "HAS_GLOW": glows,
-        "LEVEL_UNIT": float(LEVEL_UNIT),
+        "SHORE_UNIT": float(SHORE_UNIT),
         "DISTANCE_UNIT": float(DISTANCE_UNIT),
         **FLAGS,
         **{name.upper(): index for index, name in enumerate(PATTERNS)},
@@ -38,8 +40,13 @@ class Baker:
 
     def __init__(self, ctx: ArcadeContext) -> None:
         self._ctx = ctx
-        # By the sheet's id, which stays its own since the sheet is kept too.
-        self._inputs = LruCache[int, tuple[Sheet, dict[str, Texture2D]]](_INPUTS)
+        # By the data's id, which stays its own since the data is kept too.
+        self._inputs = LruCache[int, tuple[TileShaderData | None, dict[str, Texture2D]]](_INPUTS)
+        for unused in range(_INPUTS):
+            textures = {
+                n: make_texture(ctx, _SIDE, _SIDE, words=n == "u_ground") for n in _SAMPLERS
+            }
+            self._inputs[unused] = None, textures
         self._palette = make_texture(ctx, 256, 4)
         self._pictures: dict[int, Texture2D] = {}  # by texels a tile; there are nine sizes at most
         self._variants: list[dict[str, float]] = []
@@ -55,16 +62,18 @@ class Baker:
         self._pictures.clear()
         self._palette.write(palette.table(art.ranges), viewport=(len(palette.biomes), 4))
 
-    def bake(self, place: Square, sheet: Sheet, is_uniform: bool, atlas: Atlas, slot: int) -> None:
-        """Paint the page at ``place`` into a slot. See `Sheet.is_uniform`."""
+    def bake(
+        self, place: Square, data: TileShaderData, is_uniform: bool, atlas: PageAtlas, slot: int
+    ) -> None:
+        """Paint the page at ``place`` into a slot. See `TileShaderData.is_uniform`."""
         texel = place.samples / atlas.page_texels
-        art_side = max(round(atlas.page_texels / (1 << place.level)), 1)
-        textures = {**self._textures_of(sheet), "u_palette": self._palette}
+        art_side = max(round(atlas.page_texels / (1 << place.lod)), 1)
+        textures = {**self._textures_of(data), "u_palette": self._palette}
         # Left unset, it would share unit 0 with a sampler of another type, which is an error.
         textures["u_art"] = self._pictures_at(art_side) if self._art else self._palette
         uniforms = {
             "u_origin": tuple(index * place.samples % _PERIOD for index in place[1:]),
-            "u_corner": tuple(first + MARGIN for first in place.corner_in_sheet),
+            "u_corner": tuple(first + MARGIN for first in place.corner_in_data),
             "u_samples": place.samples,
             "u_texel": texel,
             "u_gutter": GUTTER * texel,
@@ -83,22 +92,15 @@ class Baker:
             for shader in chosen:
                 shader.draw(b"", **uniforms)
 
-    def _textures_of(self, sheet: Sheet) -> dict[str, Texture2D]:
-        """A sheet on the GPU, in place of the longest unused one if it is not there yet."""
-        if held := self._inputs.get(id(sheet)):
+    def _textures_of(self, data: TileShaderData) -> dict[str, Texture2D]:
+        """Tile data on the GPU, in place of the longest unused if it is not there yet."""
+        if held := self._inputs.get(id(data)):
             return held[1]
-        textures = self._inputs.pop_oldest()[1] if len(self._inputs) == _INPUTS else {}
-        for name, array in (
-            ("u_ground", sheet.ground),
-            ("u_tint", sheet.tint),
-            ("u_foam", sheet.foam),
-        ):
-            if name not in textures:
-                textures[name] = make_texture(
-                    self._ctx, len(array), len(array), words=array.itemsize > 1
-                )
-            textures[name].write(array.tobytes())
-        self._inputs[id(sheet)] = sheet, textures
+        _, textures = self._inputs.pop_oldest()
+        textures["u_ground"].write(data.ground.tobytes())
+        textures["u_tint"].write(data.tint.tobytes())
+        textures["u_foam"].write(data.foam.tobytes())
+        self._inputs[id(data)] = data, textures
         return textures
 
     def _pictures_at(self, side: int) -> Texture2D:

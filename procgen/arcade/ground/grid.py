@@ -1,12 +1,12 @@
-"""How the ground is cut into pages, at every level of detail.
+"""How the ground is cut into pages, at every level of detail (LOD).
 
-A page is a square picture of a fixed number of texels. At level n it covers 2^n tiles each way, so
-a view needs about as many pages at any zoom.
+A page is a square picture of a fixed number of texels. At LOD n it covers 2^n tiles each way, so
+a view needs about as many pages at any zoom. It is baked from the tile data of a larger square.
 
 >>> Square(2, -1, 0).tiles
 Rect(x=-4, y=0, width=4, height=4)
->>> Square(2, -1, 0).sheet, Square(8, 3, 3).step
-(Square(level=6, column=-1, row=0), 4)
+>>> Square(2, -1, 0).data_square, Square(8, 3, 3).step
+(Square(lod=6, column=-1, row=0), 4)
 """
 
 from __future__ import annotations
@@ -21,87 +21,87 @@ from procgen.units import Rect, Tile, square
 
 PAGE_TEXELS = 128  # a page's side, unless the user's art calls for up to twice that
 GUTTER = 4  # texels of its neighbors around each page, for filtering and refraction
-CLOSE_LEVEL = 5  # the coarsest at which water moves, and a view waits for its true pages
-SHEET_LEVEL = 6  # tile data is worked out for squares of this level; above it, for an overview
-SHEET_SAMPLES = 1 << SHEET_LEVEL  # along a sheet's side
+CLOSE_LOD = 5  # the coarsest at which water moves, and a view waits for its true pages
+DATA_LOD = 6  # tile data is worked out for squares of this LOD; above it, for an overview
+DATA_SAMPLES = 1 << DATA_LOD  # along the side of such a square
 MOST_TEXELS_PER_PIXEL = 1.5  # any more would shimmer; the least is half of it
-TOP_LEVEL = 42  # one page holds a quarter of the world, with room to spare
+TOP_LOD = 42  # one page holds a quarter of the world, with room to spare
 
 
 class Square(NamedTuple):
     """The place of a page."""
 
-    level: int
+    lod: int
     column: int
     row: int
 
     @property
     def tiles(self) -> Rect:
         """The ground under it."""
-        return square(self.column, self.row, 1 << self.level)
+        return square(self.column, self.row, 1 << self.lod)
 
     @property
     def is_overview(self) -> bool:
         """Whether its tiles are too small to have a shape or a pattern."""
-        return self.level > SHEET_LEVEL
+        return self.lod > DATA_LOD
 
     @property
     def samples(self) -> int:
         """How many samples lie along its side."""
-        return min(1 << self.level, SHEET_SAMPLES)
+        return min(1 << self.lod, DATA_SAMPLES)
 
     @property
     def step(self) -> int:
         """Tiles from one sample to the next."""
-        return (1 << self.level) // self.samples
+        return (1 << self.lod) // self.samples
 
     @property
-    def sheet(self) -> Square:
+    def data_square(self) -> Square:
         """The square whose tile data it is baked from."""
-        return self.above(max(SHEET_LEVEL - self.level, 0))
+        return self.above(max(DATA_LOD - self.lod, 0))
 
     @property
-    def corner_in_sheet(self) -> Tile:
-        """Its first sample, counted from that of its sheet."""
-        return self.column * self.samples % SHEET_SAMPLES, self.row * self.samples % SHEET_SAMPLES
+    def corner_in_data(self) -> Tile:
+        """Its first sample, counted from that of its `data_square`."""
+        return self.column * self.samples % DATA_SAMPLES, self.row * self.samples % DATA_SAMPLES
 
-    def above(self, levels: int) -> Square:
+    def above(self, lods: int) -> Square:
         """The coarser square that holds this one."""
-        return Square(self.level + levels, self.column >> levels, self.row >> levels)
+        return Square(self.lod + lods, self.column >> lods, self.row >> lods)
 
     def quarters(self) -> list[Square]:
         """The four finer squares that make up this one."""
-        return squares_in(square(self.column, self.row, 2), self.level - 1)
+        return squares_in(square(self.column, self.row, 2), self.lod - 1)
 
 
-def level_for(pixels_per_tile: float, page_texels: int) -> int:
-    """The level whose texels come nearest to the screen's pixels.
+def lod_for(pixels_per_tile: float, page_texels: int) -> int:
+    """The LOD whose texels come nearest to the screen's pixels.
 
-    >>> [level_for(pixels, 128) for pixels in (500, 128, 32, 24, 20, 0.5)]
+    >>> [lod_for(pixels, 128) for pixels in (500, 128, 32, 24, 20, 0.5)]
     [0, 0, 2, 2, 3, 8]
     """
     tiles = page_texels / (pixels_per_tile * MOST_TEXELS_PER_PIXEL)
-    return min(max(math.ceil(math.log2(tiles)), 0), TOP_LEVEL)
+    return min(max(math.ceil(math.log2(tiles)), 0), TOP_LOD)
 
 
-def squares_in(block: Rect, level: int) -> list[Square]:
-    """The squares of a block whose unit is the page."""
-    return [Square(level, column, row) for column, row in block.points()]
+def squares_in(rect: Rect, lod: int) -> list[Square]:
+    """The squares of a rectangle whose unit is the page."""
+    return [Square(lod, column, row) for column, row in rect.points()]
 
 
-def squares_seen(view: View, level: int) -> list[Square]:
-    """The squares of one level that a view shows any part of."""
-    span = 1 << level
-    block = view.tiles.in_units_of(span)
+def squares_seen(view: View, lod: int) -> list[Square]:
+    """The squares of one LOD that a view shows any part of."""
+    span = 1 << lod
+    rect = view.tiles.in_units_of(span)
     if view.axes[1] == view.axes[2] == 0:
-        return squares_in(block, level)
+        return squares_in(rect, lod)
     # Under rotation, the corners of the bounding box are off the screen.
     axes = np.reshape(view.axes, (2, 2))
-    corner = np.array([block.x * span - view.anchor[0], block.y * span - view.anchor[1]], float)
-    places = np.indices((block.width, block.height)).T.reshape(-1, 2)
+    corner = np.array([rect.x * span - view.anchor[0], rect.y * span - view.anchor[1]], float)
+    places = np.indices((rect.width, rect.height)).T.reshape(-1, 2)
     middles = (corner + (places + 0.5) * span) @ axes + view.offset
     seen = (abs(middles) <= 1 + abs(axes).sum(axis=0) * span / 2).all(axis=1)
-    return [Square(level, block.x + x, block.y + y) for x, y in places[seen].tolist()]
+    return [Square(lod, rect.x + x, rect.y + y) for x, y in places[seen].tolist()]
 
 
 def most_squares_seen(view: View, page_texels: int) -> int:

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import math
+from itertools import product
 from typing import Literal
 
 from arcade import ArcadeContext
 
 from procgen.arcade.gpu import QuadShader, bind, make_texture
 from procgen.arcade.ground import waves
-from procgen.arcade.ground.atlas import QUAD, QUAD_COLUMNS, WRAP, Atlas
 from procgen.arcade.ground.grid import GUTTER
-from procgen.arcade.ground.kinds import RUNNING, Kind
-from procgen.arcade.ground.pages import Cover
+from procgen.arcade.ground.page_atlas import QUAD, QUAD_COLUMNS, WRAP, PageAtlas
+from procgen.arcade.ground.page_boxes import RUNNING, ShaderKind
+from procgen.arcade.ground.pages import ViewQuads
 from procgen.arcade.ground.ripples import RippleMap
-from procgen.arcade.ground.sheet import FASTEST_FLOW
+from procgen.arcade.ground.tile_data import FASTEST_FLOW
 from procgen.arcade.view import View
 from procgen.units import Point
 
@@ -30,19 +31,20 @@ _FINEST_EDGE = 0.025  # tiles: any finer would show the steps of the bytes that 
 _STEEPEST_BANK = 2.6  # a page's alpha rises by less than this in a tile, except at a wall
 _SAME_SCALE = 1e-6  # a difference that adds up to no part of a pixel across a screen
 
-_Variant = tuple[Kind, bool]  # of a shader: what it draws, and whether with ripples
-_CALM = [(kind, False) for kind in (Kind.RIVER, Kind.OPEN, Kind.SHORE, Kind.ANY)]
-_RIPPLED = [(Kind.OPEN, True), (Kind.ANY, True)]
+_Variant = tuple[ShaderKind, bool]  # of a shader: what it draws, and whether with ripples
+_RIPPLED = ShaderKind.OPEN, ShaderKind.ANY  # the kinds that have a shader with ripples
 
 
-def paint_constants(quality: Quality, crisp: bool, kind: Kind, rippled: bool) -> dict[str, float]:
+def paint_constants(
+    quality: Quality, crisp: bool, kind: ShaderKind, rippled: bool
+) -> dict[str, float]:
     """What ``land.glsl`` and ``water.glsl`` are compiled with."""
     return {
         **{name.upper(): rank for rank, name in enumerate(QUALITIES)},
         "QUALITY": QUALITIES.index(quality),
-        "AT_BANK": kind > Kind.OPEN,
-        "HAS_CURRENT": kind in (Kind.RIVER, Kind.ANY),
-        "IN_RIVER": kind == Kind.RIVER,
+        "AT_BANK": kind > ShaderKind.OPEN,
+        "HAS_CURRENT": kind in (ShaderKind.RIVER, ShaderKind.ANY),
+        "IN_RIVER": kind == ShaderKind.RIVER,
         "BENDS": _bends(quality, kind),
         "RIPPLED": rippled,
         "CRISP": crisp,
@@ -57,7 +59,7 @@ def paint_constants(quality: Quality, crisp: bool, kind: Kind, rippled: bool) ->
 
 
 class Painter:
-    """Draws a `Cover` at one quality. If ``crisp``, texels larger than a pixel stay square."""
+    """Draws `ViewQuads` at one quality. If ``crisp``, texels larger than a pixel stay square."""
 
     def __init__(self, ctx: ArcadeContext, quality: Quality, crisp: bool) -> None:
         if quality not in QUALITIES:
@@ -65,9 +67,10 @@ class Painter:
         self.quality, self.crisp = quality, crisp
         self._ctx, self._warm = ctx, False
         self._shaders: dict[_Variant, QuadShader] = {}
-        for kind, rippled in [(Kind.STILL, False), *(_CALM if quality != "low" else ()), *_RIPPLED]:
+        calm = [ShaderKind.STILL] if quality == "low" else list(ShaderKind)
+        for kind, rippled in [*product(calm, [False]), *product(_RIPPLED, [True])]:
             constants = paint_constants(quality, crisp, kind, rippled)
-            fragment = "land" if kind == Kind.STILL else "water"
+            fragment = "land" if kind == ShaderKind.STILL else "water"
             self._shaders[kind, rippled] = QuadShader(
                 ctx, "quad", fragment, QUAD_COLUMNS, constants
             )
@@ -75,7 +78,7 @@ class Painter:
         self._waves.wrap_x = self._waves.wrap_y = ctx.REPEAT
 
     def draw(
-        self, view: View, cover: Cover, atlas: Atlas, ripples: RippleMap | None, time: float
+        self, view: View, cover: ViewQuads, atlas: PageAtlas, ripples: RippleMap | None, time: float
     ) -> Point:
         """Fill the viewport, with the calm water's pattern as it is after ``time`` seconds.
 
@@ -83,9 +86,9 @@ class Painter:
             The tiles by which the ground was moved, to lay it on whole pixels.
         """
         motion = self._motion(view)
-        nudge = _to_whole_pixels(view, atlas.page_texels / (1 << cover.level))
-        is_exact = nudge is not None and not cover.has_stand_ins
-        x, y = nudge or (0, 0)
+        snap = _to_whole_pixels(view, atlas.page_texels / (1 << cover.lod))
+        is_exact = snap is not None and not cover.has_fallbacks
+        x, y = snap or (0, 0)
         textures = {
             "u_pages": atlas.pages,
             "u_foam": atlas.foam,
@@ -96,16 +99,16 @@ class Painter:
         uniforms = {
             "u_time": time % _LOOP,
             "u_motion": motion,
-            **_placing(view, cover.level, atlas),
+            **_page_uniforms(view, cover.lod, atlas),
             "u_offset": (view.offset[0] + view.axes[0] * x, view.offset[1] + view.axes[3] * y),
-            **(_ripple_placing(view, ripples) if ripples else {}),
+            **(_ripple_uniforms(view, ripples) if ripples else {}),
             **bind(textures),
         }
         with self._ctx.enabled_only():
-            shares = _shares(cover, lively=motion > 0)
+            by_shader = _quads_by_shader(cover, lively=motion > 0)
             for (kind, rippled), shader in self._shaders.items():
                 # Drivers finish compiling at the first draw. An empty quad gets that over with.
-                if (quads := shares[kind, rippled]) or not self._warm:
+                if (quads := by_shader[kind, rippled]) or not self._warm:
                     atlas.set_filtered(_bends(self.quality, kind) or not is_exact)
                     shader.draw(quads or bytes(QUAD.size), **uniforms)
         self._warm = True
@@ -117,19 +120,19 @@ class Painter:
         return 0.0 if self.quality == "low" else min(max(nearness, 0.0), 1.0)
 
 
-def _bends(quality: Quality, kind: Kind) -> bool:
+def _bends(quality: Quality, kind: ShaderKind) -> bool:
     """Whether ripples shift the baked bed."""
-    return quality == "high" and kind not in (Kind.STILL, Kind.RIVER)
+    return quality == "high" and kind not in (ShaderKind.STILL, ShaderKind.RIVER)
 
 
-def _shares(cover: Cover, lively: bool) -> dict[_Variant, bytes]:
+def _quads_by_shader(cover: ViewQuads, lively: bool) -> dict[_Variant, bytes]:
     """Give each quad to the cheapest shader that can draw it."""
-    still = cover.calm[Kind.STILL] if lively else b"".join(cover.calm)
+    still = cover.calm[ShaderKind.STILL] if lively else b"".join(cover.calm)
     return {
-        **{(kind, False): cover.calm[kind] if lively else b"" for kind in Kind},
-        (Kind.STILL, False): still + cover.rippled[Kind.STILL],
-        (Kind.OPEN, True): cover.rippled[Kind.OPEN],
-        (Kind.ANY, True): b"".join(cover.rippled[Kind.SHORE :]),
+        **{(kind, False): cover.calm[kind] if lively else b"" for kind in ShaderKind},
+        (ShaderKind.STILL, False): still + cover.rippled[ShaderKind.STILL],
+        (ShaderKind.OPEN, True): cover.rippled[ShaderKind.OPEN],
+        (ShaderKind.ANY, True): b"".join(cover.rippled[ShaderKind.SHORE :]),
     }
 
 
@@ -148,9 +151,9 @@ def _to_whole_pixels(view: View, texels_per_tile: float) -> Point | None:
     return x, y
 
 
-def _placing(view: View, level: int, atlas: Atlas) -> dict[str, object]:
-    """Where the pages of a level lie in a view, in numbers that float32 holds exactly."""
-    span, (x, y) = 1 << level, view.anchor
+def _page_uniforms(view: View, lod: int, atlas: PageAtlas) -> dict[str, object]:
+    """Where the pages of a LOD lie in a view, in numbers that float32 holds exactly."""
+    span, (x, y) = 1 << lod, view.anchor
     pixel, texel = 1 / view.pixels_per_tile, span / atlas.page_texels  # in tiles
     return {
         "u_axes": view.axes,
@@ -167,7 +170,7 @@ def _placing(view: View, level: int, atlas: Atlas) -> dict[str, object]:
     }
 
 
-def _ripple_placing(view: View, ripples: RippleMap) -> dict[str, tuple[float, ...]]:
+def _ripple_uniforms(view: View, ripples: RippleMap) -> dict[str, tuple[float, ...]]:
     """From tiles to the map's coordinates, and the part of those that is filled."""
     x, y, width, height = ripples.tiles
     fineness, (across, up) = ripples.texels_per_tile, ripples.texture.size

@@ -23,9 +23,9 @@ _FINEST = 32  # texels a tile
 _GRAIN = 128  # texels to which a texture's size is rounded up
 _MOST_TEXTURES = 4  # one for each view, so that a still surface is never sent twice
 # A ring is a hundred times fainter after a few tiles, so a byte holds about a value's square root.
-_SLOPE_GAIN, _CURVE_GAIN, _HEIGHT_GAIN = 10.0, 20.0, 4.0  # a byte levels off above 1 / gain
+_SLOPE_GAIN, _CURVE_GAIN, _HEIGHT_GAIN = 10.0, 20.0, 4.0  # a byte saturates above 1 / gain
 _KNEE = 0.06  # below this the curve is straight, so that ripples fade to nothing before they sleep
-_LEVEL = 128  # the byte for zero
+_ZERO = 128  # the byte for zero
 
 
 @dataclass
@@ -34,7 +34,7 @@ class RippleMap:
 
     Attributes:
         texture: Holds them from its lower-left corner. Its rest is undefined.
-        tiles: The ground that they cover. Along its edge the surface is level.
+        tiles: The ground that they cover. Along its edge the surface is flat.
         texels_per_tile: How finely.
     """
 
@@ -101,7 +101,7 @@ def _assembled(places: Ints, heights: Floats, box: Rect, cells: int) -> Floats:
 
 
 def _shape_of(surface: Floats, cells: int) -> Floats:
-    """The four channels of a `RippleMap`, for a surface whose points are ``cells`` apart."""
+    """The four components of a `RippleMap`, for a surface whose points are ``cells`` apart."""
     # Land is exactly 0, and the drop to it is no slope.
     live = surface != 0
     east = (surface[1:-1, 1:] - surface[1:-1, :-1]) * (live[1:-1, 1:] & live[1:-1, :-1])
@@ -117,18 +117,18 @@ def _shape_of(surface: Floats, cells: int) -> Floats:
 
 
 def _as_bytes(shape: Floats, width: int) -> NDArray[np.uint8]:
-    """Subdivide the channels up to ``width``, and squeeze each value into a byte."""
+    """Subdivide the components up to ``width``, and squeeze each value into a byte."""
     while shape.shape[2] < width:
         shape = _doubled(_doubled(shape))
     size = abs(shape)
-    squeezed = shape * 127 / np.sqrt(size * (size + 1) + _KNEE) + (_LEVEL + 0.5)
+    squeezed = shape * 127 / np.sqrt(size * (size + 1) + _KNEE) + (_ZERO + 0.5)
     return np.stack(list(squeezed.astype(np.uint8)), axis=2)
 
 
 def _doubled(shape: Floats) -> Floats:
     """Twice the rows, by cutting corners as a B-spline does, and then transposed."""
-    channels, height, width = shape.shape
-    rows = np.zeros((channels, 2 * height, width), np.float32)
+    components, height, width = shape.shape
+    rows = np.zeros((components, 2 * height, width), np.float32)
     quarter = (shape[:, 1:] - shape[:, :-1]) * np.float32(0.25)
     rows[:, 1:-1:2], rows[:, 2::2] = shape[:, :-1] + quarter, shape[:, 1:] - quarter
     return rows.transpose(0, 2, 1)

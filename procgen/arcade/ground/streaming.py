@@ -10,25 +10,25 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from procgen.arcade.ground.grid import CLOSE_LEVEL, SHEET_LEVEL, Square, level_for, squares_in
+from procgen.arcade.ground.grid import CLOSE_LOD, DATA_LOD, Square, lod_for, squares_in
 from procgen.arcade.ground.pages import Pages
-from procgen.arcade.ground.sheets import MOST_SHEETS
+from procgen.arcade.ground.tile_data_cache import MOST_DATA_SQUARES
 from procgen.arcade.view import View
 from procgen.units import WORLD, Rect
 from procgen.world import World
 
 _PAGE_LEAD = 0.12  # seconds of travel for which pages are baked ahead
-_SHEET_LEAD = 1.2  # seconds for which sheets, and so chunks, are made ahead
-_SHEET_MARGIN = 32  # tiles around a view, for a camera that sets off at full speed
+_DATA_LEAD = 1.2  # seconds for which tile data, and so chunks, are made ahead
+_DATA_MARGIN = 32  # tiles around a view, for a camera that sets off at full speed
 _RIVER_LEAD = 5.0  # seconds for which rivers are solved ahead: a region takes a hundred steps
 _RIVER_GRAIN = 128  # tiles to which that ground is rounded, and by which it is widened
 _ZOOM_LEAD = 0.3  # seconds of zooming
 _EASING = 0.06  # seconds over which a camera's speed is averaged
 _PACE = 1.1  # times the rate at which pages come into view
-_MOST_OWED = 8  # pages in one frame
+_MOST_PAGES_DUE = 8  # pages in one frame
 _BAKE_SECONDS = 0.002  # what software OpenGL takes for a page, mostly after the call has returned
-_CATCHING_UP = 0.006  # seconds of a draw that go to replacing stand-ins, while any show
-_ATLAS_SHARE = 0.85  # of the slots that the wishes may fill; the rest is for stand-ins
+_CATCHING_UP = 0.006  # seconds of a draw that go to replacing fallbacks, while any show
+_ATLAS_SHARE = 0.85  # of the slots that the requests may fill; the rest is for fallbacks
 
 
 @dataclass
@@ -53,9 +53,9 @@ class _Motion:
             self.y += ((y - before.anchor[1]) / delta_time - self.y) * ease
             self.zoom += (zoomed / delta_time - self.zoom) * ease
 
-    def pages_a_second(self, level: int) -> float:
+    def pages_a_second(self, lod: int) -> float:
         """How fast pages come into the ring around the view."""
-        span, (_, _, width, height) = 1 << level, self.view.tiles
+        span, (_, _, width, height) = 1 << lod, self.view.tiles
         return (abs(self.x) * (height + 2 * span) + abs(self.y) * (width + 2 * span)) / span**2
 
     def swept(self, seconds: float, most: int) -> Rect:
@@ -65,51 +65,52 @@ class _Motion:
         return Rect(x + min(dx, 0), y + min(dy, 0), width + abs(dx), height + abs(dy))
 
 
-class _Wish(NamedTuple):
-    """The blocks of pages and sheets that one view wants."""
+class PrefetchRequest(NamedTuple):
+    """The rectangles of pages and of tile data that one view wants."""
 
-    level: int
+    lod: int
     seen: Rect
     near: Rect
-    sheets: Rect
-    next_level: int
+    data: Rect
+    next_lod: int
     next_seen: Rect
 
 
 class Streamer:
-    """Works through a list of wanted pages and sheets, the most urgent first."""
+    """Works through a list of wanted pages and tile data, the most urgent first."""
 
     def __init__(self, world: World, pages: Pages) -> None:
         self._world, self._pages = world, pages
         self._rivers: deque[Iterator[None]] = deque()
         self._river_blocks: list[Rect] = []
         self._motions: list[_Motion] = []
-        self._planned: tuple[int, list[_Wish]] = (-1, [])
+        self._planned: tuple[int, list[PrefetchRequest]] = (-1, [])
         self._wanted_pages: deque[Square] = deque()
-        self._wanted_sheets: deque[Square] = deque()
+        self._wanted_data: deque[Square] = deque()
         self._seen: set[Square] = set()
         self._may_catch_up = False  # once for each update, however many views are drawn
-        self._owed = 0.0  # pages to bake in this frame, to keep up with the cameras
+        self._pages_due = 0.0  # pages to bake in this frame, to keep up with the cameras
 
     def update(self, views: Sequence[View], delta_time: float, budget: float) -> None:
         """Start no step after ``budget`` seconds."""
         deadline = time.perf_counter() + budget
         self._follow_cameras(views, delta_time)
-        wishes = [self._wish(motion) for motion in self._motions]
-        if self._planned != (self._pages.losses, wishes):
-            if self._planned[0] != self._pages.losses:
+        requests = [self._request(motion) for motion in self._motions]
+        if self._planned != (self._pages.invalidations, requests):
+            if self._planned[0] != self._pages.invalidations:
                 self._river_blocks = []  # a reload has other rivers
-            self._planned = self._pages.losses, wishes
-            self._plan(views, wishes)
-        self._plan_rivers(wishes)
-        rates = (m.pages_a_second(w.level) for m, w in zip(self._motions, wishes, strict=True))
-        self._owed = min(max(self._owed, 0) % 1 + sum(rates) * delta_time * _PACE, _MOST_OWED)
+            self._planned = self._pages.invalidations, requests
+            self._plan(views, requests)
+        self._plan_rivers(requests)
+        rates = (m.pages_a_second(r.lod) for m, r in zip(self._motions, requests, strict=True))
+        left_over = max(self._pages_due, 0) % 1
+        self._pages_due = min(left_over + sum(rates) * delta_time * _PACE, _MOST_PAGES_DUE)
         self._may_catch_up = budget > 0
         bakes = budget / _BAKE_SECONDS
         while time.perf_counter() < deadline:
             # `keep_pace` looks after a moving camera's pages, so they take no time from this work.
-            worked = self._advance_sheet() or self._advance_rivers()
-            may_bake = bakes > 0 and not (worked and self._owed >= 1)
+            worked = self._advance_data() or self._advance_rivers()
+            may_bake = bakes > 0 and not (worked and self._pages_due >= 1)
             if may_bake and time.perf_counter() < deadline and self._bake_next():
                 bakes -= 1
             elif not worked:
@@ -120,12 +121,12 @@ class Streamer:
 
         Left alone, they would all fall due in the one frame in which they come into view.
         """
-        while self._owed >= 1 and self._bake_next():
+        while self._pages_due >= 1 and self._bake_next():
             pass
-        self._owed %= 1
+        self._pages_due %= 1
 
     def catch_up(self) -> None:
-        """Work a little longer on pages that are in view already, and shown by stand-ins."""
+        """Work a little longer on pages that are in view already, and shown by fallbacks."""
         deadline = time.perf_counter() + _CATCHING_UP * self._may_catch_up
         self._may_catch_up = False
         while time.perf_counter() < deadline:
@@ -134,7 +135,7 @@ class Streamer:
             if self._bake_next():
                 deadline -= _BAKE_SECONDS / 2
             else:
-                self._advance_sheet()
+                self._advance_data()
 
     def _follow_cameras(self, views: Sequence[View], delta_time: float) -> None:
         """Pair each view with its camera's motion, however many other views come and go."""
@@ -145,57 +146,57 @@ class Streamer:
             motion.follow(view, delta_time)
             self._motions.append(motion)
 
-    def _wish(self, motion: _Motion) -> _Wish:
+    def _request(self, motion: _Motion) -> PrefetchRequest:
         view, texels = motion.view, self._pages.atlas.page_texels
-        level = level_for(view.pixels_per_tile, texels)
-        span, sheet_span = 1 << level, 1 << max(level, SHEET_LEVEL)
+        lod = lod_for(view.pixels_per_tile, texels)
+        span, data_span = 1 << lod, 1 << max(lod, DATA_LOD)
         zoom = 2 ** min(max(motion.zoom * _ZOOM_LEAD, -1), 1)
-        next_level = level_for(view.pixels_per_tile * zoom, texels)
+        next_lod = lod_for(view.pixels_per_tile * zoom, texels)
         (x, y), (_, _, width, height) = view.anchor, view.tiles
         dx, dy = width / zoom / 2, height / zoom / 2
         zoomed = Rect.covering(x - dx, y - dy, x + dx, y + dy)
-        sheets = motion.swept(_SHEET_LEAD, 2 * sheet_span).grown(max(2 * span, _SHEET_MARGIN))
-        return _Wish(
-            level,
+        data = motion.swept(_DATA_LEAD, 2 * data_span).grown(max(2 * span, _DATA_MARGIN))
+        return PrefetchRequest(
+            lod,
             view.tiles.in_units_of(span),
             motion.swept(_PAGE_LEAD, 2 * span).grown(span).in_units_of(span),
-            sheets.in_units_of(sheet_span),
-            next_level,
-            zoomed.in_units_of(1 << next_level),
+            data.in_units_of(data_span),
+            next_lod,
+            zoomed.in_units_of(1 << next_lod),
         )
 
-    def _plan(self, views: Sequence[View], wishes: list[_Wish]) -> None:
+    def _plan(self, views: Sequence[View], requests: list[PrefetchRequest]) -> None:
         seen: list[Square] = []
         ahead: list[tuple[float, Square]] = []
-        sheets: list[tuple[float, Square]] = []
-        for view, wish in zip(views, wishes, strict=True):
-            level, places = self._pages.seen(view)
+        data: list[tuple[float, Square]] = []
+        for view, request in zip(views, requests, strict=True):
+            lod, places = self._pages.seen(view)
             if self._pages.keep(places):  # the order matters only while some are missing
-                places.sort(key=partial(_remoteness, view))
+                places.sort(key=partial(_distance_from_center, view))
             seen += places
-            if level != wish.level:  # the atlas is crowded already
+            if lod != request.lod:  # the atlas is crowded already
                 continue
-            ahead += _by_distance(wish.near, level, wish.seen)
-            ahead += [(1, place) for place in squares_in(wish.next_seen, wish.next_level)]
-            if level <= CLOSE_LEVEL:
-                in_view = view.tiles.in_units_of(1 << SHEET_LEVEL)
-                sheets += _by_distance(wish.sheets, SHEET_LEVEL, in_view)
+            ahead += _by_distance(request.near, lod, request.seen)
+            ahead += [(1, place) for place in squares_in(request.next_seen, request.next_lod)]
+            if lod <= CLOSE_LOD:
+                in_view = view.tiles.in_units_of(1 << DATA_LOD)
+                data += _by_distance(request.data, DATA_LOD, in_view)
         self._seen = set(seen)
         wanted = list(dict.fromkeys(seen + [place for _, place in sorted(ahead)]))
         wanted = wanted[: int(self._pages.atlas.capacity * _ATLAS_SHARE)]
         self._wanted_pages = deque(reversed(self._pages.keep(reversed(wanted))))
-        self._wanted_sheets = deque(place for _, place in sorted(sheets)[: MOST_SHEETS // 3])
+        self._wanted_data = deque(place for _, place in sorted(data)[: MOST_DATA_SQUARES // 3])
 
-    def _plan_rivers(self, wishes: list[_Wish]) -> None:
+    def _plan_rivers(self, requests: list[PrefetchRequest]) -> None:
         blocks = [
             motion.swept(_RIVER_LEAD, 3 * _RIVER_GRAIN).in_units_of(_RIVER_GRAIN).grown(1)
-            for motion, wish in zip(self._motions, wishes, strict=True)
-            if wish.level <= CLOSE_LEVEL
+            for motion, request in zip(self._motions, requests, strict=True)
+            if request.lod <= CLOSE_LOD
         ]
         if blocks != self._river_blocks:
             self._river_blocks = blocks
-            grounds = (block.scaled(_RIVER_GRAIN).overlap(WORLD) for block in blocks)
-            self._rivers = deque(self._world.terrain.prepare(tiles) for tiles in grounds if tiles)
+            rects = (block.scaled(_RIVER_GRAIN).overlap(WORLD) for block in blocks)
+            self._rivers = deque(self._world.terrain.prepare(tiles) for tiles in rects if tiles)
 
     def _advance_rivers(self) -> bool:
         while self._rivers:
@@ -205,21 +206,21 @@ class Streamer:
         return False
 
     def _bake_next(self) -> bool:
-        """Bake the most urgent page, if its sheet is ready."""
+        """Bake the most urgent page, if its tile data is ready."""
         place = _first_not_in(self._wanted_pages, self._pages)
-        if place is None or place.sheet not in self._pages.sheets:
+        if place is None or place.data_square not in self._pages.tile_data:
             return False
         self._pages.make(place)
-        self._owed -= 1
+        self._pages_due -= 1
         return True
 
-    def _advance_sheet(self) -> bool:
-        """Take a step on the sheet that the next page waits for, or else on the nearest ahead."""
-        sheets, page = self._pages.sheets, _first_not_in(self._wanted_pages, self._pages)
-        waiting = page is not None and page.sheet not in sheets
-        place = page.sheet if page and waiting else _first_not_in(self._wanted_sheets, sheets)
+    def _advance_data(self) -> bool:
+        """Take a step on the tile data that the next page needs, or else on the nearest ahead."""
+        cache, page = self._pages.tile_data, _first_not_in(self._wanted_pages, self._pages)
+        waiting = page is not None and page.data_square not in cache
+        place = page.data_square if page and waiting else _first_not_in(self._wanted_data, cache)
         if place is not None:
-            sheets.advance(place)
+            cache.advance(place)
         return place is not None
 
 
@@ -229,14 +230,14 @@ def _first_not_in(wanted: deque[Square], made: Container[Square]) -> Square | No
     return wanted[0] if wanted else None
 
 
-def _remoteness(view: View, place: Square) -> tuple[float, Square]:
-    """Sorts pages from the middle of a view outward, a sheet at a time."""
-    x, y, side, _ = place.sheet.tiles
-    return math.dist(view.anchor, (x + side / 2, y + side / 2)), place.sheet
+def _distance_from_center(view: View, place: Square) -> tuple[float, Square]:
+    """Sorts pages from the middle of a view outward, a square of tile data at a time."""
+    x, y, side, _ = place.data_square.tiles
+    return math.dist(view.anchor, (x + side / 2, y + side / 2)), place.data_square
 
 
-def _by_distance(block: Rect, level: int, seen: Rect) -> list[tuple[float, Square]]:
-    """The squares of a block that lie outside ``seen``, each with its distance from it."""
+def _by_distance(rect: Rect, lod: int, seen: Rect) -> list[tuple[float, Square]]:
+    """The squares of a rectangle that lie outside ``seen``, each with its distance from it."""
     left, bottom, right, top = seen.x, seen.y, seen.right - 1, seen.top - 1
-    gaps = ((max(left - x, x - right, bottom - y, y - top), x, y) for x, y in block.points())
-    return [(gap, Square(level, x, y)) for gap, x, y in gaps if gap > 0]
+    gaps = ((max(left - x, x - right, bottom - y, y - top), x, y) for x, y in rect.points())
+    return [(gap, Square(lod, x, y)) for gap, x, y in gaps if gap > 0]

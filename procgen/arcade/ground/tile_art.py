@@ -29,7 +29,7 @@ class TileArt:
     Attributes:
         ranges: Each biome's first picture, and how many it has.
         transitions: The ids of the biomes whose pictures are a transition set, by corner bits.
-        page_texels: A page's side, chosen so that one level shows the art texel for texel.
+        page_texels: A page's side, chosen so that one LOD shows the art texel for texel.
     """
 
     def __init__(self, config: Config) -> None:
@@ -58,13 +58,13 @@ class TileArt:
 
     def laid_out(self, side: int) -> bytes:
         """A square of RGBA with every picture at ``side`` texels, from the lower left."""
-        sheet = Image.new("RGBA", (self.columns * side,) * 2)
+        image = Image.new("RGBA", (self.columns * side,) * 2)
         for index, (picture, repeats) in enumerate(self._pictures):
             row, column = divmod(index, self.columns)
             resized = self._resized(picture, side, repeats)
             upright = resized.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
-            sheet.paste(upright, (column * side, row * side))
-        return sheet.tobytes()
+            image.paste(upright, (column * side, row * side))
+        return image.tobytes()
 
     def _resized(self, picture: Image.Image, side: int, repeats: bool) -> Image.Image:
         if side <= picture.width:

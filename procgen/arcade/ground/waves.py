@@ -21,8 +21,8 @@ _SOFTNESS = 7  # lower rounds the cells' corners more
 def wave_texels() -> bytes:
     """RGBA: x and y from the middle of a cell, the nearness to its border, and a smooth noise."""
     offset_x, offset_y, web = _cells()
-    channels = [offset_x + 0.5, offset_y + 0.5, web, _smooth_noise(3, 7) * 0.17 + 0.5]
-    return bytes((np.stack(channels, axis=2).clip(0, 1) * 255 + 0.5).astype(np.uint8))
+    components = [offset_x + 0.5, offset_y + 0.5, web, _smooth_noise(3, 7) * 0.17 + 0.5]
+    return bytes((np.stack(components, axis=2).clip(0, 1) * 255 + 0.5).astype(np.uint8))
 
 
 def _draws(key: int, side: int) -> Floats:

@@ -15,7 +15,7 @@ from procgen.units import Bools, Rect, Tile, square
 if TYPE_CHECKING:
     import pymunk
 
-_PATCH = 16  # tiles to a side of the squares whose shapes come and go together
+_SQUARE = 16  # tiles to a side of the squares whose shapes come and go together
 _MARGIN = 2  # tiles around a body that must have their shapes
 _SLACK = 4  # tiles more before shapes are dropped, so that they do not flicker in and out
 _LOOK_AHEAD = 0.25  # seconds of a body's travel
@@ -48,61 +48,61 @@ class PymunkWalls:
             raise TypeError(f"walls must be a layer's `walls` or `walls_for(...)`, got {walls!r}")
         if not hasattr(space, "static_body"):
             raise TypeError(f"space must be a pymunk.Space, such as `engine.space`, got {space!r}")
-        self._obstacles = walls.obstacles
+        self._blocked_tiles = walls.blocked_tiles
         self._space = space
         self._friction = finite("friction", friction)
         self._elasticity = finite("elasticity", elasticity)
         self._collision_type = collision_type
-        self._patches: dict[Tile, list[pymunk.Shape]] = {}
-        self._revision = self._obstacles.world.revision
-        self._origin = self._obstacles.grid.origin
+        self._squares: dict[Tile, list[pymunk.Shape]] = {}
+        self._revision = self._blocked_tiles.world.revision
+        self._origin = self._blocked_tiles.grid.origin
         self.update()
 
     def update(self) -> None:
         """Add shapes ahead of the bodies, and remove those that they have left behind."""
         reaches = list(self._reaches())
-        needed = {key for reach in reaches for key in _patches_under(reach)}
-        near = {key for reach in reaches for key in _patches_under(reach.grown(_SLACK))}
-        for key in self._stale() | (self._patches.keys() - near):
-            self._space.remove(*self._patches.pop(key))
-        for key in sorted(needed - self._patches.keys()):
-            self._patches[key] = self._shapes(square(*key, _PATCH))
-            self._space.add(*self._patches[key])
+        needed = {key for reach in reaches for key in _squares_under(reach)}
+        near = {key for reach in reaches for key in _squares_under(reach.grown(_SLACK))}
+        for key in self._stale() | (self._squares.keys() - near):
+            self._space.remove(*self._squares.pop(key))
+        for key in sorted(needed - self._squares.keys()):
+            self._squares[key] = self._shapes(square(*key, _SQUARE))
+            self._space.add(*self._squares[key])
 
     def close(self) -> None:
         """Take every shape out of the space."""
-        while self._patches:
-            self._space.remove(*self._patches.popitem()[1])
+        while self._squares:
+            self._space.remove(*self._squares.popitem()[1])
 
     def _reaches(self) -> Iterator[Rect]:
         """For each shape of a dynamic body, the tiles that it may soon touch."""
-        grid = self._obstacles.grid
+        grid = self._blocked_tiles.grid
         for body in self._space.bodies:
             if body.body_type != body.DYNAMIC:
                 continue
             travel = min(body.velocity.length * _LOOK_AHEAD, _MAX_TRAVEL * grid.tile_size)
             for shape in body.shapes:
-                self._obstacles.check_size(box := Box(*shape.cache_bb()))
+                self._blocked_tiles.check_size(box := Box(*shape.cache_bb()))
                 if (box := box.grown(travel)).is_finite:
                     yield grid.tiles_under(box).grown(_MARGIN)
 
     def _stale(self) -> set[Tile]:
-        """The patches that an edit, a reload or a shift of the origin has made wrong."""
-        world, grid = self._obstacles.world, self._obstacles.grid
+        """The squares that an edit, a reload or a shift of the origin has made wrong."""
+        world, grid = self._blocked_tiles.world, self._blocked_tiles.grid
         revision = world.revision  # first, so that another thread's edit is not passed over
         changes = world.changes_since(self._revision) if grid.origin == self._origin else None
         self._revision, self._origin = revision, grid.origin
         if changes is None:
-            return set(self._patches)
-        return {key for rect in changes for key in _patches_under(rect) if key in self._patches}
+            return set(self._squares)
+        return {key for rect in changes for key in _squares_under(rect) if key in self._squares}
 
-    def _shapes(self, patch: Rect) -> list[pymunk.Shape]:
+    def _shapes(self, tiles: Rect) -> list[pymunk.Shape]:
         import pymunk  # optional from arcade 4 on
 
-        grid, shapes = self._obstacles.grid, list[pymunk.Shape]()
-        for rect in merged(self._obstacles.mask(patch)):
-            left, bottom = grid.to_pixels((patch.x + rect.x, patch.y + rect.y))
-            right, top = grid.to_pixels((patch.x + rect.right, patch.y + rect.top))
+        grid, shapes = self._blocked_tiles.grid, list[pymunk.Shape]()
+        for rect in merged(self._blocked_tiles.mask(tiles)):
+            left, bottom = grid.to_pixels((tiles.x + rect.x, tiles.y + rect.y))
+            right, top = grid.to_pixels((tiles.x + rect.right, tiles.y + rect.top))
             corners = [(left, bottom), (right, bottom), (right, top), (left, top)]
             shape = pymunk.Poly(self._space.static_body, corners)
             shape.friction, shape.elasticity = self._friction, self._elasticity
@@ -126,5 +126,5 @@ def merged(mask: Bools) -> Iterator[Rect]:
             yield Rect(x, y, width, height)
 
 
-def _patches_under(rect: Rect) -> Iterator[Tile]:
-    return rect.in_units_of(_PATCH).points()
+def _squares_under(rect: Rect) -> Iterator[Tile]:
+    return rect.in_units_of(_SQUARE).points()

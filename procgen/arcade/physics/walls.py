@@ -9,8 +9,8 @@ from weakref import WeakValueDictionary
 import arcade
 from arcade.types import Point, RGBOrA255
 
-from procgen.arcade.physics.leash import Leash
-from procgen.arcade.physics.obstacles import Obstacles
+from procgen.arcade.physics.blocked_tiles import BlockedTiles
+from procgen.arcade.physics.engine_guard import PhysicsEngineGuard
 from procgen.arcade.pixels import Box, PixelGrid
 from procgen.arcade.view import View
 from procgen.units import Rect, Tile
@@ -42,12 +42,12 @@ class Walls(arcade.SpriteSequence[Wall]):
     the walls that were last on screen.
     """
 
-    def __init__(self, obstacles: Obstacles, views: Sequence[View]) -> None:
-        self.obstacles = obstacles
-        self.leash = Leash(obstacles)
+    def __init__(self, blocked_tiles: BlockedTiles, views: Sequence[View]) -> None:
+        self.blocked_tiles = blocked_tiles
+        self.guard = PhysicsEngineGuard(blocked_tiles)
         self._views = views
         self._kept: dict[Tile, Wall] = {}
-        self._kept_origin = obstacles.grid.origin
+        self._kept_origin = blocked_tiles.grid.origin
         self._listed: list[Wall] = []
         self._listed_for: object = None
 
@@ -58,21 +58,22 @@ class Walls(arcade.SpriteSequence[Wall]):
         return self
 
     def get_sprites_near_sprite(self, sprite: arcade.BasicSprite) -> set[Wall]:
-        return set(self._walls(self.leash.tiles_near(sprite)))
+        return set(self._walls(self.guard.tiles_near(sprite)))
 
     def get_sprites_near_point(self, point: Point) -> set[Wall]:
-        if not self.obstacles.covers(point):
+        if not self.blocked_tiles.covers(point):
             return set()
-        return set(self._walls([self.obstacles.grid.tile_at(point)]))
+        return set(self._walls([self.blocked_tiles.grid.tile_at(point)]))
 
     def get_sprites_near_rect(self, rect: arcade.Rect) -> set[Wall]:
-        self.obstacles.check_size(Box(0, 0, rect.width, rect.height))  # if endless, `right` is NaN
+        size = Box(0, 0, rect.width, rect.height)  # an endless one's `right` may be NaN
+        self.blocked_tiles.check_size(size)
         box = Box(rect.left, rect.bottom, rect.right, rect.top)
-        return set(self._walls(self.obstacles.under(box)))
+        return set(self._walls(self.blocked_tiles.under(box)))
 
     def get_nearby_sprites_gpu(self, pos: Point, size: Point) -> list[Wall]:
-        reach = max(abs(size[0]), abs(size[1]))
-        return self._walls(self.obstacles.under(Box(pos[0], pos[1], pos[0], pos[1]).grown(reach)))
+        box = Box(pos[0], pos[1], pos[0], pos[1]).grown(max(abs(size[0]), abs(size[1])))
+        return self._walls(self.blocked_tiles.under(box))
 
     def __bool__(self) -> bool:
         return True  # the physics engines drop a list of walls that is empty
@@ -87,7 +88,7 @@ class Walls(arcade.SpriteSequence[Wall]):
         return self._on_screen()[index]
 
     def __contains__(self, wall: object) -> bool:
-        return isinstance(wall, Wall) and self.obstacles.blocks(*wall.tile)
+        return isinstance(wall, Wall) and self.blocked_tiles.blocks(*wall.tile)
 
     def draw_hit_boxes(self, color: RGBOrA255 = (0, 0, 0, 255), line_thickness: float = 1) -> None:
         """Outline the walls that are on screen."""
@@ -115,7 +116,7 @@ class Walls(arcade.SpriteSequence[Wall]):
 
     def _walls(self, tiles: Iterable[Tile]) -> list[Wall]:
         """A sprite for each tile: the same one from query to query, as the engines expect."""
-        grid = self.obstacles.grid
+        grid = self.blocked_tiles.grid
         if len(self._kept) > _MAX_KEPT or self._kept_origin != grid.origin:
             self._kept_origin = grid.origin
             self._kept.clear()
@@ -128,9 +129,9 @@ class Walls(arcade.SpriteSequence[Wall]):
 
     def _on_screen(self) -> list[Wall]:
         rects = [view.tiles.overlap(Rect.around(*view.anchor, _SIGHT)) for view in self._views]
-        state = rects, self.obstacles.world.revision, self.obstacles.grid.origin
+        state = rects, self.blocked_tiles.world.revision, self.blocked_tiles.grid.origin
         if state != self._listed_for:
-            tiles = {tile for rect in rects if rect for tile in self.obstacles.within(rect)}
+            tiles = {tile for rect in rects if rect for tile in self.blocked_tiles.within(rect)}
             self._listed, self._listed_for = self._walls(sorted(tiles)), state
         return self._listed
 
@@ -150,7 +151,7 @@ class WallSets:
         walls = self._sets.get(mover)
         if walls is None:
             walls = self._sets[mover] = Walls(
-                Obstacles(self._world, self._grid, mover), self._views
+                BlockedTiles(self._world, self._grid, mover), self._views
             )
             if isinstance(mover, str):
                 self._built_in.append(walls)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from procgen.arcade.scenery.atlas import Atlas, Box, Finish
-from procgen.arcade.scenery.pictures import Pictures
+from procgen.arcade.scenery.image_atlas import EdgeStyle, ImageAtlas, ImageBox
+from procgen.arcade.scenery.object_art import ObjectArt
 from procgen.arcade.scenery.quads import ACROSS, CORNER, DOWN, SWAY, TINT, UV, blank_quads, ellipses
 from procgen.arcade.view import View
 from procgen.art import Art
@@ -29,9 +29,9 @@ _HASH_KEY = 0x5CE9E27  # looks depend on the tile alone
 _SOLID_WANDER = 0.14  # tiles from the center, so that it is clear which tile is blocked
 _LOOSE_WANDER = 0.24  # any more, and it could cross the shore where that cuts a corner
 _SIZE_SPREAD = 0.12  # either way
-_DIMMED = np.array([0.13, 0.11, 0.09], np.float32)  # the most that is taken from each channel
+_DIMMED = np.array([0.13, 0.11, 0.09], np.float32)  # the most that is taken from each component
 _COOLED = np.array([0.12, 0.0, -0.02], np.float32)
-_CANOPY_HEIGHT = 1.4  # tiles above its foot; anything taller can hide a figure
+_CANOPY_HEIGHT = 1.4  # tiles above its foot; anything taller can hide a sprite
 
 # What all the objects that share a picture have in common. Lengths are in tiles from the foot.
 # The shadow and the body are ellipses: x, y, half width and half height.
@@ -90,7 +90,7 @@ class Batch:
         quads: In the order of drawing: flat objects, shadows, and then what stands, north first.
         first_standing: The row at which the standing objects begin.
         depths: Minus the y of each standing object's foot, so rising.
-        canopies: The rows, in order, of those tall enough to hide a figure.
+        canopies: The rows, in order, of those tall enough to hide a sprite.
         canopy_bodies: The ellipse that each of those covers: x, y, half width and half height.
         bobbing: The rows that ripples move.
         bobbing_feet: The x and y of each of those.
@@ -110,26 +110,30 @@ EMPTY_BATCH = Batch(blank_quads(0), 0, _NO_FLOATS, _NO_ROWS, _NO_FLOATS, _NO_ROW
 
 
 def make_batch(
-    patches: Sequence[Objects], tiles: Rect, detail: Detail, pictures: Pictures, atlas: Atlas
+    squares: Sequence[Objects],
+    tiles: Rect,
+    detail: Detail,
+    object_art: ObjectArt,
+    atlas: ImageAtlas,
 ) -> Batch:
     """Dress the objects that stand on ``tiles``."""
-    kinds, x, y = _worth_drawing(patches, tiles, detail, pictures)
+    kinds, x, y = _worth_drawing(squares, tiles, detail, object_art)
     if not len(kinds):
         return EMPTY_BATCH
     bits = hash2(_HASH_KEY, x, y)
-    variants = (bits >> 25).astype(np.int64) % pictures.variants[kinds]
-    looks = _looks(kinds, variants, detail, pictures, atlas)
-    # Five dice of five bits each, from 0 to 1: x, y, size, dimness and coolness.
+    variants = (bits >> 25).astype(np.int64) % object_art.variants[kinds]
+    looks = _looks(kinds, variants, detail, object_art, atlas)
+    # Five random numbers of five bits each, from 0 to 1: x, y, size, dimness and coolness.
     rolls = bits[:, None] >> np.arange(0, 25, 5, dtype=np.uint32) & 31
-    dice: Floats = np.divide(rolls, 31, dtype=np.float32)
+    random: Floats = np.divide(rolls, 31, dtype=np.float32)
     feet = np.stack([x - tiles.x, y - tiles.y], 1).astype(np.float32) + np.float32(0.5)
-    feet += (2 * dice[:, :2] - 1) * looks["wander"][:, None]
-    # The sort is stable, and equal feet come west to east from the patches, so no two ever swap.
+    feet += (2 * random[:, :2] - 1) * looks["wander"][:, None]
+    # The sort is stable, and equal feet come west to east from the squares, so no two ever swap.
     order = np.lexsort((-feet[:, 1], ~looks["flat"]))
-    looks, dice, feet = looks.take(order), dice.take(order, 0), feet.take(order, 0)
+    looks, random, feet = looks.take(order), random.take(order, 0), feet.take(order, 0)
 
-    scales = 1 + (2 * dice[:, 2:3] - 1) * _SIZE_SPREAD * looks["wild"][:, None]
-    quads = _quads(looks, feet, scales, dice[:, 3:])
+    scales = 1 + (2 * random[:, 2:3] - 1) * _SIZE_SPREAD * looks["wild"][:, None]
+    quads = _quads(looks, feet, scales, random[:, 3:])
     shadows = _shadows(looks, feet, scales, detail, atlas)
     flats = int(np.count_nonzero(looks["flat"]))
     rows = np.arange(len(quads))
@@ -149,16 +153,16 @@ def make_batch(
 
 
 def _worth_drawing(
-    patches: Sequence[Objects], tiles: Rect, detail: Detail, pictures: Pictures
+    squares: Sequence[Objects], tiles: Rect, detail: Detail, object_art: ObjectArt
 ) -> tuple[Ints, Ints, Ints]:
     """The kinds and tiles of the objects inside the rectangle that are large enough to see."""
-    columns = [(patch.kinds, patch.x, patch.y) for patch in patches or [Objects.of(())]]
+    columns = [(objects.kinds, objects.x, objects.y) for objects in squares or [Objects.of(())]]
     kinds, x, y = (np.concatenate(column) for column in zip(*columns, strict=True))
     inside = tiles.contains(x, y)
-    shown = np.bincount(kinds[inside], minlength=len(pictures.variants)) > 0
+    shown = np.bincount(kinds[inside], minlength=len(object_art.variants)) > 0
     if not detail.is_full:  # closer in, no picture need be made only to be measured
         for kind in np.flatnonzero(shown).tolist():
-            shown[kind] = _opacity(pictures.art(kind), detail) > 0
+            shown[kind] = _opacity(object_art.art(kind), detail) > 0
     keep = np.flatnonzero(inside & shown[kinds])
     return kinds[keep], x[keep], y[keep]
 
@@ -168,25 +172,25 @@ def _opacity(art: Art, detail: Detail) -> float:
 
 
 def _looks(
-    kinds: Ints, variants: Ints, detail: Detail, pictures: Pictures, atlas: Atlas
+    kinds: Ints, variants: Ints, detail: Detail, object_art: ObjectArt, atlas: ImageAtlas
 ) -> np.ndarray:
     """A `_LOOK` for each object."""
-    most = int(pictures.variants.max())
+    most = int(object_art.variants.max())
     numbers = kinds * most + variants
-    table = np.zeros(len(pictures.variants) * most, _LOOK)
+    table = np.zeros(len(object_art.variants) * most, _LOOK)
     for number in np.flatnonzero(np.bincount(numbers)).tolist():
-        table[number] = _look(*divmod(number, most), detail, pictures, atlas)
+        table[number] = _look(*divmod(number, most), detail, object_art, atlas)
     return table.take(numbers)
 
 
 def _look(
-    kind: int, variant: int, detail: Detail, pictures: Pictures, atlas: Atlas
+    kind: int, variant: int, detail: Detail, object_art: ObjectArt, atlas: ImageAtlas
 ) -> tuple[object, ...]:
-    art = pictures.art(kind, variant)
-    on_grid = pictures.config.look.style == "tiles"
-    finish: Finish = "crisp" if on_grid and pictures.is_file(kind) else "soft"
+    art = object_art.art(kind, variant)
+    on_grid = object_art.config.look.style == "tiles"
+    edges: EdgeStyle = "crisp" if on_grid and object_art.is_file(kind) else "soft"
     scale = detail.zoom / art.pixels_per_tile
-    slot = atlas.slot((kind, variant), art.image, (scale, scale), finish)
+    slot = atlas.slot((kind, variant), art.image, (scale, scale), edges)
     left, top, width, height = _from_foot(art, slot.box)
     body_left, body_top, body_width, body_height = _from_foot(art, slot.body)
     wild = art.wild and not on_grid
@@ -194,18 +198,18 @@ def _look(
         (left, top),
         (width, height),
         slot.uv,
-        art.shadow if art.shadow and finish == "soft" else (0, 0, 0, 0),
+        art.shadow if art.shadow and edges == "soft" else (0, 0, 0, 0),
         (body_left + body_width / 2, body_top - body_height / 2, body_width / 2, body_height / 2),
         art.sway * art.image.height / art.pixels_per_tile,
-        detail.opacity if detail.is_full else _opacity(pictures.art(kind), detail),
+        detail.opacity if detail.is_full else _opacity(object_art.art(kind), detail),
         wild,
-        wild * (_SOLID_WANDER if pictures.solid[kind] else _LOOSE_WANDER),
+        wild * (_SOLID_WANDER if object_art.solid[kind] else _LOOSE_WANDER),
         art.flat,
         art.bobs,
     )
 
 
-def _from_foot(art: Art, box: Box) -> Box:
+def _from_foot(art: Art, box: ImageBox) -> ImageBox:
     """A box in fractions of the image, as its left, top, width and height in tiles."""
     left, top, right, bottom = box
     (width, height), (foot_x, foot_y), scale = art.image.size, art.foot, art.pixels_per_tile
@@ -217,21 +221,21 @@ def _from_foot(art: Art, box: Box) -> Box:
     )
 
 
-def _quads(looks: np.ndarray, feet: Floats, scales: Floats, tint_dice: Floats) -> Floats:
+def _quads(looks: np.ndarray, feet: Floats, scales: Floats, tint_random: Floats) -> Floats:
     quads = blank_quads(len(looks))
     sizes = looks["size"] * scales
     quads[:, CORNER] = feet + looks["corner"] * scales
     quads[:, ACROSS.start], quads[:, DOWN.start + 1] = sizes[:, 0], -sizes[:, 1]
     quads[:, SWAY], quads[:, UV] = looks["sway"], looks["uv"]
     # Skewed about a lighter middle, so that the average object keeps the art's own colors.
-    dim, cool = ((tint_dice - np.float32(0.4)) * looks["wild"][:, None]).T
+    dim, cool = ((tint_random - np.float32(0.4)) * looks["wild"][:, None]).T
     quads[:, TINT.start : TINT.start + 3] -= dim[:, None] * _DIMMED + cool[:, None] * _COOLED
     quads[:, TINT] *= looks["opacity"][:, None]
     return quads
 
 
 def _shadows(
-    looks: np.ndarray, feet: Floats, scales: Floats, detail: Detail, atlas: Atlas
+    looks: np.ndarray, feet: Floats, scales: Floats, detail: Detail, atlas: ImageAtlas
 ) -> Floats:
     opacity = detail.shadow_opacity
     if not opacity:

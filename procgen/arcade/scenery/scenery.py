@@ -1,4 +1,4 @@
-"""The front door: streams the objects, merges the figures in, and draws them all at once."""
+"""The front door: streams the objects, merges the sprites in, and draws them all at once."""
 
 from __future__ import annotations
 
@@ -7,11 +7,11 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 from arcade import ArcadeContext
 
-from procgen.arcade.scenery.atlas import Atlas, AtlasFullError
 from procgen.arcade.scenery.batch import EMPTY_BATCH, Batch, Detail, make_batch
-from procgen.arcade.scenery.figures import Crowd, Figure, make_crowd
-from procgen.arcade.scenery.patches import Patches
+from procgen.arcade.scenery.image_atlas import AtlasFullError, EdgeStyle, ImageAtlas
+from procgen.arcade.scenery.object_cache import ObjectCache
 from procgen.arcade.scenery.quads import CORNER, DOWN, TINT, QuadRenderer
+from procgen.arcade.scenery.sprite_quads import SpritePose, VisibleSprites, visible_sprites
 from procgen.arcade.view import View
 from procgen.lru import LruCache
 from procgen.units import BLOCK_CELLS, BLOCK_TILES, CELLS_PER_TILE, Floats, Point, Rect
@@ -27,19 +27,19 @@ _BATCH_SLACK = 12  # a batch's edges snap to about this fraction of the view's w
 _BOB = 0.22  # tiles, for a ripple as high as a standard drop
 _PUSH = 0.4  # tiles, for a slope of one standard drop a cell
 _MOST_MOTION = 0.09  # tiles
-_THINNEST_CANOPY = 0.42  # its opacity with a figure right behind it
-_CANOPY_RIM = 1.1  # of its radius: where a figure starts to thin it
+_THINNEST_CANOPY = 0.42  # its opacity with a sprite right behind it
+_CANOPY_RIM = 1.1  # of its radius: where a sprite starts to thin it
 _CANOPY_EDGE = 0.45  # of its radius: how much farther in it is thinnest
 _CLEAR_OF_TRUNK = 0.3  # tiles north of its foot, over which it starts to thin
 
 
 class Scenery:
-    """Draws a world's objects and the game's figures, sorted by y, with their shadows."""
+    """Draws a world's objects and the game's sprites, sorted by y, with their shadows."""
 
     def __init__(self, ctx: ArcadeContext, world: World, water: Water) -> None:
         self._water = water
-        self._patches = Patches(world)
-        self._atlas = Atlas(ctx)
+        self._objects = ObjectCache(world)
+        self._atlas = ImageAtlas(ctx)
         self._renderer = QuadRenderer(ctx)
         self._batches = LruCache[Hashable, Batch](_CACHED_BATCHES)
         self._time = 0.0  # seconds of wind
@@ -49,49 +49,49 @@ class Scenery:
         """Move the wind on, and stream around ``views`` until ``budget`` seconds have passed."""
         self._follow_world()
         self._time += delta_time
-        grounds = [self._ground_under(view) for view in views]
-        self._patches.want([tiles.grown(_STREAM_MARGIN) for tiles in grounds if tiles])
-        self._patches.work(budget)
+        rects = [self._ground_under(view) for view in views]
+        self._objects.want([tiles.grown(_STREAM_MARGIN) for tiles in rects if tiles])
+        self._objects.work(budget)
 
     def draw(
         self,
         view: View,
-        figures: Sequence[Figure] = (),
-        nudge: Point = (0, 0),
+        poses: Sequence[SpritePose] = (),
+        snap: Point = (0, 0),
         *,
         shadows: bool = True,
     ) -> None:
-        """Draw what ``view`` sees. Figures whose feet are level keep the order given.
+        """Draw what ``view`` sees. Sprites whose feet have the same y keep the order given.
 
-        Objects are moved by ``nudge`` tiles, with the ground. Figures are not: one that the camera
-        follows would tremble. Without ``shadows``, only the figures cast any.
+        Objects are moved by ``snap`` tiles, with the ground. Sprites are not: one that the camera
+        follows would tremble. Without ``shadows``, only the sprites cast any.
         """
         self._follow_world()
         tiles = self._ground_under(view)
         if tiles:
             self._fetch(tiles)
-        region = _snapped(tiles) if tiles else Rect(*view.anchor, 0, 0)
+        rect = _snapped(tiles) if tiles else Rect(*view.anchor, 0, 0)
         self._frames += 1
         while True:
             try:
-                quads = self._assemble(view, region, figures, nudge, shadows)
+                quads = self._assemble(view, rect, poses, snap, shadows)
                 break
             except AtlasFullError:
                 self._atlas.make_room(self._frames)
                 self._batches.clear()
         if len(quads):
-            self._renderer.draw(quads, region[:2], view, self._atlas.texture, self._time)
+            self._renderer.draw(quads, rect[:2], view, self._atlas.texture, self._time)
 
     def _follow_world(self) -> None:
-        pictures = self._patches.pictures
-        self._patches.follow_world()
-        if self._patches.pictures is not pictures:
+        art = self._objects.art
+        self._objects.follow_world()
+        if self._objects.art is not art:
             self._atlas.clear()
             self._batches.clear()
 
     def _ground_under(self, view: View) -> Rect | None:
         """The tiles whose objects may show in a view, or None if none would."""
-        reach = self._patches.pictures.reach
+        reach = self._objects.art.reach
         if not reach or not Detail.of(view).opacity:
             return None
         return view.tiles.grown(reach)
@@ -99,35 +99,33 @@ class Scenery:
     def _fetch(self, tiles: Rect) -> None:
         """Make up for what streaming has not done: at once, unless that would be a long stall."""
         at_once = tiles.width * tiles.height <= _CLOSE_VIEW or not self._frames
-        if not self._patches.require(tiles, new_too=at_once):
-            self._patches.want_too(tiles)
-            self._patches.work(_CATCH_UP)
+        if not self._objects.require(tiles, new_too=at_once):
+            self._objects.want_too(tiles)
+            self._objects.work(_CATCH_UP)
 
     def _assemble(
-        self, view: View, region: Rect, figures: Sequence[Figure], nudge: Point, shadows: bool
+        self, view: View, rect: Rect, poses: Sequence[SpritePose], snap: Point, shadows: bool
     ) -> Floats:
         """Every quad of the frame, in the order of drawing."""
-        batch = self._batch(region, Detail.of(view, shadows)) if region.width else EMPTY_BATCH
-        on_grid = self._patches.pictures.config.look.style == "tiles"
-        crowd = make_crowd(figures, region[:2], view, self._atlas, "crisp" if on_grid else "hard")
+        batch = self._batch(rect, Detail.of(view, shadows)) if rect.width else EMPTY_BATCH
+        edges: EdgeStyle = "crisp" if self._objects.art.config.look.style == "tiles" else "hard"
+        visible = visible_sprites(poses, rect[:2], view, self._atlas, edges)
         quads = batch.quads.copy()
-        if any(nudge):
-            quads[:, CORNER] += np.array(nudge, np.float32)
-        _ride_ripples(quads, batch, region, self._water)
-        if crowd is None:
+        if any(snap):
+            quads[:, CORNER] += np.array(snap, np.float32)
+        _ride_ripples(quads, batch, rect, self._water)
+        if visible is None:
             return quads
-        _thin_canopies(quads, batch, crowd)
-        places = np.searchsorted(batch.depths, crowd.depths, "right")
-        rows = batch.first_standing + np.concatenate([np.zeros(len(crowd.marks), np.intp), places])
-        return np.insert(quads, rows, np.concatenate([crowd.marks, crowd.quads]), 0)
+        _thin_canopies(quads, batch, visible)
+        places = np.searchsorted(batch.depths, visible.depths, "right")
+        rows = batch.first_standing + np.pad(places, (len(visible.decals), 0))  # decals go first
+        return np.insert(quads, rows, np.concatenate([visible.decals, visible.quads]), 0)
 
-    def _batch(self, region: Rect, detail: Detail) -> Batch:
-        patches = self._patches.under(region)
-        key = region, detail, patches  # patches compare by identity, and an edit makes a new one
-        art = self._patches.pictures
-        return self._batches.fetch(
-            key, lambda: make_batch(patches, region, detail, art, self._atlas)
-        )
+    def _batch(self, rect: Rect, detail: Detail) -> Batch:
+        squares = self._objects.under(rect)
+        key = rect, detail, squares  # squares compare by identity, and an edit makes a new one
+        art = self._objects.art
+        return self._batches.fetch(key, lambda: make_batch(squares, rect, detail, art, self._atlas))
 
 
 def _snapped(tiles: Rect) -> Rect:
@@ -160,22 +158,22 @@ def _ride_ripples(quads: Floats, batch: Batch, tiles: Rect, water: Water) -> Non
     quads[rows, DOWN.start] -= (push + bob) * stands  # its roots stay where they are
 
 
-def _thin_canopies(quads: Floats, batch: Batch, crowd: Crowd) -> None:
-    """Let each figure show through whatever tall thing stands in front of it."""
+def _thin_canopies(quads: Floats, batch: Batch, visible: VisibleSprites) -> None:
+    """Let each sprite show through whatever tall thing stands in front of it."""
     if not len(batch.canopies):
         return
     x, y, half_widths, half_heights = batch.canopy_bodies.T
     depths = batch.depths[batch.canopies - batch.first_standing]
-    # Both lists are in order of depth, so a figure is paired only with one short run of canopies.
-    starts = np.searchsorted(depths, crowd.depths)
-    counts = np.searchsorted(depths, crowd.depths + 2 * half_heights.max()) - starts
-    figure = np.repeat(np.arange(len(counts)), counts)
-    canopy = np.arange(len(figure)) + np.repeat(starts - (np.cumsum(counts) - counts), counts)
+    # Both lists are in order of depth, so a sprite is paired only with one short run of canopies.
+    starts = np.searchsorted(depths, visible.depths)
+    counts = np.searchsorted(depths, visible.depths + 2 * half_heights.max()) - starts
+    sprite = np.repeat(np.arange(len(counts)), counts)
+    canopy = np.arange(len(sprite)) + np.repeat(starts - (np.cumsum(counts) - counts), counts)
     distance = np.hypot(
-        (crowd.centers[figure, 0] - x[canopy]) / half_widths[canopy],
-        (crowd.centers[figure, 1] - y[canopy]) / half_heights[canopy],
+        (visible.centers[sprite, 0] - x[canopy]) / half_widths[canopy],
+        (visible.centers[sprite, 1] - y[canopy]) / half_heights[canopy],
     )
-    behind = ((depths[canopy] - crowd.depths[figure]) / _CLEAR_OF_TRUNK).clip(0, 1)
+    behind = ((depths[canopy] - visible.depths[sprite]) / _CLEAR_OF_TRUNK).clip(0, 1)
     hiding = np.zeros(len(depths), np.float32)
     np.maximum.at(hiding, canopy, ((_CANOPY_RIM - distance) / _CANOPY_EDGE).clip(0, 1) * behind)
     quads[batch.canopies, TINT] *= 1 - (1 - _THINNEST_CANOPY) * hiding[:, None]

@@ -27,8 +27,8 @@ vec3 art_or(vec3 plain, int id, vec2 place, vec2 within) {
 #if HAS_ART
     ivec2 pictures = pictures_of(id);
     if (pictures.y == 0) return plain;
-    vec4 luck = chance(floor(place - within + 0.5));
-    int variant = int(luck.x * 65280.0 + luck.y * 255.0 + 0.5) % pictures.y;
+    vec4 rand = hash4(floor(place - within + 0.5));
+    int variant = int(rand.x * 65280.0 + rand.y * 255.0 + 0.5) % pictures.y;
     vec4 art = picture_at(pictures.x + variant, within);
     return mix(plain, art.rgb, art.a);
 #else
@@ -39,14 +39,14 @@ vec3 art_or(vec3 plain, int id, vec2 place, vec2 within) {
 #if HAS_TRANSITIONS
 // A transition picture lies between the centers of four tiles: its corners. They are counted from
 // the top left in reading order, as the bits of the picture's number are.
-ivec4 corner_tags(Around near) {
+ivec4 corner_tags(Nearby near) {
     int lower_left = (near.within.x < 0.5 ? 0 : 1) + (near.within.y < 0.5 ? 0 : 3);
     ivec4 at = lower_left + ivec4(3, 4, 0, 1);
     return ivec4(near.tags[at.x], near.tags[at.y], near.tags[at.z], near.tags[at.w]);
 }
 
 // What shows through a transition picture: the nearest corner that has no such pictures itself.
-int tag_beneath(Around near) {
+int tag_beneath(Nearby near) {
     ivec4 tags = corner_tags(near);
     vec2 within = fract(near.within + 0.5);
     int beneath = near.tags[OWN];
@@ -62,7 +62,7 @@ int tag_beneath(Around near) {
 }
 
 // Whether the other side of the shore from this tile is mostly drawn from transition sets.
-bool faces_transitions(Around near) {
+bool faces_transitions(Nearby near) {
     float lead = 0.0;
     for (int i = 0; i < 9; i++) {
         if (((near.tags[i] ^ near.tags[OWN]) & WATER) == 0) continue;
@@ -73,7 +73,7 @@ bool faces_transitions(Around near) {
 
 // Lay the transition pictures over a color, later biomes over earlier ones, each running on under
 // those above it. Returns how much of the point is then covered by land.
-float lay_transitions(Around near, float light, bool overview, inout vec3 color) {
+float lay_transitions(Nearby near, float light, bool overview, inout vec3 color) {
     ivec4 tags = overview ? ivec4(near.tags[OWN]) : corner_tags(near);
     ivec4 ranks = ((tags & ID) + 1) * ((tags & TRANSITION) / TRANSITION); // 0: has no pictures
     float land = 0.0;

@@ -1,6 +1,6 @@
 // Fragment shader: paints a page. Alpha gets the distance from the shore, for water.glsl.
 
-#include "brush.glsl"
+#include "painting.glsl"
 #include "shore.glsl"
 #include "tiles.glsl"
 #include "patterns.glsl"
@@ -23,35 +23,35 @@ const vec3 EARTH = vec3(0.5, 0.37, 0.25);
 
 // Where a point lies with respect to the water's edge.
 struct Shore {
-    float level;     // the shoreline rule's, which is positive in water
+    float value;     // the shoreline rule's, which is positive in water
     float offshore;  // the same, but rising for a few tiles out
     float southward; // 1 where the water lies to the south, so that the bank faces the viewer
     float to_wall;   // tiles, up to 1
 };
 
-Shore shore_at(Around near) {
+Shore shore_at(Nearby near) {
     int tag = near.tags[OWN];
     float far_out = 2.4 * max(near.blended.y, 0.0) * max(near.blended.y, 0.0);
 #if SMOOTH
-    float level = near.blended.x, southward = saturated(-dFdy(level) / u_texel);
+    float value = near.blended.x, southward = saturated(-dFdy(value) / u_texel);
     float to_wall = distance_to(flagged(near, WALL), near.within);
-    float offshore = level + far_out * smoothstep(0.2, 0.9, level);
+    float offshore = value + far_out * smoothstep(0.2, 0.9, value);
     // Water is painted up to a rounded wall, though in the wall's own tile it does not move.
     if ((tag & (WALL | RAISED)) == WALL) offshore = min(offshore, -u_texel);
     if (u_overview == 1) return Shore(-1.0, (tag & WATER) != 0 ? 2.0 : -1.0, 0.0, 1.0);
-    return Shore(level, offshore, southward, to_wall);
+    return Shore(value, offshore, southward, to_wall);
 #else
     mat3 water = flagged(near, WATER), land = mat3(vec3(1.0), vec3(1.0), vec3(1.0)) - water;
-    float level = distance_to(land, near.within) - distance_to(water, near.within);
-    level = (tag & WATER) != 0 ? max(level, 1e-3) : min(level, -1e-3);
-    return Shore(level, level + far_out * smoothstep(0.5, 1.0, level), 0.0, 1.0);
+    float value = distance_to(land, near.within) - distance_to(water, near.within);
+    value = (tag & WATER) != 0 ? max(value, 1e-3) : min(value, -1e-3);
+    return Shore(value, value + far_out * smoothstep(0.5, 1.0, value), 0.0, 1.0);
 #endif
 }
 
 // The border on land: ragged, except at the tiles' centers, and with the upper biome first.
-Border ragged(Border border, Around near, Spot spot) {
+Border ragged(Border border, Nearby near, Spot spot) {
     float free = smoothstep(0.08, 0.45, distance(near.within, vec2(0.5)));
-    float wobble = (0.55 * spot.medium.w + 0.3 * spot.fine.w) * free * legible(0.4);
+    float wobble = (0.55 * spot.medium.w + 0.3 * spot.fine.w) * free * fade_in(0.4);
     wobble *= smoothstep(0.1, 0.5, border.contest);
     int rank = biome(border.first).kind - biome(border.second).kind;
     if (border.first != border.second) {
@@ -67,7 +67,7 @@ Border ragged(Border border, Around near, Spot spot) {
 }
 
 // The biomes that meet at a point whose tile shows `tag`.
-Border biomes_at(Around near, Spot spot, int tag, bool wet) {
+Border biomes_at(Nearby near, Spot spot, int tag, bool wet) {
     Border whole = Border(tag & ID, tag & ID, 1.0, 0.0);
 #if MIXED
     if (!SHAPED || tag != near.tags[OWN]) return whole;
@@ -81,9 +81,9 @@ Border biomes_at(Around near, Spot spot, int tag, bool wet) {
 }
 
 // The tone of the built-in pattern.
-float grain_at(int kind, Around near, Spot spot, bool wet) {
+float grain_at(int kind, Nearby near, Spot spot, bool wet) {
 #if SMOOTH
-    // From afar no objects are drawn, so a forest's floor stands in for its crowns.
+    // From afar no objects are drawn, so a forest's ground stands in for its crowns.
     if (kind == LEAVES && u_texel >= 0.5) return u_detail * canopy(spot);
     if (u_overview == 1) return 0.0;
     bool drifts = kind == SNOW || kind == SAND; // they lie on the flat
@@ -92,12 +92,12 @@ float grain_at(int kind, Around near, Spot spot, bool wet) {
     return u_detail * (pattern(kind, spot) + relief) / smoothing;
 #else
     if (u_overview == 1) return 0.0;
-    return u_detail * 0.14 * (chance(floor(spot.place - near.within + 0.5)).z - 0.5);
+    return u_detail * 0.14 * (hash4(floor(spot.place - near.within + 0.5)).z - 0.5);
 #endif
 }
 
 // The bed seen through the water, which is clearest along the shore.
-vec3 water_color(Border border, Around near, Shore shore, vec4 tint, float grain) {
+vec3 water_color(Border border, Nearby near, Shore shore, vec4 tint, float grain) {
     Biome upper = biome(border.first), lower = biome(border.second);
 #if SMOOTH
     // Where wading ends, the bed drops away in a clear step.
@@ -110,7 +110,7 @@ vec3 water_color(Border border, Around near, Shore shore, vec4 tint, float grain
     float at_shore = 0.25 * tint.a + 0.75 * pow(tint.a, 16.0); // only what is quite opaque stays so
     float murk = mix(at_shore, sqrt(tint.a), smoothstep(-0.8, 3.0, shore.offshore));
 
-    float under_bank = shore.southward * (1.0 - smoothstep(0.1, 0.6, shore.level));
+    float under_bank = shore.southward * (1.0 - smoothstep(0.1, 0.6, shore.value));
     float relief = -dot(near.slope, TOWARD_SUN) * inversesqrt(1.0 + dot(near.slope, near.slope));
     float tone = 0.35 * u_relief * relief * (1.3 - tint.a) - 0.4 * under_bank;
     return toned(mix(seen, color, murk), tone);
@@ -121,19 +121,19 @@ vec3 water_color(Border border, Around near, Shore shore, vec4 tint, float grain
 
 // Damp ground along the water; where that is overgrown, a low bank of earth too.
 vec3 by_the_water(vec3 color, int kind, Shore shore, Spot spot) {
-    float damp = edge(shore.level + 0.55 + 0.3 * spot.medium.z + 0.25 * spot.broad.w);
-    float soaked = smoothstep(-0.35, 0.0, shore.level);
+    float damp = edge(shore.value + 0.55 + 0.3 * spot.medium.z + 0.25 * spot.broad.w);
+    float soaked = smoothstep(-0.35, 0.0, shore.value);
     color = toned(color, (kind == SAND ? -0.3 : -0.1) * damp - 0.25 * soaked);
     float height = 0.1 + 0.14 * shore.southward + 0.09 * spot.fine.x;
-    float bank = edge(shore.level + height) * legible(0.15);
+    float bank = edge(shore.value + height) * fade_in(0.15);
     vec3 earth = mix(color, EARTH, 0.75) * (1.12 - 0.25 * shore.southward);
     return mix(color, earth, kind == GRASS || kind == LEAVES ? bank : 0.0);
 }
 
 // A thin line of foam along the shore.
 vec3 with_waterline(vec3 color, vec3 foam, vec3 tint, Shore shore) {
-    vec3 line = mix(tint, foam, 0.4 + 0.45 * legible(0.08));
-    float inside = edge(shore.level + 0.3 * u_texel) * edge(0.04 + 0.5 * u_texel - shore.level);
+    vec3 line = mix(tint, foam, 0.4 + 0.45 * fade_in(0.08));
+    float inside = edge(shore.value + 0.3 * u_texel) * edge(0.04 + 0.5 * u_texel - shore.value);
     return mix(color, line, inside);
 }
 
@@ -141,11 +141,11 @@ vec3 with_waterline(vec3 color, vec3 foam, vec3 tint, Shore shore) {
 float lip_tone(Border border) {
     float beneath = smoothstep(-0.24, -0.02, border.lead) * (1.0 - edge(border.lead));
     beneath *= saturated(3.0 * border.contest);
-    return -0.3 * beneath * legible(0.15) * min(u_detail, 1.0);
+    return -0.3 * beneath * fade_in(0.15) * min(u_detail, 1.0);
 }
 
 void main() {
-    Around near = around(v_place);
+    Nearby near = nearby(v_place);
     Spot spot = spot_at(u_origin + v_place);
     Shore shore = shore_at(near);
     vec2 uv = (v_place + u_corner) / vec2(textureSize(u_tint, 0));

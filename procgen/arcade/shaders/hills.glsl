@@ -1,4 +1,4 @@
-// Hill shading. Heights are in the unit of `Hills`: a typical slope rises 1 in a tile.
+// Hill shading. Heights are in the unit of HeightScale: a typical slope rises 1 in a tile.
 
 const float LEDGE_RISE = 6.0; // from one ledge to the next
 const float FAR_RELIEF = 1.6; // times the shading, where tiles are too small for ledges
@@ -8,7 +8,7 @@ const float FAR_RELIEF = 1.6; // times the shading, where tiles are too small fo
 // south. It ends by narrowing, for one that faded would look like a smudge.
 float ledges(float height, float steepness, vec2 downhill, float rocky, Spot spot) {
     float spacing = LEDGE_RISE / steepness; // tiles
-    vec4 facet = chance(vec2(floor(2.5 * spot.place.x + 1.6 * spot.medium.x), 0.0));
+    vec4 facet = hash4(vec2(floor(2.5 * spot.place.x + 1.6 * spot.medium.x), 0.0));
     float wander = 0.45 * spot.medium.y + 0.1 * spot.fine.y;
     float below = (1.0 - fract((height + wander * steepness) / LEDGE_RISE)) * spacing; // tiles
     float size = saturated(1.4 * steepness - 0.5);
@@ -20,18 +20,18 @@ float ledges(float height, float steepness, vec2 downhill, float rocky, Spot spo
     float down = below / (tall + 0.01); // 0 at the face's top, 1 at its foot
     float face = mix(size * (0.16 * down - 0.42), -0.9 - 0.6 * down, rocky);
     face += 0.25 * size * sunlit;
-    face += rocky * 0.9 * (facet.x - 0.5) * saturated(0.3 - downhill.y) * legible(0.25);
+    face += rocky * 0.9 * (facet.x - 0.5) * saturated(0.3 - downhill.y) * fade_in(0.25);
     float skirt = saturated(1.0 - (below - tall) / min(0.4 * spacing, 1.3));
     float lip = saturated(1.0 - (spacing - below) / min(0.5 * spacing, 1.2));
-    float rim = rocky * 0.5 * edge(0.08 - spacing + below) * legible(0.1);
+    float rim = rocky * 0.5 * edge(0.08 - spacing + below) * fade_in(0.1);
     float top = size * (0.35 + 0.3 * rocky);
     float tread = top * lip * lip + size * (rim - (0.2 + 0.3 * rocky) * skirt * skirt);
     float tone = mix(tread, face * saturated(tall / u_texel), edge(tall - below));
-    return mix(top, tone, edge(below - 0.7 * u_texel)) * legible(0.22 * min(spacing, 1.6));
+    return mix(top, tone, edge(below - 0.7 * u_texel)) * fade_in(0.22 * min(spacing, 1.6));
 }
 
 // The tone of the ground's slope, where its pattern is of this kind.
-float hillside(Around near, Spot spot, int kind) {
+float hillside(Nearby near, Spot spot, int kind) {
     vec2 slope = SMOOTH == 1 ? near.slope : near.own_slope;
     float steepness = length(slope) + 1e-4;
     float facing = -dot(slope, TOWARD_SUN) / steepness;
@@ -39,6 +39,6 @@ float hillside(Around near, Spot spot, int kind) {
     if (kind == SAND) tone = max(tone, 0.6 * tone); // a beach in full shade looks muddy
     if (SMOOTH == 0) return tone;
     float steps = ledges(near.blended.z, steepness, -slope / steepness, float(kind == ROCK), spot);
-    tone *= mix(FAR_RELIEF, 1.0, legible(0.6));
+    tone *= mix(FAR_RELIEF, 1.0, fade_in(0.6));
     return tone + (kind == PAVING || kind == SAND ? 0.0 : steps);
 }

@@ -8,15 +8,15 @@ float patches(float broad, float medium, float fine, float rarity) {
 // Something small, at a random place inside each cell of a grid.
 struct Mark {
     vec2 offset; // from it to the spot, in tiles
-    vec4 luck;
+    vec4 rand;
 };
 
 Mark scattered(vec2 place, float per_tile, float radius) {
     vec2 grid = place * per_tile;
     grid.x += 0.5 * mod(floor(grid.y), 2.0);
-    vec4 luck = chance(floor(grid));
-    vec2 middle = 0.5 + (luck.xy - 0.5) * (1.0 - 2.0 * radius * per_tile);
-    return Mark((fract(grid) - middle) / per_tile, luck);
+    vec4 rand = hash4(floor(grid));
+    vec2 middle = 0.5 + (rand.xy - 0.5) * (1.0 - 2.0 * radius * per_tile);
+    return Mark((fract(grid) - middle) / per_tile, rand);
 }
 
 // A leaf of grass that rises from the origin, bends by `lean`, and tapers to a point.
@@ -45,20 +45,20 @@ float grass(Spot spot) {
     float pale = patches(spot.broad.x, spot.medium.x, spot.fine.x, 0.14);
     float lush = patches(-spot.broad.x, spot.medium.y, spot.fine.y, 0.2);
     Mark mark = scattered(spot.place, 1.25, 0.18);
-    float tone = mark.luck.w < 0.7 ? -0.7 : 1.1;
-    float grows = step(mark.luck.z, 0.3) * legible(0.09);
-    return 0.22 * pale - 0.14 * lush + tone * grows * tuft(mark.offset, 0.75 + 0.35 * mark.luck.x);
+    float tone = mark.rand.w < 0.7 ? -0.7 : 1.1;
+    float grows = step(mark.rand.z, 0.3) * fade_in(0.09);
+    return 0.22 * pale - 0.14 * lush + tone * grows * tuft(mark.offset, 0.75 + 0.35 * mark.rand.x);
 }
 
 float leaves(Spot spot) {
     float dapple = patches(spot.broad.x, spot.medium.x * 1.8, spot.fine.x * 1.5, 0.17);
     float moss = patches(-spot.broad.x, spot.medium.y * 1.4, spot.fine.y * 1.5, 0.13);
     Mark mark = scattered(spot.place, 1.75, 0.13);
-    vec2 along = normalize(mark.luck.wy - 0.499);
+    vec2 along = normalize(mark.rand.wy - 0.499);
     vec2 offset = vec2(dot(mark.offset, along), dot(mark.offset, vec2(-along.y, along.x)));
     float leaf = edge(0.045 - 4.0 * offset.x * offset.x - abs(offset.y));
-    float lies = step(mark.luck.z, 0.32) * legible(0.09);
-    return 0.32 * dapple - 0.18 * moss + leaf * lies * (mark.luck.z < 0.17 ? 1.1 : -0.6);
+    float lies = step(mark.rand.z, 0.32) * fade_in(0.09);
+    return 0.32 * dapple - 0.18 * moss + leaf * lies * (mark.rand.z < 0.17 ? 1.1 : -0.6);
 }
 
 // Long sharp crests, with a sunny side and a steeper one in shade.
@@ -74,20 +74,20 @@ float sand(Spot spot) {
     float phase = dot(spot.place, vec2(0.5, 1.75)) + 2.4 * spot.broad.y + 0.55 * spot.medium.x;
     float across = (fract(phase) - 0.5) / 1.8;
     float width = 0.16 * (spot.broad.x * 0.7 + spot.medium.y * 0.6);
-    float fades = smoothstep(0.0, 0.025, width) * legible(0.12);
+    float fades = smoothstep(0.0, 0.025, width) * fade_in(0.12);
     float ridge = 0.26 * edge(width - abs(across - width));
     ridge -= 0.2 * edge(width * 0.7 - abs(across + width * 0.7));
     Mark mark = scattered(spot.place, 2.0, 0.06);
-    float grain = edge(0.018 + 0.018 * mark.luck.w - length(mark.offset)) * step(mark.luck.z, 0.2);
-    return 0.18 * spot.broad.z + ridge * fades - 0.45 * grain * legible(0.06);
+    float grain = edge(0.018 + 0.018 * mark.rand.w - length(mark.offset)) * step(mark.rand.z, 0.2);
+    return 0.18 * spot.broad.z + ridge * fades - 0.45 * grain * fade_in(0.06);
 }
 
 float dirt(Spot spot) {
     float dry = patches(spot.broad.x, spot.medium.x * 1.5, spot.fine.x * 1.5, 0.12);
     float damp = patches(-spot.broad.x, spot.medium.y * 1.5, spot.fine.y, 0.2);
     Mark mark = scattered(spot.place, 1.5, 0.16);
-    float lies = step(mark.luck.z, 0.24) * legible(0.1);
-    return 0.36 * dry - 0.28 * damp + lies * pebble(mark.offset, 0.04 + 0.05 * mark.luck.w);
+    float lies = step(mark.rand.z, 0.24) * fade_in(0.1);
+    return 0.36 * dry - 0.28 * damp + lies * pebble(mark.offset, 0.04 + 0.05 * mark.rand.w);
 }
 
 // Slabs, each tilted its own way, with cracks along some of their joints.
@@ -98,23 +98,23 @@ float rock(Spot spot) {
     float tilt = 0.0;
     for (int i = 0; i < 4; i++) {
         vec2 cell = corner + vec2(float(i & 1), float(i >> 1));
-        vec4 luck = chance(cell);
-        vec2 offset = grid - cell - 0.2 - 0.6 * luck.xy;
+        vec4 rand = hash4(cell);
+        vec2 offset = grid - cell - 0.2 - 0.6 * rand.xy;
         vec3 slab = vec3(offset, dot(offset, offset));
         bool wins = slab.z < nearest.z;
         next = wins ? nearest : slab.z < next.z ? slab : next;
         nearest = wins ? slab : nearest;
-        tilt = wins ? luck.z - 0.5 : tilt;
+        tilt = wins ? rand.z - 0.5 : tilt;
     }
     vec2 outward = nearest.xy - next.xy;
     float joint = 0.8 * (next.z - nearest.z) / length(outward);
-    float open = smoothstep(-0.12, 0.2, spot.broad.y + 0.6 * spot.medium.z) * legible(0.1);
+    float open = smoothstep(-0.12, 0.2, spot.broad.y + 0.6 * spot.medium.z) * fade_in(0.1);
     float crack = edge(0.028 * open - joint);
     float bevel = edge(0.1 * open - joint) * dot(normalize(outward), TOWARD_SUN);
     Mark mark = scattered(spot.place, 1.25, 0.18);
-    float stone = step(mark.luck.z, 0.1) * pebble(mark.offset, 0.05 + 0.05 * mark.luck.w);
+    float stone = step(mark.rand.z, 0.1) * pebble(mark.offset, 0.05 + 0.05 * mark.rand.w);
     float face = 0.5 * tilt * smoothstep(0.0, 1.5 * u_texel, joint);
-    return face + open * mix(0.6 * bevel, -1.0, crack) + stone * legible(0.1);
+    return face + open * mix(0.6 * bevel, -1.0, crack) + stone * fade_in(0.1);
 }
 
 float snow(Spot spot) {
@@ -122,24 +122,24 @@ float snow(Spot spot) {
     float lee = fract(phase);
     float drift = edge((1.0 - lee) * 1.6 - u_texel) * lee * lee * lee;
     Mark mark = scattered(spot.place, 2.0, 0.06);
-    float sparkle = edge(0.04 - abs(mark.offset.x) - abs(mark.offset.y)) * step(mark.luck.z, 0.1);
+    float sparkle = edge(0.04 - abs(mark.offset.x) - abs(mark.offset.y)) * step(mark.rand.z, 0.1);
     drift *= smoothstep(-0.1, 0.3, spot.broad.x);
-    return -0.36 * drift + 0.9 * sparkle * legible(0.06) - 0.05;
+    return -0.36 * drift + 0.9 * sparkle * fade_in(0.06) - 0.05;
 }
 
 // Courses of dressed stone, `per_tile` of them each way.
 float masonry(Spot spot, vec2 per_tile) {
     vec2 grid = spot.place * per_tile;
     grid.x += 0.5 * mod(floor(grid.y), 2.0);
-    vec4 luck = chance(floor(grid));
+    vec4 rand = hash4(floor(grid));
     vec2 offset = (fract(grid) - 0.5) / per_tile;
-    float rounding = 0.04 + 0.05 * luck.y;
+    float rounding = 0.04 + 0.05 * rand.y;
     vec2 past = abs(offset) - 0.5 / per_tile + rounding;
     float inside = rounding - length(max(past, 0.0)) - min(max(past.x, past.y), 0.0);
     inside += 0.018 * spot.fine.z - 0.017; // the joint
     vec2 outward = normalize(max(past, 1e-4)) * sign(offset);
-    float stone = 0.55 * (luck.x - 0.5) + 0.4 * edge(0.035 - inside) * dot(outward, TOWARD_SUN);
-    return mix(stone, -0.9, (1.0 - edge(inside)) * legible(0.09)) * legible(0.4);
+    float stone = 0.55 * (rand.x - 0.5) + 0.4 * edge(0.035 - inside) * dot(outward, TOWARD_SUN);
+    return mix(stone, -0.9, (1.0 - edge(inside)) * fade_in(0.09)) * fade_in(0.4);
 }
 
 // The crowns of a forest, a sample or two across.

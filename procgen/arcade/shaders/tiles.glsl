@@ -1,4 +1,4 @@
-// Reading the tile data and the palette. See Sheet in sheet.py, and palette.py.
+// Reading the tile data and the palette. See TileShaderData in tile_data.py, and palette.py.
 
 uniform usampler2D u_ground;
 uniform sampler2D u_tint;
@@ -23,21 +23,21 @@ Biome biome(int id) {
 }
 
 // The 3x3 tiles around a point.
-struct Around {
+struct Nearby {
     ivec2 tile;  // the middle one, in the data
     vec2 within; // the point's place in it, 0..1
     int tags[9];
     uint borders[9];
     float weights[9]; // of the quadratic B-spline
-    vec3 blended;     // the shore's level, the open water and the height, by those weights
+    vec3 blended;     // the shore's value, the open water and the height, by those weights
     vec2 slope;       // of the blended height
     vec2 own_slope;   // the same across the middle tile
 };
 
 ivec2 neighbor(int index) { return ivec2(index % 3 - 1, index / 3 - 1); }
 
-Around around(vec2 place) {
-    Around near;
+Nearby nearby(vec2 place) {
+    Nearby near;
     place = clamp(place, -0.999, u_samples + 0.999); // an overview's gutter is wider than its data
     near.tile = ivec2(floor(place) + u_corner);
     near.within = fract(place);
@@ -48,7 +48,7 @@ Around around(vec2 place) {
     near.slope = near.own_slope = vec2(0.0);
     for (int i = 0; i < 9; i++) {
         uvec4 words = texelFetch(u_ground, near.tile + neighbor(i), 0);
-        vec2 halves = vec2(ivec2(int(words.y << 16), int(words.y)) >> 16) / LEVEL_UNIT;
+        vec2 halves = vec2(ivec2(int(words.y << 16), int(words.y)) >> 16) / SHORE_UNIT;
         vec3 data = vec3(halves, uintBitsToFloat(words.x));
         near.borders[i] = words.z;
         near.tags[i] = int(words.w);
@@ -65,7 +65,7 @@ Around around(vec2 place) {
 }
 
 // 1 for each of the 3x3 tiles that has this flag, by rows.
-mat3 flagged(Around near, int flag) {
+mat3 flagged(Nearby near, int flag) {
     mat3 mask;
     for (int i = 0; i < 9; i++) mask[i / 3][i % 3] = (near.tags[i] & flag) != 0 ? 1.0 : 0.0;
     return mask;
@@ -92,7 +92,7 @@ struct Border {
 int winner(Border border) { return border.lead > 0.0 ? border.first : border.second; }
 
 // The border among land biomes, or among water ones. Three biomes at most are weighed.
-Border border_at(Around near, bool water) {
+Border border_at(Nearby near, bool water) {
     vec2 claims[9]; // a biome, and a tile's weight for it
     for (int i = 0; i < 9; i++) {
         int both = int(near.borders[i] >> (water ? 16 : 0));

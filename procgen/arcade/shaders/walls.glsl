@@ -18,7 +18,7 @@ float depth_in(mat3 mask, vec2 within, float rounding) {
 }
 
 // The tag of the nearest raised tile, or 0.
-int nearest_wall(Around near) {
+int nearest_wall(Nearby near) {
     int tag = 0;
     float most = 0.0;
     for (int i = 0; i < 9; i++) {
@@ -38,7 +38,7 @@ struct Wall {
 };
 
 // The raised tiles around the one south of the middle.
-mat3 lowered(Around near, mat3 mask) {
+mat3 lowered(Nearby near, mat3 mask) {
     vec3 row;
     for (int i = 0; i < 3; i++) {
         uint tag = texelFetch(u_ground, max(near.tile + ivec2(i - 1, -2), 0), 0).w;
@@ -49,7 +49,7 @@ mat3 lowered(Around near, mat3 mask) {
 
 // Masonry is low, with square corners. Anything else is a cliff, rounded and rough, whose face is
 // paler than its top: a dark mass with dark edges would read as a pit.
-Wall shaped_wall(Biome stone, Around near, mat3 mask, Spot spot) {
+Wall shaped_wall(Biome stone, Nearby near, mat3 mask, Spot spot) {
     bool built = stone.kind == PAVING;
     float rounding = built ? 0.1 : 0.8, height = built ? MASONRY_HEIGHT : CLIFF_HEIGHT;
     vec2 rough = built ? vec2(0.0) : 0.26 * spot.medium.zw + 0.08 * spot.fine.zw;
@@ -63,16 +63,16 @@ Wall shaped_wall(Biome stone, Around near, mat3 mask, Spot spot) {
     float on_top = min(depth - (built ? 0.0 : 0.07), raised);
     float face = 1.0 - edge(on_top);
 
-    float rim = edge((built ? 0.045 : 0.07) - on_top) * legible(0.15);
+    float rim = edge((built ? 0.045 : 0.07) - on_top) * fade_in(0.15);
     float brink = 1.0 - smoothstep(0.0, 0.42, on_top);
     float low = 1.0 - smoothstep(-0.05, 0.5, depth);
-    float facet = chance(vec2(floor(3.0 * spot.place.x + 1.5 * spot.medium.x), 1.0)).x - 0.5;
+    float facet = hash4(vec2(floor(3.0 * spot.place.x + 1.5 * spot.medium.x), 1.0)).x - 0.5;
     float top_tone = built ? 0.6 + 1.1 * rim : 1.2 * brink + 2.0 * rim;
     float face_tone = built
         ? -0.55 - 1.2 * (1.0 - covered(mask, place - vec2(0.0, 0.1), 0.45))
         : 1.9 - 2.1 * low - 1.3 * saturated(1.0 + 8.0 * raised);
-    face_tone += (built ? masonry(spot, vec2(2.0, 5.0)) : 1.7 * facet) * legible(0.12);
-    float outline = (1.0 - edge(depth - 0.035)) * legible(0.08);
+    face_tone += (built ? masonry(spot, vec2(2.0, 5.0)) : 1.7 * facet) * fade_in(0.12);
+    float outline = (1.0 - edge(depth - 0.035)) * fade_in(0.08);
 
     float thrown = smoothstep(0.25, 0.7, covered(mask, place + vec2(-0.24, 0.26), 0.34));
     float ambient = covered(mask, near.within, built ? 0.36 : 1.0);
@@ -92,7 +92,7 @@ vec3 wall_color(Wall wall, float tone) {
     return toned(wall.stone.color, tone) + 0.075 * max(tone, 0.0) * (1.0 - wall.stone.color);
 }
 
-Wall wall_at(Around near, Spot spot, bool overview, bool wet) {
+Wall wall_at(Nearby near, Spot spot, bool overview, bool wet) {
     mat3 mask = flagged(near, RAISED);
     int tag = nearest_wall(near);
     Biome stone = biome(tag & ID);

@@ -24,7 +24,7 @@ flat in vec4 v_foam;
 out vec4 out_color;
 
 const vec2 TOWARD_SUN = vec2(-0.6, 0.8);
-const float LEVEL = 128.0 / 255.0;
+const float ZERO = 128.0 / 255.0;
 const float LAP_SECONDS = 4.0;  // from one wavelet at the bank to the next
 const float FLOW_SECONDS = 1.5; // for which the current carries a pattern before it is renewed
 const float FAR_OUT = 9.0;      // tiles from the shore
@@ -46,7 +46,7 @@ vec4 ripple_here() {
 #if RIPPLED
     vec2 uv = (v_place - u_ripple_place.xy) * u_ripple_place.zw;
     uv = clamp(uv, u_ripple_bounds.xy, u_ripple_bounds.zw);
-    return (textureLod(u_ripples, uv, 0.0) - LEVEL) * 2.0;
+    return (textureLod(u_ripples, uv, 0.0) - ZERO) * 2.0;
 #else
     return vec4(0.0);
 #endif
@@ -88,7 +88,7 @@ float lapping(float shore, float lag, float unevenness, float height, float calm
 // The flow in tiles a second.
 vec2 current_here() {
 #if HAS_CURRENT
-    return (textureLod(u_current, v_surface, 0.0).xy - LEVEL) * (2.0 * FASTEST_FLOW);
+    return (textureLod(u_current, v_surface, 0.0).xy - ZERO) * (2.0 * FASTEST_FLOW);
 #else
     return vec2(0.0);
 #endif
@@ -130,7 +130,7 @@ float animate(inout vec3 color, vec4 foam, vec4 ripple, float shore, bool at_wal
     caustics *= caustics * ramp(0.1, 0.7, shore) * u_motion;
     color = mix(color * (1.0 + swell * 0.11), foam.rgb, caustics * foam.a);
 
-    // Strokes lie along the current. On calm water they lie level, and come and go as glints.
+    // Strokes lie along the current. On calm water they lie horizontal, and come and go as glints.
     vec2 along = running > 0.0 ? flow / (speed + 1e-6) : vec2(1.0, 0.0);
     float glint = ramp(-0.05, -0.3, wide.swell) * ramp(0.9, 1.0, calm) * ramp(0.8, 1.6, shore);
     float streak = running * min(1.5 * share, 1.0) * ramp(-0.2, 0.05, close.swell);

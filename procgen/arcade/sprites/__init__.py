@@ -1,6 +1,6 @@
 """The game's own sprites in the world: wading, afloat or thrown."""
 
-from procgen.arcade.sprites.actors import Throw
-from procgen.arcade.sprites.cast import Cast, check_sprite
+from procgen.arcade.sprites.registry import SpriteRegistry, check_sprite
+from procgen.arcade.sprites.roles import Throw
 
-__all__ = ["Cast", "Throw", "check_sprite"]
+__all__ = ["SpriteRegistry", "Throw", "check_sprite"]

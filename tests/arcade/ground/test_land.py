@@ -97,7 +97,7 @@ def test_a_wall_fills_its_tiles_and_has_a_face_and_a_shadow(studio, style):
 
 @both_styles
 def test_pages_meet_without_seams(studio, style):
-    """Moved by one tile, a scene is cut into pages and sheets at other places."""
+    """Moved by one tile, a scene is cut into pages and tile data at other places."""
     frames = []
     for x, y in (27, 26), (-3, 61):
         scene = studio(

@@ -13,7 +13,7 @@ from pyglet import gl
 from procgen import World
 from procgen.arcade.ground import streaming
 from procgen.arcade.ground.baker import Baker
-from procgen.arcade.ground.sheets import MOST_SHEETS, Sheets
+from procgen.arcade.ground.tile_data_cache import MOST_DATA_SQUARES, TileDataCache
 from procgen.units import WORLD_LIMIT
 from tests.arcade.ground.studio import BACKDROP, WILD, Studio, config, differs, has_holes, laid
 
@@ -41,7 +41,7 @@ def test_zooming_and_turning_with_no_time_to_stream_leaves_no_holes(studio):
         assert not has_holes(scene.aim(step * 1.3, 4, 90 * 0.75**step, step * 7, SMALL).frame())
 
 
-def test_stand_ins_show_the_same_ground_until_they_are_replaced(studio):
+def test_fallbacks_show_the_same_ground_until_they_are_replaced(studio):
     scene, box = studio(World(WILD), "low"), (0, 0, 640, 360)
     for before, after in (16, 40), (16, 7):
         scene.aim(500 * after, 0, before, box=box).frame()
@@ -75,13 +75,13 @@ def test_turning_the_camera_turns_the_picture(studio):
 def test_a_flight_is_streamed_ahead_and_at_an_even_pace(studio, calls):
     scene = studio(World(WILD)).aim(0, 0, 32)
     scene.settled()
-    bakes, sheet_steps, per_frame = calls(Baker, "bake"), calls(Sheets, "advance"), []
+    bakes, data_steps, per_frame = calls(Baker, "bake"), calls(TileDataCache, "advance"), []
     for step in range(1, 70):
         start = len(bakes)
         scene.ground.update([scene.view], 1 / 60, budget=0.002 if step % 8 else 60)
-        before = len(bakes), len(sheet_steps)
+        before = len(bakes), len(data_steps)
         scene.aim(step, 0, 32).draw()
-        assert len(sheet_steps) == before[1]
+        assert len(data_steps) == before[1]
         assert (
             not [place for place, *_ in bakes[before[0] :] if place.tiles.overlap(scene.view.tiles)]
             or step < 9
@@ -95,7 +95,7 @@ def test_a_moving_cameras_pages_take_no_time_from_the_ground_ahead(studio, calls
     scene = studio(World(WILD)).aim(0, 0, 32)
     scene.settled()
     monkeypatch.setattr(streaming, "time", SimpleNamespace(perf_counter=lambda: next(ticks)))
-    bakes, steps, turns = calls(Baker, "bake"), calls(Sheets, "advance"), []
+    bakes, steps, turns = calls(Baker, "bake"), calls(TileDataCache, "advance"), []
     for x in range(2, 80, 2):
         del bakes[:], steps[:]
         scene.ground.update([scene.view], 1 / 60, budget=0.002)
@@ -109,7 +109,7 @@ def test_a_far_view_is_refined_in_short_steps_even_while_edits_go_on(studio, cal
     world = World(WILD | {"biomes": [*WILD["biomes"], river], "rivers": {"biome": "river"}})
     scene = studio(world).aim(0, 0, 0.7, box=(0, 0, 640, 240))
     rough = scene.frame()
-    steps = calls(Sheets, "advance")
+    steps = calls(TileDataCache, "advance")
     for frame in range(3000):
         world.set_biome(10**6, 0, "sea" if frame % 2 else "crag")
         scene.ground.update([scene.view], 1 / 60, budget=0.002)
@@ -122,7 +122,7 @@ def test_a_far_view_is_refined_in_short_steps_even_while_edits_go_on(studio, cal
 
 
 def test_no_budget_means_no_work_in_update(studio, calls):
-    scene, bakes, steps = studio(World(WILD)), calls(Baker, "bake"), calls(Sheets, "advance")
+    scene, bakes, steps = studio(World(WILD)), calls(Baker, "bake"), calls(TileDataCache, "advance")
     scene.ground.update([scene.view], 1 / 60, budget=0)
     assert bakes == steps == []
 
@@ -203,7 +203,7 @@ def test_a_gpu_with_small_textures_gets_a_coarser_picture_with_no_holes(
         assert not has_holes(scene.aim(step * 9, 0, 22 - 3 * step, 20, (0, 0, 640, 360)).settled())
 
 
-def test_travel_holds_gl_objects_and_sheets_level(studio, window):
+def test_travel_holds_gl_objects_and_tile_data_steady(studio, window):
     scene, counts = studio(laid("~~~ ~~~", config("tiles"))), []
     for jump in range(60):
         scene.water.splash(1.5, 1)
@@ -212,7 +212,7 @@ def test_travel_holds_gl_objects_and_sheets_level(studio, window):
         if jump in (5, 59):
             counts.append((live_objects(window.ctx), scene.ground._pages.atlas.capacity))
     assert counts[0] == counts[1]
-    assert len(list(scene.ground._pages.sheets)) == MOST_SHEETS
+    assert len(list(scene.ground._pages.tile_data)) == MOST_DATA_SQUARES
 
 
 def test_dropping_the_ground_frees_every_gl_object(window):

@@ -6,8 +6,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from procgen import World
 from procgen.arcade.ground import pages, painter
-from procgen.arcade.ground.kinds import WHOLE_PAGE, Kind, Split
-from procgen.arcade.ground.sheet import Sheet
+from procgen.arcade.ground.page_boxes import WHOLE_PAGE, PageBoxes, ShaderKind
+from procgen.arcade.ground.tile_data import TileShaderData
 from procgen.world.shoreline import cell_depths, is_wet
 from tests.arcade.ground.studio import WILD, config, differs, laid
 
@@ -126,11 +126,11 @@ def test_the_cheaper_shaders_draw_just_what_the_full_ones_would(
 
     draws = calls(painter.Painter, "draw")
     shared_out = frame()
-    assert bool(draws[0][1].calm[Kind.RIVER]) == (near == "river")
+    assert bool(draws[0][1].calm[ShaderKind.RIVER]) == (near == "river")
     monkeypatch.setattr(
-        pages, "split", lambda place, data: Split((*[()] * Kind.ANY, (WHOLE_PAGE,)))
+        pages, "split", lambda place, data: PageBoxes((*[()] * ShaderKind.ANY, (WHOLE_PAGE,)))
     )
-    monkeypatch.setattr(Sheet, "is_uniform", False)
+    monkeypatch.setattr(TileShaderData, "is_uniform", False)
     difference = abs(frame() - shared_out).max(axis=2)
     assert difference.mean() < 0.2
     assert (difference > 8).sum() < 20
@@ -209,5 +209,5 @@ def test_an_unknown_quality_is_refused_and_changes_nothing(studio):
     before = scene.frame()
     with pytest.raises(ValueError, match=r"'high', 'medium' or 'low', got 'ultra'"):
         scene.ground.set_quality("ultra")
-    assert scene.ground.quality == "medium"
+    assert scene.ground._painter.quality == "medium"
     assert not differs(before, scene.frame()).any()

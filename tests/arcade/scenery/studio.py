@@ -4,7 +4,7 @@ import arcade
 import numpy as np
 
 from procgen import World
-from procgen.arcade.scenery import Figure, Scenery
+from procgen.arcade.scenery import Scenery, SpritePose
 from procgen.arcade.view import View
 from procgen.water import Water
 
@@ -35,10 +35,10 @@ class Studio:
         camera.use()
         return View.current(self.window.ctx, TILE, origin)
 
-    def frame(self, *figures, backdrop=BACKDROP, **camera):
-        """Pixels as ``[y, x, channel]``, with row 0 at the bottom."""
+    def frame(self, *poses, backdrop=BACKDROP, **camera):
+        """Pixels as ``[y, x, component]``, with row 0 at the bottom."""
         self.window.clear(color=backdrop)
-        self.scenery.draw(self.view(**camera), figures)
+        self.scenery.draw(self.view(**camera), poses)
         return screen()
 
 
@@ -63,6 +63,6 @@ def bounds(mask):
 
 
 def block(x, y, color=(255, 0, 0), size=16, **looks):
-    """A square figure, which casts no shadow unless asked to."""
+    """A square sprite, which casts no shadow unless asked to."""
     sprite = arcade.SpriteSolidColor(size, size, color=color)
-    return Figure(sprite, x, y, TILE, **{"shadow": False, **looks})
+    return SpritePose(sprite, x, y, TILE, **{"shadow": False, **looks})

@@ -63,7 +63,7 @@ def test_objects_of_one_kind_all_differ_unless_the_style_is_tiles(studio):
     assert len(looks("tiles")) <= 3
 
 
-def test_a_nearer_object_covers_a_farther_one_across_a_patch_border(studio):
+def test_a_nearer_object_covers_a_farther_one_across_a_square_border(studio):
     pair = {"name": "far", "color": "blue"}, {"name": "near", "color": "red"}
     set_ = studio(*({"sprite": "boulder", "size": 3, "solid": True, **rule} for rule in pair))
     set_.world.place_object("far", 0, 0)
@@ -90,9 +90,9 @@ def test_a_tall_object_shows_while_its_own_tile_is_off_the_screen(studio):
 def test_moving_the_camera_moves_the_whole_picture_by_exactly_that_much(studio, origin):
     set_ = studio(FOREST, {"name": "flower", "spacing": 2})
     set_.scenery.update([], 1.3, 0)
-    figure = block(origin[0] + 3.25, origin[1] + 1.5, shadow=True)
-    before = set_.frame(figure, origin=origin)
-    after = set_.frame(figure, origin=origin, x=229 / TILE, y=101 / TILE)
+    pose = block(origin[0] + 3.25, origin[1] + 1.5, shadow=True)
+    before = set_.frame(pose, origin=origin)
+    after = set_.frame(pose, origin=origin, x=229 / TILE, y=101 / TILE)
     assert painted(before).mean() > 0.1
     assert np.abs(before[101:, 229:] - after[:-101, :-229]).max() <= 3
 

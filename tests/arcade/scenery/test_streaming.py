@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from procgen.arcade.scenery import patches
+from procgen.arcade.scenery import object_cache
 from tests.arcade.scenery.studio import FOREST, block, painted
 
 SPARSE = {"name": "pine", "spacing": 8}
@@ -26,7 +26,7 @@ def test_a_wide_view_fills_in_over_frames_after_a_teleport(studio, monkeypatch, 
     whole = studio(SPARSE).frame(x=5000, zoom=3.5)
     set_.frame()
     ticks = iter(range(10**9))
-    monkeypatch.setattr(patches.time, "perf_counter", lambda: next(ticks) / 2000)
+    monkeypatch.setattr(object_cache.time, "perf_counter", lambda: next(ticks) / 2000)
     assert np.abs(set_.frame(x=5000, zoom=3.5) - whole).max() > 30
     view = set_.view(x=5000, zoom=3.5)
     for _ in range(100):
@@ -54,7 +54,7 @@ def test_update_does_nothing_with_no_budget_or_when_all_is_read(studio, monkeypa
     assert len(reads) == 4
 
 
-def test_an_edit_makes_only_its_own_patch_be_read_again(studio, monkeypatch):
+def test_an_edit_makes_only_its_own_square_be_read_again(studio, monkeypatch):
     set_ = studio(SPARSE)
     set_.frame()
     reads = reads_of(set_, monkeypatch)
@@ -76,11 +76,11 @@ def test_only_the_pictures_in_sight_are_painted_for_the_first_frame(studio):
     set_.world.place_object("rock", 0, 0)
     set_.world.place_object("palm", 50, 50)
     set_.frame()
-    assert [kind for kind, _ in set_.scenery._patches.pictures._made] == [2]
+    assert [kind for kind, _ in set_.scenery._objects.art._made] == [2]
 
 
 def test_travel_and_zoom_grow_no_cache_and_make_no_gl_object(studio, window, monkeypatch):
-    monkeypatch.setattr(patches, "_SPARE_PATCHES", 8)
+    monkeypatch.setattr(object_cache, "_SPARE_SQUARES", 8)
     set_ = studio(SPARSE)
     set_.frame()
     made = window.ctx.stats.texture[0], window.ctx.stats.buffer[0]
@@ -88,7 +88,7 @@ def test_travel_and_zoom_grow_no_cache_and_make_no_gl_object(studio, window, mon
         view = set_.view(x=step * 64 + 32, y=32, zoom=24 + 3 * step)
         set_.scenery.update([view], 1 / 60, 60)
         set_.scenery.draw(view, [block(step * 64 + 32, 32, size=10 + step)])
-    assert len(set_.scenery._patches) <= 8 + 9
+    assert len(set_.scenery._objects) <= 8 + 9
     assert len(set_.scenery._batches) <= 8
     assert (window.ctx.stats.texture[0], window.ctx.stats.buffer[0]) == made
 

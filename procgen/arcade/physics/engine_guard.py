@@ -5,9 +5,9 @@ free, however far away that is: one wiggles a stuck sprite by doubling distances
 down a pixel at a time after it hits a ceiling. In solid rock or open sea, neither need ever end.
 
 Walls cannot simply hide from a stuck sprite: `AStarBarrierList` sticks a sprite in each wall on
-purpose, and must be told the truth. Arcade does not say who is asking, so the leash looks at the
+purpose, and must be told the truth. Arcade does not say who is asking, so the guard looks at the
 call stack, and steps in for the engines alone. It goes by the stack's shape, and by no private
-name. An asker that it does not know is told the truth, as by any `SpriteList`. So is every asker
+name. A caller that it does not know is told the truth, as by any `SpriteList`. So is every caller
 under a version of arcade whose engines it has not been tested with. No other file reads the stack.
 """
 
@@ -22,7 +22,7 @@ from weakref import WeakKeyDictionary
 import arcade
 from arcade import BasicSprite, PhysicsEngineSimple, check_for_collision_with_lists
 
-from procgen.arcade.physics.obstacles import Obstacles, overlaps, way_out
+from procgen.arcade.physics.blocked_tiles import BlockedTiles
 from procgen.arcade.pixels import Box
 from procgen.checks import finite
 from procgen.units import Point, Tile
@@ -42,18 +42,18 @@ class _Move:
 
     frame: FrameType
     start: Point
-    floor: float  # the y at which the sprite was last known to be free
+    free_y: float  # the y at which the sprite was last known to be free
     buried: bool  # it is deep in the walls, so none counts, and it can walk out
     wedged: frozenset[Tile]  # it is too big for its gap, so these stop only its middle
     has_risen: bool = False  # the engine has added change_y, and may now back it down
-    caught: bool = False
+    was_put_back: bool = False
 
 
-class Leash:
+class PhysicsEngineGuard:
     """Watches the engines' questions to one set of walls."""
 
-    def __init__(self, obstacles: Obstacles) -> None:
-        self._obstacles = obstacles
+    def __init__(self, blocked_tiles: BlockedTiles) -> None:
+        self._blocked_tiles = blocked_tiles
         self._move: _Move | None = None
         self._pushes: WeakKeyDictionary[BasicSprite, Point] = WeakKeyDictionary()
 
@@ -61,26 +61,26 @@ class Leash:
         """The blocked tiles to report. If an engine is asking, this may move the sprite."""
         calls = _engine_calls()
         if not calls:
-            return self._obstacles.under(Box.of(sprite))
+            return self._blocked_tiles.under(Box.of(sprite))
         *helpers, frame = calls
         if self._move is None or self._move.frame is not frame:
             self._move = self._begin(sprite, frame)
         move = self._move
-        if not helpers and sprite.center_y > move.floor:
+        if not helpers and sprite.center_y > move.free_y:
             move.has_risen = True
         if helpers and not move.has_risen:
-            move.floor = sprite.center_y
+            move.free_y = sprite.center_y
             if math.dist(sprite.position, move.start) > abs(sprite.width) + abs(sprite.height):
                 return []  # it has turned into a wall, and the engine undoes so long a wiggle
-        elif getattr(sprite, "change_y", 0) > 0 and sprite.center_y < move.floor - _ROUNDING:
+        elif getattr(sprite, "change_y", 0) > 0 and sprite.center_y < move.free_y - _ROUNDING:
             # Backing down has overshot into the wall behind, and would go on through it.
-            move.buried |= move.caught
-            move.caught = True
-            sprite.center_y = move.floor
+            move.buried |= move.was_put_back
+            move.was_put_back = True
+            sprite.center_y = move.free_y
         if move.buried:
             return []
-        tiles = self._obstacles.under(box := Box.of(sprite))
-        if move.wedged and not self._obstacles.covers(box.center):
+        tiles = self._blocked_tiles.under(box := Box.of(sprite))
+        if move.wedged and not self._blocked_tiles.covers(box.center):
             return [tile for tile in tiles if tile not in move.wedged]
         return tiles
 
@@ -96,11 +96,11 @@ class Leash:
     def _begin(self, sprite: BasicSprite, frame: FrameType) -> _Move:
         """Free a sprite that starts in a wall, if a short move will do it."""
         velocity = _checked_velocity(sprite)
-        touched = frozenset(overlaps(self._obstacles, sprite))
-        if touched and (way := way_out(self._obstacles, sprite)):
+        touched = frozenset(self._blocked_tiles.overlaps(sprite))
+        if touched and (way := self._blocked_tiles.way_out(sprite)):
             sprite.position = sprite.center_x + way[0], sprite.center_y + way[1]
             touched = frozenset()
-        buried = bool(touched) and self._obstacles.covers(Box.of(sprite).center)
+        buried = bool(touched) and self._blocked_tiles.covers(Box.of(sprite).center)
         engine = frame.f_back and frame.f_back.f_locals.get("self")
         if not getattr(engine, "gravity_constant", 0):  # or its own weight would count as a push
             self._pushes[sprite] = velocity

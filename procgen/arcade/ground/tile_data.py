@@ -16,7 +16,7 @@ from procgen.world.borders import BORDER_APRON, border_distances
 from procgen.world.shoreline import APRON, shore_levels
 
 MARGIN = 2  # samples around a page that its picture depends on
-LEVEL_UNIT = 8192  # in a signed half word
+SHORE_UNIT = 8192  # in a signed half word
 DISTANCE_UNIT = 128  # in a byte
 FASTEST_FLOW = 4.0  # tiles a second that a byte can hold
 STILL = 128  # the byte for no flow
@@ -30,11 +30,11 @@ _TINT_BLUR = 2  # passes
 Tags = NDArray[np.uint16]
 
 
-class Sheet(NamedTuple):
-    """Four channels for each sample of a square, and of ``MARGIN`` more on every side.
+class TileShaderData(NamedTuple):
+    """Four components for each sample of a square, and of ``MARGIN`` more on every side.
 
     Attributes:
-        ground: Four words: the height as a float; the shore's level and the water tiles blurred
+        ground: Four words: the height as a float; the shore's value and the water tiles blurred
             widely, as signed halves; the nearest land's biome and border distance, and the same
             for water, as bytes; and the tile's tag. One fetch is much cheaper than two.
         tint: The water's color, and how fully it hides the bed.
@@ -48,8 +48,8 @@ class Sheet(NamedTuple):
     current: Bytes
 
     @property
-    def levels(self) -> NDArray[np.int16]:
-        """The shore's level at each tile, in ``LEVEL_UNIT``."""
+    def shore(self) -> NDArray[np.int16]:
+        """The shoreline rule's value at each tile, positive in water, in ``SHORE_UNIT``."""
         return self.ground.view(np.int16)[..., 2]
 
     @property
@@ -58,11 +58,11 @@ class Sheet(NamedTuple):
         tags = self.ground[..., 3]
         return bool((tags == tags[0, 0]).all() and tags[0, 0] <= ID | WATER)
 
-    def part(self, page: Square) -> Sheet:
-        """The samples that one of the pages on this sheet depends on."""
-        size, (x, y) = page.samples, page.corner_in_sheet
+    def part(self, page: Square) -> TileShaderData:
+        """The samples that one of the pages on this square depends on."""
+        size, (x, y) = page.samples, page.corner_in_data
         inside = slice(y, y + size + 2 * MARGIN), slice(x, x + size + 2 * MARGIN)
-        return Sheet._make(np.ascontiguousarray(layer[inside]) for layer in self)
+        return TileShaderData._make(np.ascontiguousarray(layer[inside]) for layer in self)
 
 
 def apron(place: Square) -> int:
@@ -70,10 +70,10 @@ def apron(place: Square) -> int:
     return MARGIN + (1 if place.is_overview else max(_SPREAD + BORDER_APRON, APRON))
 
 
-def shape_sheet(
+def make_tile_data(
     place: Square, palette: Palette, smooth: bool, biomes: BiomeIds, heights: Floats, flow: Floats
-) -> Steps[Sheet]:
-    """The sheet of a square, from arrays that cover it and its `apron`."""
+) -> Steps[TileShaderData]:
+    """The data of a square, from arrays that cover it and its `apron`."""
     size, shaped = place.samples + 2 * MARGIN, smooth and not place.is_overview
     tags = palette.tags.take(biomes)
     water = tags & WATER != 0
@@ -83,24 +83,24 @@ def shape_sheet(
     ground = np.zeros((size, size, 4), np.uint32)
     ground.view(np.float32)[..., 0] = _middle(heights, size)
     for half, values in enumerate(_shore(tags, water, size, place, smooth), 2):
-        ground.view(np.int16)[..., half] = _middle(values, size) * np.float32(LEVEL_UNIT)
+        ground.view(np.int16)[..., half] = _middle(values, size) * np.float32(SHORE_UNIT)
     # Land and water each get their own borders, which run on under the other.
     for half, members in enumerate((blends, plain_water) if shaped else (), 4):
         ground.view(np.uint16)[..., half] = yield from _borders(biomes, members, size)
     ground[..., 3] = _middle(tags, size)
     yield
-    return Sheet(ground, *_surface(palette, biomes, water, flow, size, shaped))
+    return TileShaderData(ground, *_surface(palette, biomes, water, flow, size, shaped))
 
 
 def _shore(tags: Tags, water: Bools, size: int, place: Square, smooth: bool) -> list[Floats]:
-    """The shore's levels, and a wide blur that tells how far out the open water is."""
-    level = far = water * np.float32(2) - np.float32(1)
+    """The shoreline rule's values, and a wide blur that tells how far out the open water is."""
+    shore = far = water * np.float32(2) - np.float32(1)
     if not place.is_overview and water.any() and not water.all():
         far = kernels.load("blur").blurred(far[None], _OPEN_WATER_BLUR)[0]
         if smooth:
             masks = water, tags & WALL != 0
-            level = shore_levels(*(_middle(mask, size + 2 * APRON) for mask in masks))
-    return [level, far]
+            shore = shore_levels(*(_middle(mask, size + 2 * APRON) for mask in masks))
+    return [shore, far]
 
 
 def _borders(biomes: BiomeIds, members: Bools, size: int) -> Steps[NDArray[np.uint16]]:
@@ -153,9 +153,9 @@ def _spread(biomes: BiomeIds, members: Bools, tiles: int) -> tuple[BiomeIds, Boo
     return grown
 
 
-def _filled(size: int, channels: np.ndarray) -> Bytes:
+def _filled(size: int, components: np.ndarray) -> Bytes:
     """A square of the same four bytes, written as words, which is many times quicker."""
-    return np.full((size, size, 1), channels.astype(np.uint8).view(np.uint32)[0]).view(np.uint8)
+    return np.full((size, size, 1), components.astype(np.uint8).view(np.uint32)[0]).view(np.uint8)
 
 
 def _middle(array: np.ndarray, size: int) -> np.ndarray:

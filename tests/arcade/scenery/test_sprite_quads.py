@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from procgen.arcade.scenery import Figure, art_texture, atlas
+from procgen.arcade.scenery import SpritePose, art_texture, image_atlas
 from tests.arcade.scenery.studio import BACKDROP, TILE, at, block, bounds, painted, screen
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)
@@ -41,9 +41,9 @@ SPRITES = {
 
 
 @pytest.mark.parametrize("name", SPRITES)
-def test_a_figure_looks_as_it_does_when_arcade_draws_it(studio, window, name):
+def test_a_sprite_looks_as_it_does_when_arcade_draws_it(studio, window, name):
     sprite = changed(SPRITES[name](), position=(40, -24))
-    ours = studio().frame(Figure(sprite, 40 / TILE, -24 / TILE, TILE, shadow=False))
+    ours = studio().frame(SpritePose(sprite, 40 / TILE, -24 / TILE, TILE, shadow=False))
     window.clear(color=BACKDROP)
     sprites = arcade.SpriteList()
     sprites.append(sprite)
@@ -58,7 +58,7 @@ def test_a_figure_looks_as_it_does_when_arcade_draws_it(studio, window, name):
 
 
 @pytest.mark.parametrize(
-    "figure",
+    "pose",
     [
         block(0, 0)._replace(sprite=changed(block(0, 0).sprite, visible=False), shadow=True),
         block(0, 0)._replace(sprite=changed(block(0, 0).sprite, alpha=0), shadow=True),
@@ -69,19 +69,19 @@ def test_a_figure_looks_as_it_does_when_arcade_draws_it(studio, window, name):
         block(0, 0, tilt=math.nan),
     ],
 )
-def test_a_figure_that_is_hidden_or_not_finite_leaves_no_trace_and_spoils_no_other(studio, figure):
+def test_a_sprite_that_is_hidden_or_not_finite_leaves_no_trace_and_harms_no_other(studio, pose):
     set_ = studio()
-    assert np.array_equal(set_.frame(figure, block(3, 0)), set_.frame(block(3, 0)))
+    assert np.array_equal(set_.frame(pose, block(3, 0)), set_.frame(block(3, 0)))
 
 
-def test_figures_are_sorted_by_their_feet_and_level_ones_keep_their_order(studio):
+def test_sprites_are_sorted_by_their_feet_and_equal_ones_keep_their_order(studio):
     set_ = studio()
     giant, dwarf = block(0, 0.5, RED, size=64), block(0, 0, BLUE)
     assert at(set_.frame(giant, dwarf), 0, 0) == RED
     assert at(set_.frame(block(0, 0, RED), block(0, 0, BLUE)), 0, 0) == BLUE
 
 
-def test_a_figure_goes_behind_a_rock_to_its_south_and_before_one_to_its_north(studio):
+def test_a_sprite_goes_behind_a_rock_to_its_south_and_before_one_to_its_north(studio):
     set_ = studio({"name": "boulder", "solid": True})
     set_.world.place_object("boulder", 0, 0)
     assert at(set_.frame(block(0.5, 0.95)), 0.5, 0.85) == at(set_.frame(), 0.5, 0.85) != BACKDROP
@@ -89,16 +89,16 @@ def test_a_figure_goes_behind_a_rock_to_its_south_and_before_one_to_its_north(st
 
 
 @pytest.mark.parametrize("name", ["flower", "lily_pad", "grass"])
-def test_a_flat_thing_never_covers_a_figure(studio, name):
+def test_a_flat_thing_never_covers_a_sprite(studio, name):
     set_ = studio({"name": name, "size": 4})
     set_.world.place_object(name, 0, 0)
-    figure = block(0.5, 1.4, size=32)
-    where = painted(studio().frame(figure))
+    pose = block(0.5, 1.4, size=32)
+    where = painted(studio().frame(pose))
     assert painted(set_.frame())[where].any()
-    assert (set_.frame(figure)[where] == RED).all()
+    assert (set_.frame(pose)[where] == RED).all()
 
 
-def test_a_figure_shows_through_the_canopy_that_hides_it_and_no_other_thins(studio):
+def test_a_sprite_shows_through_the_canopy_that_hides_it_and_no_other_thins(studio):
     set_ = studio({"name": "oak", "solid": True})
     set_.world.place_object("oak", 0, 0)
     set_.world.place_object("oak", 4, 0)
@@ -108,13 +108,13 @@ def test_a_figure_shows_through_the_canopy_that_hides_it_and_no_other_thins(stud
     assert at(set_.frame(block(0.5, 0)), 0.5, 1.8) == at(alone, 0.5, 1.8)
 
 
-def test_a_figure_that_is_only_in_the_glow_of_a_shrine_does_not_thin_it(studio):
+def test_a_sprite_that_is_only_in_the_glow_of_a_shrine_does_not_thin_it(studio):
     set_ = studio({"name": "shrine_lit"})
     set_.world.place_object("shrine_lit", 0, 0)
     assert at(set_.frame(block(1.6, 1.6)), 0.5, 2.3) == at(set_.frame(), 0.5, 2.3) != BACKDROP
 
 
-def test_a_lifted_figure_rises_and_leaves_its_shadow_on_the_ground(studio):
+def test_a_lifted_sprite_rises_and_leaves_its_shadow_on_the_ground(studio):
     frame = studio().frame(block(0, 0, lift=2, shadow=True))
     assert bounds((frame == RED).all(axis=2)) == (-8, 56, 8, 72)
     assert max(at(frame, 0, -0.2)) < BACKDROP[0] - 5
@@ -123,8 +123,8 @@ def test_a_lifted_figure_rises_and_leaves_its_shadow_on_the_ground(studio):
 
 def test_tilt_adds_to_the_sprites_own_angle(studio):
     set_, texture = studio(), quartered()
-    tilted = Figure(arcade.Sprite(texture, angle=10), 0, 0, TILE, tilt=25, shadow=False)
-    turned = Figure(arcade.Sprite(texture, angle=35), 0, 0, TILE, shadow=False)
+    tilted = SpritePose(arcade.Sprite(texture, angle=10), 0, 0, TILE, tilt=25, shadow=False)
+    turned = SpritePose(arcade.Sprite(texture, angle=35), 0, 0, TILE, shadow=False)
     assert np.array_equal(set_.frame(tilted), set_.frame(turned))
 
 
@@ -135,23 +135,25 @@ def test_the_submerged_part_is_faint_and_a_ring_takes_the_place_of_the_shadow(st
     assert min(at(frame, 1.12, -0.5)) > BACKDROP[0] + 30
 
 
-def test_a_figure_is_drawn_at_a_zoom_where_objects_are_not(studio):
+def test_a_sprite_is_drawn_at_a_zoom_where_objects_are_not(studio):
     set_ = studio({"name": "oak", "spacing": 3})
     assert bounds(painted(set_.frame(block(0, 0, size=320), zoom=1))) == (-5, -5, 5, 5)
 
 
-def test_the_tiles_style_keeps_a_magnified_figures_pixels_square(studio):
-    figure = Figure(arcade.Sprite(quartered((2, 2)), 12), 0, 0, TILE, shadow=False)
-    crisp, smooth = (studio(style=style).frame(figure) for style in ("tiles", "smooth"))
+def test_the_tiles_style_keeps_a_magnified_sprites_pixels_square(studio):
+    pose = SpritePose(arcade.Sprite(quartered((2, 2)), 12), 0, 0, TILE, shadow=False)
+    crisp, smooth = (studio(style=style).frame(pose) for style in ("tiles", "smooth"))
     assert np.abs(crisp[180:192, 308:320] - RED).max() <= 1
     assert np.abs(smooth[180:192, 308:320] - RED).max() > 50
 
 
-def test_a_shrunken_figure_has_no_dark_fringe(studio):
+def test_a_shrunken_sprite_has_no_dark_fringe(studio):
     image = Image.new("RGBA", (200, 200))
     image.paste((255, 255, 255, 255), (31, 31, 170, 170))
-    figure = Figure(arcade.Sprite(arcade.Texture(image), 0.13, angle=20), 0, 0, TILE, shadow=False)
-    assert studio().frame(figure, backdrop=(255, 255, 255)).min() >= 254
+    pose = SpritePose(
+        arcade.Sprite(arcade.Texture(image), 0.13, angle=20), 0, 0, TILE, shadow=False
+    )
+    assert studio().frame(pose, backdrop=(255, 255, 255)).min() >= 254
 
 
 def test_a_fine_pattern_does_not_shimmer_when_it_is_shrunk_and_moved(studio):
@@ -159,13 +161,13 @@ def test_a_fine_pattern_does_not_shimmer_when_it_is_shrunk_and_moved(studio):
     sprite = arcade.Sprite(arcade.Texture(Image.fromarray(checks).convert("RGBA")), 0.3)
     set_ = studio()
     for shift in (0, 0.004, 0.011):
-        middle = set_.frame(Figure(sprite, shift, 0, TILE))[160:200, 300:340]
+        middle = set_.frame(SpritePose(sprite, shift, 0, TILE))[160:200, 300:340]
         assert np.abs(middle - 128).max() <= 1
 
 
 def test_more_textures_than_the_atlas_can_hold_are_all_drawn(studio, monkeypatch):
-    monkeypatch.setattr(atlas, "_FIRST_SIDE", 128)
-    monkeypatch.setattr(atlas, "_LAST_SIDE", 256)
+    monkeypatch.setattr(image_atlas, "_FIRST_SIDE", 128)
+    monkeypatch.setattr(image_atlas, "_LAST_SIDE", 256)
     set_ = studio({"name": "rock"})
     set_.world.place_object("rock", 0, -5)
     places = [(index % 10 * 2 - 9, index // 10 * 2 - 2) for index in range(40)]
@@ -173,7 +175,7 @@ def test_more_textures_than_the_atlas_can_hold_are_all_drawn(studio, monkeypatch
         colors = [(index * 6, 0, blue) for index in range(40)]
         textures = [arcade.Texture(Image.new("RGBA", (60, 60), color)) for color in colors]
         pairs = zip(textures, places, strict=True)
-        frame = set_.frame(*(Figure(arcade.Sprite(t), x, y, TILE) for t, (x, y) in pairs))
+        frame = set_.frame(*(SpritePose(arcade.Sprite(t), x, y, TILE) for t, (x, y) in pairs))
         assert [at(frame, x, y) for x, y in places] == colors
         assert painted(frame[:60]).sum() > 100
     assert set_.scenery._atlas.texture.width == 256
@@ -181,7 +183,7 @@ def test_more_textures_than_the_atlas_can_hold_are_all_drawn(studio, monkeypatch
 
 def test_built_in_art_makes_a_sprite_that_is_a_fraction_of_a_tile(studio):
     sprite = arcade.Sprite(art_texture("lantern", arcade.color.BLUE), scale=TILE / 96)
-    frame = studio().frame(Figure(sprite, 0, 0, TILE, shadow=False))
+    frame = studio().frame(SpritePose(sprite, 0, 0, TILE, shadow=False))
     left, _, right, _ = bounds(painted(frame))
     assert 12 < right - left < 24
     assert frame[painted(frame)].mean(axis=0).argmax() == 2

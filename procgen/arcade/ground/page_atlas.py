@@ -8,24 +8,24 @@ import struct
 from arcade import ArcadeContext
 
 from procgen.arcade.gpu import make_texture
-from procgen.arcade.ground.grid import CLOSE_LEVEL, GUTTER, Square
-from procgen.arcade.ground.kinds import NO_FOAM, Box, Foam
-from procgen.arcade.ground.sheet import MARGIN, Sheet
+from procgen.arcade.ground.grid import CLOSE_LOD, GUTTER, Square
+from procgen.arcade.ground.page_boxes import Foam, PageBox
+from procgen.arcade.ground.tile_data import MARGIN, TileShaderData
 
 WRAP = 1024  # a quad knows its page's place modulo this, which keeps it small and exact
 QUAD_COLUMNS = {"in_page": 2, "in_box": 4, "in_picture": 4, "in_surface": 4, "in_foam": 4}
 QUAD = struct.Struct(f"{sum(QUAD_COLUMNS.values())}f")
 
-_SURFACE_SLOT = (1 << CLOSE_LEVEL) + 2 * MARGIN  # texels, one to a tile
+_SURFACE_SLOT = (1 << CLOSE_LOD) + 2 * MARGIN  # texels, one to a tile
 
 
-class Atlas:
+class PageAtlas:
     """A square of slots, each with room for one page.
 
     Attributes:
         pages: The baked pictures. Alpha holds the distance from the shore.
-        foam: Each wet page's `Sheet.foam`.
-        current: Each wet page's `Sheet.current`.
+        foam: Each wet page's `TileShaderData.foam`.
+        current: Each wet page's `TileShaderData.current`.
     """
 
     def __init__(self, ctx: ArcadeContext, page_texels: int, slots: int) -> None:
@@ -53,7 +53,7 @@ class Atlas:
         if self.pages.filter != (mode, mode):
             self.pages.filter = mode, mode
 
-    def write_surface(self, slot: int, data: Sheet) -> None:
+    def write_surface(self, slot: int, data: TileShaderData) -> None:
         """Store what the water's shader reads for the page in a slot."""
         row, column = divmod(slot, self._columns)
         viewport = column * _SURFACE_SLOT, row * _SURFACE_SLOT, len(data.foam), len(data.foam)
@@ -61,12 +61,12 @@ class Atlas:
         self.current.write(data.current.tobytes(), viewport=viewport)
 
     def quad(
-        self, place: Square, box: Box, slot: int, level: int, source: Box, foam: Foam = NO_FOAM
+        self, place: Square, box: PageBox, slot: int, lod: int, source: PageBox, foam: Foam
     ) -> bytes:
-        """Cover ``box`` of a place with the ``source`` part of a slot's page, of that level."""
+        """Cover ``box`` of a place with the ``source`` part of a slot's page, of that LOD."""
         row, column = divmod(slot, self._columns)
         pairs = list(zip((column, row) * 2, source, strict=True))
         page = [(n + (GUTTER + f * self.page_texels) / self._slot) for n, f in pairs]
-        surface = [(n + (MARGIN + f * (1 << level)) / _SURFACE_SLOT) for n, f in pairs]
+        surface = [(n + (MARGIN + f * (1 << lod)) / _SURFACE_SLOT) for n, f in pairs]
         coordinates = [value / self._columns for value in page + surface]
         return QUAD.pack(place.column % WRAP, place.row % WRAP, *box, *coordinates, *foam)

@@ -1,4 +1,4 @@
-// What the baking shaders paint with: chance, noise, soft edges, and light.
+// What the baking shaders paint with: a hash, noise, soft edges, and light.
 
 uniform float u_texel; // in samples
 
@@ -26,11 +26,11 @@ vec3 toned(vec3 color, float tone) {
 float edge(float inside) { return saturated(inside / (1.3 * u_texel) + 0.5); }
 
 // Fades out what is `size` tiles across before it gets too small to draw.
-float legible(float size) { return smoothstep(0.7, 2.2, size / u_texel); }
+float fade_in(float size) { return smoothstep(0.7, 2.2, size / u_texel); }
 
 // Four numbers in 0..1 for a cell. They repeat every 256 cells, so a pattern whose cells to a tile
 // are a multiple of 1/8 repeats with the page's origin, and has no seam.
-vec4 chance(vec2 cell) {
+vec4 hash4(vec2 cell) {
     uvec2 wrapped = uvec2(ivec2(cell) & 255);
     uint bits = (wrapped.x + (wrapped.y << 8) + 77u) * 0x9E3779B1u;
     bits = (bits ^ (bits >> 15)) * 0x85EBCA6Bu;
@@ -44,8 +44,8 @@ vec4 noise(vec2 place, float fineness) {
     vec2 turned = vec2(2.0 * place.x + place.y, 2.0 * place.y - place.x) * fineness;
     vec2 cell = floor(turned), within = turned - cell;
     vec2 blend = within * within * (3.0 - 2.0 * within);
-    vec4 below = mix(chance(cell), chance(cell + vec2(1.0, 0.0)), blend.x);
-    vec4 above = mix(chance(cell + vec2(0.0, 1.0)), chance(cell + 1.0), blend.x);
+    vec4 below = mix(hash4(cell), hash4(cell + vec2(1.0, 0.0)), blend.x);
+    vec4 above = mix(hash4(cell + vec2(0.0, 1.0)), hash4(cell + 1.0), blend.x);
     return mix(below, above, blend.y) - 0.5;
 }
 

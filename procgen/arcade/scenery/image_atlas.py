@@ -15,11 +15,11 @@ from PIL import Image
 from procgen.arcade.gpu import make_texture
 from procgen.art.picture import body_box
 
-Box = tuple[float, float, float, float]  # left, top, right, bottom
+ImageBox = tuple[float, float, float, float]  # left, top, right, bottom
 
 # soft: fades out past its edge. hard: is cut off at its edge, as arcade's sprites are.
 # crisp: is hard too, and its pixels stay square when it is magnified.
-Finish = Literal["soft", "hard", "crisp"]
+EdgeStyle = Literal["soft", "hard", "crisp"]
 
 _FIRST_SIDE = 1024  # pixels
 _LAST_SIDE = 4096
@@ -30,7 +30,7 @@ _CROWDED_FRAMES = 240  # an atlas that fills again within this many frames is to
 
 
 class AtlasFullError(Exception):
-    """There is no room for a picture. Call `Atlas.make_room`, and ask for every slot again."""
+    """There is no room for a picture. Call `ImageAtlas.make_room`, and ask for every slot again."""
 
 
 class Slot(NamedTuple):
@@ -42,12 +42,12 @@ class Slot(NamedTuple):
         body: The bounds of the thing itself, in fractions of the image.
     """
 
-    uv: Box
-    box: Box
-    body: Box
+    uv: ImageBox
+    box: ImageBox
+    body: ImageBox
 
 
-class Atlas:
+class ImageAtlas:
     """Packs pictures onto shelves as they are asked for, and starts afresh when it is full."""
 
     def __init__(self, ctx: ArcadeContext) -> None:
@@ -61,14 +61,14 @@ class Atlas:
         self._cleared_on = -_CROWDED_FRAMES
 
     def slot(
-        self, key: Hashable, image: Image.Image, zoom: tuple[float, float], finish: Finish
+        self, key: Hashable, image: Image.Image, zoom: tuple[float, float], edges: EdgeStyle
     ) -> Slot:
         """The place of an image, known by ``key``, whose pixels each cover ``zoom`` on screen."""
-        across = self._scale(image.width, zoom[0], finish)
-        down = self._scale(image.height, zoom[1], finish)
-        key = key, across, down, finish
+        across = self._scale(image.width, zoom[0], edges)
+        down = self._scale(image.height, zoom[1], edges)
+        key = key, across, down, edges
         if (slot := self._slots.get(key)) is None:
-            slot = self._slots[key] = self._add(image, across, down, finish)
+            slot = self._slots[key] = self._add(image, across, down, edges)
         return slot
 
     def make_room(self, frame: int) -> None:
@@ -89,21 +89,21 @@ class Atlas:
         self._shelves.clear()
         self._unshelved = 0
 
-    def _scale(self, length: int, zoom: float, finish: Finish) -> float:
+    def _scale(self, length: int, zoom: float, edges: EdgeStyle) -> float:
         """Texels for each of the image's pixels: a whole number, or a power of a half."""
         most = self._picture_side / length
-        if finish == "crisp" and zoom > 1 and most >= 1:
+        if edges == "crisp" and zoom > 1 and most >= 1:
             return min(round(zoom), int(most), _MOST_MAGNIFICATION)
         wanted = max(min(zoom * _MOST_TEXELS_A_PIXEL, most, 1), 0.5 / length)
         return 2.0 ** math.floor(math.log2(wanted))
 
-    def _add(self, image: Image.Image, across: float, down: float, finish: Finish) -> Slot:
-        texels = _resampled(image, across, down, finish)
+    def _add(self, image: Image.Image, across: float, down: float, edges: EdgeStyle) -> Slot:
+        texels = _resampled(image, across, down, edges)
         height, width, _ = texels.shape
         x, y = self._place(width, height)
         self.texture.write(texels.tobytes(), viewport=(x, y, width, height))
         full_width, full_height = image.width * across, image.height * down
-        if finish == "soft":  # from the middle of the padding on one side to that on the other
+        if edges == "soft":  # from the middle of the padding on one side to that on the other
             left, top, right, bottom = -0.5, -0.5, width - 1.5, height - 1.5
         else:
             left, top, right, bottom = 0, 0, full_width, full_height
@@ -126,11 +126,11 @@ class Atlas:
         return x, y
 
 
-def _resampled(image: Image.Image, across: float, down: float, finish: Finish) -> np.ndarray:
+def _resampled(image: Image.Image, across: float, down: float, edges: EdgeStyle) -> np.ndarray:
     """An image's texels, premultiplied so that no filter leaves a fringe, and padded by one."""
     image = (image if image.mode == "RGBA" else image.convert("RGBA")).convert("RGBa")
     shrink_x, shrink_y = math.ceil(1 / across), math.ceil(1 / down)
-    if finish == "soft":  # the last texel is only partly covered, and should be that faint
+    if edges == "soft":  # the last texel is only partly covered, and should be that faint
         right, bottom = (
             image.width + -image.width % shrink_x,
             image.height + -image.height % shrink_y,
@@ -140,9 +140,9 @@ def _resampled(image: Image.Image, across: float, down: float, finish: Finish) -
     if across > 1 or down > 1:
         texels = texels.repeat(math.ceil(down), 0).repeat(math.ceil(across), 1)
     padding = (1, 1), (1, 1), (0, 0)
-    return np.pad(texels, padding) if finish == "soft" else np.pad(texels, padding, "edge")
+    return np.pad(texels, padding) if edges == "soft" else np.pad(texels, padding, "edge")
 
 
-def _divided(box: Box, width: float, height: float) -> Box:
+def _divided(box: ImageBox, width: float, height: float) -> ImageBox:
     left, top, right, bottom = box
     return left / width, top / height, right / width, bottom / height

@@ -1,4 +1,4 @@
-"""What ties one sprite to a body in the water, and says how to draw it."""
+"""The roles that an added sprite can have: each ties it to the water, and says how to draw it."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from arcade import BasicSprite
 
 from procgen.arcade.physics import Walls
 from procgen.arcade.pixels import Box, PixelGrid, place
-from procgen.arcade.scenery import Figure
+from procgen.arcade.scenery import SpritePose
 from procgen.units import Point
 from procgen.water import Floater, Mover, Thrown, Water
 from procgen.water.thrown import State
@@ -27,7 +27,7 @@ _SINK_DEPTH = 0.3  # tiles that a sinking sprite is seen to go down
 _SUBMERGING = 4  # a sinking sprite is wholly under after one part in this many of its way
 
 
-class Actor:
+class PlainSprite:
     """A sprite that is drawn among the trees, and touches neither ground nor water.
 
     Attributes:
@@ -47,21 +47,21 @@ class Actor:
         self.sprite = sprite
         self._grid = grid
 
-    def stir(self) -> None:
+    def before_water_step(self) -> None:
         """Before the water steps: tell it where the game has put the sprite."""
 
-    def follow(self, delta_time: float) -> None:
+    def after_water_step(self, delta_time: float) -> None:
         """After the water steps: do what it did to the body."""
 
-    def figure(self) -> Figure:
+    def pose(self) -> SpritePose:
         """How to draw the sprite now."""
-        return self._figure()
+        return self._pose()
 
-    def _figure(self, **looks: Any) -> Figure:
+    def _pose(self, **looks: Any) -> SpritePose:
         x, y = self._grid.to_tiles(self.sprite.position)
-        return Figure(self.sprite, x, y, self._grid.tile_size, shadow=self.shadow, **looks)
+        return SpritePose(self.sprite, x, y, self._grid.tile_size, shadow=self.shadow, **looks)
 
-    def _footing(self) -> Point:
+    def _feet(self) -> Point:
         """Where it meets the ground, in tiles."""
         return self._grid.to_tiles(Box.of(self.sprite).center)
 
@@ -71,7 +71,7 @@ class Actor:
         return min(max(radius, _RADII[0]), _RADII[1])
 
 
-class Wader(Actor):
+class WadingSprite(PlainSprite):
     """Walks on the bed, or swims: it stirs the water, and is partly hidden by it."""
 
     body: Mover
@@ -80,32 +80,32 @@ class Wader(Actor):
         super().__init__(sprite, grid)
         self.walls = walls
         self._water = water
-        self._sounded: object = None
-        self.body = water.add_mover(*self._footing(), radius=self._radius())
-        self.stir()
+        self._measured_at: object = None
+        self.body = water.add_mover(*self._feet(), radius=self._radius())
+        self.before_water_step()
         self._submerged = self._goal
 
-    def stir(self) -> None:
+    def before_water_step(self) -> None:
         state = self.sprite.position, self._grid.origin, self._water.world.revision
-        if state != self._sounded:
-            self._sounded = state
-            footing = self._footing()
-            self.body.move_to(*footing)
-            depth = self._water.depth_at(*footing)
+        if state != self._measured_at:
+            self._measured_at = state
+            feet = self._feet()
+            self.body.move_to(*feet)
+            depth = self._water.depth_at(*feet)
             self._goal = _ANKLE_DEEP + (_CHEST_DEEP - _ANKLE_DEEP) * depth if depth else 0.0
 
-    def follow(self, delta_time: float) -> None:
+    def after_water_step(self, delta_time: float) -> None:
         if gap := self._goal - self._submerged:
             most = _WADING_RATE * delta_time
             self._submerged = (
                 self._goal if abs(gap) <= most else self._submerged + most * gap / abs(gap)
             )
 
-    def figure(self) -> Figure:
-        return self._figure(submerged=self._submerged)
+    def pose(self) -> SpritePose:
+        return self._pose(submerged=self._submerged)
 
 
-class Vessel(Actor):
+class FloatingSprite(PlainSprite):
     """Rides on the water. It drifts with ripples and rivers unless it is ``steered``."""
 
     body: Floater
@@ -117,45 +117,45 @@ class Vessel(Actor):
         self.walls = walls
         self._steered = steered
         self._placed = sprite.position, grid.origin
-        self.body = water.add_floater(*self._footing(), radius=self._radius(), steered=steered)
-        self._moored = self.body.x, self.body.y
+        self.body = water.add_floater(*self._feet(), radius=self._radius(), steered=steered)
+        self._last_point = self.body.x, self.body.y
 
-    def stir(self) -> None:
+    def before_water_step(self) -> None:
         if self._placed != (placed := (self.sprite.position, self._grid.origin)):
             self._placed = placed
-            self.body.move_to(*self._footing())
-            self._moored = self.body.x, self.body.y
+            self.body.move_to(*self._feet())
+            self._last_point = self.body.x, self.body.y
 
-    def follow(self, delta_time: float) -> None:
-        if self._steered or (drifted := (self.body.x, self.body.y)) == self._moored:
+    def after_water_step(self, delta_time: float) -> None:
+        if self._steered or (drifted := (self.body.x, self.body.y)) == self._last_point:
             return
         (x, y), size = self.sprite.position, self._grid.tile_size
-        dx, dy = drifted[0] - self._moored[0], drifted[1] - self._moored[1]
+        dx, dy = drifted[0] - self._last_point[0], drifted[1] - self._last_point[1]
         place(self.sprite, (x + dx * size, y + dy * size))
-        self._placed, self._moored = (self.sprite.position, self._grid.origin), drifted
+        self._placed, self._last_point = (self.sprite.position, self._grid.origin), drifted
 
-    def figure(self) -> Figure:
+    def pose(self) -> SpritePose:
         if not self.body.afloat:
-            return super().figure()
+            return super().pose()
         lift, tilt = _bob_height(self.body.bob), self.body.tilt
-        return self._figure(lift=lift, tilt=tilt, submerged=_DRAFT)
+        return self._pose(lift=lift, tilt=tilt, submerged=_DRAFT)
 
 
-class Passenger(Actor):
+class RidingSprite(PlainSprite):
     """Stands on another sprite: it is drawn over it, and rises and leans with it."""
 
     def __init__(
-        self, sprite: BasicSprite, grid: PixelGrid, carrier: Callable[[], Actor | None]
+        self, sprite: BasicSprite, grid: PixelGrid, carrier: Callable[[], PlainSprite | None]
     ) -> None:
         super().__init__(sprite, grid)
         self._carrier = carrier
 
-    def figure(self) -> Figure:
-        own, carrier = self._figure(), self._carrier()
-        if carrier is None or isinstance(carrier, Passenger):
+    def pose(self) -> SpritePose:
+        own, carrier = self._pose(), self._carrier()
+        if carrier is None or isinstance(carrier, RidingSprite):
             return own
-        # Figures are sorted by their feet, so stand it south of the carrier and lift it back up.
-        under = carrier.figure()
+        # Sprites are sorted by their feet, so stand it south of the carrier and lift it back up.
+        under = carrier.pose()
         south = under.y - math.hypot(*carrier.sprite.size) / 2 / self._grid.tile_size
         y = min(own.y, south)
         return own._replace(y=y, lift=own.y - y + under.lift, tilt=under.tilt)
@@ -169,13 +169,13 @@ def _bob_height(bob: float) -> float:
 class Throw:
     """What became of a thrown sprite. `WorldLayer.throw` returns one."""
 
-    def __init__(self, missile: Missile) -> None:
-        self._missile = missile
+    def __init__(self, thrown: ThrownSprite) -> None:
+        self._thrown = thrown
 
     @property
     def sprite(self) -> BasicSprite:
         """What was thrown. Its position is that of its shadow."""
-        return self._missile.sprite
+        return self._thrown.sprite
 
     @property
     def state(self) -> State | Literal["removed"]:
@@ -183,16 +183,16 @@ class Throw:
 
         It is ``"removed"`` once the sprite has left the layer in any way but by sinking.
         """
-        state = self._missile.body.state
-        return "removed" if self._missile.done and state != "sunk" else state
+        state = self._thrown.body.state
+        return "removed" if self._thrown.done and state != "sunk" else state
 
     @property
     def skips(self) -> int:
         """How many times it has skipped so far."""
-        return self._missile.body.skips
+        return self._thrown.body.skips
 
 
-class Missile(Actor):
+class ThrownSprite(PlainSprite):
     """Follows a `Thrown`, and fades away once it has sunk or lingered."""
 
     body: Thrown
@@ -205,12 +205,12 @@ class Missile(Actor):
         self._time_left = float("inf") if linger is None else linger + _FADE_TIME
         self._put()
 
-    def stir(self) -> None:
+    def before_water_step(self) -> None:
         moved = self.sprite.position != self._placed and self._origin == self._grid.origin
         if moved and self.body.floater:
             self.body.floater.move_to(*self._grid.to_tiles(self.sprite.position))
 
-    def follow(self, delta_time: float) -> None:
+    def after_water_step(self, delta_time: float) -> None:
         state = self.body.state
         if state in ("landed", "floating"):
             self._time_left -= delta_time
@@ -218,20 +218,20 @@ class Missile(Actor):
         if self.body.floater or (self.body.x, self.body.y) != self._point:
             self._put()
 
-    def figure(self) -> Figure:
+    def pose(self) -> SpritePose:
         body, opacity = self.body, min(self._time_left / _FADE_TIME, 1.0)
         match body.state:
             case "floating" if body.floater:
                 lift, tilt = _bob_height(body.floater.bob), body.floater.tilt
-                return self._figure(lift=lift, tilt=tilt, submerged=_DRAFT, opacity=opacity)
+                return self._pose(lift=lift, tilt=tilt, submerged=_DRAFT, opacity=opacity)
             case "sinking" | "sunk":
-                return self._figure(
+                return self._pose(
                     lift=-_SINK_DEPTH * body.sink_progress,
                     submerged=min(body.sink_progress * _SUBMERGING, 1.0),
                     opacity=1 - body.sink_progress,
                 )
             case _:
-                return self._figure(lift=body.z, opacity=opacity)
+                return self._pose(lift=body.z, opacity=opacity)
 
     def _put(self) -> None:
         self._point = self.body.x, self.body.y

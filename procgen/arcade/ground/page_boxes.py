@@ -10,23 +10,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from procgen.arcade.ground.grid import CLOSE_LEVEL, Square
-from procgen.arcade.ground.sheet import FASTEST_FLOW, LEVEL_UNIT, MARGIN, STILL, Sheet
+from procgen.arcade.ground.grid import CLOSE_LOD, Square
+from procgen.arcade.ground.tile_data import FASTEST_FLOW, MARGIN, SHORE_UNIT, STILL, TileShaderData
 from procgen.units import Bools
 
-Box = tuple[float, float, float, float]  # left, bottom, right, top, as fractions of a page
-Foam = tuple[int, ...]  # four bytes, as in `Sheet.foam`
+PageBox = tuple[float, float, float, float]  # left, bottom, right, top, as fractions of a page
+Foam = tuple[int, ...]  # four bytes, as in `TileShaderData.foam`
 
-WHOLE_PAGE: Box = (0, 0, 1, 1)
+WHOLE_PAGE: PageBox = (0, 0, 1, 1)
 NO_FOAM: Foam = (0, 0, 0, 0)
 RUNNING = 0.5  # tiles a second from which water shows no trace of being calm
 
-_PATCHES = 4  # along a page's side: each is of one kind
-_DAMP = -0.1 * LEVEL_UNIT  # a level above this may be filtered together with a wet one
+_PARTS = 4  # along a page's side: each is of one kind
+_DAMP = -0.1 * SHORE_UNIT  # a shore value above this may be filtered together with a wet one
 _SAME_FOAM = 2  # of 255
 
 
-class Kind(IntEnum):
+class ShaderKind(IntEnum):
     """Which shader a box needs. Software OpenGL pays for every branch, so there are several."""
 
     STILL = 0  # land, or water too far away to be seen moving
@@ -36,25 +36,25 @@ class Kind(IntEnum):
     ANY = 4
 
 
-class Split(NamedTuple):
-    """A page's boxes of each `Kind`, and the foam of those that are river."""
+class PageBoxes(NamedTuple):
+    """A page's boxes of each `ShaderKind`, and the foam of those that are river."""
 
-    boxes: tuple[tuple[Box, ...], ...]
+    boxes: tuple[tuple[PageBox, ...], ...]
     foam: Foam = NO_FOAM
 
 
-_DRY = Split(((WHOLE_PAGE,), (), (), (), ()))
+_DRY = PageBoxes(((WHOLE_PAGE,), (), (), (), ()))
 
 
-def split(place: Square, data: Sheet) -> Split:
-    """Judge a page by its `Sheet.part`."""
+def split(place: Square, data: TileShaderData) -> PageBoxes:
+    """Judge a page by its `TileShaderData.part`."""
     water = data.current[..., 2] > 0
-    if place.level > CLOSE_LEVEL or not water.any():
+    if place.lod > CLOSE_LOD or not water.any():
         return _DRY
     flow_x, flow_y = (data.current[..., axis] - np.float32(STILL) for axis in (0, 1))
     speed = np.hypot(flow_x, flow_y) * (FASTEST_FLOW / 127)
-    kinds = np.where(_near(~water, MARGIN), Kind.SHORE, Kind.OPEN)
-    kinds[_near(speed[1:-1, 1:-1] > 0, 1)] = Kind.ANY
+    kinds = np.where(_near(~water, MARGIN), ShaderKind.SHORE, ShaderKind.OPEN)
+    kinds[_near(speed[1:-1, 1:-1] > 0, 1)] = ShaderKind.ANY
     foam = NO_FOAM
     if (running := speed > RUNNING).any():
         foam = tuple(data.foam[running][0].tolist())
@@ -62,35 +62,35 @@ def split(place: Square, data: Sheet) -> Split:
         # A wet pixel blends the flow and foam of its own tile with those of the tiles beside it.
         beside = _windows(len(water) - 2, 1, 2)
         is_read = beside @ water @ beside.T
-        kinds[~_near(is_read & ~running[1:-1, 1:-1], 1)] = Kind.RIVER
+        kinds[~_near(is_read & ~running[1:-1, 1:-1], 1)] = ShaderKind.RIVER
     kinds *= _may_be_wet(data)
-    return Split(_boxes(kinds.astype(np.uint8).tobytes()), foam)
+    return PageBoxes(_boxes(kinds.astype(np.uint8).tobytes()), foam)
 
 
 def _near(marked: Bools, reach: int) -> Bools:
-    """Which patches have a marked tile within ``reach``, which is also the array's margin."""
+    """Which parts have a marked tile within ``reach``, which is also the array's margin."""
     size = len(marked) - 2 * reach
-    within = _windows(size, _patch_side(size), 2 * reach)
+    within = _windows(size, _part_side(size), 2 * reach)
     near: Bools = within @ marked @ within.T
     return near
 
 
-def _patch_side(page_side: int) -> int:
-    return max(page_side // _PATCHES, 1)
+def _part_side(page_side: int) -> int:
+    return max(page_side // _PARTS, 1)
 
 
-def _may_be_wet(data: Sheet) -> Bools:
-    """Which patches the shore can reach into.
+def _may_be_wet(data: TileShaderData) -> Bools:
+    """Which parts the shore can reach into.
 
-    On a tile, the spline through the levels stays below its highest Bézier point. Those points are
-    the means of the levels at the tile's corners, at the middles of its sides, and at its center.
+    On a tile, the spline through the values stays below its highest Bézier point. Those points are
+    the means of the values at the tile's corners, at the middles of its sides, and at its center.
     """
-    points = data.levels[MARGIN - 1 : 1 - MARGIN, MARGIN - 1 : 1 - MARGIN].astype(np.int32)
+    points = data.shore[MARGIN - 1 : 1 - MARGIN, MARGIN - 1 : 1 - MARGIN].astype(np.int32)
     size = len(points) - 2
     for _ in range(2):  # along each axis: twice the value at every half tile
         doubled = points.repeat(2, axis=0)
         points = (doubled[1:-2] + doubled[2:-1]).T
-    within = _windows(2 * size, 2 * _patch_side(size), 1)
+    within = _windows(2 * size, 2 * _part_side(size), 1)
     wet: Bools = within @ (points > 4 * _DAMP) @ within.T
     return wet
 
@@ -103,10 +103,11 @@ def _windows(count: int, step: int, extra: int) -> Bools:
 
 
 @lru_cache(maxsize=1024)
-def _boxes(kinds: bytes) -> tuple[tuple[Box, ...], ...]:
-    """A few boxes that cover the patches of each kind: runs along rows, stacked if alike."""
+def _boxes(kinds: bytes) -> tuple[tuple[PageBox, ...], ...]:
+    """A few boxes that cover the parts of each kind: runs along rows, stacked if alike."""
     side = math.isqrt(len(kinds))
-    bottoms: list[dict[tuple[int, int, int], int]] = [{} for _ in Kind]  # by left, right and top
+    # For each kind, the bottom of each box, by its left, right and top.
+    bottoms: list[dict[tuple[int, int, int], int]] = [{} for _ in ShaderKind]
     for y in range(side):
         left = 0
         for kind, run in groupby(kinds[y * side : (y + 1) * side]):

@@ -1,4 +1,4 @@
-"""Reads tiles from a world in short steps, and keeps the sheets made from them."""
+"""Reads tiles from a world in short steps, and caches the `TileShaderData` made from them."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ from itertools import chain, product
 
 import numpy as np
 
-from procgen.arcade.ground.grid import SHEET_SAMPLES, Square
+from procgen.arcade.ground.grid import DATA_SAMPLES, Square
 from procgen.arcade.ground.palette import Palette
-from procgen.arcade.ground.sheet import Sheet, apron, shape_sheet
+from procgen.arcade.ground.tile_data import TileShaderData, apron, make_tile_data
 from procgen.kernels.hashing import hash2
 from procgen.lru import LruCache
 from procgen.terrain.ground import RIVER_STEP
@@ -17,7 +17,7 @@ from procgen.terrain.jobs import Steps, finish
 from procgen.units import WORLD, WORLD_LIMIT, BiomeIds, Floats, Rect, spans, square
 from procgen.world import World
 
-MOST_SHEETS = 96  # 130 kB each
+MOST_DATA_SQUARES = 96  # 130 kB each
 
 _PROBES = 192
 _PROBE_REACH = 768  # samples from the origin: near enough to be on a finite island
@@ -25,66 +25,66 @@ _FLAT = 1e-7  # a difference in elevation that is only rounding
 _HIGHEST = 1e6  # heights are held within this, so that the shader meets no infinity or NaN
 
 
-class Sheets:
-    """A bounded cache of sheets."""
+class TileDataCache:
+    """The `TileShaderData` of the squares that were used last."""
 
     def __init__(self, world: World, palette: Palette) -> None:
-        self._world, self._palette, self._hills = world, palette, Hills(world)
+        self._world, self._palette, self._height_scale = world, palette, HeightScale(world)
         self._smooth = world.config.look.style == "smooth"
-        self._sheets = LruCache[Square, Sheet](MOST_SHEETS)
-        self._jobs: dict[Square, Steps[Sheet]] = {}  # the one that is half made, if any
+        self._cached = LruCache[Square, TileShaderData](MOST_DATA_SQUARES)
+        self._jobs: dict[Square, Steps[TileShaderData]] = {}  # the one that is half made, if any
 
     def __contains__(self, place: object) -> bool:
-        return isinstance(place, Square) and place in self._sheets
+        return isinstance(place, Square) and place in self._cached
 
     def __iter__(self) -> Iterator[Square]:
-        """The places of the sheets, a half-made one included."""
-        return chain(dict(self._sheets.items()), self._jobs)
+        """The squares that are cached, a half-made one included."""
+        return chain(dict(self._cached.items()), self._jobs)
 
-    def __getitem__(self, place: Square) -> Sheet:
-        """The sheet, made now if need be."""
-        if sheet := self._sheets.get(place):
-            return sheet
+    def __getitem__(self, place: Square) -> TileShaderData:
+        """A square's data, made now if need be."""
+        if data := self._cached.get(place):
+            return data
         return finish(self._jobs.pop(place) if place in self._jobs else self._make(place))
 
     def advance(self, place: Square) -> None:
-        """Take one short step toward having the sheet. Work on any other is given up."""
+        """Take one short step toward having a square's data. Work on any other is given up."""
         steps = self._jobs.get(place) or self._make_gradually(place)
         self._jobs = {}  # a step that raises leaves a spent generator behind
         next(steps, None)
-        if place not in self._sheets:
+        if place not in self._cached:
             self._jobs = {place: steps}
 
     def forget(self, places: list[Square]) -> None:
-        """Drop sheets whose tiles have changed."""
+        """Drop the squares whose tiles have changed."""
         for place in places:
             self._jobs.pop(place, None)
-            self._sheets.pop(place)
+            self._cached.pop(place)
 
     def needs_rivers(self, place: Square) -> bool:
-        """Whether making a sheet may mean solving a region of rivers, which is slow."""
+        """Whether making a square's data may mean solving a region of rivers, which is slow."""
         return self._world.config.rivers is not None and place.step <= RIVER_STEP
 
-    def _make_gradually(self, place: Square) -> Steps[Sheet]:
+    def _make_gradually(self, place: Square) -> Steps[TileShaderData]:
         """`_make`, once the world has done its part in short steps, so that reading is quick."""
         tiles = place.tiles.grown(apron(place) * place.step)
         if place.step == 1:
-            for x, y in tiles.in_units_of(SHEET_SAMPLES).points():
-                yield from self._world.prepare(square(x, y, SHEET_SAMPLES))
+            for x, y in tiles.in_units_of(DATA_SAMPLES).points():
+                yield from self._world.prepare(square(x, y, DATA_SAMPLES))
         elif self.needs_rivers(place) and (inside := tiles.overlap(WORLD)):
             yield from self._world.terrain.prepare(inside, place.step)
         return (yield from self._make(place))
 
-    def _make(self, place: Square) -> Steps[Sheet]:
+    def _make(self, place: Square) -> Steps[TileShaderData]:
         samples = square(place.column, place.row, place.samples).grown(apron(place))
         biomes, elevation, flow = _sampled(self._world, samples, place.step)
         # Another thread may just have reloaded with more biomes. The next frame starts over.
         biomes = np.minimum(biomes, len(self._palette.biomes) - 1)
         yield
-        heights = self._hills.heights(elevation, place.step)
-        steps = shape_sheet(place, self._palette, self._smooth, biomes, heights, flow)
-        sheet = self._sheets[place] = yield from steps
-        return sheet
+        heights = self._height_scale.heights(elevation, place.step)
+        steps = make_tile_data(place, self._palette, self._smooth, biomes, heights, flow)
+        data = self._cached[place] = yield from steps
+        return data
 
 
 def _sampled(world: World, samples: Rect, step: int) -> tuple[BiomeIds, Floats, Floats]:
@@ -115,7 +115,7 @@ def _from_chunks(world: World, tiles: Rect) -> tuple[BiomeIds, Floats, Floats]:
     return biomes, elevation, flow
 
 
-class Hills:
+class HeightScale:
     """Measures elevation against the slope that is typical of this world.
 
     Hill shading then looks alike whatever the scale of a config's ``elevation``.

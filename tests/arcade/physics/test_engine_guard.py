@@ -66,7 +66,7 @@ def test_the_platformer_engine_lands_on_the_ground_and_is_not_flung_from_it(make
         )
 
 
-def test_other_askers_are_told_the_truth_about_a_stuck_sprite(make_layer):
+def test_other_callers_are_told_the_truth_about_a_stuck_sprite(make_layer):
     layer, hero = make_layer(drawn(everywhere="rock")), ball(0.5, 0.5)
     arcade.PhysicsEngineSimple(hero, layer.walls).update()
     assert arcade.check_for_collision_with_list(hero, layer.walls)

@@ -19,7 +19,7 @@ _MAX_REACH = 64  # tiles; a taller picture appears late, but cannot make a view 
 _log = logging.getLogger("procgen")
 
 
-class Pictures:
+class ObjectArt:
     """Gives each kind of object its art, or the neutral picture if its file cannot be read.
 
     Attributes:
