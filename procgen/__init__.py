@@ -11,7 +11,7 @@ if TYPE_CHECKING:  # PyInstaller follows these too
     from procgen.errors import ConfigError, ProcgenError, SaveError
     from procgen.export.image import map_image
     from procgen.noise import ClassicNoise, Noise
-    from procgen.terrain import Area, RiverSegment, WorldObject
+    from procgen.terrain import Area, Feature, RiverSegment, Stage, WorldObject
     from procgen.water import RippleBuffer, Water
     from procgen.world import World
 else:
@@ -25,7 +25,7 @@ else:
         "errors": ("ConfigError", "ProcgenError", "SaveError"),
         "export.image": ("map_image",),
         "noise": ("ClassicNoise", "Noise"),
-        "terrain": ("Area", "RiverSegment", "WorldObject"),
+        "terrain": ("Area", "Feature", "RiverSegment", "Stage", "WorldObject"),
         "water": ("RippleBuffer", "Water"),
         "world": ("World",),
     }
@@ -50,11 +50,13 @@ __all__ = [
     "ClassicNoise",
     "Config",
     "ConfigError",
+    "Feature",
     "Noise",
     "ProcgenError",
     "RippleBuffer",
     "RiverSegment",
     "SaveError",
+    "Stage",
     "Water",
     "World",
     "WorldObject",

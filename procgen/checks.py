@@ -1,11 +1,15 @@
 """Checks on arguments. Each error names the argument, the rule, and the value that it got."""
 
+import json
 import math
 import operator
 import os
 import reprlib
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import SupportsIndex
+
+import numpy as np
 
 
 def shown(value: object) -> str:
@@ -78,3 +82,29 @@ def path_fault(path: str | os.PathLike[str]) -> str | None:
         return "a path cannot hold a NUL character" if b"\0" in os.fsencode(path) else None
     except UnicodeError:
         return "the path has a character that the file system cannot store"
+
+
+def json_text(value: object) -> str:
+    """A value as JSON, at one moment though another thread may be changing it. Nothing is lost."""
+    with suppress(RecursionError):  # json tells a loop from mere depth
+        _refuse_lossy(value)
+    # All of this call is C, NumPy's part too, so no other thread runs until it is done.
+    return json.dumps(value, allow_nan=False, default=operator.methodcaller("tolist"))
+
+
+def _refuse_lossy(value: object) -> None:
+    """JSON would quietly turn the key 1 into "1", and the game would not find it again."""
+    if isinstance(value, dict):
+        for key, item in dict(value).items():  # a copy, which no other thread changes
+            if not isinstance(key, str):
+                text = ",".join(map(str, key)) if isinstance(key, tuple) else str(key)
+                raise TypeError(f"keys must be text, got {key!r}. Use one such as {text!r}")
+            _refuse_lossy(item)
+    elif isinstance(value, list | tuple):
+        for item in value:
+            _refuse_lossy(item)
+    elif isinstance(value, np.generic | np.ndarray):
+        if value.dtype.kind not in "biuf":
+            _refuse_lossy(value.tolist())
+    elif not isinstance(value, str | int | float | None):
+        raise TypeError(f"it holds a {type(value).__name__}, {value!r:.40}")

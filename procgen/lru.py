@@ -6,10 +6,11 @@
 (None, 'two')
 """
 
-import threading
 from collections import OrderedDict
 from collections.abc import Callable
 from typing import Generic, TypeVar
+
+from procgen.locks import new_lock
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -28,7 +29,7 @@ class LruCache(Generic[K, V]):
         self.weight = 0
         self._weigh, self._fewest = weigh, fewest
         self._entries: OrderedDict[K, tuple[V, int]] = OrderedDict()
-        self._lock = threading.RLock()
+        self._lock = new_lock()
 
     def __len__(self) -> int:
         return len(self._entries)

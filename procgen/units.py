@@ -3,6 +3,7 @@
 ========  ==================================================================================
 tile      The core's unit. Tile (x, y) covers [x, x+1) × [y, y+1), and y points up.
 chunk     A square of tiles that is generated and cached together.
+region    A square of tiles that a stage plans at once. Each stage has its own size.
 cell      The ripples' unit: ``CELLS_PER_TILE`` of them to a tile's side.
 block     A square of ``BLOCK_CELLS`` cells that sleeps and wakes as one.
 pixel     ``procgen.arcade`` alone: ``tile_size`` of them to a tile's side.
@@ -25,9 +26,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from procgen.checks import finite, whole
+from procgen.checks import finite, pair, shown, whole
 
 WORLD_LIMIT = 2**40  # tiles from the origin, along either axis
+MAX_AREA_SIDE = 4096  # samples, were the area a square
 CELLS_PER_TILE = 8
 BLOCK_CELLS = 32
 BLOCK_TILES = BLOCK_CELLS // CELLS_PER_TILE
@@ -70,10 +72,15 @@ class Rect(NamedTuple):
         """The first row past the rectangle."""
         return self.y + self.height
 
-    def grown(self, margin: int) -> Rect:
-        """This rectangle with ``margin`` more on every side."""
+    @property
+    def middle(self) -> Tile:
+        """The tile in its middle."""
+        return self.x + self.width // 2, self.y + self.height // 2
+
+    def grown(self, margin: int, step: int = 1) -> Rect:
+        """This rectangle with ``margin`` more samples, ``step`` tiles apart, on every side."""
         x, y, width, height = self
-        return Rect(x - margin, y - margin, width + 2 * margin, height + 2 * margin)
+        return Rect(x - margin * step, y - margin * step, width + 2 * margin, height + 2 * margin)
 
     def overlap(self, other: Rect) -> Rect | None:
         """The part shared with ``other``, or None."""
@@ -82,6 +89,15 @@ class Rect(NamedTuple):
         x, y = max(x, other_x), max(y, other_y)
         width, height = right - x, top - y
         return Rect(x, y, width, height) if width > 0 and height > 0 else None
+
+    def union(self, *others: Rect) -> Rect:
+        """The smallest rectangle that holds this one and the others."""
+        x, y, right, top = zip(*((r.x, r.y, r.right, r.top) for r in (self, *others)), strict=True)
+        return Rect(min(x), min(y), max(right) - min(x), max(top) - min(y))
+
+    def stretched(self, step: int) -> Rect:
+        """The tiles that a rectangle of samples, ``step`` tiles apart, stands for."""
+        return Rect(self.x, self.y, self.width * step, self.height * step)
 
     def contains(self, x: Any, y: Any) -> Any:
         """Whether (x, y) is inside; arrays of coordinates give an array of answers."""
@@ -135,7 +151,7 @@ def rectangle(x: int, y: int, width: int, height: int) -> Rect:
     """Check that these are whole numbers, and cover at least one tile."""
     rect = Rect(whole("x", x), whole("y", y), whole("width", width), whole("height", height))
     if rect.width < 1 or rect.height < 1:
-        raise ValueError(f"width and height must be at least 1, got {width}×{height}")
+        raise ValueError(f"width and height must be at least 1, got {shown(width)}×{shown(height)}")
     return rect
 
 
@@ -145,3 +161,25 @@ def tile_at(x: float, y: float) -> Tile:
     if abs(column) > WORLD_LIMIT or abs(row) > WORLD_LIMIT:
         raise ValueError(f"the world ends ±2^40 tiles from the origin, got ({x}, {y})")
     return column, row
+
+
+def checked_tile(name: str, point: Point) -> Tile:
+    """The tile under the argument called ``name``, which must be a point inside the world."""
+    return tile_at(*pair(name, point))
+
+
+def checked_rect(
+    x: int, y: int, width: int, height: int, step: int = 1, side: int = MAX_AREA_SIDE
+) -> Rect:
+    """Check a rectangle of samples ``step`` tiles apart: whole, not empty, inside the world."""
+    rect = rectangle(x, y, width, height)
+    last: Tile = rect.x + (rect.width - 1) * step, rect.y + (rect.height - 1) * step
+    if not (WORLD.contains(rect.x, rect.y) and WORLD.contains(*last)):
+        ends = f"{shown(rect[:2])} to {shown(last)}"
+        raise ValueError(f"the world ends ±2^40 tiles from the origin, got {ends}")
+    if rect.width * rect.height > side * side:
+        raise ValueError(
+            f"one call covers at most {side * side:,} samples ({side}×{side}), got "
+            f"{width}×{height}. Ask for it in pieces"
+        )
+    return rect

@@ -14,7 +14,7 @@ os.environ["ARCADE_HEADLESS"] = "True"
 import procgen
 import procgen.arcade
 from procgen.arcade.physics.walls import Wall
-from procgen.terrain import Objects
+from procgen.terrain import Objects, Region
 from procgen.water import Floater, Mover, Splash, Thrown
 
 FILE = Path(__file__).resolve().parent.parent / "docs" / "api.md"
@@ -36,11 +36,17 @@ details and examples, and `help()` describes each argument.
 MEMBERS = {
     "World": (
         "world",
-        "config seed biomes chunk_size data area chunk biome_at object_at rivers preload "
-        "spawn_point locate find_path nearest_open set_biome place_object remove_object reload "
-        "revision changes_since save open",
+        "config seed biomes chunk_size data area chunk biome_at object_at features features_at "
+        "rivers preload spawn_point locate find_path nearest_open set_biome place_object "
+        "remove_object reload revision changes_since save open",
     ),
-    "Area": ("world", "config x y width height step biomes fields water depth solid flow objects"),
+    "Area": (
+        "world",
+        "config x y width height step rect biomes fields water depth solid flow objects "
+        "channels put",
+    ),
+    "Feature": ("terrain", "kind name x y rect path title data"),
+    "Stage": ("stages", "name region reach after margin channels overview line plan paint"),
     "Biome": ("config-reference", "name color symbol natural water depth solid speed properties"),
     "WorldObject": ("world", "name x y"),
     "RiverSegment": ("terrain", "start end width start_level end_level course"),
@@ -76,14 +82,15 @@ MEMBERS = {
     "PymunkWalls": ("embedding", "update close"),
     "art_texture": ("art", ""),
     "Objects": ("world", "names kinds x y"),
+    "Region": ("stages", "x y width height config seed random area features find_path"),
     "Wall": ("embedding", "tile"),
     "Mover": ("water", "x y strength move_to jump_to"),
     "Floater": ("water", "x y move_to bob tilt afloat"),
     "Thrown": ("water", "state x y z skips sink_progress floater"),
     "Splash": ("water", "x y strength wet body"),
 }
-NOT_EXPORTED = Objects, Wall, Mover, Floater, Thrown, Splash
-NEVER_CONSTRUCTED = {"Area", "Biome", "Config", "RiverSegment", "Throw", "Walls"}
+NOT_EXPORTED = Objects, Region, Wall, Mover, Floater, Thrown, Splash
+NEVER_CONSTRUCTED = {"Area", "Biome", "Config", "RiverSegment", "Stage", "Throw", "Walls"}
 FRACTIONS = {repr(steps / 60): f"{steps}/60" for steps in (1, 8)}  # defaults in seconds
 
 

@@ -31,7 +31,7 @@ def main() -> None:
     view.map.view.zoom(1)
     view.on_draw()
     view.map.point_at(POINTER)
-    while view.map.atlas.is_busy or view.map.explanation is None:
+    while view.map.painted.is_busy or view.map.explanation is None:
         view.on_update(FRAME)
     view.on_draw()
     arcade.get_image().convert("RGB").save(PICTURE, optimize=True)

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from procgen import World, locks
-from procgen.world.saves import writing
+from procgen.world.storage.saves import writing
 from tests.world.worlds import MEADOW
 
 pytestmark = [

@@ -12,7 +12,7 @@ from numpy._core._multiarray_umath import __cpu_dispatch__
 from procgen import World, load_config
 from procgen.config.keys import Share
 from procgen.config.presets import preset_names
-from procgen.world.diagnosis import warnings
+from procgen.world.diagnosis.findings import warnings
 from tests.terrain.worlds import lone_tiles
 
 DIGESTS = json.loads((Path(__file__).parent / "fixtures" / "preset-digests.json").read_text())

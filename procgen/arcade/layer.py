@@ -25,10 +25,10 @@ from procgen.arcade.view import FrameViews, View
 from procgen.checks import above_zero, at_least_zero
 from procgen.config.model import Biome
 from procgen.errors import ConfigError
+from procgen.terrain.passage import MoverKind
 from procgen.units import Point, Tile
 from procgen.water import Thrown, Water
 from procgen.world import World, shoreline
-from procgen.world.passage import MoverKind
 
 _SCENERY_SHARE = 1 / 3  # of the budget, at most; the ground gets all that is left
 

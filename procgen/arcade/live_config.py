@@ -29,7 +29,7 @@ class LiveConfig:
         self._warnings: tuple[str, ...] | None = None
         self._just_reloaded = False
         self._world = world
-        self._terrain = world.terrain  # each reload makes a new one, even from the same Config
+        self._reloads = world.reloads
         self._watcher: ConfigWatcher | None = None
         self._watched: Path | None = None
         self._update_watcher()
@@ -44,8 +44,8 @@ class LiveConfig:
         self._update_watcher()
         saved = self._watcher.poll() if self._watcher else None
         error = self._try_reload(saved, near) if isinstance(saved, Config) else saved
-        if self._terrain is not self._world.terrain:
-            self._terrain, self.error = self._world.terrain, None
+        if self._reloads != self._world.reloads:
+            self._reloads, self.error = self._world.reloads, None
             self._warnings, self._just_reloaded = None, True
             events.append(("on_reload",))
         if error:
@@ -57,9 +57,9 @@ class LiveConfig:
     def warnings(self) -> tuple[str, ...]:
         """What is amiss with the rules in use. It is looked for only when asked, and once."""
         if self._warnings is None:
-            from procgen.world import diagnosis  # here, since most games never need it
+            from procgen.world.diagnosis import findings  # here, since most games never need it
 
-            self._warnings = tuple(map(str, diagnosis.warnings(self._world)))
+            self._warnings = tuple(map(str, findings.warnings(self._world)))
         return self._warnings
 
     def _update_watcher(self) -> None:
@@ -73,14 +73,14 @@ class LiveConfig:
     def _try_reload(self, config: Config, near: Tile) -> ConfigError | None:
         """Reload, or else keep the old rules and return why."""
         world, old = self._world, self._world.config
-        terrain = world.terrain
+        reloads = world.reloads
         try:
             world.reload(config)
             world.biome_at(*near)  # the game's hooks first meet the new rules here
         except Exception as error:  # and they can raise anything
-            if world.terrain is not terrain:
+            if world.reloads != reloads:
                 world.reload(old)
-                self._terrain = world.terrain
+                self._reloads = world.reloads
             return _as_config_error(config.files[0], error)
         return None
 

@@ -2,42 +2,64 @@
 
 import argparse
 import re
+import runpy
+import sys
+import traceback
+from pathlib import Path
 
 from procgen.cli.parser import Parser
 from procgen.config.loader import load_config
-from procgen.config.model import Config
 from procgen.config.presets import preset_names
 from procgen.errors import ProcgenError
+from procgen.terrain.hooks import Hooks
 from procgen.units import Tile
 from procgen.world import World
-from procgen.world.hooks import external_names
 
 
 def add_world_arguments(parser: Parser) -> None:
-    """Add CONFIG and ``--seed``, which `open_world` reads."""
+    """Add CONFIG, ``--seed`` and ``--hooks``, which `open_world` reads."""
     presets = ", ".join(preset_names())
     parser.add_argument("config", metavar="CONFIG", help=f"a YAML file, or a preset: {presets}")
     parser.add_argument(
         "--seed", metavar="S", help="any whole number or text (default: the config's)"
     )
+    parser.add_argument(
+        "--hooks", type=Path, metavar="FILE.py",
+        help="run this Python file, and use the `stages`, `fields` and `finish` that it defines",
+    )  # fmt: skip
 
 
-def open_world(options: argparse.Namespace) -> World:
+def open_world(options: argparse.Namespace, hooks: Hooks | None = None) -> World:
     """The world that the arguments name."""
-    config = load_config(options.config)
-    if reason := needs_the_game(config):
+    config, hooks = load_config(options.config), hooks or load_hooks(options.hooks)
+    if reason := hooks.incompatibility(config, for_commands=True):
         raise ProcgenError(reason)
-    return World(config, options.seed)
+    return World(config, options.seed, **vars(hooks.used_by(config)))
 
 
-def needs_the_game(config: Config) -> str | None:
-    """Why no command can make this config's world, if none can."""
-    if names := external_names(config):
-        return (
-            f"only the game can compute the external field {names[0]!r}. To try the other rules,"
-            " extend this config with one that makes that field from noise."
+def load_hooks(path: Path | None) -> Hooks:
+    """World's arguments of those names that a Python file defines. It may import its neighbors."""
+    if path is None:
+        return Hooks()
+    path.open("rb").close()
+    sys.path.insert(0, str(path.resolve().parent))
+    try:
+        defined = runpy.run_path(str(path), run_name=path.stem)
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = "".join(
+            [f":{frame.lineno}" for frame in frames if frame.filename == str(path)][-1:]
         )
-    return None
+        raise ProcgenError(f"{path}{lines}: {type(error).__name__}: {error}") from error
+    given = {name: defined[name] for name in vars(Hooks()) if name in defined}
+    if not given:
+        raise ProcgenError(
+            f"{path} defines no stages, fields or finish. Add `stages = [Trails()]`."
+        )
+    try:
+        return Hooks.of(**given)
+    except (TypeError, ValueError) as error:
+        raise ProcgenError(f"{path}: {error}") from error
 
 
 def tile(text: str) -> Tile:

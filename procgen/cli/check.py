@@ -11,9 +11,9 @@ from procgen.config.loader import load_config
 from procgen.config.model import Config
 from procgen.errors import ConfigError, Problem
 from procgen.world import World
-from procgen.world.census import POINTS, STEPS, Census, take_census
-from procgen.world.diagnosis import Finding, diagnose
-from procgen.world.survey import EVERYWHERE
+from procgen.world.diagnosis.census import POINTS, STEPS, Census, take_census
+from procgen.world.diagnosis.findings import Finding, diagnose
+from procgen.world.diagnosis.survey import EVERYWHERE
 
 BAR_LENGTH = 40  # characters, for the commonest biome
 EXAMPLES = """\
@@ -42,15 +42,16 @@ def run(options: Namespace) -> int:
             raise
         _show_json(errors=[_problem(problem) for problem in error.problems])
         return BAD_INPUT
-    if reason := arguments.needs_the_game(config):
+    hooks = arguments.load_hooks(options.hooks)
+    if reason := hooks.incompatibility(config, for_commands=True):
         console.tell(f"Nothing was measured: {reason}")
         _show_json() if options.json else console.show("No errors.")
         return DONE
 
-    world = World(config, options.seed)
+    world = arguments.open_world(options, hooks)
     with console.progress("Measuring", STEPS) as progress:
-        census = take_census(world.terrain, progress)
-    findings = diagnose(world.terrain, census)
+        census = take_census(world, progress)
+    findings = diagnose(world, census)
     if options.json:
         _show_json(warnings=list(map(_warning, findings)), **_measured(world, census))
     else:
@@ -81,27 +82,27 @@ def _report(world: World, census: Census, findings: list[Finding]) -> Iterator[s
 
 
 def _feature_rows(config: Config, census: Census) -> Iterator[tuple[str, str]]:
-    if config.rivers and config.rivers.biome not in census.laid:
-        yield "rivers", f"{_percent(census.rivers or 0)} of the ground, as {config.rivers.biome}"
-    generated = _generated_names(config)
-    for name, share in (*census.laid.items(), *census.objects.items()):
+    generated: set[str | None] = {rule.name for rule in config.objects if rule.natural}
+    for rule in census.found:
+        generated |= rule.lays
+        if rule.name in census.shares:  # it goes by the name of a natural biome, which it lays too
+            yield rule.key[0], f"{_percent(census.laid[rule.name])} of the ground, as {rule.name}"
+    laid = {name: share for name, share in census.laid.items() if name not in census.shares}
+    for name, share in (*laid.items(), *census.objects.items()):
         if not share:
             yield name, "none seen" if name in generated else "only where the game puts it"
-        elif name in census.laid:
-            yield name, f"{_percent(share)} of the ground"
         else:
-            yield name, f"1 in {float(f'{1 / share:.2g}'):,.0f} tiles"
-    for name, center in census.structures.items():
-        yield name, "found" if center else "none seen"
+            yield name, f"{_percent(share)} of the ground" if name in laid else _one_in(share)
+    for rule, middle in census.found.items():
+        if rule.name not in census.laid:
+            yield rule.name, "found" if middle else "none seen"
+    for stage, shares in census.planned.items():
+        rows = [(f"{stage}: {name}", _one_in(share)) for name, share in shares.items()]
+        yield from rows or [(stage, "no features seen")]
 
 
-def _generated_names(config: Config) -> set[str | None]:
-    """The objects, and the biomes without thresholds, that some rule puts down."""
-    names: set[str | None] = {rule.name for rule in config.objects if rule.natural}
-    for structure in config.structures:
-        for stamp in structure.legend.values():
-            names |= {stamp.biome, stamp.object}
-    return names | {config.rivers.biome, config.rivers.bank} if config.rivers else names
+def _one_in(share: float) -> str:
+    return f"1 in {float(f'{1 / share:.2g}'):,.0f} tiles"
 
 
 def _percent(share: float) -> str:
@@ -113,10 +114,12 @@ def _measured(world: World, census: Census) -> dict[str, Any]:
         "seed": world.seed,
         "measured": {**census.ground._asdict(), "points": POINTS, "tiles": census.tiles},
         "shares": census.shares,
-        "laid": census.laid,
-        "rivers": census.rivers,
+        "laid": {name: share for name, share in census.laid.items() if name not in census.shares},
+        "rivers": census.laid[rivers.biome] if (rivers := world.config.rivers) else None,
         "objects": census.objects,
-        "structures": census.structures,
+        "structures": {r.name: at for r, at in census.found.items() if r.kind == "structure"},
+        "features": {rule.name: at for rule, at in census.found.items()},
+        "stages": census.planned,
     }
 
 

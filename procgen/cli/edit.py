@@ -23,8 +23,9 @@ def add_parser(commands: Commands) -> Parser:
 
 
 def run(options: Namespace) -> int:
-    arguments.open_world(options)  # a mistake is best told before any window opens
+    hooks = arguments.load_hooks(options.hooks)
+    arguments.open_world(options, hooks)  # a mistake is best told before any window opens
     from procgen import editor
 
-    editor.run(options.config, seed=options.seed)
+    editor.run(options.config, seed=options.seed, hooks=hooks)
     return DONE

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from procgen.cli import arguments, console
 from procgen.cli.parser import DONE, Commands, Parser
-from procgen.world.explain import Explanation, Reading, explain
+from procgen.world.diagnosis.explain import Explanation, Reading, explain
 
 EXAMPLES = """\
 procgen explain default -3,-4
@@ -37,6 +37,13 @@ def _lines(explanation: Explanation) -> Iterator[str]:
     yield from console.table(
         (trial.biome, "WINS" if trial.won else "no", str(trial)) for trial in explanation.trials
     )
+    if explanation.features:
+        yield "\nFeatures:"
+        rows = (
+            (one.kind, one.name, f"at {one.x},{one.y}", one.title or "")
+            for one in explanation.features
+        )
+        yield from console.table(rows)
     if explanation.changes:
         yield "\nThen:"
         yield from (f"  {change}" for change in explanation.changes)

@@ -14,7 +14,7 @@ from procgen.export.files import replacing
 from procgen.export.workers import Progress
 from procgen.units import Rect
 from procgen.world import World
-from procgen.world.survey import is_open_water
+from procgen.world.diagnosis.survey import is_open_water
 
 DEFAULT_SIZES = {".txt": (76, 32), ".png": (1024, 1024), ".tmj": (128, 128), ".npz": (256, 256)}
 DEFAULT_TILED_PIXELS = 32
@@ -96,7 +96,7 @@ def _extent(world: World, options: Namespace, suffix: str) -> Extent:
         return Extent(x, y, width, height, step)
     x, y = -(width // 2) * step, -(height // 2) * step
     ground = Rect(x, y, width * step, height * step)
-    if max(ground.width, ground.height) <= SMALL_MAP and is_open_water(world.terrain, ground):
+    if max(ground.width, ground.height) <= SMALL_MAP and is_open_water(world, ground):
         with suppress(ProcgenError):  # a world may have no land at all
             east, north = world.spawn_point()
             x, y = x + east, y + north
@@ -142,7 +142,7 @@ def _export(
 
 def _octaves(world: World, name: str) -> str:
     """The octaves of a field or, for a formula, of all the noise that it is made from."""
-    fields, sources = world.config.fields, world.terrain.fields.needed_for([name])
+    fields, sources = world.config.fields, world.config.fields_behind([name])
     counts = [one.octaves for one in map(fields.get, sources) if isinstance(one, NoiseField)]
     octaves = f"{sum(counts)} octave{'' if sum(counts) == 1 else 's'}"
     return f"{octaves} in {len(counts)} noises" if len(counts) > 1 else octaves

@@ -1,11 +1,12 @@
 """A whole config, and the rules in it: frozen, checked, and with every default filled in."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
 from procgen.config.fields import Conditional, Field
+from procgen.config.formula import Formula
 from procgen.config.keys import REQUIRED, FrozenMap, key
 from procgen.config.look import BiomeLook, Look, ObjectLook
 
@@ -112,3 +113,17 @@ class Config:
     look: Look = key(Look(), "How the world is drawn.")
 
     files: tuple[Path, ...] = field(default=(), compare=False)
+
+    def conditional_rules(self) -> Iterator[tuple[str, Conditional]]:
+        """Every rule that has thresholds, with the key that lists it. For procgen's own use."""
+        for section, rules in vars(self).items():
+            if isinstance(rules, tuple):
+                yield from ((section, rule) for rule in rules if isinstance(rule, Conditional))
+
+    def fields_behind(self, names: Iterable[str]) -> set[str]:
+        """These fields and all that they read, ``x`` and ``y`` included. For procgen's own use."""
+        needed = set(names)
+        for name, formula in reversed(list(self.fields.items())):  # readers come after the read
+            if name in needed and isinstance(formula, Formula):
+                needed |= formula.names
+        return needed

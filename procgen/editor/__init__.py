@@ -12,11 +12,14 @@ from procgen.config.dump import copy_config
 from procgen.display import open_window
 from procgen.editor.document import Document
 from procgen.editor.session import Session
+from procgen.terrain.hooks import Hooks
 
 WINDOW_SIZE, SMALLEST_WINDOW = (1280, 800), (960, 640)  # logical pixels
 
 
-def run(source: str | os.PathLike[str], seed: int | str | None = None) -> None:
+def run(
+    source: str | os.PathLike[str], seed: int | str | None = None, hooks: Hooks | None = None
+) -> None:
     """Open the editor on a config file or a preset, and return when its window is closed.
 
     If it ends in any other way, unsaved edits are written to a new file beside the config.
@@ -25,7 +28,7 @@ def run(source: str | os.PathLike[str], seed: int | str | None = None) -> None:
         ConfigError: The config cannot be loaded. No window is opened.
         KeyboardInterrupt: Ctrl+C or another signal ended it.
     """
-    session = Session(Document(source), seed)
+    session = Session(Document(source, hooks), seed)
     window = open_window(
         *WINDOW_SIZE,
         "procgen edit",

@@ -21,7 +21,7 @@ from procgen.config.source import Source
 from procgen.editor.trails import Changes, Trail, value_at
 from procgen.errors import ConfigError, SaveError
 from procgen.export.files import replacing
-from procgen.world.hooks import external_names
+from procgen.terrain.hooks import Hooks
 
 ELEVATION = ("fields", "elevation")
 
@@ -50,14 +50,14 @@ class Document:
         ConfigError: The file cannot be loaded.
     """
 
-    def __init__(self, source: str | os.PathLike[str]) -> None:
-        path = path_of(source)
+    def __init__(self, source: str | os.PathLike[str], hooks: Hooks | None = None) -> None:
+        self.hooks, path = hooks or Hooks(), path_of(source)
         if is_installed_preset(path):
             text = Source(_unused_path(f"my-{path.stem}"), f"extends: {path.stem}\n")
-            self._saved = _Version(text, _load(text), {})
+            self._saved = _Version(text, self._load(text), {})
         else:
             load(path, Report())  # a missing file gets its "did you mean"
-            self._saved = _read(path)
+            self._saved = self._read(path)
         self._now = self._saved
         self._done: list[_Step] = []
         self._undone: list[_Step] = []
@@ -120,7 +120,11 @@ class Document:
             ConfigError: The files cannot be loaded as they are now. Nothing has changed.
         """
         old, edits = self._saved, self._now.edits
-        new = _read(self.path) if self.path.exists() else old._replace(config=_load(old.source))
+        new = (
+            self._read(self.path)
+            if self.path.exists()
+            else old._replace(config=self._load(old.source))
+        )
         if new == old:
             return []
 
@@ -186,7 +190,7 @@ class Document:
         fresh = {trail: new for trail, new in changes.items() if new != value_at(saved, trail)}
         for edits in (others | fresh, {**others, **changes}):  # an anchor may have moved the rest
             source = self._written(edits)
-            config = _load(source)
+            config = self._load(source)
             if all(value_at(config, trail) == value for trail, value in changes.items()):
                 return _Version(source, config, edits)
         raise ConfigError("the editor cannot write this value here. Change it in the file.")
@@ -202,18 +206,15 @@ class Document:
             source = _with_value(source, trail, value)
         return source
 
+    def _read(self, path: Path) -> _Version:
+        source = Source.read(path)
+        return _Version(source, self._load(source), {})
 
-def _read(path: Path) -> _Version:
-    source = Source.read(path)
-    return _Version(source, _load(source), {})
-
-
-def _load(source: Source) -> Config:
-    config = load(source, Report())
-    if names := external_names(config):
-        fix = "Extend this config with one that makes it from noise, and edit that."
-        raise ConfigError(f"only the game can compute the external field {names[0]!r}. {fix}")
-    return config
+    def _load(self, source: Source) -> Config:
+        config = load(source, Report())
+        if reason := self.hooks.incompatibility(config, for_commands=True):
+            raise ConfigError(reason)
+        return config
 
 
 def _unused_path(stem: str) -> Path:

@@ -80,11 +80,12 @@ class Handle(NamedTuple):
 
 def handles_of(config: Config) -> Iterator[Handle]:
     """Every threshold that has an effect: first the biomes', then the other rules'."""
-    for section in ("biomes", "objects", "structures"):
-        for rule in getattr(config, section):
-            if not getattr(rule, "natural", True):
-                continue
-            color, trail = rule.color if isinstance(rule, Biome) else None, (section, rule.name)
+    for section, rule in config.conditional_rules():
+        if getattr(rule, "natural", True):
+            color, trail = (
+                rule.color if isinstance(rule, Biome) else None,
+                (section, vars(rule)["name"]),
+            )
             yield from _pair(trail, "elevation", Bounds(above=rule.above, below=rule.below), color)
             for field, bounds in rule.when.items():
                 yield from _pair((*trail, "when", field), field, bounds, color)

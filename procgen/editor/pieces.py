@@ -2,19 +2,18 @@
 
 import math
 from collections.abc import Generator
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
 from procgen.editor.preview import Preview
 from procgen.editor.viewport import Viewport
-from procgen.export import rivers
 from procgen.export.enlarge import enlarge
+from procgen.export.lines import with_lines
 from procgen.export.marks import Marks
 from procgen.export.ramp import paint_field
 from procgen.export.shading import REACH, Pixels, paint_area
-from procgen.terrain.area import Area, Objects
+from procgen.terrain.area import Area
 from procgen.units import Rect, square
 
 SIDE = 128  # pixels
@@ -82,34 +81,20 @@ def paint_plain(preview: Preview, piece: Piece, field: str | None, *, roughly: b
     if field is not None:
         values = enlarge(fields[field], piece.zoom)
         return _trimmed(paint_field(values, *preview.landscape.range_of(field)), piece)
-    biomes = preview.biomes(fields)
-    still = np.zeros((*biomes.shape, 2), np.float32)
-    area = Area(preview.config, rect.x, rect.y, piece.step, biomes, fields, still, Objects.of(()))
+    blank = Area.blank(preview.config, rect, piece.step, {})
+    area = replace(blank, biomes=preview.biomes(fields), fields=fields)
     relief = preview.relief(piece.step, roughly=roughly)
     return _trimmed(paint_area(area, relief, piece.zoom, _wanted_part(rect, piece)), piece)
 
 
-def has_features(preview: Preview, level: int) -> bool:
-    """Whether `paint_full` would show more than `paint_plain` at a level."""
-    config = preview.config
-    if level <= 0:
-        return bool(config.rivers or config.objects or config.structures or config.despeckle)
-    return rivers.has_river_lines(preview.world.terrain, 1 << level)
-
-
 def paint_full(preview: Preview, piece: Piece) -> Generator[None, None, Pixels]:
-    """The biomes with their rivers, structures and objects, in short steps."""
-    terrain, relief = preview.world.terrain, preview.relief(piece.step)
-    if piece.step > 1:
-        rect = piece.samples()
-        ground = Rect(rect.x, rect.y, rect.width * piece.step, rect.height * piece.step)
-        yield from terrain.prepare(ground, piece.step)
-        land = rivers.without_rivers(terrain, terrain.generate(rect, piece.step))
-        return _trimmed(rivers.with_river_lines(paint_area(land, relief), terrain, land), piece)
-    marks = _marks(preview.config.objects, piece.zoom)
+    """The ground as every stage leaves it, with its objects, in short steps."""
+    relief, marks = preview.relief(piece.step), _marks(preview.config.objects, piece.zoom)
     rect = piece.samples(max(REACH, marks.reach))
-    yield from terrain.prepare(rect)
-    area = terrain.generate(rect)
+    yield from preview.world.plan(rect.stretched(piece.step), piece.step)
+    area, lines = preview.world.outline(rect, piece.step)
+    if piece.step > 1:
+        return _trimmed(with_lines(paint_area(area, relief), area, lines), piece)
     ground_picture = paint_area(area, relief, piece.zoom, _wanted_part(rect, piece))
     return _trimmed(marks.drawn_on(ground_picture, area, piece.samples(RIM)), piece)
 

@@ -11,13 +11,19 @@ from functools import cached_property
 import numpy as np
 
 from procgen.config.model import Config
-from procgen.export.relief import Relief, measure_relief
+from procgen.lru import LruCache
 from procgen.terrain import Terrain
-from procgen.terrain.biomes import choose_biomes
-from procgen.terrain.thresholds import SAMPLE_SIZE, spread_points
+from procgen.terrain.hooks import Hooks
+from procgen.terrain.thresholds import SAMPLE_SIZE, choose_biomes, spread_points
 from procgen.units import BiomeIds, Doubles, Floats, Rect
 from procgen.world import World
-from procgen.world.survey import EVERYWHERE, home_ground, points_on
+from procgen.world.diagnosis.survey import (
+    EVERYWHERE,
+    Relief,
+    home_ground,
+    measure_relief,
+    points_on,
+)
 
 KEPT_BYTES = 96 * 2**20  # of fields under the map
 TAIL = 0.001  # the share of the world that a field's range leaves out at each end
@@ -41,8 +47,7 @@ class Landscape:
             self.samples = terrain.fields.at(*spread_points(SAMPLE_SIZE, key=0))
         else:
             self.samples = terrain.fields.at(*points_on(self.ground, SAMPLE_SIZE))
-        self._grids: dict[tuple[Rect, int], FieldValues] = {}
-        self._bytes = 0
+        self._grids: LruCache[tuple[Rect, int], FieldValues] = LruCache(KEPT_BYTES, _size)
         self._ranges: dict[str, tuple[float, float]] = {}
 
     def has_grid(self, rect: Rect, step: int) -> bool:
@@ -51,14 +56,7 @@ class Landscape:
 
     def grid(self, rect: Rect, step: int) -> FieldValues:
         """Every field on samples ``step`` tiles apart. The most recently used are kept."""
-        fields = self._grids.pop((rect, step), None)
-        if fields is None:
-            fields = self.terrain.fields.grid(rect, step)
-            self._bytes += _size(fields)
-            while self._grids and self._bytes > KEPT_BYTES:
-                self._bytes -= _size(self._grids.pop(next(iter(self._grids))))
-        self._grids[rect, step] = fields
-        return fields
+        return self._grids.fetch((rect, step), lambda: self.terrain.fields.grid(rect, step))
 
     def range_of(self, field: str) -> tuple[float, float]:
         """The values between which nearly all of a field lies. They are never equal."""
@@ -73,8 +71,14 @@ class Landscape:
 class Preview:
     """One config and seed. It takes over the landscape of ``previous`` if it has the same."""
 
-    def __init__(self, config: Config, seed: int | str, previous: Preview | None = None) -> None:
-        self.config = config
+    def __init__(
+        self,
+        config: Config,
+        seed: int | str,
+        previous: Preview | None = None,
+        hooks: Hooks | None = None,
+    ) -> None:
+        self.config, self.hooks = config, hooks or Hooks()
         self.seed = seed
         self.landscape: Landscape
         self._reliefs: dict[int, Relief] = {}
@@ -87,8 +91,8 @@ class Preview:
 
     @cached_property
     def world(self) -> World:
-        """The real thing, with rivers, structures and objects."""
-        return World(self.config, self.seed)
+        """The real thing, with every stage."""
+        return World(self.config, self.seed, **vars(self.hooks.used_by(self.config)))
 
     @cached_property
     def sampled_biomes(self) -> BiomeIds:
@@ -100,6 +104,10 @@ class Preview:
         """Each biome's fraction of the world, by the thresholds alone."""
         return np.bincount(self.sampled_biomes, minlength=len(self.config.biomes)) / SAMPLE_SIZE
 
+    def has_later_stages(self, step: int) -> bool:
+        """Whether, with samples this far apart, any stage paints over the biomes."""
+        return sum(step <= stage.overview for stage in self.world.terrain.stages) > 2
+
     def biomes(self, fields: FieldValues) -> BiomeIds:
         """The biomes that the thresholds give to some of the landscape's fields."""
         return choose_biomes(self.config.biomes, self.landscape.terrain.thresholds, fields)
@@ -110,7 +118,7 @@ class Preview:
             return self._reliefs[step]
         if roughly and step in self._old_reliefs:
             return self._old_reliefs[step]
-        return self._reliefs.setdefault(step, measure_relief(self.world.terrain, step))
+        return self._reliefs.setdefault(step, measure_relief(self.world, step))
 
 
 def _size(fields: FieldValues) -> int:

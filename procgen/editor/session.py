@@ -13,7 +13,7 @@ from procgen.editor.preview import Preview
 from procgen.editor.trails import Changes, Trail, with_changes
 from procgen.errors import ConfigError, SaveError
 from procgen.noise.seeds import parse_seed
-from procgen.world.diagnosis import Finding, warnings
+from procgen.world.diagnosis.findings import Finding, warnings
 
 NOTICE_TIME = 6.0  # seconds
 SETTLE_TIME = 0.15  # seconds that a drag must rest before slow work starts
@@ -55,7 +55,7 @@ class Session:
         self._rest = SETTLE_TIME
         self._notice_left = 0.0
         self._diagnosed: Preview | None = None
-        self.preview = Preview(document.config, self.seed)
+        self.preview = Preview(document.config, self.seed, hooks=document.hooks)
 
     @property
     def seed(self) -> int | str:
@@ -194,9 +194,19 @@ class Session:
     def _follow_document(self) -> None:
         config = with_changes(self.document.config, self._dragged)
         if config != self.preview.config or self.seed != self.preview.seed:
-            self.preview = Preview(config, self.seed, self.preview)
+            self.preview = Preview(config, self.seed, self.preview, self.preview.hooks)
         if self.field not in config.fields:
             self.choose_field("elevation")
+
+    @contextmanager
+    def running_hooks(self) -> Iterator[None]:
+        """Show what a game's own stage raises under the edited rules, and carry on."""
+        try:
+            yield
+        except Exception as error:
+            if not self.preview.world.terrain.has_unlisted_stages:
+                raise
+            self._tell(Notice(f"{type(error).__name__}: {error}", "bad"))
 
     @contextmanager
     def _telling_errors(self, prefix: str = "") -> Iterator[None]:

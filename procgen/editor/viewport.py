@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from procgen.config.fields import NoiseField
 from procgen.editor.preview import Preview
 from procgen.units import WORLD_LIMIT, Point
-from procgen.world.survey import EVERYWHERE
+from procgen.world.diagnosis.survey import EVERYWHERE
 
 LEVELS = -4, 10  # from 16 pixels a tile to 1,024 tiles a pixel
-FEATURES_ACROSS = 2.5  # of the largest in the first view
+HILLS_ACROSS = 2.5  # of the largest in the first view
 CLOSEST_START = -2  # the level of 4 pixels a tile
 HOME_SHOWN = 0.7  # at least this much of a finite world's width; its edges are mostly empty
 ZOOM_TIME = 0.06  # seconds in which a zoom goes two thirds of the way
@@ -71,11 +71,11 @@ class Viewport:
         self.pan(self._pivot[0] - x, self._pivot[1] - y)
 
     def go_home(self, preview: Preview) -> None:
-        """Show a finite world, or a few of an endless one's largest features."""
+        """Show a finite world, or a few of an endless one's largest hills."""
         ground = preview.landscape.ground
         if ground == EVERYWHERE:
             self.x = self.y = 0
-            level = round(math.log2(FEATURES_ACROSS * _largest_scale(preview) / self.width))
+            level = round(math.log2(HILLS_ACROSS * _largest_scale(preview) / self.width))
             level = max(level, CLOSEST_START)
         else:
             self.x, self.y = ground.x + ground.width / 2, ground.y + ground.height / 2
@@ -85,7 +85,7 @@ class Viewport:
 
 
 def _largest_scale(preview: Preview) -> float:
-    names = preview.landscape.terrain.fields.needed_for(["elevation"])
+    names = preview.config.fields_behind(["elevation"])
     fields = (field for name, field in preview.config.fields.items() if name in names)
     scales = (field.scale for field in fields if isinstance(field, NoiseField))
     return max((max(scale) if isinstance(scale, tuple) else scale for scale in scales), default=64)

@@ -1,5 +1,6 @@
 """A map as NumPy arrays in an ``.npz`` file, which loads without pickle."""
 
+import json
 import zipfile
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -10,12 +11,11 @@ from numpy.typing import NDArray
 from procgen.export.extent import Extent
 from procgen.export.files import replacing
 from procgen.export.workers import Progress, by_piece, unwatched
-from procgen.terrain.area import Area, Objects
+from procgen.terrain.area import FIELD_PREFIX, Area, Objects
+from procgen.terrain.names import known_name
 from procgen.world import World
-from procgen.world.names import known_name
 
 MAX_SIDE = 4096  # samples
-FIELD_PREFIX = "field_"
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -41,6 +41,9 @@ def write_npz(
         if field is None:
             arrays["biome_names"] = np.array([biome.name for biome in world.biomes])
             arrays["biome_colors"] = np.array([biome.color for biome in world.biomes], np.uint8)
+        if field is None and extent.step == 1:
+            features = [one.as_json() for one in world.features(*extent[:4])]
+            arrays["features"] = np.array(json.dumps(features))
         if field is None and objects:
             arrays["object_names"] = np.array(found.names, np.str_)
             arrays["objects"] = np.stack([found.kinds, found.x, found.y], axis=1)
@@ -78,5 +81,4 @@ def _gather(
 def _grids(area: Area, field: str | None) -> Arrays:
     if field is not None:
         return {FIELD_PREFIX + field: area.fields[field]}
-    fields = {FIELD_PREFIX + name: values for name, values in area.fields.items()}
-    return dict(fields, biomes=area.biomes, depth=area.depth, solid=area.solid, flow=area.flow)
+    return dict(area.arrays(), depth=area.depth, solid=area.solid)

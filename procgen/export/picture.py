@@ -8,21 +8,21 @@ import numpy as np
 from PIL import Image
 
 from procgen.checks import whole
-from procgen.export import rivers, shading
+from procgen.export import shading
 from procgen.export.enlarge import Zoom
 from procgen.export.extent import Extent
 from procgen.export.files import replacing
 from procgen.export.legend import PAPER, Legend, describe
+from procgen.export.lines import with_lines
 from procgen.export.marks import Marks
 from procgen.export.png import write_png
-from procgen.export.ramp import field_range, paint_field
-from procgen.export.relief import measure_relief
+from procgen.export.ramp import paint_field
 from procgen.export.shading import Pixels
 from procgen.export.workers import PIECE_SIDE, Progress, by_piece, unwatched
-from procgen.terrain.area import Area
+from procgen.terrain.names import known_name
 from procgen.units import Ints, Rect
 from procgen.world import World
-from procgen.world.names import known_name
+from procgen.world.diagnosis.survey import field_range, measure_relief
 
 MAX_SIDE = 16384  # pixels
 MAX_PIXELS_PER_TILE = 64
@@ -53,8 +53,8 @@ class Picture:
         self._field = field = (
             None if field is None else known_name(field, world.config.fields, "field")
         )
-        self._range = (0.0, 1.0) if field is None else field_range(world.terrain, field)
-        self._relief = measure_relief(world.terrain, extent.step) if shaded and not field else None
+        self._range = (0.0, 1.0) if field is None else field_range(world, field)
+        self._relief = measure_relief(world, extent.step) if shaded and not field else None
         # An overview's sample is many tiles, and one tree on it would be far too large.
         marked = objects and not field and extent.step == 1
         self._marks = Marks(world.config.objects, scale) if marked else None
@@ -96,22 +96,19 @@ class Picture:
         outer = piece.grown(max(shading.REACH, self._marks.reach if self._marks else 0))
         zoom = Zoom(self._scale, piece.slices_in(outer))
         if self._field:
-            fields = self._world.terrain.fields.grid(Rect(*outer[:4]), outer.step, [self._field])
-            return paint_field(zoom.smooth(fields[self._field]), *self._range), 0
-        area = self._world.area(*outer)
-        counts = np.bincount(area.biomes[zoom.part].ravel(), minlength=len(area.config.biomes))
-        pixels = self._paint_ground(area, zoom)
+            values = self._world.field_on(Rect(*outer[:4]), outer.step, self._field)
+            return paint_field(zoom.smooth(values), *self._range), 0
+        if self._relief:
+            area, lines = self._world.outline(Rect(*outer[:4]), outer.step)
+        else:
+            area, lines = self._world.area(*outer), []
+        pixels = with_lines(shading.paint_area(area, self._relief, *zoom), area, lines, zoom)
         if self._marks:
             pixels = self._marks.drawn_on(pixels, area, Rect(*piece[:4]))
-        return pixels, counts
-
-    def _paint_ground(self, area: Area, zoom: Zoom) -> Pixels:
-        terrain = self._world.terrain
-        if not (self._relief and rivers.has_river_lines(terrain, area.step)):
-            return shading.paint_area(area, self._relief, *zoom)
-        land = rivers.without_rivers(terrain, area)
-        pixels = shading.paint_area(land, self._relief, *zoom)
-        return rivers.with_river_lines(pixels, terrain, land, zoom)
+        biomes = (
+            self._world.area(*piece).biomes if lines and self._legend else area.biomes[zoom.part]
+        )
+        return pixels, np.bincount(biomes.ravel(), minlength=len(area.config.biomes))
 
     def _lay_out_legend(self) -> Legend:
         width, place = self._extent.width * self._scale, describe(self._extent, self._world.seed)

@@ -8,9 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from procgen.export.shading import Pixels
-from procgen.terrain import Terrain
 from procgen.units import Floats
-from procgen.world.survey import home_ground, points_on
 
 # Lightness rises all the way, so that the order reads in gray and with any color vision.
 STOPS = [(24, 20, 62), (42, 76, 140), (36, 138, 150), (104, 190, 118), (212, 222, 96),
@@ -18,7 +16,6 @@ STOPS = [(24, 20, 62), (42, 76, 140), (36, 138, 150), (104, 190, 118), (212, 222
 _ALONG = np.linspace(0, len(STOPS) - 1, 256)
 _CHANNELS = [np.interp(_ALONG, range(len(STOPS)), channel) for channel in np.array(STOPS).T]
 RAMP = np.stack(_CHANNELS, axis=1).round().astype(np.uint8)
-SAMPLES = 16384
 
 
 def paint_field(values: Floats, low: float = 0.0, high: float = 1.0) -> Pixels:
@@ -30,10 +27,3 @@ def grade(values: Floats, low: float, high: float, grades: int) -> NDArray[np.ui
     """Which of ``grades`` equal parts of ``low..high`` each value is in, or is nearest to."""
     fraction = (values.astype(np.float64) - low) / ((high - low) or 1)
     return (fraction * grades).clip(0, grades - 1).astype(np.uint8)
-
-
-def field_range(terrain: Terrain, name: str) -> tuple[float, float]:
-    """The values between which nearly all of the world lies, so that all its maps agree."""
-    values = terrain.fields.at(*points_on(home_ground(terrain), SAMPLES), [name])[name]
-    low, high = np.quantile(values, [0.001, 0.999]).tolist()
-    return low, high

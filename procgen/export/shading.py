@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from procgen.export.enlarge import Zoom, enlarge_biomes, enlarge_shore
-from procgen.export.relief import Relief
 from procgen.terrain.area import Area
 from procgen.units import Floats
 from procgen.world import shoreline
+from procgen.world.diagnosis.survey import Relief
 
 Pixels = NDArray[np.uint8]
 """A picture as ``[row, column, RGB]``, with row 0 the northernmost."""

@@ -4,11 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from procgen.export.extent import Extent
-from procgen.export.ramp import field_range, grade
+from procgen.export.ramp import grade
 from procgen.export.workers import Progress, by_piece, unwatched
 from procgen.terrain.area import Area
+from procgen.terrain.names import known_name
 from procgen.world import World
-from procgen.world.names import known_name
+from procgen.world.diagnosis.survey import field_range
 
 MAX_SIDE = 4096  # characters
 FIELD_SYMBOLS = " .:-=+*#%@"  # from low to high
@@ -27,7 +28,7 @@ def text_map(
     extent = extent.checked(MAX_SIDE, "a text map")
     field = None if field is None else known_name(field, world.config.fields, "field")
     objects = objects and extent.step == 1
-    low, high = (0.0, 1.0) if field is None else field_range(world.terrain, field)
+    low, high = (0.0, 1.0) if field is None else field_range(world, field)
 
     def spell(piece: Extent) -> NDArray[np.str_]:
         area = world.area(*piece)

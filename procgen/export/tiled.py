@@ -17,7 +17,7 @@ from procgen.export.files import replacing
 from procgen.export.marks import scaled_art
 from procgen.export.picture import check_scale
 from procgen.export.workers import Progress, by_piece, unwatched
-from procgen.terrain.area import Objects
+from procgen.terrain import Feature, Objects
 from procgen.units import BiomeIds
 from procgen.world import World
 
@@ -49,6 +49,13 @@ def write_tmj(
         layers = [_tile_layer(biomes)]
         if rules:
             layers.append(_object_layer(found, sheets["objects"], extent, tile))
+        features = world.features(*extent[:4]) if extent.step == 1 else []
+        if features:
+            shapes = [
+                _shape(one, n, extent, tile) for n, one in enumerate(features, len(found) + 1)
+            ]
+            layer = _layer(len(layers) + 1, "features", "objectgroup")
+            layers.append({**layer, "draworder": "index", "objects": shapes})
         tilesets = []
         for (name, sheet), picture, file in zip(sheets.items(), pictures, files, strict=False):
             file.write(sheet.png())
@@ -58,7 +65,7 @@ def write_tmj(
             "type": "map", "version": "1.10", "orientation": "orthogonal", "infinite": False,
             "renderorder": "right-down", "width": extent.width, "height": extent.height,
             "tilewidth": tile, "tileheight": tile, "properties": _properties(place),
-            "nextlayerid": len(layers) + 1, "nextobjectid": len(found) + 1,
+            "nextlayerid": len(layers) + 1, "nextobjectid": len(found) + len(features) + 1,
             "tilesets": tilesets, "layers": layers,
         }  # fmt: skip
         files[-1].write(json.dumps(document).encode())
@@ -161,6 +168,26 @@ def _object_layer(objects: Objects, sheet: _Sheet, extent: Extent, tile: int) ->
         for number, (kind, left, bottom) in enumerate(reversed(rows), 1)
     ]  # fmt: skip
     return {**_layer(2, "objects", "objectgroup"), "draworder": "topdown", "objects": placed}
+
+
+def _shape(feature: Feature, number: int, extent: Extent, tile: int) -> Json:
+    """A feature as a line along its path, or else as a rectangle, or else as a point."""
+    x, y, width, height = feature.rect or (feature.x + 0.5, feature.y + 0.5, 0, 0)
+    shape: Json = {} if feature.rect else {"point": True}
+    if feature.path:
+        x, y, width, height = feature.x, feature.y, 0, 0
+        middle = 0.5 * isinstance(feature.path[0][0], int)
+        points = (np.array(feature.path) + middle - (x, y)) * (tile, -tile)
+        shape = {"polyline": [{"x": across, "y": down} for across, down in points.tolist()]}
+    data = feature.data if isinstance(feature.data, dict) else {"data": feature.data}
+    facts = {
+        key: value for key, value in {**data, "title": feature.title}.items() if value is not None
+    }
+    return {
+        "id": number, "name": feature.name, "type": feature.kind, "rotation": 0, "visible": True,
+        "x": (x - extent.x) * tile, "y": (extent.last_y + 1 - y - height) * tile,
+        "width": width * tile, "height": height * tile, "properties": _properties(facts), **shape,
+    }  # fmt: skip
 
 
 def _layer(number: int, name: str, kind: str) -> Json:

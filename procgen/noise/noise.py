@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from procgen import kernels
 from procgen.checks import whole
 from procgen.kernels import noise_math as nm
 from procgen.kernels.noise_math import Octaves
+from procgen.locks import cached_property
 from procgen.noise import dimensions
 from procgen.noise.arguments import LIMIT, check_size, choice, flat_points, number, octave_count
 from procgen.noise.classic import ClassicNoise

@@ -2,18 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import NamedTuple, TypeVar
+from itertools import chain
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from procgen.checks import whole
+from procgen.config.keys import FrozenMap
 from procgen.config.model import Config
+from procgen.locks import cached_property
+from procgen.terrain.names import known_name
 from procgen.units import BiomeIds, Bools, Floats, Ints, Rect
 
-Layer = TypeVar("Layer", bound=np.ndarray)
+Array = TypeVar("Array", bound=np.ndarray)
+
+Channels = Mapping[str, DTypeLike]
+"""Declares arrays with a value for each tile: by name, the type of that value. Each starts as 0."""
+
+CORE_CHANNELS: Channels = {"biomes": np.uint8, "flow": (np.float32, 2)}
+FIELD_PREFIX = "field_"
+
+Kinds = NDArray[np.int16]
+"""For each tile, the index of the object on it in ``config.objects``, or ``NOTHING``."""
+NOTHING = -1
 
 
 class WorldObject(NamedTuple):
@@ -103,6 +117,7 @@ class Area:
         fields: Each field's values, by name.
         flow: The current as ``[y, x, 2]``, in tiles a second; 0 outside rivers.
         objects: What stands here: `WorldObject` records, held as arrays.
+        channels: The arrays that the game's own stages declare, by name.
     """
 
     config: Config = field(repr=False)
@@ -113,6 +128,16 @@ class Area:
     fields: Mapping[str, Floats] = field(repr=False)
     flow: Floats = field(repr=False)
     objects: Objects = field(repr=False)
+    channels: Mapping[str, NDArray[Any]] = field(default=FrozenMap(), repr=False)
+
+    @classmethod
+    def blank(cls, config: Config, rect: Rect, step: int, channels: Channels) -> Area:
+        """An area with no fields and no objects, and with 0 in every channel."""
+        declared = {**CORE_CHANNELS, **channels}
+        made = {name: np.zeros((rect.height, rect.width), kind) for name, kind in declared.items()}
+        biomes, flow, none = made.pop("biomes"), made.pop("flow"), np.zeros(0, np.int64)
+        objects = Objects(tuple(rule.name for rule in config.objects), none, none, none)
+        return cls(config, rect.x, rect.y, step, biomes, {}, flow, objects, made)
 
     @property
     def width(self) -> int:
@@ -155,20 +180,85 @@ class Area:
             solid[(blocking.y - self.y) // self.step, (blocking.x - self.x) // self.step] = True
         return solid
 
-    def cropped(self, rect: Rect) -> Area:
-        """A copy of the part inside ``rect``, for an area whose step is 1."""
-        part = rect.slices_in(self.rect)
-        return replace(
-            self,
-            x=rect.x,
-            y=rect.y,
-            biomes=self.biomes[part].copy(),
-            fields={name: values[part].copy() for name, values in self.fields.items()},
-            flow=self.flow[part].copy(),
-            objects=self.objects.within(rect),
-        )
+    def put(self, tiles: ArrayLike, **values: Any) -> None:
+        """Write to those of some (x, y) tiles that are in the area, and pass over the rest.
 
-    def _like_biomes(self, layer: Layer) -> Layer:
-        """A layer that is made on demand, read-only if the area is."""
-        layer.flags.writeable = self.biomes.flags.writeable
-        return layer
+        Args:
+            tiles: A list or an array of them, such as a feature's ``path``.
+            **values: A ``biome``'s name; an ``object``'s name, or None to take it away; and a
+                value for any of the `channels`.
+        """
+        if not self.biomes.flags.writeable:
+            raise ValueError("a chunk is read-only; change the world with set_biome and the like")
+        offsets = np.floor(np.reshape(tiles, (-1, 2))).astype(np.int64) - (self.x, self.y)
+        (columns, rows), between = np.divmod(offsets.T, self.step)
+        inside = Rect(0, 0, self.width, self.height).contains(columns, rows) & ~between.any(axis=0)
+        at = rows[inside], columns[inside]
+        for key, value in values.items():
+            if key == "biome":
+                names = [biome.name for biome in self.config.biomes]
+                self.biomes[at] = names.index(known_name(value, names, key, self.config))
+            elif key == "object":
+                kinds, names = self.object_kinds(), list(self.objects.names)
+                name = None if value is None else known_name(value, names, key, self.config)
+                kinds[at] = NOTHING if name is None else names.index(name)
+                self.set_objects(kinds)
+            else:
+                known = ["biome", "object", *self.channels]
+                self.channels[known_name(key, known, "channel")][at] = value
+        for derived in ("water", "depth", "solid"):
+            vars(self).pop(derived, None)
+
+    def object_kinds(self) -> Kinds:
+        """What stands on each sample, as a new array."""
+        kinds, found = np.full(self.biomes.shape, NOTHING, np.int16), self.objects
+        kinds[(found.y - self.y) // self.step, (found.x - self.x) // self.step] = found.kinds
+        return kinds
+
+    def set_objects(self, kinds: Kinds) -> None:
+        """Replace the objects, in place."""
+        samples = np.flatnonzero(kinds != NOTHING)
+        rows, columns = np.divmod(samples, self.width)
+        x, y = columns * self.step + self.x, rows * self.step + self.y
+        found = Objects(self.objects.names, kinds.take(samples).astype(np.int64), x, y)
+        object.__setattr__(self, "objects", found)
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """Every channel and field, the latter under ``FIELD_PREFIX`` and its name."""
+        fields = {FIELD_PREFIX + name: values for name, values in self.fields.items()}
+        return {"biomes": self.biomes, "flow": self.flow, **fields, **self.channels}
+
+    def mapped(self, change: Callable[[NDArray[Any]], NDArray[Any]], **others: Any) -> Area:
+        """An area with each of the `arrays` changed by a function, and other members replaced."""
+        fields = {name: change(values) for name, values in self.fields.items()}
+        channels = FrozenMap((name, change(values)) for name, values in self.channels.items())
+        biomes, flow = change(self.biomes), change(self.flow)
+        return replace(self, biomes=biomes, flow=flow, fields=fields, channels=channels, **others)
+
+    def cropped(self, rect: Rect) -> Area:
+        """A copy of the samples of ``rect``."""
+        row, column = (rect.y - self.y) // self.step, (rect.x - self.x) // self.step
+        part = slice(row, row + rect.height), slice(column, column + rect.width)
+        objects = self.objects.within(rect.stretched(self.step))
+        return self.mapped(lambda values: values[part].copy(), x=rect.x, y=rect.y, objects=objects)
+
+    def _like_biomes(self, array: Array) -> Array:
+        """An array that is made on demand, read-only if the area is."""
+        array.flags.writeable = self.biomes.flags.writeable
+        return array
+
+
+def assemble(rect: Rect, parts: Iterable[Area]) -> Area:
+    """A new area for ``rect``, copied from parts that cover it once and may reach past it."""
+    first = next(parts := iter(parts))
+    step, frame, objects = first.step, Rect(0, 0, rect.width, rect.height), []
+    area = first.mapped(lambda old: np.empty((rect.height, rect.width, *old.shape[2:]), old.dtype))
+    arrays = area.arrays()
+    for part in chain([first], parts):
+        place = Rect((part.x - rect.x) // step, (part.y - rect.y) // step, part.width, part.height)
+        if shared := place.overlap(frame):
+            target, source = shared.slices_in(frame), shared.slices_in(place)
+            for name, values in part.arrays().items():
+                arrays[name][target] = values[source]
+            objects.append(part.objects)
+    return replace(area, x=rect.x, y=rect.y, objects=objects_on(rect.stretched(step), objects))

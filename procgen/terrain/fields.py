@@ -1,5 +1,6 @@
-"""The first stage: every field's value at given tiles. Reach: none."""
+"""Every field's value at given tiles."""
 
+import hashlib
 from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
@@ -9,15 +10,35 @@ from procgen.config.fields import NoiseField, noise_for
 from procgen.config.formula import Formula
 from procgen.config.keys import FrozenMap
 from procgen.config.model import Config
+from procgen.lru import LruCache
 from procgen.noise import Noise
 from procgen.noise.seeds import derive
-from procgen.terrain.jobs import Steps, finish
-from procgen.terrain.memo import NoiseMemo
+from procgen.terrain.guards import FieldHook
+from procgen.terrain.plans import Steps, finish
 from procgen.units import Floats, Ints, Rect
 
-FieldFunction = Callable[[Ints, Ints], ArrayLike]
-
 _NOTHING_KNOWN: Mapping[str, Floats] = FrozenMap()
+_MEMO_FEWEST_TILES = 256  # fewer are quicker to work out again
+_MEMO_BYTES = 4 * 2**20
+
+
+class NoiseMemo:
+    """Noise at scattered tiles, kept from one Terrain to the next.
+
+    Most of a reload's work is noise at the same thousands of tiles as before: those behind the
+    shares, the rivers' nodes and the structures' sites. An edit seldom changes more than one noise.
+    """
+
+    def __init__(self) -> None:
+        self._values: LruCache[tuple[Noise, bytes], Floats]
+        self._values = LruCache(_MEMO_BYTES, lambda values: values.nbytes)
+
+    def sampler(self, x: Ints, y: Ints) -> Callable[[Noise], Floats]:
+        """A function that gives any noise at these tiles, as a new array."""
+        if x.shape != y.shape or not _MEMO_FEWEST_TILES <= x.size <= _MEMO_BYTES // 32:
+            return lambda noise: np.asarray(noise.at(x, y), np.float32)
+        tiles = hashlib.sha256(b"%r%b%b" % (x.shape, x.tobytes(), y.tobytes())).digest()
+        return lambda noise: self._values.fetch((noise, tiles), lambda: noise.at(x, y)).copy()
 
 
 class Fields:
@@ -27,11 +48,11 @@ class Fields:
         self,
         config: Config,
         seed: int | str,
-        external: Mapping[str, FieldFunction],
+        external: Mapping[str, FieldHook],
         memo: NoiseMemo,
     ) -> None:
         self._memo = memo
-        self._fields = config.fields
+        self._config, self._fields = config, config.fields
         self._external = external
         self._noises = {
             name: noise_for(field, derive(seed, "field", field.salt or name))
@@ -68,14 +89,6 @@ class Fields:
         x, y = np.asarray(x, np.int64), np.asarray(y, np.int64)
         return self._compute(x, y, names, self._memo.sampler(x, y), known)
 
-    def needed_for(self, names: Iterable[str]) -> set[str]:
-        """These fields and all that they read, however indirectly, ``x`` and ``y`` included."""
-        needed = set(names)
-        for name, field in reversed(list(self._fields.items())):  # readers come after the read
-            if name in needed and isinstance(field, Formula):
-                needed |= field.names
-        return needed
-
     def _compute(
         self,
         x: Ints,
@@ -84,7 +97,7 @@ class Fields:
         sample: Callable[[Noise], ArrayLike],
         known: Mapping[str, Floats] = _NOTHING_KNOWN,
     ) -> Steps[dict[str, Floats]]:
-        needed = self._fields if names is None else self.needed_for(names)
+        needed = self._fields if names is None else self._config.fields_behind(names)
         shape = np.broadcast_shapes(x.shape, y.shape)
         values = dict(known)
         for name, field in self._fields.items():

@@ -1,111 +1,176 @@
-"""The stages in order: fields, biomes, rivers, structures, objects."""
+"""The stages in order, and the function that runs them."""
 
-from collections.abc import Iterator, Mapping
+from __future__ import annotations
 
-import numpy as np
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
-from procgen.config.keys import FrozenMap
 from procgen.config.model import Config
-from procgen.terrain.area import Area, Objects
-from procgen.terrain.fields import FieldFunction, Fields
-from procgen.terrain.ground import NaturalGround
-from procgen.terrain.jobs import Steps, finish
-from procgen.terrain.memo import NoiseMemo
-from procgen.terrain.objects import Planter
-from procgen.terrain.rivers import RiverSegment
-from procgen.terrain.sites import PlacedStructure
-from procgen.terrain.structures import Builder
-from procgen.units import BiomeIds, Floats, Rect, square
+from procgen.terrain.area import Area, assemble
+from procgen.terrain.feature import Feature
+from procgen.terrain.fields import Fields, NoiseMemo
+from procgen.terrain.hooks import FinishStage, Hooks
+from procgen.terrain.names import known_name
+from procgen.terrain.plans import Plans, Steps, finish
+from procgen.terrain.stage import FeatureRule, Stage
+from procgen.terrain.stages import BuiltInStage
+from procgen.terrain.stages.biomes import BiomeStage, DespeckleStage, FieldStage
+from procgen.terrain.stages.objects import ObjectStage
+from procgen.terrain.stages.rivers import CurrentStage, RiverStage
+from procgen.terrain.stages.structures import StructureStage
+from procgen.terrain.thresholds import Thresholds
+from procgen.units import Rect, Tile
 
-_TILES_A_CALL = 4096  # generating a rectangle costs about this many tiles, however small it is
-_SEARCH_SQUARE = 256  # tiles to the side of the pieces in which dense objects are looked for
-_NO_FUNCTIONS: Mapping[str, FieldFunction] = FrozenMap()
+BUILT_IN: tuple[type[BuiltInStage], ...] = (
+    FieldStage,
+    BiomeStage,
+    RiverStage,
+    DespeckleStage,
+    ObjectStage,
+    StructureStage,
+    CurrentStage,
+)
+
+PIECE_SIDE = 512  # samples; bounds the working memory of a large area
+_NO_HOOKS = Hooks()
 
 
 class Terrain:
-    """The unedited world of one config and seed. Every method is pure and thread-safe."""
+    """The unedited world of one config and seed. Every method is pure and thread-safe.
+
+    Attributes:
+        stages: Those that the config uses and the game's own, in the order that they run.
+        rules: Each rule that plans features, with its stage.
+        has_unlisted_stages: The game's own code runs, and may put anything anywhere.
+    """
 
     def __init__(
         self,
         config: Config,
         seed: int | str,
-        external: Mapping[str, FieldFunction] = _NO_FUNCTIONS,
+        hooks: Hooks = _NO_HOOKS,
         memo: NoiseMemo | None = None,
     ) -> None:
-        self.config = config
+        self.config, self.seed, self.hooks = config, seed, hooks
         self.memo = memo or NoiseMemo()  # for the terrain that replaces this one at a reload
-        self.fields = Fields(config, seed, external, self.memo)
-        self._ground = NaturalGround(config, seed, self.fields)
-        self.thresholds = self._ground.thresholds
-        self._builder = Builder(config, seed, self._ground)
-        self._planter = Planter(config, seed, self.thresholds)
-        self._no_objects = Objects.of(self._planter.names)
+        self.fields = Fields(config, seed, hooks.external(config), self.memo)
+        self.thresholds = Thresholds(config, self.fields)
+        self.plans = Plans()
+        self.stages = tuple(self._stages_in_order())
+        self.rules = {rule: stage for stage in self.stages for rule in stage.feature_rules or ()}
+        self.has_unlisted_stages = any(stage.feature_rules is None for stage in self.stages)
+        self.channels = {n: kind for stage in self.stages for n, kind in stage.channels.items()}
 
-    def generate(self, rect: Rect, step: int = 1) -> Area:
+    def __reduce__(self) -> tuple[type[Terrain], tuple[Config, int | str, Hooks]]:
+        return Terrain, (self.config, self.seed, self.hooks)
+
+    def generate(self, rect: Rect, step: int = 1, stages: Sequence[Stage] | None = None) -> Area:
         """Make ``rect.width`` × ``rect.height`` samples, ``step`` tiles apart."""
-        return finish(self.generating(rect, step))
+        return finish(self.generating(rect, step, stages))
 
-    def generating(self, rect: Rect, step: int = 1) -> Steps[Area]:
-        """`generate`, in short steps."""
-        fields, biomes, _, flow = yield from self._ground.patch(rect, step)
-        objects = self._no_objects
-        if step == 1:
-            yield
-            kinds = self._planter.plant(biomes, fields, rect)
-            for structure in (yield from self._builder.touching(rect)):
-                structure.layout.stamp(structure.rect, rect, biomes, kinds)
-            objects = self._planter.gather(kinds, rect)
-        self._still_all_but_rivers(biomes, flow)
-        return Area(self.config, rect.x, rect.y, step, biomes, fields, flow, objects)
+    def generating(
+        self, rect: Rect, step: int = 1, stages: Sequence[Stage] | None = None
+    ) -> Steps[Area]:
+        """`generate`, in steps that are short if the rectangle is small."""
+        if max(rect.width, rect.height) > PIECE_SIDE:
+            pieces = _pieces(rect, PIECE_SIDE, step)
+            return assemble(rect, (self.generate(piece, step, stages) for piece in pieces))
+        area = yield from self._run(self.stages if stages is None else stages, rect, step)
+        if self.hooks.stages:
+            area.flow[~replace(area).water] = 0
+        if stages is None and self.channels:  # those named `_...` only pass between the stages
+            kept = {name: values for name, values in area.channels.items() if name[0] != "_"}
+            area = replace(area, channels=kept)
+        return area
+
+    def _run(
+        self,
+        stages: Sequence[Stage],
+        rect: Rect,
+        step: int,
+        watch: Callable[[Stage, Area], object] = lambda stage, area: None,
+    ) -> Steps[Area]:
+        """The pipeline. Each stage paints as much as those after it read, and no more."""
+        stages, rects = _margins(stages, rect, step)
+        area = Area.blank(self.config, rects[0], step, self.channels)
+        for stage, wanted in zip(stages, rects[1:], strict=True):
+            area = yield from stage.paint_tiles(self, area)
+            if area.rect != wanted:
+                area = area.cropped(wanted)
+            watch(stage, area)
+        return area
+
+    def history(self, tile: Tile) -> list[tuple[Stage, Area]]:
+        """One tile, as each stage left it."""
+        rect, states = Rect(*tile, 1, 1), []
+        finish(
+            self._run(self.stages, rect, 1, lambda s, area: states.append((s, area.cropped(rect))))
+        )
+        return states
 
     def prepare(self, rect: Rect, step: int = 1) -> Iterator[None]:
-        """Do the slow work that the tiles of ``rect`` share with others, in short steps."""
-        yield from self._ground.prepare(rect)
-        if step == 1:
-            yield from self._builder.touching(rect)
+        """Make the plans for a rectangle of tiles, to be sampled at this step, in short steps."""
+        samples = rect._replace(width=-(-rect.width // step), height=-(-rect.height // step))
+        stages, rects = _margins(self.stages, samples, step)
+        for stage, painted in zip(stages, rects, strict=False):
+            yield from stage.prepare_tiles(self, painted.stretched(step))
 
-    def prepare_structures(self, rect: Rect, name: str) -> Iterator[None]:
-        """Do the slow work of `structures`, in short steps."""
-        yield from self._builder.touching(rect, name)
+    def features(
+        self, rect: Rect, kind: str | None = None, stages: Sequence[Stage] | None = None
+    ) -> list[Feature]:
+        """The features that touch a rectangle, or those of one kind, stage by stage."""
+        found = []
+        for stage in self.stages if stages is None else stages:
+            rules = stage.feature_rules
+            if rules is None or any(kind in (None, rule.kind) for rule in rules):
+                found += finish(stage.find_features(self, rect))
+        return [feature for feature in found if kind in (None, feature.kind)]
 
-    def natural_biomes(self, fields: Mapping[str, Floats]) -> BiomeIds:
-        """The first biome to match each set of field values, before any later stage."""
-        return self._ground.biomes(fields)
+    def features_of(self, rule: FeatureRule, rect: Rect) -> Steps[list[Feature]]:
+        """The features of one rule that touch a rectangle."""
+        return self.rules[rule].find_features(self, rect, rule)
 
-    def carved_biomes(self, rect: Rect) -> BiomeIds:
-        """The biomes once rivers are cut, but before despeckling and structures."""
-        return finish(self._ground.carved(rect)).biomes
+    def place_of(self, stage: Stage) -> int:
+        """A stage's index in `stages`."""
+        return next(index for index, each in enumerate(self.stages) if each is stage)
 
-    def rivers(self, rect: Rect) -> list[RiverSegment]:
-        """The stretches of river that touch a rectangle, ordered by their start."""
-        if self._ground.rivers is None:
-            return []
-        courses = finish(self._ground.rivers.near(rect)).crossing(rect)
-        return sorted(courses.segments(), key=lambda segment: segment.start)
+    def stages_before(self, stage: Stage) -> Sequence[Stage]:
+        """The earlier stages, but for those at the end that write nothing which it reads."""
+        earlier, read = list(self.stages[: self.place_of(stage)]), stage.parts_read
+        while read and (written := earlier[-1].parts_written) and not {*read} & {*written}:
+            earlier.pop()
+        return earlier
 
-    def structures(self, rect: Rect, name: str | None = None) -> list[PlacedStructure]:
-        """The structures, or those of one name, that touch a rectangle."""
-        return finish(self._builder.touching(rect, name))
+    def _stages_in_order(self) -> Iterator[Stage]:
+        groups: dict[str, list[Stage]] = {}  # by a built-in stage's name: it, and those after it
+        for built_in in BUILT_IN:
+            groups[built_in.name] = [built_in(self)] if built_in.is_used(self.config) else []
+        last = groups[BUILT_IN[-1].name]
+        order = list(groups.values())
+        for stage in self.hooks.stages:
+            after = stage.after and known_name(stage.after, groups, f"`after` in {stage.name!r}:")
+            groups[stage.name] = group = groups[after] if after else last
+            group.append(stage)
+        yield from (stage for group in order for stage in group)
+        if self.hooks.finish is not None:
+            yield FinishStage(self.hooks.finish)
 
-    def objects(self, rect: Rect, name: str) -> Objects:
-        """The objects of one name in a rectangle, making only the ground where they may be."""
-        kind = self._planter.names.index(name)
-        places = [Rect(x, y, 1, 1) for x, y in self._planter.candidates(rect, name)]
-        if len(places) * _TILES_A_CALL > rect.width * rect.height:
-            span = rect.in_units_of(_SEARCH_SQUARE)
-            places = [square(x, y, _SEARCH_SQUARE) for x, y in span.points()]
-        else:
-            for rule in self.config.structures:
-                if any(stamp.object == name for stamp in rule.legend.values()):
-                    places += [site.rect for site in self.structures(rect, rule.name)]
-        parts = [self.generate(part).objects for part in map(rect.overlap, places) if part]
-        found = self._no_objects.joined(*(p.select(p.kinds == kind) for p in parts))
-        # A candidate may lie inside a structure, and so be met twice.
-        is_new = np.ones(len(found), np.bool_)
-        is_new[1:] = (np.diff(found.x) != 0) | (np.diff(found.y) != 0)
-        return found.select(is_new)
 
-    def _still_all_but_rivers(self, biomes: BiomeIds, flow: Floats) -> None:
-        if self.config.rivers is not None:
-            river = [biome.name for biome in self.config.biomes].index(self.config.rivers.biome)
-            flow.view(np.int64)[..., 0] *= biomes == river  # both components in one pass
+def _margins(stages: Sequence[Stage], rect: Rect, step: int) -> tuple[list[Stage], list[Rect]]:
+    """The stages that paint at this step, and the samples that each is given; ``rect`` last."""
+    painting, rects = [stage for stage in stages if step <= stage.overview], [rect]
+    for stage in reversed(painting):
+        rects.append(stage.samples_read(rects[-1], step))
+    return painting, rects[::-1]
+
+
+def _pieces(rect: Rect, side: int, step: int = 1) -> Iterator[Rect]:
+    """Cut a rectangle of samples into ones of at most ``side`` samples each way.
+
+    >>> list(_pieces(Rect(0, 0, 5, 2), 3, step=10))
+    [Rect(x=0, y=0, width=3, height=2), Rect(x=30, y=0, width=2, height=2)]
+    """
+    for row in range(0, rect.height, side):
+        for column in range(0, rect.width, side):
+            width, height = min(side, rect.width - column), min(side, rect.height - row)
+            yield Rect(rect.x + column * step, rect.y + row * step, width, height)

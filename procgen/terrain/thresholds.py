@@ -1,17 +1,18 @@
-"""Turn a share such as ``30%`` into a value, and test rules' conditions against fields."""
+"""Turn a share such as ``30%`` into a value, test rules' conditions, and choose biomes by them."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from procgen.config.fields import Conditional
 from procgen.config.keys import Share, Threshold
-from procgen.config.model import Config
+from procgen.config.model import Biome, Config
 from procgen.kernels.hashing import hash2
 from procgen.terrain.fields import Fields
-from procgen.units import Bools, Floats, Ints
+from procgen.terrain.plans import Steps
+from procgen.units import BiomeIds, Bools, Floats, Ints
 
 # A share measured on this many points has a standard error of 0.28 points at most.
 SAMPLE_SIZE = 32_768
@@ -44,7 +45,8 @@ class Thresholds:
     def __init__(self, config: Config, fields: Fields) -> None:
         self._fields = fields
         self._samples: dict[str, Floats] = {}
-        rules = (*config.biomes, *config.objects, *config.structures)
+        self._biomes = config.biomes
+        rules = [rule for _, rule in config.conditional_rules()]
         self._measure(
             name
             for rule in rules
@@ -81,6 +83,24 @@ class Thresholds:
             holds &= limit.holds(fields[limit.field])
         return holds
 
+    def biomes(self, fields: Mapping[str, Floats]) -> BiomeIds:
+        """The first biome to match each set of field values, before any later stage."""
+        return choose_biomes(self._biomes, self, fields)
+
+    def probe(self, x: Ints, y: Ints) -> Steps[tuple[Floats, Bools]]:
+        """The elevation of scattered tiles, and whether the thresholds alone make them water.
+
+        Elevation settles that for most tiles, so the other fields are worked out for the rest only.
+        """
+        fields = yield from self._fields.steps_at(x, y, ["elevation"])
+        wet, in_doubt = _known_water(self._biomes, self, fields)
+        if in_doubt.any():
+            known = {name: values[in_doubt] for name, values in fields.items()}
+            names = {name for biome in self._biomes for name, _ in biome.conditions}
+            rest = yield from self._fields.steps_at(x[in_doubt], y[in_doubt], names, known)
+            wet[in_doubt] = np.array([biome.water for biome in self._biomes])[self.biomes(rest)]
+        return fields["elevation"], wet
+
     def _resolve(self, rule: Conditional) -> tuple[Limit, ...]:
         return tuple(
             Limit(name, is_above, np.float32(self.value(name, threshold)))
@@ -93,3 +113,64 @@ class Thresholds:
         if wanted := set(names):
             values = self._fields.at(*spread_points(SAMPLE_SIZE, key=0), wanted)
             self._samples.update({name: np.sort(values[name]) for name in wanted})
+
+
+def choose_biomes(
+    biomes: Sequence[Biome], thresholds: Thresholds, fields: Mapping[str, Floats]
+) -> BiomeIds:
+    """Give each tile the first natural biome whose conditions all hold."""
+    chosen = np.zeros(np.shape(next(iter(fields.values()))), np.uint8)
+    if chosen.size:
+        for index, limits in reversed(_contenders(biomes, thresholds, fields)):
+            # Earlier rules paint over later ones. Arithmetic does it faster than a masked write.
+            change = chosen ^ np.uint8(index)
+            for limit in limits:
+                change *= limit.holds(fields[limit.field]).view(np.uint8)
+            chosen ^= change
+    return chosen
+
+
+def _contenders(
+    biomes: Sequence[Biome], thresholds: Thresholds, fields: Mapping[str, Floats]
+) -> list[tuple[int, list[Limit]]]:
+    """The biomes that may win somewhere in these fields, each with the limits still in doubt.
+
+    A chunk spans little of each field, so its least and greatest values settle most limits.
+    """
+    spans: dict[str, tuple[np.float32, np.float32]] = {}
+    contenders = []
+    for index, biome in enumerate(biomes):
+        if not biome.natural:
+            continue
+        in_doubt = []
+        for limit in thresholds.limits(biome):
+            if limit.field not in spans:
+                spans[limit.field] = fields[limit.field].min(), fields[limit.field].max()
+            least, greatest = spans[limit.field]
+            if least < limit.value <= greatest:
+                in_doubt.append(limit)
+            elif (least >= limit.value) != limit.is_above:
+                break
+        else:
+            contenders.append((index, in_doubt))
+            if not in_doubt:
+                break
+    return contenders
+
+
+def _known_water(
+    biomes: Sequence[Biome], thresholds: Thresholds, fields: Mapping[str, Floats]
+) -> tuple[Bools, Bools]:
+    """Which tiles some of the fields show to be water, and which they leave in doubt."""
+    shape = np.shape(next(iter(fields.values())))
+    may_be = {is_water: np.zeros(shape, np.bool_) for is_water in (False, True)}
+    untaken = np.ones(shape, np.bool_)
+    for biome in (biome for biome in biomes if biome.natural):
+        limits, may_match = thresholds.limits(biome), untaken.copy()
+        for limit in limits:
+            if limit.field in fields:
+                may_match &= limit.holds(fields[limit.field])
+        may_be[biome.water] |= may_match
+        if all(limit.field in fields for limit in limits):
+            untaken &= ~may_match
+    return may_be[True] & ~may_be[False], may_be[True] & may_be[False]

@@ -13,25 +13,37 @@ from procgen.config.model import Biome, Config
 from procgen.errors import ConfigError
 from procgen.locks import new_lock
 from procgen.noise.seeds import parse_seed
-from procgen.terrain import Area, RiverSegment, Terrain, WorldObject
-from procgen.units import WORLD, WORLD_LIMIT, Point, Rect, Tile, square, tile_at
-from procgen.world.bounds import checked_rect, checked_tile
-from procgen.world.changes import ChangeLog
-from procgen.world.edits import Edit, Edits
-from procgen.world.hooks import FieldHook, FinishHook, Hooks, external_names
-from procgen.world.locate import locate, prepare_to_locate
-from procgen.world.names import check_order, known_name
-from procgen.world.nearest import MAX_OPEN_RADIUS, nearest_open
-from procgen.world.passage import MoverKind, check_mover
-from procgen.world.paths import MAX_LIMIT, find_path
-from procgen.world.saves.ledger import Ledger
-from procgen.world.source import Source
-from procgen.world.spawn import find_spawn
-from procgen.world.tiles import Tiles
+from procgen.terrain import Area, Feature, RiverSegment, Stage, Terrain, WorldObject
+from procgen.terrain.guards import FieldHook
+from procgen.terrain.hooks import FinishHook, Hooks
+from procgen.terrain.names import check_order, known_name
+from procgen.terrain.passage import MoverKind
+from procgen.terrain.paths import Ground, find_path
+from procgen.terrain.stages.rivers import segments_on
+from procgen.units import (
+    WORLD,
+    WORLD_LIMIT,
+    Floats,
+    Ints,
+    Point,
+    Rect,
+    Tile,
+    checked_rect,
+    checked_tile,
+    square,
+    tile_at,
+)
+from procgen.world.search.locate import locate, prepare_to_locate
+from procgen.world.search.nearest import MAX_OPEN_RADIUS, nearest_open
+from procgen.world.search.spawn import find_spawn
+from procgen.world.storage.changes import ChangeLog, UnsavedEdits
+from procgen.world.storage.edits import Edits
+from procgen.world.storage.tiles import Tiles
 
 FilePath = str | os.PathLike[str]
 
 MAX_CHUNK_SIZE = 1024  # tiles
+MAX_FEATURES_SIDE = 16384  # tiles, were the rectangle of `features` a square
 
 # SQLite is imported at the first save. A child forked meanwhile would wait for that for ever.
 _first_import = new_lock()
@@ -53,6 +65,7 @@ class World:
         chunk_size: The side of the squares that are cached, 1 to 1024. It changes no tile.
         fields: For each external field, a pure function of the integer arrays ``x`` and ``y``.
         finish: A pure last pass over generated ground. It changes an `Area`, or returns a new one.
+        stages: The game's own passes of the generator, each an instance of a `Stage`.
 
     Attributes:
         data: The game's own JSON data, which is saved and opened with the world.
@@ -66,15 +79,16 @@ class World:
         chunk_size: int = 64,
         fields: Mapping[str, FieldHook] | None = None,
         finish: FinishHook | None = None,
+        stages: Iterable[Stage] | None = None,
     ) -> None:
-        rules, hooks = load_config(config), Hooks.of(fields, finish)
+        rules, hooks = load_config(config), Hooks.of(fields, finish, stages)
         hooks.refuse_unused(rules)
         chunk_size = in_range("chunk_size", chunk_size, 1, MAX_CHUNK_SIZE)
         self.data: dict[str, Any] = {}
         self._own_seed = None if seed is None else parse_seed(seed)
-        self._tiles = Tiles(Source(rules, self._seed_for(rules), hooks), Edits(), chunk_size)
+        self._tiles = Tiles(Terrain(rules, self._seed_for(rules), hooks), Edits(), chunk_size)
         self._changes = ChangeLog()
-        self._ledger = Ledger()
+        self._unsaved = UnsavedEdits()
         self._writing = new_lock()  # edits, reloads and saves take turns
 
     @property
@@ -85,7 +99,7 @@ class World:
     @property
     def seed(self) -> int | str:
         """The seed in force."""
-        return self._tiles.source.seed
+        return self.terrain.seed
 
     @property
     def biomes(self) -> tuple[Biome, ...]:
@@ -99,8 +113,8 @@ class World:
 
     @property
     def terrain(self) -> Terrain:
-        """The generator, without edits or the last pass. For procgen's own use."""
-        return self._tiles.source.terrain
+        """The generator, which a reload replaces. For procgen's own use."""
+        return self._tiles.terrain
 
     # Reading
 
@@ -126,7 +140,18 @@ class World:
 
     def rivers(self, x: int, y: int, width: int, height: int) -> list[RiverSegment]:
         """The stretches of river that touch a rectangle, as generated: edits do not move them."""
-        return self.terrain.rivers(checked_rect(x, y, width, height))
+        return segments_on(self.terrain, checked_rect(x, y, width, height))
+
+    def features(
+        self, x: int, y: int, width: int, height: int, kind: str | None = None
+    ) -> list[Feature]:
+        """The features that touch a rectangle, in a fixed order. Edits change none of them."""
+        kind = None if kind is None else known_name(kind, None, "kind")
+        return self.terrain.features(checked_rect(x, y, width, height, 1, MAX_FEATURES_SIDE), kind)
+
+    def features_at(self, x: float, y: float) -> list[Feature]:
+        """The features on the tile under a point: which ruin, or which river, is this?"""
+        return self.terrain.features(Rect(*tile_at(x, y), 1, 1))
 
     def preload(
         self, x: int, y: int, width: int, height: int, *, structure: str | None = None
@@ -146,6 +171,37 @@ class World:
         inside = Rect(*rect).overlap(WORLD)
         return self._tiles.cache.prepare(checked_rect(*inside)) if inside else iter(())
 
+    def plan(self, tiles: Rect, step: int = 1) -> Iterator[None]:
+        """Make the stages' plans for a rectangle, in short steps. For procgen's own use."""
+        return self.terrain.prepare(tiles, step)
+
+    def has_plans(self, step: int) -> bool:
+        """Whether an `area` with this step may have to `plan`. For procgen's own use."""
+        return any(stage.has_plans and step <= stage.overview for stage in self.terrain.stages)
+
+    def outline(self, samples: Rect, step: int) -> tuple[Area, list[tuple[str, Feature]]]:
+        """An `area` for a map, and the lines to draw over it by biome. For procgen's own use."""
+        tiles, ground = self._tiles, samples.stretched(step).grown(step)
+        lines, painted = [], []
+        for stage in tiles.terrain.stages:
+            if stage.line and 1 < step <= stage.overview:
+                lines += [
+                    (stage.line, one) for one in tiles.terrain.features(ground, None, [stage])
+                ]
+            else:
+                painted.append(stage)
+        return tiles.area(samples) if step == 1 else tiles.uncached(samples, step, painted), lines
+
+    def fields_at(self, x: Ints, y: Ints, name: str) -> Floats:
+        """A field at scattered tiles, before any stage changes it. For procgen's own use."""
+        return self.terrain.fields.at(x, y, [name])[name]
+
+    def field_on(self, samples: Rect, step: int, name: str) -> Floats:
+        """One field of an `area`, at the cost of that alone. For procgen's own use."""
+        if (terrain := self.terrain).has_unlisted_stages:
+            return terrain.generate(samples, step).fields[name]
+        return terrain.fields.grid(samples, step, [name])[name]
+
     def chunks_under(self, rect: Rect) -> dict[Tile, Area]:
         """Each `chunk` that a rectangle inside the world touches. For procgen's own use."""
         return self._tiles.chunks_under(rect)
@@ -163,13 +219,14 @@ class World:
     def locate(
         self, name: str, near: Point = (0, 0), radius: float = 4096, *, exclude: Iterable[Tile] = ()
     ) -> Tile | None:
-        """The nearest tile of a biome, an object, or a structure's middle; None if there is none.
+        """The nearest tile of a biome, an object or a feature; None if there is none.
 
         Exact within 512 tiles; further off, a patch under 8 tiles across may be passed over. It
         gives up after generating 8.4 million tiles, or trying 4,096 of a structure's squares.
 
         Args:
-            name: What to look for.
+            name: What to look for. A feature goes by its name or its kind, and is found at its
+                anchor; a structure, at its middle.
             near: The point to measure from.
             radius: How far to look, in tiles.
             exclude: Earlier answers to pass over.
@@ -189,9 +246,8 @@ class World:
             mover: "walker", "boat", or a function that marks an `Area`'s impassable tiles.
             limit: How many tiles to explore before giving up.
         """
-        check_mover(mover)
-        ends = checked_tile("start", start), checked_tile("goal", goal)
-        return find_path(self._tiles, *ends, mover, in_range("limit", limit, 1, MAX_LIMIT))
+        tiles, ends = self._tiles, (checked_tile("start", start), checked_tile("goal", goal))
+        return find_path(Ground(tiles.config, tiles.area, WORLD), *ends, mover, limit)
 
     def nearest_open(
         self, x: float, y: float, *, mover: MoverKind = "walker", radius: float = 256
@@ -243,14 +299,14 @@ class World:
         """
         if config is None:
             config = self.config.files[0] if self.config.files else self.config
-        rules, hooks = load_config(config), self._tiles.source.hooks
+        rules, hooks = load_config(config), self.terrain.hooks
         with self._writing:
             edits = self._tiles.edits
-            if misfit := hooks.misfit(rules) or edits.misfit(rules):
+            if reason := hooks.incompatibility(rules) or edits.incompatibility(rules):
                 path = rules.files[0] if rules.files else None
-                raise ConfigError(f"{path.name}: {misfit}" if path else misfit, path)
-            source = Source(rules, self._seed_for(rules), hooks, self.terrain.memo)
-            self._tiles = Tiles(source, edits.copy(), self.chunk_size)
+                raise ConfigError(f"{path.name}: {reason}" if path else reason, path)
+            terrain = Terrain(rules, self._seed_for(rules), hooks, self.terrain.memo)
+            self._tiles = Tiles(terrain, edits.copy(), self.chunk_size)
             self._changes.all_changed()
 
     @property
@@ -258,9 +314,10 @@ class World:
         """A number that rises with every edit and reload."""
         return self._changes.revision
 
-    def edit_at(self, x: int, y: int) -> Edit:
-        """What the game has changed on a tile. For procgen's own use."""
-        return self._tiles.edits.get(x, y)
+    @property
+    def reloads(self) -> int:
+        """A number that rises with every reload. For procgen's own use."""
+        return self._changes.reloads
 
     def changes_since(self, revision: int) -> list[Rect] | None:
         """Each (x, y, width, height) changed since a `revision`; None if any tile may have."""
@@ -279,9 +336,9 @@ class World:
             SaveError: It could not be saved. The file is as it was.
         """
         with _first_import:
-            from procgen.world.saves.writing import write_save
+            from procgen.world.storage.saves.writing import write_save
         with self._writing:
-            write_save(Path(path), self._tiles, self.data, self._ledger, overwrite)
+            write_save(Path(path), self._tiles, self.data, self._unsaved, overwrite)
 
     @classmethod
     def open(
@@ -292,6 +349,7 @@ class World:
         chunk_size: int = 64,
         fields: Mapping[str, FieldHook] | None = None,
         finish: FinishHook | None = None,
+        stages: Iterable[Stage] | None = None,
     ) -> Self:
         """Open a save under its own config, or move its edits onto another. Pass its hooks again.
 
@@ -299,20 +357,23 @@ class World:
             SaveError: The file is no whole save, or does not fit the config or the hooks.
         """
         with _first_import:
-            from procgen.world.saves.reading import read_save
-        rules, hooks = None if config is None else load_config(config), Hooks.of(fields, finish)
+            from procgen.world.storage.saves.reading import read_save
+        rules, hooks = (
+            None if config is None else load_config(config),
+            Hooks.of(fields, finish, stages),
+        )
         saved = read_save(Path(path), rules, hooks)
         # A game passes the same hooks for every save, though an older one may not use them all.
-        used = {name: hooks.fields[name] for name in external_names(saved.config)}
-        world = cls(saved.config, saved.seed, chunk_size=chunk_size, fields=used, finish=finish)
-        world._tiles.source.hooks = hooks  # a reload may bring the others into use
+        used = vars(hooks.used_by(saved.config))
+        world = cls(saved.config, saved.seed, chunk_size=chunk_size, **used)
+        world.terrain.hooks = hooks  # a reload may bring the others into use
         world._tiles.edits, world.data = saved.edits, saved.data
-        world._ledger.saved(saved.stamp)
+        world._unsaved.saved(saved.stamp)
         return world
 
     def __getstate__(self) -> dict[str, Any]:
         with self._writing:
-            state = {**vars(self), "_tiles": self._tiles.copy(), "_ledger": self._ledger.copy()}
+            state = {**vars(self), "_tiles": self._tiles.copy(), "_unsaved": self._unsaved.copy()}
             state["_changes"] = self.revision
         del state["_writing"]
         return state
@@ -327,5 +388,5 @@ class World:
         return config.seed if self._own_seed is None else self._own_seed
 
     def _edited(self, tile: Tile) -> None:
-        self._ledger.edited(tile)
+        self._unsaved.edited(tile)
         self._changes.tile_changed(tile)

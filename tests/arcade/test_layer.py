@@ -329,7 +329,7 @@ def test_a_calm_update_makes_no_tiles_steps_no_water_and_calls_no_gl(make_layer)
         sys.setprofile(lambda frame, *_: modules.add(frame.f_globals["__name__"]))
         layer.update(FRAME)
         sys.setprofile(None)
-        costly = "procgen.terrain", "procgen.world.tiles", "numpy", "arcade.gl", "pyglet.gl"
+        costly = "procgen.terrain", "procgen.world.storage.tiles", "numpy", "arcade.gl", "pyglet.gl"
         return {package for package in costly if any(m.startswith(package) for m in modules)}
 
     layer = make_layer(drawn(LAKE), budget=1)
@@ -393,6 +393,6 @@ def test_a_world_with_no_open_ground_can_still_be_shown(make_layer):
 def test_importing_the_layer_leaves_out_saves_and_diagnosis():
     program = """if True:
         import sys, procgen.arcade
-        assert not {"sqlite3", "procgen.world.diagnosis", "procgen.world.explain"} & {*sys.modules}
+        assert not {"sqlite3", "procgen.world.diagnosis", "procgen.world.diagnosis.explain"} & {*sys.modules}
     """
     subprocess.run([sys.executable, "-c", program], check=True)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 import pytest
 
 from procgen.cli import main
-from procgen.world import census
+from procgen.world.diagnosis import census
 from tests.export.worlds import COUNTRY
 
 

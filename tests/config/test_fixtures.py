@@ -4,9 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from procgen import ConfigError, load_config
-from procgen.terrain import Terrain
-from procgen.units import Rect
+from procgen import ConfigError, World, load_config
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "configs"
 EXPECTED = json.loads((FOLDER / "expected.json").read_text())
@@ -14,7 +12,7 @@ EXPECTED = json.loads((FOLDER / "expected.json").read_text())
 
 def picture(path):
     config = load_config(path)
-    tiles = Terrain(config, config.seed).generate(Rect(-32, -32, 64, 64)).biomes
+    tiles = World(config).area(-32, -32, 64, 64).biomes
     return np.array([biome.color for biome in config.biomes])[tiles]
 
 

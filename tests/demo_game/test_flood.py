@@ -3,7 +3,7 @@ import pytest
 
 from demo_game.rules.flood import Flood
 from procgen import World
-from procgen.terrain.jobs import finish
+from procgen.terrain.plans import finish
 from tests.demo_game.worlds import coast
 
 

@@ -22,7 +22,7 @@ def write_report(view, path):
     session, sight, explanation = view.session, view.map.view, view.map.explanation
     report = {
         "targets": targets,
-        "busy": view.map.atlas.is_busy or sight.level != sight.shown_level,
+        "busy": view.map.painted.is_busy or sight.level != sight.shown_level,
         "place": [sight.x, sight.y, sight.level],
         "shares": session.preview.shares.tolist(),
         "seed": session.preview.seed,

@@ -1,13 +1,11 @@
 import numpy as np
 import pytest
 
-from procgen import load_config
-from procgen.terrain import Terrain
-from procgen.terrain.biomes import despeckle
-from procgen.terrain.ground import NaturalGround
-from procgen.terrain.jobs import finish
+from procgen import World
+from procgen.terrain.plans import finish
+from procgen.terrain.stages.biomes import despeckle
 from procgen.units import Rect
-from tests.terrain.worlds import lone_tiles, terrain
+from tests.terrain.worlds import hills, lone_tiles
 
 
 def test_first_match_wins_with_below_exclusive_and_above_inclusive():
@@ -19,7 +17,7 @@ def test_first_match_wins_with_below_exclusive_and_above_inclusive():
         {"name": "rest"},
         {"name": "shadowed", "above": 0},
     ]
-    area = terrain(fields={"elevation": "x"}, biomes=biomes).generate(Rect(0, 0, 5, 1))
+    area = hills(fields={"elevation": "x"}, biomes=biomes).area(0, 0, 5, 1)
     assert area.biomes.tolist() == [[0, 4, 3, 2, 2]]
 
 
@@ -27,29 +25,29 @@ def test_first_match_wins_with_below_exclusive_and_above_inclusive():
 @pytest.mark.parametrize("noise", [{"octaves": 5}, {"noise": "cellular", "fractal": "ridged"}])
 def test_a_share_comes_true_within_a_point_and_a_half(percent, noise):
     biomes = [{"name": "low", "below": f"{percent}%"}, {"name": "rest"}]
-    world = terrain(seed=f"share {percent}", fields={"elevation": noise}, biomes=biomes)
+    world = hills(seed=f"share {percent}", fields={"elevation": noise}, biomes=biomes).terrain
     x, y = np.random.default_rng(1).integers(-(10**8), 10**8, (2, 65_536))
-    measured = 100 * (world.natural_biomes(world.fields.at(x, y)) == 0).mean()
+    measured = 100 * (world.thresholds.biomes(world.fields.at(x, y)) == 0).mean()
     assert abs(measured - percent) <= (0 if percent in (0, 100) else 1.5)
 
 
 @pytest.mark.parametrize("preset", ["default", "swamp", "caves"])
 def test_a_probe_that_skips_fields_finds_the_same_water(preset):
-    world = Terrain(load_config(preset), 3)
+    world = World(preset, 3).terrain
     x, y = np.random.default_rng(1).integers(-(10**6), 10**6, (2, 50, 100))
     fields = world.fields.at(x, y)
-    elevation, wet = finish(NaturalGround(world.config, 3, world.fields).probe(x, y))
+    elevation, wet = finish(world.thresholds.probe(x, y))
     is_water = np.array([biome.water for biome in world.config.biomes])
     assert 0 < wet.mean() < 1
-    np.testing.assert_array_equal(wet, is_water[world.natural_biomes(fields)])
+    np.testing.assert_array_equal(wet, is_water[world.thresholds.biomes(fields)])
     np.testing.assert_array_equal(elevation, fields["elevation"])
 
 
 def test_despeckling_changes_lone_tiles_only_and_makes_none():
     keys = {"fields": {"elevation": {"scale": 12, "octaves": 4}}}
     rect = Rect(-100, -100, 200, 200)
-    before = terrain(**keys).generate(rect).biomes
-    after = terrain(**keys, despeckle=True).generate(rect).biomes
+    before = hills(**keys).area(*rect).biomes
+    after = hills(**keys, despeckle=True).area(*rect).biomes
     assert lone_tiles(before).sum() > 50
     assert not lone_tiles(after).any()
     np.testing.assert_array_equal((before != after)[1:-1, 1:-1], lone_tiles(before))

@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 
+from procgen import World
 from procgen.config import load_config
-from procgen.terrain import Terrain
-from procgen.units import Rect
 from tests.terrain.worlds import FAR, all_land
 
 
@@ -11,16 +10,16 @@ from tests.terrain.worlds import FAR, all_land
 @pytest.mark.parametrize("step", [1, 5])
 def test_scattered_lookups_equal_the_grid(corner, step):
     world = all_land(fields={"a": {"scale": 9}, "elevation": "a * 2 + floor(x / 3) - floor(x / 3)"})
-    grid = world.fields.grid(Rect(*corner, 12, 7), step)
+    grid = world.area(*corner, 12, 7, step).fields
     y, x = np.mgrid[:7, :12] * step
-    for name, values in world.fields.at(x + corner[0], y + corner[1]).items():
+    for name, values in world.terrain.fields.at(x + corner[0], y + corner[1]).items():
         np.testing.assert_array_equal(values, grid[name])
 
 
 def test_formulas_and_game_functions_see_tile_coordinates():
     fields = {"elevation": "x + 10 * y", "own": {"external": True}, "flat": "3"}
     config = load_config({"fields": fields, "biomes": [{"name": "land"}]})
-    values = Terrain(config, 0, {"own": lambda x, y: x * y}).fields.grid(Rect(-1, 2, 2, 2), 3)
+    values = World(config, fields={"own": lambda x, y: x * y}).area(-1, 2, 2, 2, 3).fields
     assert values["elevation"].tolist() == [[19, 22], [49, 52]]
     assert values["own"].tolist() == [[-2, 4], [-5, 10]]
     assert values["flat"].tolist() == [[3, 3], [3, 3]]
@@ -28,7 +27,7 @@ def test_formulas_and_game_functions_see_tile_coordinates():
 
 def test_a_field_follows_its_salt_and_not_its_place():
     def field(name, **fields):
-        return all_land(fields=fields).fields.grid(Rect(0, 0, 16, 16))[name]
+        return all_land(fields=fields).area(0, 0, 16, 16).fields[name]
 
     rain = field("rain", rain={"scale": 8})
     np.testing.assert_array_equal(rain, field("rain", wind={"scale": 8}, rain={"scale": 8}))

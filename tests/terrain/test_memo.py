@@ -1,7 +1,7 @@
 import numpy as np
 
 from procgen import Noise, World
-from procgen.terrain import memo
+from procgen.terrain import fields
 from tests.terrain.worlds import BIOMES
 
 
@@ -25,9 +25,9 @@ def test_a_reload_samples_only_the_noise_that_changed_and_gives_a_new_worlds_til
 
 
 def test_the_memo_forgets_and_hands_out_copies(monkeypatch):
-    monkeypatch.setattr(memo, "_BUDGET", 2**15)
-    kept, noise, x = memo.NoiseMemo(), Noise(1), np.arange(1000)
+    monkeypatch.setattr(fields, "_MEMO_BYTES", 2**15)
+    kept, noise, x = fields.NoiseMemo(), Noise(1), np.arange(1000)
     for row in range(20):
         kept.sampler(x, x * 0 + row)(noise).fill(0)
     np.testing.assert_array_equal(kept.sampler(x, x * 0 + 19)(noise), noise.at(x, 19))
-    assert sum(values.nbytes for values in kept._values.values()) <= 2**15
+    assert sum(values.nbytes for _, values in kept._values.items()) <= 2**15

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from procgen import kernels
-from procgen.terrain.scatter import Scatter
+from procgen.terrain.stages.objects import Scatter
 from procgen.units import Rect
-from tests.terrain.worlds import FAR, LAND, all_land, terrain
+from tests.terrain.worlds import FAR, LAND, all_land, hills
 
 RECT = Rect(-90, -90, 180, 180)
 OAK = {"name": "oak", "spacing": 3, "solid": True}
@@ -22,7 +22,7 @@ def scatter(key, spacing, rect):
 
 
 def tiles_of(world, name, rect=RECT):
-    return {(x, y) for found, x, y in world.generate(rect).objects if found == name}
+    return {(x, y) for found, x, y in world.area(*rect).objects if found == name}
 
 
 @given(st.floats(1, 40), st.integers(-FAR, FAR), st.integers(-FAR, FAR), st.integers(0, 2**64 - 1))
@@ -65,8 +65,8 @@ def test_density_by_field_and_conditions():
 
 def test_density_by_biome_and_the_default_of_open_land():
     rect = Rect(-300, -300, 600, 600)
-    world = terrain(objects=[OAK, FLOWER | {"density": {"sea": 0.5}}], rivers={"biome": "river"})
-    area = world.generate(rect)
+    world = hills(objects=[OAK, FLOWER | {"density": {"sea": 0.5}}], rivers={"biome": "river"})
+    area = world.area(*rect)
     under = area.biomes[area.objects.y - rect.y, area.objects.x - rect.x]
     assert set(under[area.objects.kinds == 0]) == {LAND}
     assert set(under[area.objects.kinds == 1]) == {0}
@@ -82,7 +82,7 @@ def test_a_new_rule_moves_nothing_but_what_stood_on_its_tiles():
 
 def test_the_order_of_rules_changes_nothing():
     one, other = all_land(objects=[OAK, FLOWER, FERN]), all_land(objects=[FERN, FLOWER, OAK])
-    assert list(one.generate(RECT).objects) == list(other.generate(RECT).objects)
+    assert list(one.area(*RECT).objects) == list(other.area(*RECT).objects)
 
 
 def test_a_salt_keeps_the_world_through_a_rename():
@@ -91,12 +91,12 @@ def test_a_salt_keeps_the_world_through_a_rename():
 
 
 def test_objects_index_as_they_iterate():
-    objects = all_land(objects=[OAK, FLOWER]).generate(Rect(0, 0, 9, 9)).objects
+    objects = all_land(objects=[OAK, FLOWER]).area(0, 0, 9, 9).objects
     assert [objects[index] for index in range(-len(objects), 0)] == list(objects) != []
 
 
 def test_solid_objects_make_their_tiles_solid():
-    area = all_land(objects=[OAK, FLOWER]).generate(RECT)
+    area = all_land(objects=[OAK, FLOWER]).area(*RECT)
     rows, columns = np.nonzero(area.solid)
     solid = set(zip(columns + RECT.x, rows + RECT.y, strict=True))
     assert solid == {(x, y) for name, x, y in area.objects if name == "oak"}
@@ -105,8 +105,9 @@ def test_solid_objects_make_their_tiles_solid():
 @pytest.mark.parametrize("spacing", [3, 70])
 def test_searching_for_one_kind_finds_what_generation_makes(spacing):
     grove = {"name": "grove", "spacing": 60, "layout": "T.T", "legend": {"T": {"object": "oak"}}}
-    world = terrain(objects=[OAK | {"spacing": spacing}, FLOWER], structures=[grove])
-    rect = Rect(-250, -200, 500, 400)
-    found = [(x, y) for _, x, y in world.objects(rect, "oak")]
-    assert len(found) > 20
-    assert sorted(found) == sorted(tiles_of(world, "oak", rect))
+    world = hills(objects=[OAK | {"spacing": spacing}, FLOWER], structures=[grove])
+    oaks = tiles_of(world, "oak", Rect(-300, -300, 600, 600))
+    found = []
+    for _ in range(21):
+        found.append(world.locate("oak", exclude=found))
+    assert found == sorted(oaks, key=lambda oak: (math.hypot(*oak), oak[::-1]))[:21]

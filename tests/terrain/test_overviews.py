@@ -2,17 +2,16 @@ import numpy as np
 import pytest
 
 from procgen.noise import Noise
-from procgen.units import Rect
-from tests.terrain.worlds import RIVER, terrain
+from tests.terrain.worlds import RIVER, hills
 
 KEYS = {"rivers": {"biome": "river"}, "objects": [{"name": "oak"}]}
 
 
 @pytest.mark.parametrize("step", [2, 3, 8])
 def test_an_overview_samples_the_tiles_rivers_included(step):
-    world = terrain(**KEYS)
-    full = world.generate(Rect(-241, -239, 480, 480))
-    overview = world.generate(Rect(-241, -239, 480 // step, 480 // step), step)
+    world = hills(**KEYS)
+    full = world.area(-241, -239, 480, 480)
+    overview = world.area(-241, -239, 480 // step, 480 // step, step)
     assert (overview.biomes == RIVER).any()
     np.testing.assert_array_equal(overview.biomes, full.biomes[::step, ::step])
     np.testing.assert_array_equal(overview.flow, full.flow[::step, ::step])
@@ -20,7 +19,7 @@ def test_an_overview_samples_the_tiles_rivers_included(step):
 
 
 def test_a_coarse_overview_samples_no_more_than_it_shows(monkeypatch):
-    world, samples = terrain(**KEYS), []
+    world, samples = hills(**KEYS), []
     for name in "grid", "at":
         real = getattr(Noise, name)
 
@@ -29,5 +28,5 @@ def test_a_coarse_overview_samples_no_more_than_it_shows(monkeypatch):
             return values
 
         monkeypatch.setattr(Noise, name, counted)
-    world.generate(Rect(0, 0, 50, 50), 10**6)
+    world.area(0, 0, 50, 50, 10**6)
     assert sum(samples) == 2500

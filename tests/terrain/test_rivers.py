@@ -4,15 +4,11 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from procgen.config import load_config
-from procgen.config.model import Rivers
-from procgen.terrain import Terrain
-from procgen.terrain.ground import NaturalGround
-from procgen.terrain.jobs import finish
-from procgen.terrain.rivers import RiverNetwork
-from procgen.terrain.rivers.drainage import LONGEST_ROUTE
+from procgen import World
+from procgen.terrain.stages import rivers
+from procgen.terrain.stages.rivers.drainage import LONGEST_ROUTE
 from procgen.units import Rect
-from tests.terrain.worlds import BIOMES, FAR, RIVER, SEA, all_land, flood, terrain, values_at
+from tests.terrain.worlds import BIOMES, FAR, RIVER, SEA, all_land, flood, hills, values_at
 
 RIVERS = {"biome": "river"}
 FLAT = {
@@ -20,12 +16,12 @@ FLAT = {
     "biomes": [{"name": "sea", "when": {"lakes": {"below": "20%"}}, "water": True}, *BIOMES[1:]],
 }
 WORLDS = {
-    "default 0": lambda: (Terrain(load_config("default"), 0), (0, 0)),
-    "default 1": lambda: (Terrain(load_config("default"), 1), (-900, 500)),
-    "default far": lambda: (Terrain(load_config("default"), "far"), (FAR, -FAR)),
-    "flat": lambda: (terrain(rivers=RIVERS, **FLAT), (500, 500)),
+    "default 0": lambda: (World("default", 0), (0, 0)),
+    "default 1": lambda: (World("default", 1), (-900, 500)),
+    "default far": lambda: (World("default", "far"), (FAR, -FAR)),
+    "flat": lambda: (hills(rivers=RIVERS, **FLAT), (500, 500)),
     "huge continents": lambda: (
-        terrain(3, rivers=RIVERS, fields={"elevation": "0.001 * x + 0.2 * n", "n": {"scale": 90}},
+        hills(3, rivers=RIVERS, fields={"elevation": "0.001 * x + 0.2 * n", "n": {"scale": 90}},
                 biomes=[{**BIOMES[0], "below": 0}, *BIOMES[1:]]),
         (0, 0),
     ),
@@ -38,9 +34,9 @@ class Survey:
     def __init__(self, world, center):
         self.world = world
         self.rect = Rect.around(*center, 700)
-        self.segments = world.rivers(self.rect)
+        self.segments = world.rivers(*self.rect)
         beyond = self.rect.grown(LONGEST_ROUTE * world.config.rivers.spacing + 20)
-        self.starting_at = {segment.start: segment for segment in world.rivers(beyond)}
+        self.starting_at = {segment.start: segment for segment in world.rivers(*beyond)}
         assert len(self.segments) > 100
 
     def downstream(self, segment):
@@ -65,7 +61,7 @@ def test_every_river_runs_down_and_widens_to_standing_water(survey):
         assert survey.downstream(segment) is None, "it loops"
         mouths.add(segment.end)
     for x, y in mouths:
-        biome = survey.world.config.biomes[survey.world.generate(Rect(x, y, 1, 1)).biomes[0, 0]]
+        biome = survey.world.biome_at(x, y)
         assert biome.water
         assert biome.natural
 
@@ -100,7 +96,7 @@ def test_no_two_links_cross(survey):
 def test_each_channel_is_unbroken_water_that_flows_downstream(survey):
     for segment in survey.segments[::12]:
         rect = Rect.around(*segment.start, 32)
-        area = survey.world.generate(rect)
+        area = survey.world.area(*rect)
         course = np.array(segment.course)
         columns, rows = (np.floor(course).astype(int) - rect[:2]).T
         joined = flood(area.water, (32, 32))
@@ -112,20 +108,17 @@ def test_each_channel_is_unbroken_water_that_flows_downstream(survey):
 
 def test_a_world_with_no_sea_has_no_rivers():
     world = all_land(rivers=RIVERS)
-    assert world.rivers(Rect.around(0, 0, 500)) == []
-    area = world.generate(Rect.around(0, 0, 100))
+    assert world.rivers(*Rect.around(0, 0, 500)) == []
+    area = world.area(*Rect.around(0, 0, 100))
     assert not area.water.any()
     assert not area.flow.any()
 
 
 @pytest.mark.parametrize("keys", [{"fields": {"elevation": {"scale": 1500, "octaves": 6}}}, FLAT])
-def test_the_size_of_a_region_changes_nothing(keys):
-    world = terrain(4, **keys)
-    probe = NaturalGround(world.config, 4, world.fields).probe
-
+def test_the_size_of_a_region_changes_nothing(keys, monkeypatch):
     def segments(region):
-        network = RiverNetwork(Rivers(biome="river", catchment=3), 4, probe, region)
-        return set(finish(network.near(Rect.around(0, 0, 900))).segments())
+        monkeypatch.setattr(rivers, "REGION_NODES", region)
+        return hills(4, rivers=RIVERS | {"catchment": 3}, **keys).rivers(*Rect.around(0, 0, 900))
 
     whole = segments(region=400)
     assert len(whole) > 500
@@ -135,23 +128,23 @@ def test_the_size_of_a_region_changes_nothing(keys):
 @pytest.mark.parametrize("spacing", [8, 64])
 def test_the_widest_wildest_rivers_are_the_same_in_pieces(spacing):
     settings = {"spacing": spacing, "catchment": 2, "width": 9, "max_width": 16, "meander": 1}
-    world = terrain(rivers=RIVERS | settings | {"bank": "wall"}, despeckle=True)
+    world = hills(rivers=RIVERS | settings | {"bank": "wall"}, despeckle=True)
     border = 38 * spacing  # between the first two regions
-    whole = world.generate(Rect(border - 256, border - 256, 512, 512))
+    whole = world.area(border - 256, border - 256, 512, 512)
     assert (whole.biomes == RIVER).any()
     for x, y in Rect(-4, -4, 8, 8).points():
-        piece = world.generate(Rect(border + 64 * x, border + 64 * y, 64, 64))
+        piece = world.area(border + 64 * x, border + 64 * y, 64, 64)
         np.testing.assert_array_equal(piece.biomes, whole.cropped(piece.rect).biomes)
         np.testing.assert_array_equal(piece.flow, whole.cropped(piece.rect).flow)
 
 
 def test_channels_match_a_plain_measure_of_distance():
-    world = terrain(rivers=RIVERS | {"width": 4, "max_width": 4, "current": 2})
-    rect = Rect.around(*world.rivers(Rect.around(0, 0, 400))[40].start, 40)
-    area = world.generate(rect)
+    world = hills(rivers=RIVERS | {"width": 4, "max_width": 4, "current": 2})
+    rect = Rect.around(*world.rivers(*Rect.around(0, 0, 400))[40].start, 40)
+    area = world.area(*rect)
     y, x = np.mgrid[rect.y : rect.top, rect.x : rect.right] + 0.5
     distance = np.full(x.shape, np.inf)
-    for segment in world.rivers(rect):
+    for segment in world.rivers(*rect):
         for tail, head in itertools.pairwise(segment.course):
             for px, py in np.linspace(tail, head, 30):
                 distance = np.minimum(distance, np.hypot(x - px, y - py))
@@ -164,8 +157,8 @@ def test_channels_match_a_plain_measure_of_distance():
 
 def test_banks_line_the_channel_on_land_only():
     rect = Rect.around(0, 0, 250)
-    plain = terrain(rivers=RIVERS).generate(rect)
-    lined = terrain(rivers=RIVERS | {"bank": "wall"}).generate(rect)
+    plain = hills(rivers=RIVERS).area(*rect)
+    lined = hills(rivers=RIVERS | {"bank": "wall"}).area(*rect)
     np.testing.assert_array_equal(plain.water, lined.water)
     beside = np.roll(plain.biomes == RIVER, 1, axis=0) & ~plain.water
     assert beside.any()
@@ -173,6 +166,18 @@ def test_banks_line_the_channel_on_land_only():
 
 
 def test_preparing_takes_many_steps_once():
-    world, rect = terrain(rivers=RIVERS), Rect(0, 0, 64, 64)
-    assert len(list(world.prepare(rect))) > 20
-    assert list(world.prepare(rect)) == []
+    world, rect = hills(rivers=RIVERS), Rect(0, 0, 64, 64)
+    assert len(list(world.plan(rect))) > 20
+    assert list(world.plan(rect)) == []
+
+
+def test_each_stretch_is_a_feature_that_a_tile_is_in_only_if_the_river_covers_it():
+    world, rect = hills(rivers=RIVERS), Rect.around(0, 0, 300)
+    segments, features = world.rivers(*rect), world.features(*rect, kind="river")
+    assert [(s.start, s.course, s.width) for s in segments] == [
+        ((f.x, f.y), f.path, f.data["width"]) for f in features
+    ]
+    area = world.area(*Rect.around(*segments[9].start, 6))
+    for x, y in area.rect.points():
+        if (biome := area.biomes[y - area.y, x - area.x]) != SEA:
+            assert bool(world.features_at(x, y)) == (biome == RIVER)

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from procgen.config import load_config
-from procgen.terrain import Terrain
+from procgen import World
 
 SEA, LAND, RIVER, WALL = range(4)
 BIOMES = [
@@ -16,16 +15,20 @@ HILLS = {"elevation": {"scale": 300, "octaves": 5}}
 FAR = 2**40 - 5000
 
 
-def terrain(seed=1, **keys):
-    return Terrain(load_config({"fields": HILLS, "biomes": BIOMES, **keys}), seed)
+def hills(seed=1, **keys):
+    return World({"fields": HILLS, "biomes": BIOMES, **keys}, seed)
 
 
 def all_land(seed=1, **keys):
-    return terrain(seed, **{"biomes": [{"name": "land"}, *BIOMES[2:]], **keys})
+    return hills(seed, **{"biomes": [{"name": "land"}, *BIOMES[2:]], **keys})
 
 
 def values_at(world, tiles, name="elevation"):
-    return world.fields.at(*np.array(tiles).T)[name]
+    return np.array([world.area(*tile, 1, 1, step=99).fields[name].item() for tile in tiles])
+
+
+def structures(world, rect):
+    return world.features(*rect, kind="structure")
 
 
 def flood(mask, start):

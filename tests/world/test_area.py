@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from procgen import World
+from procgen.terrain import pipeline
 from procgen.units import WORLD_LIMIT, Rect
-from procgen.world import chunks, source
+from procgen.world.storage import chunks
 from tests.world.worlds import EVERYTHING, MEADOW, contents, drawn, spy_on_generation
 
 
@@ -33,11 +34,11 @@ def test_writing_to_an_area_changes_nothing_in_the_world():
 def test_a_large_area_is_made_in_pieces_that_join(monkeypatch, step):
     world, rect = World(EVERYTHING), Rect(-70, -50, 150, 130)
     whole = world.terrain.generate(rect, step)
-    monkeypatch.setattr(source, "PIECE_SIDE", 60)
+    monkeypatch.setattr(pipeline, "PIECE_SIDE", 60)
     monkeypatch.setattr(chunks, "CACHE_BYTES", 2**20)
     calls = spy_on_generation(monkeypatch, world)
     assert contents(world.area(*rect, step)) == contents(whole)
-    assert len(calls) == 9
+    assert len(calls[1:]) == 9  # after the call for the whole
 
 
 def test_large_areas_and_overviews_leave_the_cache_alone(monkeypatch):

@@ -110,9 +110,10 @@ def spy_on_generation(monkeypatch, world):
     """A list that gets the rectangle of each later call to the world's generator."""
     calls, generate = [], world.terrain.generating
 
-    def spy(rect, step=1):
-        calls.append(rect)
-        return generate(rect, step)
+    def spy(rect, step=1, stages=None):
+        if stages is None:  # and not a plan's look at the ground
+            calls.append(rect)
+        return generate(rect, step, stages)
 
     monkeypatch.setattr(world.terrain, "generating", spy)
     return calls

@@ -39,7 +39,7 @@ _ZOOMS_KEPT = 8  # a view with the zoom of one of the last so many is not zoomin
 
 # Work that `cover` may do at once, in bakes.
 _DATA_COST = 8
-_RIVERS_COST = 24  # more for a far view with rivers, which may reach into an unsolved region
+_PLANS_COST = 24  # more for a far view that may reach into a region not yet planned
 _ALLOWANCE = 24  # while zooming, or panning an overview; a steady close view gets all it needs
 _FIRST_ALLOWANCE = 300  # in an overview that has nothing to show yet
 _REFINED = 3  # fallbacks that are replaced in each draw, if that takes only a bake
@@ -183,8 +183,8 @@ class Pages:
 
     def _cost(self, places: list[Square]) -> int:
         uncached = sum(one not in self.tile_data for one in {place.data_square for place in places})
-        slow = places[0].lod > CLOSE_LOD and self.tile_data.needs_rivers(places[0])
-        return len(places) + uncached * (_DATA_COST + _RIVERS_COST * slow)
+        slow = places[0].lod > CLOSE_LOD and self._world.has_plans(places[0].step)
+        return len(places) + uncached * (_DATA_COST + _PLANS_COST * slow)
 
     def _fallbacks(self, place: Square) -> list[tuple[Square, PageBox, PageBox]]:
         """Pages of other LODs that cover a place: each with the box it fills, and its part."""

@@ -20,8 +20,8 @@ from procgen.world import World
 _PAGE_LEAD = 0.12  # seconds of travel for which pages are baked ahead
 _DATA_LEAD = 1.2  # seconds for which tile data, and so chunks, are made ahead
 _DATA_MARGIN = 32  # tiles around a view, for a camera that sets off at full speed
-_RIVER_LEAD = 5.0  # seconds for which rivers are solved ahead: a region takes a hundred steps
-_RIVER_GRAIN = 128  # tiles to which that ground is rounded, and by which it is widened
+_PLAN_LEAD = 5.0  # seconds for which the stages plan ahead: a region takes a hundred steps
+_PLAN_GRAIN = 128  # tiles to which that ground is rounded, and by which it is widened
 _ZOOM_LEAD = 0.3  # seconds of zooming
 _EASING = 0.06  # seconds over which a camera's speed is averaged
 _PACE = 1.1  # times the rate at which pages come into view
@@ -81,8 +81,8 @@ class Streamer:
 
     def __init__(self, world: World, pages: Pages) -> None:
         self._world, self._pages = world, pages
-        self._rivers: deque[Iterator[None]] = deque()
-        self._river_blocks: list[Rect] = []
+        self._plans: deque[Iterator[None]] = deque()
+        self._plan_blocks: list[Rect] = []
         self._motions: list[_Motion] = []
         self._planned: tuple[int, list[PrefetchRequest]] = (-1, [])
         self._wanted_pages: deque[Square] = deque()
@@ -98,10 +98,10 @@ class Streamer:
         requests = [self._request(motion) for motion in self._motions]
         if self._planned != (self._pages.invalidations, requests):
             if self._planned[0] != self._pages.invalidations:
-                self._river_blocks = []  # a reload has other rivers
+                self._plan_blocks = []  # a reload has other plans
             self._planned = self._pages.invalidations, requests
             self._plan(views, requests)
-        self._plan_rivers(requests)
+        self._queue_plans(requests)
         rates = (m.pages_a_second(r.lod) for m, r in zip(self._motions, requests, strict=True))
         left_over = max(self._pages_due, 0) % 1
         self._pages_due = min(left_over + sum(rates) * delta_time * _PACE, _MOST_PAGES_DUE)
@@ -109,7 +109,7 @@ class Streamer:
         bakes = budget / _BAKE_SECONDS
         while time.perf_counter() < deadline:
             # `keep_pace` looks after a moving camera's pages, so they take no time from this work.
-            worked = self._advance_data() or self._advance_rivers()
+            worked = self._advance_data() or self._advance_plans()
             may_bake = bakes > 0 and not (worked and self._pages_due >= 1)
             if may_bake and time.perf_counter() < deadline and self._bake_next():
                 bakes -= 1
@@ -187,22 +187,22 @@ class Streamer:
         self._wanted_pages = deque(reversed(self._pages.keep(reversed(wanted))))
         self._wanted_data = deque(place for _, place in sorted(data)[: MOST_DATA_SQUARES // 3])
 
-    def _plan_rivers(self, requests: list[PrefetchRequest]) -> None:
+    def _queue_plans(self, requests: list[PrefetchRequest]) -> None:
         blocks = [
-            motion.swept(_RIVER_LEAD, 3 * _RIVER_GRAIN).in_units_of(_RIVER_GRAIN).grown(1)
+            motion.swept(_PLAN_LEAD, 3 * _PLAN_GRAIN).in_units_of(_PLAN_GRAIN).grown(1)
             for motion, request in zip(self._motions, requests, strict=True)
             if request.lod <= CLOSE_LOD
         ]
-        if blocks != self._river_blocks:
-            self._river_blocks = blocks
-            rects = (block.scaled(_RIVER_GRAIN).overlap(WORLD) for block in blocks)
-            self._rivers = deque(self._world.terrain.prepare(tiles) for tiles in rects if tiles)
+        if blocks != self._plan_blocks:
+            self._plan_blocks = blocks
+            rects = (block.scaled(_PLAN_GRAIN).overlap(WORLD) for block in blocks)
+            self._plans = deque(self._world.plan(tiles) for tiles in rects if tiles)
 
-    def _advance_rivers(self) -> bool:
-        while self._rivers:
-            for _ in self._rivers[0]:
+    def _advance_plans(self) -> bool:
+        while self._plans:
+            for _ in self._plans[0]:
                 return True
-            self._rivers.popleft()
+            self._plans.popleft()
         return False
 
     def _bake_next(self) -> bool:

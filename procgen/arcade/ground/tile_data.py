@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from procgen import kernels
 from procgen.arcade.ground.grid import Square
 from procgen.arcade.ground.palette import ID, TRANSITION, WALL, WATER, WHOLE, Palette
-from procgen.terrain.jobs import Steps
+from procgen.terrain.plans import Steps
 from procgen.units import BiomeIds, Bools, Floats
 from procgen.world.borders import BORDER_APRON, border_distances
 from procgen.world.shoreline import APRON, shore_levels

@@ -12,8 +12,7 @@ from procgen.arcade.ground.palette import Palette
 from procgen.arcade.ground.tile_data import TileShaderData, apron, make_tile_data
 from procgen.kernels.hashing import hash2
 from procgen.lru import LruCache
-from procgen.terrain.ground import RIVER_STEP
-from procgen.terrain.jobs import Steps, finish
+from procgen.terrain.plans import Steps, finish
 from procgen.units import WORLD, WORLD_LIMIT, BiomeIds, Floats, Rect, spans, square
 from procgen.world import World
 
@@ -61,18 +60,14 @@ class TileDataCache:
             self._jobs.pop(place, None)
             self._cached.pop(place)
 
-    def needs_rivers(self, place: Square) -> bool:
-        """Whether making a square's data may mean solving a region of rivers, which is slow."""
-        return self._world.config.rivers is not None and place.step <= RIVER_STEP
-
     def _make_gradually(self, place: Square) -> Steps[TileShaderData]:
         """`_make`, once the world has done its part in short steps, so that reading is quick."""
         tiles = place.tiles.grown(apron(place) * place.step)
         if place.step == 1:
             for x, y in tiles.in_units_of(DATA_SAMPLES).points():
                 yield from self._world.prepare(square(x, y, DATA_SAMPLES))
-        elif self.needs_rivers(place) and (inside := tiles.overlap(WORLD)):
-            yield from self._world.terrain.prepare(inside, place.step)
+        elif inside := tiles.overlap(WORLD):
+            yield from self._world.plan(inside, place.step)
         return (yield from self._make(place))
 
     def _make(self, place: Square) -> Steps[TileShaderData]:
@@ -122,7 +117,7 @@ class HeightScale:
     """
 
     def __init__(self, world: World) -> None:
-        self._fields = world.terrain.fields
+        self._world = world
         self._typical: dict[int, float] = {}
 
     def heights(self, elevation: Floats, step: int) -> Floats:
@@ -138,7 +133,7 @@ class HeightScale:
         draws = hash2(0, np.arange(_PROBES), np.arange(2)[:, None]) / 2**32
         x, y = ((draws * 2 - 1) * reach).astype(np.int64)
         x, y = np.stack([x, x + 2 * step, x]), np.stack([y, y, y + 2 * step])
-        elevation = self._fields.at(x, y, ["elevation"])["elevation"]
+        elevation = self._world.fields_at(x, y, "elevation")
         rises = abs(elevation[1:] - elevation[0])
         rises = rises[np.isfinite(rises) & (rises > _FLAT)]
         return float(rises.mean()) if len(rises) else 1.0

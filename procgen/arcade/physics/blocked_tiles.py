@@ -14,9 +14,9 @@ from arcade import BasicSprite
 from arcade.geometry import are_polygons_intersecting
 
 from procgen.arcade.pixels import Box, PixelGrid, Position
+from procgen.terrain.passage import MoverKind, blocked
 from procgen.units import WORLD, Bools, Point, Rect, Tile, square
 from procgen.world import World
-from procgen.world.passage import MoverKind, blocked
 
 _SQUARE = 16  # tiles to a side of what is looked up and kept at once
 _MAX_SQUARES = 1024

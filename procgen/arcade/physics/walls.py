@@ -13,9 +13,9 @@ from procgen.arcade.physics.blocked_tiles import BlockedTiles
 from procgen.arcade.physics.engine_guard import PhysicsEngineGuard
 from procgen.arcade.pixels import Box, PixelGrid
 from procgen.arcade.view import View
+from procgen.terrain.passage import MoverKind, check_mover
 from procgen.units import Rect, Tile
 from procgen.world import World
-from procgen.world.passage import MoverKind, check_mover
 
 _MAX_KEPT = 4096  # sprites
 _SIGHT = 64  # tiles from the middle of a view within which walls are listed

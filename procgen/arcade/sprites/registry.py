@@ -17,9 +17,9 @@ from procgen.arcade.sprites.roles import (
     ThrownSprite,
     WadingSprite,
 )
+from procgen.terrain.passage import MoverKind
 from procgen.units import WORLD
 from procgen.water import Thrown, Water
-from procgen.world.passage import MoverKind
 
 
 class _WatchedList(SpriteList[BasicSprite]):

@@ -8,7 +8,7 @@ from procgen.editor.session import Session
 from procgen.editor.ui import theme
 from procgen.editor.ui.panel import Panel, Target
 from procgen.editor.ui.pen import Pen
-from procgen.world.survey import EVERYWHERE
+from procgen.world.diagnosis.survey import EVERYWHERE
 
 INSET = 6  # pixels from the panel's edge to a row's
 ROWS_A_NOTCH = 2

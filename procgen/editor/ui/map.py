@@ -12,8 +12,8 @@ from arcade.types import LBWH, Rect
 
 from procgen import units
 from procgen.art.palette import RGB
-from procgen.editor.atlas import Atlas
 from procgen.editor.chart import rounded_down
+from procgen.editor.painted_map import PaintedMap
 from procgen.editor.pieces import RIM, Piece
 from procgen.editor.preview import Preview
 from procgen.editor.session import Session
@@ -23,7 +23,7 @@ from procgen.editor.ui.pen import Pen, Pictures, width_of, wrapped
 from procgen.editor.viewport import Viewport
 from procgen.errors import Problem
 from procgen.units import Point, Tile
-from procgen.world.explain import Explanation, explain
+from procgen.world.diagnosis.explain import Explanation, explain
 
 BUDGET = 0.02  # seconds a frame for making the picture finer
 HINT = "Drag or use the arrows to pan, scroll or + and − to zoom, Home to go back."
@@ -44,7 +44,7 @@ class Map(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.view = Viewport(1, 1)
-        self.atlas = Atlas()
+        self.painted = PaintedMap()
         self.explanation: Explanation | None = None
         self._pictures = Pictures()
         self._asked: tuple[Preview, Tile] | None = None
@@ -59,14 +59,17 @@ class Map(Panel):
         """Once a frame: follow the session at once, and spend a little time on detail."""
         session = self.session
         self.view.update(delta_time)
-        self.atlas.show(session.preview, session.field if session.shows_field else None, self.view)
+        self.painted.show(
+            session.preview, session.field if session.shows_field else None, self.view
+        )
         self._follow_pointer()
         deadline = time.perf_counter() + BUDGET
-        for _ in self._explaining:
-            if time.perf_counter() > deadline:
-                break
-        if session.settled:
-            self.atlas.refine(deadline - time.perf_counter())
+        with session.running_hooks():
+            for _ in self._explaining:
+                if time.perf_counter() > deadline:
+                    break
+            if session.settled:
+                self.painted.refine(deadline - time.perf_counter())
 
     def scroll(self, notches: float) -> None:
         self._wheel += notches  # a touchpad sends small fractions
@@ -79,12 +82,14 @@ class Map(Panel):
         session, view = self.session, self.view
         notes = session.findings, session.trouble, session.rule, session.field
         card = self.explanation, self._card_is_right()
-        return self.atlas.version, view.x, view.y, view.shown_level, notes, card
+        return self.painted.version, view.x, view.y, view.shown_level, notes, card
 
     def paint(self, pen: Pen) -> None:
         self.targets.append(Target("map", 0, 0, self.width, self.height, self._take_hold, HINT))
         sight = LBWH(0, 0, self.width, self.height)
-        placed = ((pixels, self._place_of(piece)) for piece, pixels in self.atlas.layers(self.view))
+        placed = (
+            (pixels, self._place_of(piece)) for piece, pixels in self.painted.layers(self.view)
+        )
         self._pictures.draw([one for one in placed if one[1].overlaps(sight)], self.rect, RIM)
         right, bottom = self.width - INSET, self.height - INSET
         _paint_warnings(pen, self.session, self.width)

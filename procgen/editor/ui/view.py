@@ -63,7 +63,7 @@ class EditorView(gui.UIView):
         self._arrange()
         self.map.advance(delta_time)
         self.status.advice = next((panel.hint for panel in self._panels if panel.hint), ADVICE)
-        self.status.is_busy = self.map.atlas.is_busy
+        self.status.is_busy = self.map.painted.is_busy
         stale = [panel.refresh() for panel in (*self._panels, self.dialog)]
         if self.dialog.visible and any(stale):
             self.ui.trigger_render()  # the dialog lets the rest show through

@@ -1,0 +1,61 @@
+"""The points that rivers run between: one to each square of a grid, jittered."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from procgen.kernels.hashing import hash2
+from procgen.terrain.plans import Plans, Steps
+from procgen.units import Bools, Floats, Ints, Rect, square
+
+Probe = Callable[[Ints, Ints], Steps[tuple[Floats, Bools]]]
+"""Gives the elevation of scattered tiles, and whether they are water."""
+
+_BLOCK = 64  # nodes to the side of a square that is sampled together
+
+
+class Nodes(NamedTuple):
+    """A rectangle of nodes, as arrays indexed ``[row, column]``."""
+
+    x: Ints
+    y: Ints
+    bits: NDArray[np.uint32]  # random; the low 16 went into the jitter
+    elevation: Floats
+    wet: Bools
+
+
+class NodeGrid:
+    """Samples nodes in blocks and keeps them, since neighboring regions share most of theirs."""
+
+    def __init__(self, key: int, spacing: int, probe: Probe, plans: Plans) -> None:
+        self._key = key
+        self._spacing = spacing
+        self._probe = probe
+        self._plans = plans
+
+    def window(self, rect: Rect) -> Steps[Nodes]:
+        """The nodes of a rectangle of the grid."""
+        span = rect.in_units_of(_BLOCK)
+        rows = []
+        for y in range(span.y, span.top):
+            row = []
+            for x in range(span.x, span.right):
+                row.append((yield from self._plans.steps(self._sample, x, y)))
+            rows.append([np.hstack(arrays) for arrays in zip(*row, strict=True)])
+        inside = rect.slices_in(span.scaled(_BLOCK))
+        return Nodes(*(np.vstack(strips)[inside].copy() for strips in zip(*rows, strict=True)))
+
+    def _sample(self, block_x: int, block_y: int) -> Steps[Nodes]:
+        rect = square(block_x, block_y, _BLOCK)
+        rows, columns = np.ogrid[rect.y : rect.top, rect.x : rect.right]
+        bits = hash2(self._key, columns, rows)
+        x = self._jittered(columns, bits.astype(np.int64) & 0xFF)
+        y = self._jittered(rows, bits.astype(np.int64) >> 8 & 0xFF)
+        elevation, wet = yield from self._probe(x, y)
+        return Nodes(x, y, bits, elevation, wet)
+
+    def _jittered(self, index: Ints, byte: Ints) -> Ints:
+        """A tile in the middle half of a square, where links between nodes cannot tangle."""
+        return index * self._spacing + ((128 + byte) * self._spacing >> 9)

@@ -1,0 +1,220 @@
+"""Find where structures stand, and stamp their layouts there.
+
+The world is cut into squares of a rule's ``spacing``. Each tries a few hashed sites, all well
+inside it, and takes the first whose ground suits. Making that ground is dear, so sites first get a
+glance at four of their tiles, many squares at a time.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from procgen.config.model import Structure
+from procgen.kernels.hashing import hash2
+from procgen.noise.seeds import derive
+from procgen.terrain.area import Area
+from procgen.terrain.feature import Feature
+from procgen.terrain.plans import Steps
+from procgen.terrain.stage import FeatureRule, Region
+from procgen.terrain.stages import RIVERBED, BuiltInStage
+from procgen.terrain.stages.layouts import TURNS, Layout
+from procgen.terrain.stages.objects import suitable_biomes
+from procgen.units import Bools, Ints, Rect, Tile, square
+
+if TYPE_CHECKING:
+    from procgen.terrain.pipeline import Terrain
+
+_TRIES = 16  # sites in each square
+_DRAWS = 3 * _TRIES + 1  # random words: each site's x, y and turn, and one for `density`
+_BLOCK = 4  # squares to the side of a block that is glanced at together
+_BUCKET = 32  # tiles to the side of the squares in which rivals are compared
+_UNSEEN = (
+    "found no site anywhere that was searched. Every tile of the layout must suit it: "
+    "allow more biomes, or make it smaller."
+)
+
+
+class Site(NamedTuple):
+    """Where a rule would build, if no rival were there."""
+
+    rank: int  # of its rule: the lowest takes ground that two want
+    rect: Rect
+    turn: int
+
+
+class StructureStage(BuiltInStage):
+    """Finds the structures of every rule, and keeps them off one another."""
+
+    name, parts_read = "structures", ("fields", "biomes", RIVERBED)
+
+    def __init__(self, terrain: Terrain) -> None:
+        super().__init__(terrain)
+        rules = self.config.structures
+        keys = {
+            rule.name: derive(terrain.seed, "structure", rule.salt or rule.name) for rule in rules
+        }
+        # Rank goes by hash, and never by list order.
+        ranked = enumerate(sorted(rules, key=lambda rule: (keys[rule.name], rule.name)))
+        finders = {r.name: SiteFinder(self, r, keys[r.name], rank) for rank, r in ranked}
+        self._finders = list(finders.values())
+        self._ranks = {name: finder.rank for name, finder in finders.items()}
+        self.feature_rules = [finders[rule.name].feature_rule() for rule in rules]
+        self.reach = max(rule.spacing for rule in rules)  # a rival's square, beside a site
+
+    def prepare_tiles(self, _: object, rect: Rect) -> Steps[list[Site]]:
+        return self._built(rect, self._finders)
+
+    def find_features(
+        self, _: object, rect: Rect, rule: FeatureRule | None = None
+    ) -> Steps[list[Feature]]:
+        finders = self._finders if rule is None else [self._finders[self._ranks[rule.name]]]
+        sites = yield from self._built(rect, finders)
+        return [self._finders[site.rank].feature(site) for site in sites]
+
+    def paint_tiles(self, _: object, area: Area) -> Steps[Area]:
+        if sites := (yield from self._built(area.rect, self._finders)):
+            kinds = area.object_kinds()
+            for rank, rect, turn in sites:
+                self._finders[rank].layouts[turn].stamp(rect, area.rect, area.biomes, kinds)
+            area.set_objects(kinds)
+        return area
+
+    def describe_change(self, name: str, features: Sequence[Feature]) -> str:
+        return f"the structure {features[0].name!r} puts {name!r} here"
+
+    def _built(self, rect: Rect, finders: Sequence[SiteFinder]) -> Steps[list[Site]]:
+        """The sites of some rules that overlap a rectangle, less those that a senior one touches.
+
+        Each rule is asked once or twice, however many sites there are.
+        """
+        sites = yield from _sites_on(rect, finders)
+        if not sites:
+            return sites
+        around = sites[0].rect.union(*(site.rect for site in sites)).grown(1)
+        rivals: dict[Tile, list[Site]] = defaultdict(list)
+        for rival in (yield from _sites_on(around, self._finders[: sites[-1].rank])):
+            for bucket in rival.rect.grown(1).in_units_of(_BUCKET).points():
+                rivals[bucket].append(rival)
+        return [
+            site
+            for site in sites
+            if not any(
+                rival.rank < site.rank and rival.rect.grown(1).overlap(site.rect)
+                for bucket in site.rect.in_units_of(_BUCKET).points()
+                for rival in rivals[bucket]
+            )
+        ]
+
+
+def _sites_on(rect: Rect, finders: Sequence[SiteFinder]) -> Steps[list[Site]]:
+    sites = []
+    for finder in finders:
+        sites += yield from finder.touching(rect)
+    return sites
+
+
+class SiteFinder:
+    """Finds the sites of one rule, whatever other rules may want."""
+
+    def __init__(self, stage: StructureStage, rule: Structure, key: int, rank: int) -> None:
+        self.rule, self.key, self.rank = rule, key, rank
+        self._stage, self._terrain, config = stage, stage.terrain, stage.config
+        self._suits = suitable_biomes(config, rule)
+        named = rule.biomes or ()
+        self._shuns_rivers = config.rivers is not None and config.rivers.biome not in named
+        # Thresholds alone cannot foretell a biome that a stage lays, so such a rule has no glance.
+        self._can_glance = all(biome.natural for biome in config.biomes if biome.name in named)
+        layout = Layout.of(config, rule)
+        self.layouts = [layout.turned(turn) for turn in range(TURNS if rule.turn else 1)]
+        self._landmarks = np.array([each.landmarks for each in self.layouts])
+        self._anchors: dict[int, Tile] = {}
+
+    def feature_rule(self) -> FeatureRule:
+        """What the tools know of this rule."""
+        rule, stamps = self.rule, self.rule.legend.values()
+        lays = frozenset(name for stamp in stamps for name in (stamp.biome, stamp.object))
+        key, homes = ("structures", rule.name), self._suits & (rule.density > 0)
+        return FeatureRule(
+            "structure", rule.name, key, rule.spacing, lays, homes, _UNSEEN, "", rule
+        )
+
+    def feature(self, site: Site) -> Feature:
+        """The record of a structure. Its layout is mirrored east to west, then turned clockwise."""
+        if site.turn not in self._anchors:
+            self._anchors[site.turn] = self.layouts[site.turn].open_tile(self._terrain.config)
+        (column, row), (x, y, _, _) = self._anchors[site.turn], site.rect
+        data = {"angle": 90 * (site.turn % 4), "mirrored": site.turn >= TURNS // 2}
+        return Feature("structure", self.rule.name, x + column, y + row, rect=site.rect, data=data)
+
+    def touching(self, rect: Rect) -> Steps[list[Site]]:
+        """The sites that overlap a rectangle of tiles."""
+        found, plans = [], self._terrain.plans
+        for x, y in rect.in_units_of(self.rule.spacing).points():
+            promising = yield from plans.steps(self._promising, x, y)
+            if any(rect.overlap(site.rect) for site in promising):
+                chosen = yield from plans.steps(self._choose, x, y)
+                if chosen is not None and rect.overlap(chosen.rect):
+                    found.append(chosen)
+        return found
+
+    def _choose(self, x: int, y: int) -> Steps[Site | None]:
+        region = Region(self._terrain, self._stage, square(x, y, self.rule.spacing))
+        for site in (yield from self._terrain.plans.steps(self._promising, x, y)):
+            if self._fits((yield from region.generating(site.rect)), self.layouts[site.turn]):
+                return site
+            yield
+        return None
+
+    def _promising(self, x: int, y: int) -> Steps[list[Site]]:
+        """The sites of a square that passed the glance, in the order to try them."""
+        block_x, column = divmod(x + _BLOCK // 2, _BLOCK)
+        block_y, row = divmod(y + _BLOCK // 2, _BLOCK)
+        block = yield from self._terrain.plans.steps(self._glance_at_block, block_x, block_y)
+        return [
+            Site(self.rank, Rect(left, bottom, *self.layouts[turn].covered.shape[::-1]), turn)
+            for left, bottom, turn, passed in block[row, column].tolist()
+            if passed
+        ]
+
+    def _glance_at_block(self, block_x: int, block_y: int) -> Steps[Ints]:
+        """``[row, column, try]``: a site's left, bottom and turn, and whether it looks right."""
+        within = np.arange(_BLOCK) - _BLOCK // 2  # the origin is in the middle of a block
+        x, y = (
+            (block_x * _BLOCK + within)[None, :, None],
+            (block_y * _BLOCK + within)[:, None, None],
+        )
+        bits = hash2(self.key, x * _DRAWS + np.arange(_DRAWS), y).astype(np.int64)
+        across, up, turn_bits = np.split(bits[..., :-1], 3, axis=2)
+        left, bottom = self._inside(x, across), self._inside(y, up)
+        turns = turn_bits % len(self.layouts)
+        passed = np.repeat(bits[..., -1:] < self.rule.density * 2**32, _TRIES, axis=2)
+        if self._can_glance:
+            passed[passed] = yield from self._glance(left[passed], bottom[passed], turns[passed])
+        return np.stack([left, bottom, turns, passed], axis=3)
+
+    def _inside(self, squares: Ints, bits: Ints) -> Ints:
+        """Where sites begin along one axis: inset, so that those of two squares stay apart."""
+        room = self.rule.spacing - max(self.layouts[0].covered.shape)
+        inset = min(max(self.rule.spacing // 8, 1), room // 2)
+        starts: Ints = squares * self.rule.spacing + inset + (bits * (room - 2 * inset + 1) >> 32)
+        return starts
+
+    def _glance(self, left: Ints, bottom: Ints, turns: Ints) -> Steps[Bools]:
+        rows, columns = self._landmarks[turns].swapaxes(0, 1)
+        fields = yield from self._terrain.fields.steps_at(
+            left[:, None] + columns, bottom[:, None] + rows
+        )
+        good = self._suits[self._terrain.thresholds.biomes(fields)]
+        good &= self._terrain.thresholds.holds(self.rule, fields)
+        return np.asarray(good.all(axis=1))
+
+    def _fits(self, ground: Area, layout: Layout) -> bool:
+        """Whether every tile under the layout suits it, and it dams no river."""
+        good = self._suits[ground.biomes] & self._terrain.thresholds.holds(self.rule, ground.fields)
+        if self._shuns_rivers:
+            good &= ~ground.channels[RIVERBED]
+        return bool(good[layout.covered].all())

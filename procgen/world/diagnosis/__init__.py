@@ -1,0 +1,1 @@
+"""What a world holds, why a tile is what it is, and which rules do nothing."""

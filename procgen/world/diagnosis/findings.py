@@ -1,0 +1,239 @@
+"""Find the rules of a valid config that do nothing.
+
+>>> from procgen import World
+>>> world = World({"biomes": [
+...     {"name": "sea", "below": "40%"}, {"name": "beach", "below": "35%"}, {"name": "grass"},
+... ]})
+>>> print(*warnings(world))
+biome 'beach' can never win: 'sea' comes first and takes all of its ground. Move it above 'sea'.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import compress, takewhile
+
+import numpy as np
+
+from procgen.config.fields import Conditional
+from procgen.config.loader import locate_key
+from procgen.config.model import Biome, ObjectRule, Placed
+from procgen.errors import Problem
+from procgen.terrain import Terrain
+from procgen.terrain.stage import FeatureRule
+from procgen.terrain.stages.objects import densities
+from procgen.units import Bools
+from procgen.world.diagnosis import ranges
+from procgen.world.diagnosis.census import POINTS, Census, has_room
+from procgen.world.diagnosis.survey import is_uniform
+from procgen.world.world import World
+
+_WATER_KEYS = ("depth", "bed", "foam", "clarity", "caustics", "glow")
+_CLASSIC_KEYS = ("neighbors", "damping", "shift")
+_Fault = tuple[str, bool]  # what follows the rule's name in the message, and whether it is proved
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A rule that does nothing.
+
+    Attributes:
+        section: The config's key that holds it, such as biomes, water or structures.
+        name: The rule's name, or that of its features; for water, its ``rule``.
+        certain: It follows from the rules. Otherwise sampling found none, and it may be only rare.
+        problem: The cause and the fix as ``message``, with the rule's ``path`` and ``line``.
+        is_minor: The rule works, and only some of its keys do nothing.
+    """
+
+    section: str
+    name: str
+    certain: bool
+    problem: Problem
+    is_minor: bool = False
+
+    def __str__(self) -> str:
+        return str(self.problem._replace(excerpt=""))
+
+
+def warnings(world: World) -> list[Finding]:
+    """What can be told without making any tiles. Cheap enough to ask after every change."""
+    return diagnose(world)
+
+
+def diagnose(world: World, census: Census | None = None) -> list[Finding]:
+    """Every rule that can do nothing and, given a census, every one that was not seen to."""
+    return list(_Diagnosis(world.terrain, census).findings())
+
+
+class _Diagnosis:
+    def __init__(self, terrain: Terrain, census: Census | None) -> None:
+        self._terrain, self._config, self._census = terrain, terrain.config, census
+        self._possible = ranges.possible_values(terrain)
+        self._boxes = {b.name: self._box(b) for b in self._config.biomes if b.natural}
+        self._dead: set[str] = set()  # the names of rules that are proved to do nothing
+
+    def findings(self) -> Iterator[Finding]:
+        """In this order, since later stages stand on earlier ones."""
+        config = self._config
+        for biome in config.biomes:
+            if biome.natural and (fault := self._of_biome(biome)):
+                yield self._finding(("biomes", biome.name), biome.name, fault)
+            if not biome.water and (keys := _changed(biome, _WATER_KEYS)):
+                text = f"biome {biome.name!r} is land, so it ignores {keys}. Add `water: true`."
+                problem = locate_key(config, "biomes", biome.name, message=text)
+                yield Finding("biomes", biome.name, True, problem, is_minor=True)
+        if config.water.rule == "wave" and (keys := _changed(config.water, _CLASSIC_KEYS)):
+            text = f"water follows the wave rule, which ignores {keys}. Add `rule: classic`."
+            problem = locate_key(config, "water", message=text)
+            yield Finding("water", "wave", True, problem, is_minor=True)
+        for planner in self._terrain.rules:
+            if fault := self._of_features(planner):
+                yield self._finding(planner.key, planner.name, fault)
+        for rule in config.objects:
+            if rule.natural and (fault := self._of_object(rule)):
+                yield self._finding(("objects", rule.name), rule.name, fault)
+
+    def _finding(self, key: tuple[str, ...], name: str, fault: _Fault) -> Finding:
+        (text, certain), section = fault, key[0]
+        if certain and name in key[1:]:
+            self._dead.add(name)
+        subject = f"{section[:-1]} {name!r}" if name in key[1:] else section
+        problem = locate_key(self._config, *key, message=f"{subject} {text}")
+        return Finding(section, name, certain, problem)
+
+    def _of_biome(self, biome: Biome) -> _Fault | None:
+        if reason := self._contradiction(biome):
+            return f"can never win: {reason}", True
+        earlier = self._before(biome.name)
+        if shadows := ranges.covering(self._boxes[biome.name], earlier):
+            verbs = "comes first and takes" if len(shadows) == 1 else "come first and take"
+            fix = self._forgotten_percent(shadows) or self._way_out(biome, shadows)
+            return f"can never win: {_listed(shadows)} {verbs} all of its ground. {fix}.", True
+        if self._census and self._census.shares[biome.name] > 0:
+            return None
+        if reason := self._out_of_reach(biome):
+            return f"is very rare, or never wins: {reason}", False
+        return self._of_unseen_biome(biome, self._census) if self._census else None
+
+    def _way_out(self, biome: Biome, shadows: list[str]) -> str:
+        if biome.conditions:
+            return f"Move it above {shadows[0]!r}"
+        if not any(b.conditions for b in self._config.biomes if b.name in shadows):
+            return "Neither has a condition: add one to the first, or mark either `natural: false`"
+        return f"Narrow {_listed(shadows, 'or')}, or drop it"
+
+    def _forgotten_percent(self, names: list[str]) -> str | None:
+        """The fix, if one of these biomes has ``below: 35`` on a field that never comes near it."""
+        for biome in (biome for biome in self._config.biomes if biome.name in names):
+            for field, (_, high) in ranges.box_of(self._terrain, biome).items():
+                if not (1 < high <= 100 and is_uniform(self._terrain, field)):
+                    continue
+                if self._terrain.thresholds.sample(field)[-1] < high / 2:
+                    fix = f"For a share of the world, give {biome.name!r} `below: {high:g}%`"
+                    return f"The field {field} is always below {high:g}. {fix}"
+        return None
+
+    def _of_unseen_biome(self, biome: Biome, census: Census) -> _Fault:
+        takers = np.unique(census.biomes[self._terrain.thresholds.holds(biome, census.fields)])
+        reason = "its conditions never held"
+        if names := [self._config.biomes[index].name for index in takers]:
+            reason = f"wherever its conditions held, {_listed(names)} came first"
+        fix = self._forgotten_percent(names) or "It is very rare, or never wins"
+        return f"won none of {POINTS:,} points: {reason}. {fix}.", False
+
+    def _of_features(self, rule: FeatureRule) -> _Fault | None:
+        homes = compress(self._config.biomes, rule.homes)
+        if rule.conditions is not None:
+            if fault := self._of_placed(rule.conditions, rule.homes):
+                return fault
+        elif not any(biome.natural and biome.name not in self._dead for biome in homes):
+            return rule.homeless, True
+        if self._census and self._census.found[rule] is None:
+            return rule.unseen.format(tiles=self._census.tiles), False
+        return None
+
+    def _of_object(self, rule: ObjectRule) -> _Fault | None:
+        if fault := self._of_placed(rule, densities(self._config, rule) > 0):
+            return fault
+        census = self._census
+        if census and not census.objects[rule.name] and not has_room(self._terrain, census, rule):
+            fix = "Its biomes, conditions and density seldom or never meet"
+            return f"was not found on {census.tiles:,} tiles. {fix}.", False
+        return None
+
+    def _of_placed(self, rule: Placed, suits: Bools) -> _Fault | None:
+        homes = list(compress(self._config.biomes, suits))
+        if reason := self._contradiction(rule) or self._homeless(rule, homes):
+            return f"is never placed: {reason}", True
+        if reason := self._out_of_reach(rule):
+            return f"is very rare, or never placed: {reason}", False
+        return None
+
+    def _homeless(self, rule: Placed, homes: list[Biome]) -> str | None:
+        """Why none of the biomes that a rule may stand on will do."""
+        density = getattr(rule, "density", 1)
+        if not homes and (density == 0 or isinstance(density, Mapping)):
+            return "its density is 0."
+        if not homes:
+            return "it has no biome to stand on. List some under `biomes`."
+        if self._is_laid_before(rule, {biome.name for biome in homes}):
+            return None  # a stage lays these, whatever the fields are
+        found = [b.name for b in homes if b.natural and b.name not in self._dead]
+        if not found:
+            return (
+                f"there is never any {_listed([b.name for b in homes], 'or')} for it to stand on."
+            )
+        for name in found:
+            box = ranges.common(self._box(rule), self._boxes[name])
+            if not ranges.empty_field(box) and not ranges.covering(box, self._before(name)):
+                return None
+        return f"its conditions never hold on {_listed(found, 'or')}."
+
+    def _is_laid_before(self, rule: Placed, names: set[str]) -> bool:
+        """Whether a stage that runs before a rule's own may lay one of these biomes."""
+        section = next(key for key, each in self._config.conditional_rules() if each is rule)
+        for stage in takewhile(lambda stage: stage.name != section, self._terrain.stages):
+            if stage.feature_rules is None or any(r.lays & names for r in stage.feature_rules):
+                return True
+        return False
+
+    def _contradiction(self, rule: Conditional) -> str | None:
+        """Why a rule's conditions hold nowhere, whatever the other rules are."""
+        own = ranges.box_of(self._terrain, rule)
+        if name := ranges.empty_field(own):
+            low, high = own[name]
+            if np.isinf(low) or np.isinf(high):
+                return f"none of the world has {name} {'above 100%' if low > 0 else 'below 0%'}."
+            return f"{name} cannot be both above {low:.4g} and below {high:.4g}."
+        if name := ranges.empty_field(self._box(rule)):
+            hint = " For a share of the world, add a % sign." if own[name][0] > 1 else ""
+            return f"{name} is noise, which lies in 0..1.{hint}"
+        return None
+
+    def _out_of_reach(self, rule: Conditional) -> str | None:
+        """A bound past all of a field's sampled values: summed noise seldom nears 0 or 1."""
+        for name, (low, high) in ranges.box_of(self._terrain, rule).items():
+            if is_uniform(self._terrain, name):
+                least, most = self._terrain.thresholds.sample(name)[[0, -1]].tolist()
+                if low > most or high <= least:
+                    share = "above: 95%" if low > most else "below: 5%"
+                    seen = f"{name} was seen only from {least:.3g} to {most:.3g}"
+                    return f"{seen}. Try a share, such as `{share}`."
+        return None
+
+    def _box(self, rule: Conditional) -> ranges.Box:
+        return ranges.common(ranges.box_of(self._terrain, rule), self._possible)
+
+    def _before(self, name: str) -> dict[str, ranges.Box]:
+        """The natural biomes that are tried before this one."""
+        return dict(list(self._boxes.items())[: list(self._boxes).index(name)])
+
+
+def _changed(settings: object, keys: tuple[str, ...]) -> str | None:
+    """Those of the keys that do not have their default, listed."""
+    changed = [key for key in keys if getattr(settings, key) != getattr(type(settings), key)]
+    return _listed(changed) if changed else None
+
+
+def _listed(names: list[str], word: str = "and") -> str:
+    *most, last = map(repr, names)
+    return f"{', '.join(most)} {word} {last}" if most else last
