@@ -103,9 +103,9 @@ class Rect(NamedTuple):
         """Whether (x, y) is inside; arrays of coordinates give an array of answers."""
         return (x >= self.x) & (x < self.right) & (y >= self.y) & (y < self.top)
 
-    def slices_in(self, outer: Rect) -> tuple[slice, slice]:
-        """The index of this rectangle in an array that covers ``outer``."""
-        row, column = self.y - outer.y, self.x - outer.x
+    def slices_in(self, outer: Rect, step: int = 1) -> tuple[slice, slice]:
+        """The index of this rectangle in an array that covers ``outer`` at every ``step`` tiles."""
+        row, column = (self.y - outer.y) // step, (self.x - outer.x) // step
         return slice(row, row + self.height), slice(column, column + self.width)
 
     def in_units_of(self, size: int) -> Rect:
@@ -116,6 +116,14 @@ class Rect(NamedTuple):
     def scaled(self, size: int) -> Rect:
         """The ground under a rectangle of squares of side ``size``."""
         return Rect(self.x * size, self.y * size, self.width * size, self.height * size)
+
+    def pieces(self, side: int, step: int = 1) -> Iterator[Rect]:
+        """Cut samples ``step`` tiles apart into squares of at most ``side``, from the northwest."""
+        for top in range(self.height, 0, -side):
+            bottom = max(top - side, 0)
+            for left in range(0, self.width, side):
+                x, y = self.x + left * step, self.y + bottom * step
+                yield Rect(x, y, min(side, self.width - left), top - bottom)
 
     def points(self) -> Iterator[Tile]:
         """Every (x, y) inside, row by row from the bottom."""

@@ -1,4 +1,4 @@
-"""The ``procgen`` command. Each subcommand is a module with ``add_parser`` and ``run``.
+"""The ``procgen`` command. `program` picks the subcommand and runs it.
 
 This file imports little, so that Ctrl+C is in hand before the slow imports begin.
 """

@@ -1,19 +1,74 @@
-"""The arguments that the subcommands share."""
+"""argparse in this command's manner, and the arguments that the subcommands share."""
 
 import argparse
 import re
 import runpy
 import sys
+import textwrap
 import traceback
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import Any, NoReturn, Protocol
 
-from procgen.cli.parser import Parser
 from procgen.config.loader import load_config
 from procgen.config.presets import preset_names
 from procgen.errors import ProcgenError
 from procgen.terrain.hooks import Hooks
 from procgen.units import Tile
 from procgen.world import World
+
+DONE = 0
+BAD_INPUT = 1
+BAD_USAGE = 2
+
+Run = Callable[[argparse.Namespace], int | None]
+"""What a command does. It may return an exit status."""
+
+_OPTION = re.compile(r"--?[a-z][a-z-]*")
+_NEGATIVE = re.compile(r"-\.?\d")
+_NEGATIVE_PAIR = re.compile(r"-[\d.]+,[\d.,+-]*")
+
+
+class Parser(argparse.ArgumentParser):
+    """A parser whose help ends with examples, and whose errors point to that help."""
+
+    def __init__(
+        self, *, examples: Sequence[str], description: str, run: Run | None = None, **settings: Any
+    ) -> None:
+        super().__init__(
+            description=textwrap.fill(description, 79),
+            epilog="examples:\n" + textwrap.indent("\n".join(examples), "  "),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,  # or each new option could break someone's script
+            **settings,
+        )
+        self.set_defaults(run=run, parser=self)
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(BAD_USAGE, f"{self.prog}: {message}\nTry '{self.prog} --help'.\n")
+
+
+class Commands(Protocol):
+    """What ``add_subparsers`` returns."""
+
+    def add_parser(self, name: str, **settings: Any) -> Parser: ...
+
+
+def with_negatives_as_values(words: Iterable[str]) -> list[str]:
+    """Respell what argparse, before Python 3.14, would take for an unknown option.
+
+    A value is joined to its option. An X,Y that stands alone gets a space in front.
+
+    >>> with_negatives_as_values(["--at", "-40,-15", "-3,4"])
+    ['--at=-40,-15', ' -3,4']
+    """
+    spelled: list[str] = []
+    for word in words:
+        if _NEGATIVE.match(word) and spelled and _OPTION.fullmatch(spelled[-1]):
+            spelled[-1] += f"={word}"
+        else:
+            spelled.append(f" {word}" if _NEGATIVE_PAIR.fullmatch(word) else word)
+    return spelled
 
 
 def add_world_arguments(parser: Parser) -> None:
@@ -47,10 +102,8 @@ def load_hooks(path: Path | None) -> Hooks:
         defined = runpy.run_path(str(path), run_name=path.stem)
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
-        lines = "".join(
-            [f":{frame.lineno}" for frame in frames if frame.filename == str(path)][-1:]
-        )
-        raise ProcgenError(f"{path}{lines}: {type(error).__name__}: {error}") from error
+        own = (f"{path}:{one.lineno}" for one in reversed(frames) if one.filename == str(path))
+        raise ProcgenError(f"{next(own, path)}: {type(error).__name__}: {error}") from error
     given = {name: defined[name] for name in vars(Hooks()) if name in defined}
     if not given:
         raise ProcgenError(

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from procgen.cli import arguments, console
-from procgen.cli.parser import BAD_INPUT, DONE, Commands, Parser
+from procgen.cli.arguments import BAD_INPUT, DONE, Commands
 from procgen.config.loader import load_config
 from procgen.config.model import Config
 from procgen.errors import ConfigError, Problem
 from procgen.world import World
 from procgen.world.diagnosis.census import POINTS, STEPS, Census, take_census
-from procgen.world.diagnosis.findings import Finding, diagnose
+from procgen.world.diagnosis.findings import Finding, warnings
 from procgen.world.diagnosis.survey import EVERYWHERE
 
 BAR_LENGTH = 40  # characters, for the commonest biome
@@ -21,17 +21,17 @@ procgen check world.yaml
 procgen check island --seed 7 --json"""
 
 
-def add_parser(commands: Commands) -> Parser:
+def add_check(commands: Commands) -> None:
     parser = commands.add_parser(
         "check",
+        run=run,
         help="list a config's mistakes, and measure each biome's share",
         description="List every error in a config. If there is none, measure each biome's share"
         " of the world, and warn of rules that do nothing. Only errors make the exit status 1.",
-        examples=EXAMPLES,
+        examples=EXAMPLES.splitlines(),
     )
     arguments.add_world_arguments(parser)
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
-    return parser
 
 
 def run(options: Namespace) -> int:
@@ -51,7 +51,7 @@ def run(options: Namespace) -> int:
     world = arguments.open_world(options, hooks)
     with console.progress("Measuring", STEPS) as progress:
         census = take_census(world, progress)
-    findings = diagnose(world, census)
+    findings = warnings(world, census)
     if options.json:
         _show_json(warnings=list(map(_warning, findings)), **_measured(world, census))
     else:

@@ -20,8 +20,14 @@ class ReaderGone(Exception):
 
 def show(text: str, end: str = "\n") -> None:
     """Write a result to standard output."""
-    with _writing():
+    try:
         _write(sys.stdout, text + end)
+    except OSError as error:
+        # Python flushes again at exit, and would print the same error as a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno in (errno.EPIPE, errno.EINVAL):  # Windows says EINVAL
+            raise ReaderGone from None
+        raise
 
 
 def tell(text: str) -> None:
@@ -80,15 +86,3 @@ def _write(stream: TextIO | None, text: str) -> None:
         encoding = stream.encoding or "utf-8"
         stream.write(text.encode(encoding, "replace").decode(encoding))
         stream.flush()
-
-
-@contextmanager
-def _writing() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        # Python flushes again at exit, and would print the same error as a traceback.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if error.errno in (errno.EPIPE, errno.EINVAL):  # Windows says EINVAL
-            raise ReaderGone from None
-        raise

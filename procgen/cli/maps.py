@@ -6,10 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from procgen.cli import arguments, console
-from procgen.cli.parser import DONE, Commands, Parser
+from procgen.cli.arguments import Commands
 from procgen.config.fields import NoiseField
 from procgen.errors import ProcgenError
-from procgen.export.extent import Extent
 from procgen.export.files import replacing
 from procgen.export.workers import Progress
 from procgen.units import Rect
@@ -33,13 +32,14 @@ procgen map default --field moisture -o wet.png     one field
 procgen map world.yaml --seed 7 -o level.tmj        for Tiled and arcade"""
 
 
-def add_parser(commands: Commands) -> Parser:
+def add_map(commands: Commands) -> None:
     parser = commands.add_parser(
         "map",
+        run=run,
         help="draw the world as text or PNG, or export it to Tiled or npz",
         description="Draw a part of the world with north at the top. The output file's extension"
         " picks the format; without one, framed text goes to standard output.",
-        examples=EXAMPLES,
+        examples=EXAMPLES.splitlines(),
     )
     arguments.add_world_arguments(parser)
     add = parser.add_argument
@@ -56,25 +56,23 @@ def add_parser(commands: Commands) -> Parser:
     add("--legend", action="store_true", help="add a key to the colors or symbols")
     add("--flat", action="store_true", help="each biome's own color, with no shading")
     add("--no-objects", dest="objects", action="store_false", help="leave out trees and rocks")
-    return parser
 
 
-def run(options: Namespace) -> int:
+def run(options: Namespace) -> None:
     suffix = _format(options)
     started = time.perf_counter()
     world = arguments.open_world(options)
-    extent = _extent(world, options, suffix)
-    with console.progress("Mapping", extent.width * extent.height) as progress:
-        result = _export(world, extent, suffix, options, progress)
+    rect = _samples(world, options, suffix)
+    with console.progress("Mapping", rect.width * rect.height) as progress:
+        result = _export(world, rect, suffix, options, progress)
     seconds = time.perf_counter() - started
     if isinstance(result, str):
         console.show(result, end="")  # only now, or the progress bar would run into it
     files = f"Wrote {', '.join(map(str, result))}: " if options.output else ""
-    place = f"{extent.width}x{extent.height} at {extent.x},{extent.y}"
-    step = f", step {extent.step}" if extent.step > 1 else ""
+    place = f"{rect.width}x{rect.height} at {rect.x},{rect.y}"
+    step = f", step {options.step}" if options.step > 1 else ""
     octaves = _octaves(world, options.field or "elevation")
     console.tell(f"{files}{place}{step}, seed {world.seed}, {octaves}, {seconds:.2f} s")
-    return DONE
 
 
 def _format(options: Namespace) -> str:
@@ -87,52 +85,45 @@ def _format(options: Namespace) -> str:
     return suffix
 
 
-def _extent(world: World, options: Namespace, suffix: str) -> Extent:
+def _samples(world: World, options: Namespace, suffix: str) -> Rect:
     scale = (options.pixels_per_tile or 1) if suffix == ".png" else 1
     width, height = options.size or (max(side // scale, 1) for side in DEFAULT_SIZES[suffix])
-    step = options.step
-    if options.at:
-        x, y = options.at
-        return Extent(x, y, width, height, step)
-    x, y = -(width // 2) * step, -(height // 2) * step
-    ground = Rect(x, y, width * step, height * step)
-    if max(ground.width, ground.height) <= SMALL_MAP and is_open_water(world, ground):
+    x, y = options.at or (-(width // 2) * options.step, -(height // 2) * options.step)
+    ground = Rect(x, y, width, height).stretched(options.step)
+    is_small = max(ground.width, ground.height) <= SMALL_MAP
+    if not options.at and is_small and is_open_water(world, ground):
         with suppress(ProcgenError):  # a world may have no land at all
             east, north = world.spawn_point()
             x, y = x + east, y + north
-    return Extent(x, y, width, height, step)
+    return Rect(x, y, width, height)
 
 
 def _export(
-    world: World, extent: Extent, suffix: str, options: Namespace, progress: Progress
+    world: World, rect: Rect, suffix: str, options: Namespace, progress: Progress
 ) -> list[Path] | str:
     """Return the files written, or else the text to show. A format is imported only if used."""
-    path, field, objects, legend = options.output, options.field, options.objects, options.legend
+    path, field, legend = options.output, options.field, options.legend
+    common = {"step": options.step, "objects": options.objects}
     if suffix == ".png":
         from procgen.export.picture import Picture
 
         scale, shaded = options.pixels_per_tile or 1, not options.flat
         Picture(
-            world, extent,
-            pixels_per_tile=scale, field=field, shaded=shaded, objects=objects, legend=legend,
-        ).save(path, progress)  # fmt: skip
+            world, rect, pixels_per_tile=scale, field=field, shaded=shaded, legend=legend, **common
+        ).save(path, progress)
     elif suffix == ".tmj":
         from procgen.export.tiled import write_tmj
 
         tile = options.pixels_per_tile or DEFAULT_TILED_PIXELS
-        return write_tmj(
-            world, extent, path, pixels_per_tile=tile, objects=objects, progress=progress
-        )
+        return write_tmj(world, rect, path, pixels_per_tile=tile, progress=progress, **common)
     elif suffix == ".npz":
         from procgen.export.arrays import write_npz
 
-        write_npz(world, extent, path, field=field, objects=objects, progress=progress)
+        write_npz(world, rect, path, field=field, progress=progress, **common)
     else:
         from procgen.export.text import text_map
 
-        text = text_map(
-            world, extent, field=field, objects=objects, legend=legend, progress=progress
-        )
+        text = text_map(world, rect, field=field, legend=legend, progress=progress, **common)
         if path is None:
             return text
         with replacing(path) as (file,):

@@ -7,11 +7,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from procgen.cli import INTERRUPTED, check, console, edit, explain, locate, maps, new, schema
-from procgen.cli.parser import BAD_INPUT, BAD_USAGE, DONE, Parser, with_negatives_as_values
+from procgen.cli import INTERRUPTED, console
+from procgen.cli.arguments import BAD_INPUT, BAD_USAGE, DONE, Parser, with_negatives_as_values
+from procgen.cli.check import add_check
+from procgen.cli.commands import add_edit, add_explain, add_locate, add_new, add_schema
+from procgen.cli.maps import add_map
 from procgen.errors import ConfigError, ProcgenError
 
-COMMANDS = (new, maps, check, explain, locate, edit, schema)
+COMMANDS = add_new, add_map, add_check, add_explain, add_locate, add_edit, add_schema
 EXAMPLES = """\
 procgen new world.yaml                 start a config
 procgen map world.yaml -o world.png    look at its world
@@ -45,25 +48,23 @@ def _run(arguments: Sequence[str] | None) -> int:
             options.parser.error(_unexpected(spare, options))
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning
-            status: int = options.run(options)
+            return options.run(options) or DONE
     except SystemExit as stop:
         if isinstance(stop.code, str):
             raise ProcgenError(stop.code) from None
         return stop.code or DONE
-    return status
 
 
 def _parser() -> Parser:
     parser = Parser(
         prog="procgen",
         description="Look at, check and edit the config of an endless 2-D world.",
-        examples=EXAMPLES,
+        examples=EXAMPLES.splitlines(),
     )
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in COMMANDS:
-        subparser = command.add_parser(commands)
-        subparser.set_defaults(run=command.run, parser=subparser)
+    for add_command in COMMANDS:
+        add_command(commands)
     return parser
 
 

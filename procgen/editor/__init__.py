@@ -4,13 +4,12 @@ Everything that needs arcade is in `procgen.editor.ui`. The modules beside it ho
 `document` (the file and its edits), `preview` (their world), and `session` (what is chosen).
 """
 
-import itertools
 import os
 import sys
 
 from procgen.config.dump import copy_config
 from procgen.display import open_window
-from procgen.editor.document import Document
+from procgen.editor.document import Document, unused_path
 from procgen.editor.session import Session
 from procgen.terrain.hooks import Hooks
 
@@ -46,14 +45,8 @@ def run(
     except BaseException:
         session.release()
         if session.document.modified and not window.closed:
-            _write_unsaved(session.document)
+            old = session.document.path  # nobody can be asked whether to write over it
+            path = unused_path(old.parent, f"{old.stem}-unsaved")
+            copy_config(session.document.config, path)
+            print(f"The unsaved edits are in {path}", file=sys.stderr)
         raise
-
-
-def _write_unsaved(document: Document) -> None:
-    """Nobody can be asked whether to save, so the edits get a file of their own."""
-    suffixes = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
-    paths = (document.path.with_name(f"{document.path.stem}-unsaved{end}.yaml") for end in suffixes)
-    path = next(path for path in paths if not os.path.lexists(path))
-    copy_config(document.config, path)
-    print(f"The unsaved edits are in {path}", file=sys.stderr)

@@ -15,8 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from procgen.editor.preview import Preview
-from procgen.export.ramp import RAMP, grade
-from procgen.export.shading import Pixels
+from procgen.export.shading import RAMP, Pixels, grade
 from procgen.units import Doubles
 
 SMOOTHING = 14  # columns to each side, in each of two passes
@@ -28,7 +27,7 @@ class Chart:
 
     def __init__(self, preview: Preview, field: str, axis: tuple[float, float], width: int) -> None:
         self._preview, self._field, self._axis, self._width = preview, field, axis, width
-        values = preview.landscape.samples[field].astype(np.float64)
+        values = preview.field_cache.samples[field].astype(np.float64)
         kinds = len(preview.config.biomes)
         column = np.floor((values - axis[0]) / (axis[1] - axis[0]) * width)
         inside = (column >= 0) & (column < width)
@@ -54,7 +53,7 @@ class Chart:
 
     def in_ramp(self, height: int, background: Sequence[int]) -> Pixels:
         """The picture in the colors that the map gives to the field's values."""
-        low, high = self._preview.landscape.range_of(self._field)
+        low, high = self._preview.field_cache.range_of(self._field)
         along = (np.linspace(*self._axis, self._width) - low) / (high - low)
         row = RAMP[grade(along.astype(np.float32), 0, 1, len(RAMP))]
         outline = self.heights() * height

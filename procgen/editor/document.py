@@ -6,19 +6,21 @@ editor shows is exactly what a save would load as, and edits can move onto a new
 
 import itertools
 import os
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from procgen.config.defaults import DEFAULT_ELEVATION
+from procgen.config.keys import FrozenMap
 from procgen.config.loader import load, path_of
 from procgen.config.model import Config
 from procgen.config.presets import is_installed_preset
 from procgen.config.report import Report
 from procgen.config.rewrite import with_value
 from procgen.config.source import Source
-from procgen.editor.trails import Changes, Trail, value_at
 from procgen.errors import ConfigError, SaveError
 from procgen.export.files import replacing
 from procgen.terrain.hooks import Hooks
@@ -27,6 +29,11 @@ ELEVATION = ("fields", "elevation")
 
 # With each new edit, those before it are written again, to the same text as last time.
 _with_value = lru_cache(maxsize=256, typed=True)(with_value)
+KeyPath = tuple[str, ...]
+"""The keys and names that lead to a value, such as ``("biomes", "sea", "below")``."""
+Changes = Mapping[KeyPath, Any]
+
+GONE = object()  # the value at a key path through a field or a rule that does not exist
 
 
 class _Version(NamedTuple):
@@ -53,7 +60,7 @@ class Document:
     def __init__(self, source: str | os.PathLike[str], hooks: Hooks | None = None) -> None:
         self.hooks, path = hooks or Hooks(), path_of(source)
         if is_installed_preset(path):
-            text = Source(_unused_path(f"my-{path.stem}"), f"extends: {path.stem}\n")
+            text = Source(unused_path(Path.cwd(), f"my-{path.stem}"), f"extends: {path.stem}\n")
             self._saved = _Version(text, self._load(text), {})
         else:
             load(path, Report())  # a missing file gets its "did you mean"
@@ -93,7 +100,7 @@ class Document:
         Raises:
             ConfigError: The config would not be valid. Nothing has changed.
         """
-        before = {trail: value_at(self.config, trail) for trail in changes}
+        before = {key_path: value_at(self.config, key_path) for key_path in changes}
         if before != changes:
             self._now = self._changed(self._now, changes)
             self._done.append(_Step(before, changes))
@@ -107,7 +114,7 @@ class Document:
         """Do the last undone step again. Returns the values that were set."""
         return self._move_step(self._undone, self._done)
 
-    def refresh(self) -> list[Trail]:
+    def refresh(self) -> list[KeyPath]:
         """Take up changes made elsewhere to the file, or to those that it extends.
 
         Unsaved edits stay, except where the same value was changed elsewhere too, or where they no
@@ -128,22 +135,26 @@ class Document:
         if new == old:
             return []
 
-        def untouched(trail: Trail) -> bool:
-            return bool(value_at(old.config, trail) == value_at(new.config, trail))
+        def untouched(key_path: KeyPath) -> bool:
+            return bool(value_at(old.config, key_path) == value_at(new.config, key_path))
 
         self._saved = self._now = new
         for steps in (self._done, self._undone):
             steps[:] = [step for step in steps if all(map(untouched, step.after))]
-        kept = {trail: value for trail, value in edits.items() if untouched(trail)}
+        kept = {key_path: value for key_path, value in edits.items() if untouched(key_path)}
         try:
             self._now = self._changed(new, kept)
         except ConfigError:
-            for trail, value in kept.items():
+            for key_path, value in kept.items():
                 with suppress(ConfigError):
-                    self._now = self._changed(self._now, {trail: value})
-        return [trail for trail, value in edits.items() if value_at(self.config, trail) != value]
+                    self._now = self._changed(self._now, {key_path: value})
+        return [
+            key_path
+            for key_path, value in edits.items()
+            if value_at(self.config, key_path) != value
+        ]
 
-    def save(self) -> list[Trail]:
+    def save(self) -> list[KeyPath]:
         """Replace the file in one stroke, keeping all that was changed elsewhere.
 
         Returns:
@@ -182,28 +193,30 @@ class Document:
     def _changed(self, version: _Version, changes: Changes) -> _Version:
         """A version with more edits. A value that is back where it was leaves no trace."""
         others = {
-            trail: value
-            for trail, value in version.edits.items()
-            if not any(trail[: len(changed)] == changed for changed in changes)
+            key_path: value
+            for key_path, value in version.edits.items()
+            if not any(key_path[: len(changed)] == changed for changed in changes)
         }
         saved = self._saved.config
-        fresh = {trail: new for trail, new in changes.items() if new != value_at(saved, trail)}
+        fresh = {
+            key_path: new for key_path, new in changes.items() if new != value_at(saved, key_path)
+        }
         for edits in (others | fresh, {**others, **changes}):  # an anchor may have moved the rest
             source = self._written(edits)
             config = self._load(source)
-            if all(value_at(config, trail) == value for trail, value in changes.items()):
+            if all(value_at(config, key_path) == value for key_path, value in changes.items()):
                 return _Version(source, config, edits)
         raise ConfigError("the editor cannot write this value here. Change it in the file.")
 
     def _written(self, edits: Changes) -> Source:
         source = self._saved.source
         is_implied = self._saved.config.fields["elevation"] is DEFAULT_ELEVATION
-        if is_implied and any(trail[:2] == ELEVATION for trail in edits):
+        if is_implied and any(key_path[:2] == ELEVATION for key_path in edits):
             # Once the field is written, keys that are left out have their usual defaults.
             source = _with_value(source, (*ELEVATION, "scale"), DEFAULT_ELEVATION.scale)
             source = _with_value(source, (*ELEVATION, "octaves"), DEFAULT_ELEVATION.octaves)
-        for trail, value in edits.items():
-            source = _with_value(source, trail, value)
+        for key_path, value in edits.items():
+            source = _with_value(source, key_path, value)
         return source
 
     def _read(self, path: Path) -> _Version:
@@ -217,7 +230,39 @@ class Document:
         return config
 
 
-def _unused_path(stem: str) -> Path:
+def unused_path(folder: Path, stem: str) -> Path:
+    """A name for a new config file, numbered if the plain one is taken."""
     names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-    paths = (Path(f"{name}.yaml").absolute() for name in names)
+    paths = (folder / f"{name}.yaml" for name in names)
     return next(path for path in paths if not os.path.lexists(path))
+
+
+def value_at(config: Config, key_path: KeyPath) -> Any:
+    """The value at a key path, or `GONE`."""
+    value: Any = config
+    for step in key_path:
+        if isinstance(value, Mapping):
+            value = value.get(step, GONE)
+        elif isinstance(value, tuple):
+            value = next((entry for entry in value if entry.name == step), GONE)
+        else:
+            value = getattr(value, step, GONE)
+    return value
+
+
+def with_changes(config: Config, changes: Changes) -> Config:
+    """A copy with other values at key paths that exist. It is quick, since nothing is checked."""
+    for key_path, value in changes.items():
+        config = _with(config, key_path, value)
+    return config
+
+
+def _with(holder: Any, key_path: KeyPath, value: Any) -> Any:
+    if not key_path:
+        return value
+    step, rest = key_path[0], key_path[1:]
+    if isinstance(holder, Mapping):
+        return FrozenMap({**holder, step: _with(holder[step], rest, value)})
+    if isinstance(holder, tuple):
+        return tuple(_with(one, rest, value) if one.name == step else one for one in holder)
+    return replace(holder, **{step: _with(getattr(holder, step), rest, value)})

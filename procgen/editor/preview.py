@@ -1,6 +1,6 @@
 """The world of a config, worked out only as far as the editor needs it.
 
-Fields are the slow part, and a threshold does not change them. So they are kept in a `Landscape`,
+Fields are the slow part, and a threshold does not change them. So they are kept in a `FieldCache`,
 which one `Preview` hands on to the next.
 """
 
@@ -20,18 +20,18 @@ from procgen.world import World
 from procgen.world.diagnosis.survey import (
     EVERYWHERE,
     Relief,
+    field_range,
     home_ground,
     measure_relief,
     points_on,
 )
 
 KEPT_BYTES = 96 * 2**20  # of fields under the map
-TAIL = 0.001  # the share of the world that a field's range leaves out at each end
 
 FieldValues = dict[str, Floats]
 
 
-class Landscape:
+class FieldCache:
     """The fields of one seed.
 
     Attributes:
@@ -48,7 +48,6 @@ class Landscape:
         else:
             self.samples = terrain.fields.at(*points_on(self.ground, SAMPLE_SIZE))
         self._grids: LruCache[tuple[Rect, int], FieldValues] = LruCache(KEPT_BYTES, _size)
-        self._ranges: dict[str, tuple[float, float]] = {}
 
     def has_grid(self, rect: Rect, step: int) -> bool:
         """Whether `grid` has these at hand."""
@@ -60,16 +59,13 @@ class Landscape:
 
     def range_of(self, field: str) -> tuple[float, float]:
         """The values between which nearly all of a field lies. They are never equal."""
-        if field not in self._ranges:
-            values = self.samples[field].astype(np.float64)
-            low, high = np.quantile(values, [TAIL, 1 - TAIL]).tolist()
-            spare = 0 if high > low else max(abs(low), 1) / 2
-            self._ranges[field] = low - spare, high + spare
-        return self._ranges[field]
+        low, high = field_range(self.terrain, field)
+        spare = 0 if high > low else max(abs(low), 1) / 2
+        return low - spare, high + spare
 
 
 class Preview:
-    """One config and seed. It takes over the landscape of ``previous`` if it has the same."""
+    """One config and seed. It takes over the field cache of ``previous`` if it has the same."""
 
     def __init__(
         self,
@@ -80,14 +76,14 @@ class Preview:
     ) -> None:
         self.config, self.hooks = config, hooks or Hooks()
         self.seed = seed
-        self.landscape: Landscape
+        self.field_cache: FieldCache
         self._reliefs: dict[int, Relief] = {}
         self._old_reliefs: dict[int, Relief] = {}
         if previous and previous.seed == seed and previous.config.fields == config.fields:
-            self.landscape = previous.landscape
+            self.field_cache = previous.field_cache
             self._old_reliefs = previous._old_reliefs | previous._reliefs
         else:
-            self.landscape = Landscape(self.world.terrain)
+            self.field_cache = FieldCache(self.world.terrain)
 
     @cached_property
     def world(self) -> World:
@@ -96,8 +92,8 @@ class Preview:
 
     @cached_property
     def sampled_biomes(self) -> BiomeIds:
-        """The biome at each of the landscape's samples."""
-        return self.biomes(self.landscape.samples)
+        """The biome at each of the field cache's samples."""
+        return self.biomes(self.field_cache.samples)
 
     @cached_property
     def shares(self) -> Doubles:
@@ -109,11 +105,11 @@ class Preview:
         return sum(step <= stage.overview for stage in self.world.terrain.stages) > 2
 
     def biomes(self, fields: FieldValues) -> BiomeIds:
-        """The biomes that the thresholds give to some of the landscape's fields."""
-        return choose_biomes(self.config.biomes, self.landscape.terrain.thresholds, fields)
+        """The biomes that the thresholds give to some of the field cache's fields."""
+        return choose_biomes(self.config.biomes, self.field_cache.terrain.thresholds, fields)
 
     def relief(self, step: int, *, roughly: bool = False) -> Relief:
-        """The lie of the land; roughly, that of an earlier preview with the same landscape."""
+        """The lie of the land; roughly, that of an earlier preview with the same fields."""
         if step in self._reliefs:
             return self._reliefs[step]
         if roughly and step in self._old_reliefs:

@@ -7,10 +7,9 @@ from typing import Literal, NamedTuple
 from procgen.config.dump import to_plain
 from procgen.config.emit import flow_text
 from procgen.config.watch import ConfigWatcher
-from procgen.editor.document import Document
-from procgen.editor.handles import Handle, handles_of
+from procgen.editor.controls import Handle, handles_of
+from procgen.editor.document import Changes, Document, KeyPath, with_changes
 from procgen.editor.preview import Preview
-from procgen.editor.trails import Changes, Trail, with_changes
 from procgen.errors import ConfigError, SaveError
 from procgen.noise.seeds import parse_seed
 from procgen.world.diagnosis.findings import Finding, warnings
@@ -33,7 +32,7 @@ class Session:
         field: The field that the histogram and the sliders are for.
         shows_field: Whether the map shows that field instead of the biomes.
         rule: The name of the chosen biome, object or structure.
-        handle: The trail of the chosen threshold.
+        handle: The key path of the chosen threshold.
         findings: The rules that do nothing.
         trouble: Why the file, as it is on the disk, cannot be loaded.
     """
@@ -43,7 +42,7 @@ class Session:
         self.field = "elevation"
         self.shows_field = False
         self.rule: str | None = None
-        self.handle: Trail | None = None
+        self.handle: KeyPath | None = None
         self.findings: list[Finding] = []
         self.trouble: ConfigError | None = None
         self.notice: Notice | None = None
@@ -109,13 +108,13 @@ class Session:
     def nudge(self, steps: int) -> None:
         """Move the chosen threshold by some of its smallest steps."""
         for handle in self.handles:
-            if handle.trail == self.handle:
-                self.set({handle.trail: handle.nudged(steps, self.preview.landscape)})
+            if handle.key_path == self.handle:
+                self.set({handle.key_path: handle.nudged(steps, self.preview.field_cache)})
 
     def choose_field(self, name: str) -> None:
         """Turn the histogram and the sliders to a field."""
         self.field = name
-        self.handle = next((one.trail for one in self.handles if one.rule == self.rule), None)
+        self.handle = next((one.key_path for one in self.handles if one.rule == self.rule), None)
 
     def step_field(self, steps: int) -> None:
         """Choose the next field, or the one before."""
@@ -125,10 +124,10 @@ class Session:
     def choose_rule(self, name: str) -> None:
         """Choose a rule, and one of its thresholds; each time again, its next."""
         own = [handle for handle in handles_of(self.preview.config) if handle.rule == name]
-        trails = [handle.trail for handle in own]
+        key_paths = [handle.key_path for handle in own]
         self.rule = name
-        if self.handle in trails:
-            self.choose_handle(own[(trails.index(self.handle) + 1) % len(own)])
+        if self.handle in key_paths:
+            self.choose_handle(own[(key_paths.index(self.handle) + 1) % len(own)])
         elif own:
             self.choose_handle(next((one for one in own if one.field == self.field), own[0]))
         else:
@@ -136,7 +135,7 @@ class Session:
 
     def choose_handle(self, handle: Handle) -> None:
         """Choose a threshold, with its rule and its field."""
-        self.rule, self.handle, self.field = handle.rule, handle.trail, handle.field
+        self.rule, self.handle, self.field = handle.rule, handle.key_path, handle.field
 
     def show_field(self, shows_field: bool) -> None:
         """Make the map show the chosen field, or the biomes."""
@@ -219,17 +218,19 @@ class Session:
         self._follow_document()
 
     def _tell_values(self, prefix: str, values: Changes, otherwise: str) -> None:
-        told = [f"{_named(trail)} is {flow_text(to_plain(new))}" for trail, new in values.items()]
+        told = [
+            f"{_named(key_path)} is {flow_text(to_plain(new))}" for key_path, new in values.items()
+        ]
         self._tell(Notice(f"{prefix} {', '.join(told)}" if told else otherwise))
 
     def _tell(self, notice: Notice) -> None:
         self.notice, self._notice_left = notice, NOTICE_TIME * (2 if notice.tone == "bad" else 1)
 
 
-def _conflict(given_up: list[Trail]) -> Notice | None:
+def _conflict(given_up: list[KeyPath]) -> Notice | None:
     names = ", ".join(map(_named, given_up))
     return Notice(f"Changed elsewhere too, so the file wins: {names}", "bad") if names else None
 
 
-def _named(trail: Trail) -> str:
-    return " ".join(step for step in trail[1:] if step != "when") or trail[0]
+def _named(key_path: KeyPath) -> str:
+    return " ".join(step for step in key_path[1:] if step != "when") or key_path[0]

@@ -72,7 +72,7 @@ class Viewport:
 
     def go_home(self, preview: Preview) -> None:
         """Show a finite world, or a few of an endless one's largest hills."""
-        ground = preview.landscape.ground
+        ground = preview.field_cache.ground
         if ground == EVERYWHERE:
             self.x = self.y = 0
             level = round(math.log2(HILLS_ACROSS * _largest_scale(preview) / self.width))

@@ -3,46 +3,44 @@
 import json
 import zipfile
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import numpy as np
-from numpy.typing import NDArray
 
-from procgen.export.extent import Extent
 from procgen.export.files import replacing
-from procgen.export.workers import Progress, by_piece, unwatched
-from procgen.terrain.area import FIELD_PREFIX, Area, Objects
+from procgen.export.workers import Arrays, Progress, checked_samples, gather, unwatched
+from procgen.terrain.area import FIELD_PREFIX, Area
 from procgen.terrain.names import known_name
+from procgen.units import Rect
 from procgen.world import World
 
 MAX_SIDE = 4096  # samples
 
-Arrays = dict[str, NDArray[Any]]
-
 
 def write_npz(
     world: World,
-    extent: Extent,
+    rect: Rect,
     path: Path,
     *,
+    step: int = 1,
     field: str | None = None,
     objects: bool = True,
     progress: Progress = unwatched,
 ) -> None:
     """Write what `World.area` gives, indexed ``[y, x]`` from the lowest y; or just one field."""
-    extent = extent.checked(MAX_SIDE, "an npz map")
+    rect, step = checked_samples(rect, step, MAX_SIDE, "an npz map")
     if field is not None:
         field = known_name(field, world.config.fields, "field")
     with replacing(path) as (file,):
-        arrays, found = _gather(world, extent, field, progress)
-        arrays["origin"] = np.array([extent.x, extent.y])
-        arrays["step"] = np.array(extent.step)
+        arrays, found = gather(world, rect, step, lambda area: _grids(area, field), progress)
+        arrays["origin"] = np.array([rect.x, rect.y])
+        arrays["step"] = np.array(step)
         arrays["seed"] = np.array(str(world.seed))
         if field is None:
             arrays["biome_names"] = np.array([biome.name for biome in world.biomes])
             arrays["biome_colors"] = np.array([biome.color for biome in world.biomes], np.uint8)
-        if field is None and extent.step == 1:
-            features = [one.as_json() for one in world.features(*extent[:4])]
+        if field is None and step == 1:
+            features = [one.as_json() for one in world.features(*rect)]
             arrays["features"] = np.array(json.dumps(features))
         if field is None and objects:
             arrays["object_names"] = np.array(found.names, np.str_)
@@ -62,20 +60,6 @@ def _write_archive(file: BinaryIO, arrays: Arrays) -> None:
             entry.compress_type = zipfile.ZIP_STORED if is_field else zipfile.ZIP_DEFLATED
             with archive.open(entry, "w") as member:
                 np.save(member, values, allow_pickle=False)
-
-
-def _gather(
-    world: World, extent: Extent, field: str | None, progress: Progress
-) -> tuple[Arrays, Objects]:
-    whole: Arrays = {}
-    objects = []
-    for piece, area in by_piece(lambda piece: world.area(*piece), extent, progress):
-        objects.append(area.objects)
-        for name, part in _grids(area, field).items():
-            if name not in whole:
-                whole[name] = np.empty((extent.height, extent.width, *part.shape[2:]), part.dtype)
-            whole[name][piece.slices_in(extent)] = part
-    return whole, Objects.joined(*objects)
 
 
 def _grids(area: Area, field: str | None) -> Arrays:

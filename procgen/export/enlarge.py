@@ -7,8 +7,7 @@ from numpy.typing import NDArray
 
 from procgen.terrain.area import Area
 from procgen.units import BiomeIds, Bools, Floats
-from procgen.world.borders import BORDER_APRON, border_distances
-from procgen.world.shoreline import APRON, shore_levels
+from procgen.world.shoreline import APRON, BORDER_APRON, border_distances, shore_levels
 
 _LAST_RESORT = 1e-12  # a wall keeps to its tile, unless there is no other land to fill a shore
 
@@ -43,11 +42,6 @@ class Zoom(NamedTuple):
             blended = before * rows[:-2] + middle * rows[1:-1] + after * rows[2:]
             values = blended.reshape(-1, rows.shape[2]).astype(np.float32, copy=False)
         return values
-
-
-def enlarge(values: Floats, factor: int) -> Floats:
-    """All of a grid, smoothly ``factor`` times as large."""
-    return Zoom.whole(values, factor).smooth(values)
 
 
 def enlarge_shore(area: Area, zoom: Zoom) -> Floats:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from procgen.export.extent import Extent
+from procgen.units import Rect
 from procgen.world import World
 
 if TYPE_CHECKING:
@@ -53,7 +53,8 @@ def map_image(
 
     return Picture(
         world,
-        Extent(x, y, width, height, step),
+        Rect(x, y, width, height),
+        step=step,
         pixels_per_tile=pixels_per_tile,
         field=field,
         shaded=shaded,

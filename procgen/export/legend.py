@@ -6,9 +6,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from procgen.config.model import Biome
-from procgen.export.extent import Extent
-from procgen.export.ramp import RAMP
-from procgen.export.shading import Pixels
+from procgen.export.shading import RAMP, Pixels
 
 PAPER = (27, 30, 36)
 INK = (232, 230, 224)
@@ -65,16 +63,6 @@ class Legend:
         draw = ImageDraw.Draw(image)
         draw.text((self._em, self._em * 5 // 4), self._title, FAINT_INK, self._font, "lm")
         return image, draw
-
-
-def describe(extent: Extent, seed: int | str) -> str:
-    """Where a map is, in words.
-
-    >>> describe(Extent(-8, 0, 3, 3, step=4), seed=7)
-    'seed 7, from -8,0 to 0,8, step 4'
-    """
-    text = f"seed {seed}, from {extent.x},{extent.y} to {extent.last_x},{extent.last_y}"
-    return text if extent.step == 1 else f"{text}, step {extent.step}"
 
 
 def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:

@@ -10,17 +10,14 @@ from PIL import Image
 from procgen.checks import whole
 from procgen.export import shading
 from procgen.export.enlarge import Zoom
-from procgen.export.extent import Extent
 from procgen.export.files import replacing
-from procgen.export.legend import PAPER, Legend, describe
-from procgen.export.lines import with_lines
-from procgen.export.marks import Marks
+from procgen.export.legend import PAPER, Legend
+from procgen.export.marks import Marks, with_lines
 from procgen.export.png import write_png
-from procgen.export.ramp import paint_field
-from procgen.export.shading import Pixels
-from procgen.export.workers import PIECE_SIDE, Progress, by_piece, unwatched
+from procgen.export.shading import Pixels, paint_field
+from procgen.export.workers import PIECE_SIDE, Progress, by_piece, checked_samples, unwatched
 from procgen.terrain.names import known_name
-from procgen.units import Ints, Rect
+from procgen.units import WORLD_LIMIT, Ints, Rect
 from procgen.world import World
 from procgen.world.diagnosis.survey import field_range, measure_relief
 
@@ -38,8 +35,9 @@ class Picture:
     def __init__(
         self,
         world: World,
-        extent: Extent,
+        rect: Rect,
         *,
+        step: int = 1,
         pixels_per_tile: int = 1,
         field: str | None = None,
         shaded: bool = True,
@@ -48,18 +46,17 @@ class Picture:
     ) -> None:
         self._scale = scale = check_scale(pixels_per_tile)
         kind = "a picture" if scale == 1 else f"a picture at {scale} pixels a tile"
-        self._extent = extent = extent.checked(MAX_SIDE // scale, kind)
-        self._world = world
-        self._field = field = (
-            None if field is None else known_name(field, world.config.fields, "field")
-        )
-        self._range = (0.0, 1.0) if field is None else field_range(world, field)
-        self._relief = measure_relief(world, extent.step) if shaded and not field else None
+        rect, step = checked_samples(rect, step, MAX_SIDE // scale, kind)
+        self._world, self._rect, self._step = world, rect, step
+        field = None if field is None else known_name(field, world.config.fields, "field")
+        self._field = field
+        self._range = (0.0, 1.0) if field is None else field_range(world.terrain, field)
+        self._relief = measure_relief(world, step) if shaded and not field else None
         # An overview's sample is many tiles, and one tree on it would be far too large.
-        marked = objects and not field and extent.step == 1
+        marked = objects and not field and step == 1
         self._marks = Marks(world.config.objects, scale) if marked else None
         self._legend = self._lay_out_legend() if legend else None
-        self.size = extent.width * scale, extent.height * scale
+        self.size = rect.width * scale, rect.height * scale
         if self._legend:
             self.size = self._legend.width, self.size[1] + self._legend.height
 
@@ -78,9 +75,9 @@ class Picture:
 
     def strips(self, progress: Progress = unwatched) -> Iterator[Pixels]:
         """The picture from the top down."""
-        side = PIECE_SIDE // self._scale
+        pieces = list(self._rect.pieces(PIECE_SIDE // self._scale, self._step))
         counts = np.zeros(len(self._world.biomes), np.int64)
-        painted = by_piece(self._paint, self._extent, progress, side)
+        painted = by_piece(self._paint, pieces, progress)
         for _, row in groupby(painted, key=lambda pair: pair[0].y):
             pictures, tallies = zip(*(result for _, result in row), strict=True)
             counts += sum(tallies)
@@ -91,30 +88,30 @@ class Picture:
             names = (biome.name for biome in self._world.biomes)
             yield self._legend.of_biomes(dict(zip(names, counts / counts.sum(), strict=True)))
 
-    def _paint(self, piece: Extent) -> tuple[Pixels, Ints | int]:
+    def _paint(self, piece: Rect) -> tuple[Pixels, Ints | int]:
         """A piece's picture, and how many of its samples each biome has."""
-        outer = piece.grown(max(shading.REACH, self._marks.reach if self._marks else 0))
-        zoom = Zoom(self._scale, piece.slices_in(outer))
+        world, step = self._world, self._step
+        outer = _grown(piece, max(shading.REACH, self._marks.reach if self._marks else 0), step)
+        zoom = Zoom(self._scale, piece.slices_in(outer, step))
         if self._field:
-            values = self._world.field_on(Rect(*outer[:4]), outer.step, self._field)
+            values = world.field_on(outer, step, self._field)
             return paint_field(zoom.smooth(values), *self._range), 0
-        if self._relief:
-            area, lines = self._world.outline(Rect(*outer[:4]), outer.step)
-        else:
-            area, lines = self._world.area(*outer), []
+        has_lines = self._relief and step > 1
+        area, lines = world.outline(outer, step) if has_lines else (world.area(*outer, step), [])
         pixels = with_lines(shading.paint_area(area, self._relief, *zoom), area, lines, zoom)
         if self._marks:
-            pixels = self._marks.drawn_on(pixels, area, Rect(*piece[:4]))
-        biomes = (
-            self._world.area(*piece).biomes if lines and self._legend else area.biomes[zoom.part]
-        )
+            pixels = self._marks.drawn_on(pixels, area, piece)
+        counts_lines = lines and self._legend
+        biomes = world.area(*piece, step).biomes if counts_lines else area.biomes[zoom.part]
         return pixels, np.bincount(biomes.ravel(), minlength=len(area.config.biomes))
 
     def _lay_out_legend(self) -> Legend:
-        width, place = self._extent.width * self._scale, describe(self._extent, self._world.seed)
+        (x, y, width, height), step = self._rect, self._step
+        last = f"{x + (width - 1) * step},{y + (height - 1) * step}"
+        place = f"seed {self._world.seed}, from {x},{y} to {last}" + f", step {step}" * (step > 1)
         if self._field:
-            return Legend(width, f"{self._field}: {place}")
-        return Legend(width, place, self._world.biomes)
+            return Legend(width * self._scale, f"{self._field}: {place}")
+        return Legend(width * self._scale, place, self._world.biomes)
 
     def _centered(self, strip: Pixels) -> Pixels:
         """A strip as wide as the picture, which the legend may have widened."""
@@ -124,6 +121,14 @@ class Picture:
         wide = np.full((len(strip), self.size[0], 3), PAPER, np.uint8)
         wide[:, spare // 2 : spare // 2 + strip.shape[1]] = strip
         return wide
+
+
+def _grown(rect: Rect, margin: int, step: int) -> Rect:
+    """With ``margin`` more samples on every side, as far as the world goes."""
+    x, y, width, height = rect
+    edges = -x, -y, x + (width - 1) * step, y + (height - 1) * step
+    left, below, right, above = (min(margin, (WORLD_LIMIT - edge) // step) for edge in edges)
+    return Rect(x - left * step, y - below * step, width + left + right, height + below + above)
 
 
 def check_scale(pixels_per_tile: int) -> int:

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from procgen.export.extent import Extent
-from procgen.export.ramp import grade
-from procgen.export.workers import Progress, by_piece, unwatched
+from procgen.export.shading import grade
+from procgen.export.workers import Arrays, Progress, checked_samples, gather, unwatched
 from procgen.terrain.area import Area
 from procgen.terrain.names import known_name
+from procgen.units import Rect
 from procgen.world import World
 from procgen.world.diagnosis.survey import field_range
 
@@ -17,31 +17,28 @@ FIELD_SYMBOLS = " .:-=+*#%@"  # from low to high
 
 def text_map(
     world: World,
-    extent: Extent,
+    rect: Rect,
     *,
+    step: int = 1,
     field: str | None = None,
     objects: bool = True,
     legend: bool = False,
     progress: Progress = unwatched,
 ) -> str:
     """The lines of a framed map with north at the top, each ending in a newline."""
-    extent = extent.checked(MAX_SIDE, "a text map")
+    rect, step = checked_samples(rect, step, MAX_SIDE, "a text map")
     field = None if field is None else known_name(field, world.config.fields, "field")
-    objects = objects and extent.step == 1
-    low, high = (0.0, 1.0) if field is None else field_range(world, field)
+    objects = objects and step == 1
+    low, high = (0.0, 1.0) if field is None else field_range(world.terrain, field)
 
-    def spell(piece: Extent) -> NDArray[np.str_]:
-        area = world.area(*piece)
+    def spell(area: Area) -> Arrays:
         if field is None:
-            return _symbols(area, objects)
-        return np.array(list(FIELD_SYMBOLS))[
-            grade(area.fields[field], low, high, len(FIELD_SYMBOLS))
-        ]
+            return {"symbols": _symbols(area, objects)}
+        grades = grade(area.fields[field], low, high, len(FIELD_SYMBOLS))
+        return {"symbols": np.array(list(FIELD_SYMBOLS))[grades]}
 
-    grid = np.empty((extent.height, extent.width), "U1")
-    for piece, symbols in by_piece(spell, extent, progress):
-        grid[piece.slices_in(extent)] = symbols
-    edge = f"+{'-' * extent.width}+"
+    grid = gather(world, rect, step, spell, progress)[0]["symbols"]
+    edge = f"+{'-' * rect.width}+"
     lines = [edge, *(f"|{''.join(row.tolist())}|" for row in grid[::-1]), edge]
     if legend:
         lines += _key(world, objects) if field is None else _field_key(low, high)

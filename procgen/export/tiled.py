@@ -12,13 +12,12 @@ import numpy as np
 from PIL import Image
 
 from procgen.config.model import Biome, ObjectRule
-from procgen.export.extent import Extent
 from procgen.export.files import replacing
 from procgen.export.marks import scaled_art
 from procgen.export.picture import check_scale
-from procgen.export.workers import Progress, by_piece, unwatched
+from procgen.export.workers import Progress, checked_samples, gather, unwatched
 from procgen.terrain import Feature, Objects
-from procgen.units import BiomeIds
+from procgen.units import BiomeIds, Rect
 from procgen.world import World
 
 MAX_SIDE = 1024  # tiles; arcade makes a Sprite of each
@@ -30,40 +29,40 @@ Json = dict[str, Any]
 
 def write_tmj(
     world: World,
-    extent: Extent,
+    rect: Rect,
     path: Path,
     *,
+    step: int = 1,
     pixels_per_tile: int = 32,
     objects: bool = True,
     progress: Progress = unwatched,
 ) -> list[Path]:
     """Write the map, and its tilesets' pictures beside it. Returns every file written."""
-    extent, tile = extent.checked(MAX_SIDE, "a Tiled map"), check_scale(pixels_per_tile)
-    rules = world.config.objects if objects and extent.step == 1 else ()
+    rect, step = checked_samples(rect, step, MAX_SIDE, "a Tiled map")
+    tile = check_scale(pixels_per_tile)
+    rules = world.config.objects if objects and step == 1 else ()
     sheets = {"ground": _Sheet(_ground_tiles(world.biomes, tile), first_id=1)}
     if rules:
         sheets["objects"] = _Sheet(_object_tiles(rules, tile), first_id=1 + len(world.biomes))
     pictures = [path.with_name(f"{path.stem}.{name}.png") for name in sheets]
     with replacing(*pictures, path) as files:
-        biomes, found = _gather(world, extent, progress)
-        layers = [_tile_layer(biomes)]
+        grids, found = gather(world, rect, step, lambda area: {"biomes": area.biomes}, progress)
+        layers = [_tile_layer(grids["biomes"])]
         if rules:
-            layers.append(_object_layer(found, sheets["objects"], extent, tile))
-        features = world.features(*extent[:4]) if extent.step == 1 else []
+            layers.append(_object_layer(found, sheets["objects"], rect, tile))
+        features = world.features(*rect) if step == 1 else []
         if features:
-            shapes = [
-                _shape(one, n, extent, tile) for n, one in enumerate(features, len(found) + 1)
-            ]
+            shapes = [_shape(one, n, rect, tile) for n, one in enumerate(features, len(found) + 1)]
             layer = _layer(len(layers) + 1, "features", "objectgroup")
             layers.append({**layer, "draworder": "index", "objects": shapes})
         tilesets = []
         for (name, sheet), picture, file in zip(sheets.items(), pictures, files, strict=False):
             file.write(sheet.png())
             tilesets.append(sheet.tileset(name, picture.name, tile))
-        place = {"seed": str(world.seed), "x": extent.x, "y": extent.y, "step": extent.step}
+        place = {"seed": str(world.seed), "x": rect.x, "y": rect.y, "step": step}
         document = {
             "type": "map", "version": "1.10", "orientation": "orthogonal", "infinite": False,
-            "renderorder": "right-down", "width": extent.width, "height": extent.height,
+            "renderorder": "right-down", "width": rect.width, "height": rect.height,
             "tilewidth": tile, "tileheight": tile, "properties": _properties(place),
             "nextlayerid": len(layers) + 1, "nextobjectid": len(found) + len(features) + 1,
             "tilesets": tilesets, "layers": layers,
@@ -114,14 +113,6 @@ class _Sheet:
         }  # fmt: skip
 
 
-def _gather(world: World, extent: Extent, progress: Progress) -> tuple[BiomeIds, Objects]:
-    biomes, objects = np.empty((extent.height, extent.width), np.uint8), []
-    for piece, area in by_piece(lambda piece: world.area(*piece), extent, progress):
-        biomes[piece.slices_in(extent)] = area.biomes
-        objects.append(area.objects)
-    return biomes, Objects.joined(*objects)
-
-
 def _ground_tiles(biomes: Sequence[Biome], tile: int) -> list[tuple[Image.Image, Json]]:
     tiles = []
     for biome in biomes:
@@ -154,10 +145,10 @@ def _tile_layer(biomes: BiomeIds) -> Json:
     }  # fmt: skip
 
 
-def _object_layer(objects: Objects, sheet: _Sheet, extent: Extent, tile: int) -> Json:
+def _object_layer(objects: Objects, sheet: _Sheet, rect: Rect, tile: int) -> Json:
     """Tile objects from north to south, the order to draw them in, each by its lower left."""
-    lefts = (objects.x - extent.x + 0.5) * tile - sheet.width / 2
-    bottoms = (extent.last_y - objects.y + 0.5) * tile + sheet.height / 2
+    lefts = (objects.x - rect.x + 0.5) * tile - sheet.width / 2
+    bottoms = (rect.top - objects.y - 0.5) * tile + sheet.height / 2
     rows = list(zip(objects.kinds.tolist(), lefts.tolist(), bottoms.tolist(), strict=True))
     placed = [
         {
@@ -170,7 +161,7 @@ def _object_layer(objects: Objects, sheet: _Sheet, extent: Extent, tile: int) ->
     return {**_layer(2, "objects", "objectgroup"), "draworder": "topdown", "objects": placed}
 
 
-def _shape(feature: Feature, number: int, extent: Extent, tile: int) -> Json:
+def _shape(feature: Feature, number: int, rect: Rect, tile: int) -> Json:
     """A feature as a line along its path, or else as a rectangle, or else as a point."""
     x, y, width, height = feature.rect or (feature.x + 0.5, feature.y + 0.5, 0, 0)
     shape: Json = {} if feature.rect else {"point": True}
@@ -185,7 +176,7 @@ def _shape(feature: Feature, number: int, extent: Extent, tile: int) -> Json:
     }
     return {
         "id": number, "name": feature.name, "type": feature.kind, "rotation": 0, "visible": True,
-        "x": (x - extent.x) * tile, "y": (extent.last_y + 1 - y - height) * tile,
+        "x": (x - rect.x) * tile, "y": (rect.top - y - height) * tile,
         "width": width * tile, "height": height * tile, "properties": _properties(facts), **shape,
     }  # fmt: skip
 

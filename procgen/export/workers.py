@@ -7,15 +7,22 @@ rivers, structures and objects hold it, so twice the cores give well under twice
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from procgen.export.extent import Extent
+import numpy as np
+from numpy.typing import NDArray
+
+from procgen.checks import whole
+from procgen.terrain.area import Area, Objects
+from procgen.units import WORLD_LIMIT, Rect, checked_rect
+from procgen.world import World
 
 T = TypeVar("T")
 R = TypeVar("R")
 
+Arrays = dict[str, NDArray[Any]]
 Progress = Callable[[int], object]
 """Told how many more samples are done."""
 
@@ -45,12 +52,40 @@ def in_parallel(work: Callable[[T], R], jobs: Iterable[T]) -> Iterator[R]:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
+def checked_samples(rect: Rect, step: int, max_side: int, kind: str) -> tuple[Rect, int]:
+    """A map's samples and their step in Python's integers, if a ``kind`` of map can show them."""
+    rect, step = Rect(*map(whole, rect._fields, rect)), whole("step", step)
+    size = f"{rect.width}x{rect.height}"
+    if min(rect.width, rect.height, step) < 1:
+        raise ValueError(f"a map's size and step must be at least 1, got {size} and step {step}")
+    if step > WORLD_LIMIT:
+        raise ValueError(f"the world ends ±2^40 tiles from the origin, got step {step}")
+    if max(rect.width, rect.height) > max_side:
+        advice = "a larger step covers more ground"
+        raise ValueError(f"{kind} is at most {max_side}x{max_side}, got {size}; {advice}")
+    return checked_rect(*rect, step, max_side), step
+
+
 def by_piece(
-    work: Callable[[Extent], R], extent: Extent, progress: Progress, side: int = PIECE_SIDE
-) -> Iterator[tuple[Extent, R]]:
-    """Each piece of ``extent`` from the northwest, with what ``work`` made of it."""
-    pieces = list(extent.pieces(side))
+    work: Callable[[Rect], R], pieces: Sequence[Rect], progress: Progress
+) -> Iterator[tuple[Rect, R]]:
+    """Each piece, with what ``work`` made of it."""
     results = in_parallel(work, pieces) if len(pieces) > 1 else map(work, pieces)
     for piece, result in zip(pieces, results, strict=True):
         progress(piece.width * piece.height)
         yield piece, result
+
+
+def gather(
+    world: World, rect: Rect, step: int, grids: Callable[[Area], Arrays], progress: Progress
+) -> tuple[Arrays, Objects]:
+    """The arrays that ``grids`` makes of each piece of a map, joined; and the map's objects."""
+    joined: Arrays = {}
+    objects, pieces = [], list(rect.pieces(PIECE_SIDE, step))
+    for piece, area in by_piece(lambda piece: world.area(*piece, step), pieces, progress):
+        objects.append(area.objects)
+        for name, part in grids(area).items():
+            if name not in joined:
+                joined[name] = np.empty((rect.height, rect.width, *part.shape[2:]), part.dtype)
+            joined[name][piece.slices_in(rect, step)] = part
+    return joined, Objects.joined(*objects)

@@ -73,7 +73,7 @@ class Terrain:
     ) -> Steps[Area]:
         """`generate`, in steps that are short if the rectangle is small."""
         if max(rect.width, rect.height) > PIECE_SIDE:
-            pieces = _pieces(rect, PIECE_SIDE, step)
+            pieces = rect.pieces(PIECE_SIDE, step)
             return assemble(rect, (self.generate(piece, step, stages) for piece in pieces))
         area = yield from self._run(self.stages if stages is None else stages, rect, step)
         if self.hooks.stages:
@@ -162,15 +162,3 @@ def _margins(stages: Sequence[Stage], rect: Rect, step: int) -> tuple[list[Stage
     for stage in reversed(painting):
         rects.append(stage.samples_read(rects[-1], step))
     return painting, rects[::-1]
-
-
-def _pieces(rect: Rect, side: int, step: int = 1) -> Iterator[Rect]:
-    """Cut a rectangle of samples into ones of at most ``side`` samples each way.
-
-    >>> list(_pieces(Rect(0, 0, 5, 2), 3, step=10))
-    [Rect(x=0, y=0, width=3, height=2), Rect(x=30, y=0, width=2, height=2)]
-    """
-    for row in range(0, rect.height, side):
-        for column in range(0, rect.width, side):
-            width, height = min(side, rect.width - column), min(side, rect.height - row)
-            yield Rect(rect.x + column * step, rect.y + row * step, width, height)

@@ -2,7 +2,7 @@
 
 In the ``tiles`` style a point is wet if its tile is water. In the ``smooth`` style:
 
-1. Each tile gets a *level*: roughly its center's distance from the smoothed shore (see `borders`),
+1. Each tile gets a *level*: roughly its center's distance from the smoothed shore,
    positive in water. Each tile's center stays on its own side, one-tile ponds, canals and dikes
    stay full, and water that touches only at a corner stays apart.
 2. A point is wet where the quadratic B-spline through the levels of its 3×3 nearest tiles is
@@ -18,9 +18,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from procgen import kernels
 from procgen.config.model import Config
+from procgen.kernels.borders_math import RADIUS, REPAIRS
 from procgen.units import CELLS_PER_TILE, WORLD, BiomeIds, Bools, Floats, Rect, tile_at
-from procgen.world.borders import BORDER_APRON, border_distances
 
 if TYPE_CHECKING:
     from procgen.world.world import World
@@ -29,11 +30,15 @@ _PINCHED_WATER, _PINCHED_LAND = 1.2, 1.4  # the levels around a corner-to-corner
 _LEAST_DEPTH = 0.01
 _LAND, _WATER, _WALL = range(3)
 
+BORDER_APRON = RADIUS + REPAIRS
+"""Tiles that `border_distances` reads on every side of those that it answers for."""
+
 APRON = BORDER_APRON + 1
 """Tiles that `shore_levels` reads on every side of those that it answers for."""
 
 REACH = APRON + 1
 """Tiles around a changed tile whose shore may move."""
+_NONE_FIXED = np.empty(0, np.float32)
 
 
 def is_wet(world: World, x: float, y: float) -> bool:
@@ -144,3 +149,20 @@ def _biomes(world: World, rect: Rect) -> BiomeIds:
     up = inside.y - rect.y, rect.top - inside.top
     across = inside.x - rect.x, rect.right - inside.right
     return np.pad(biomes, (up, across), mode="edge")
+
+
+def border_distances(labels: Bools | BiomeIds, fixed: Floats | None = None) -> Floats:
+    """Each tile's distance, for all but the outer ``BORDER_APRON`` tiles.
+
+    That is roughly how far its center is from the smoothed border, up to 1. It comes from a blur
+    that runs far along the border and barely across it, which irons out stair steps and leaves a
+    thin river its width. Distances are then raised wherever the blur would lose something.
+    A point belongs to the label whose tiles' distances have the largest B-spline sum there.
+
+    Args:
+        labels: Each tile's region.
+        fixed: Where above 0, a border tile's distance to use as it is. Shaped like ``labels``.
+    """
+    given = _NONE_FIXED if fixed is None else fixed.ravel()
+    distances: Floats = kernels.load("borders").distances(labels.astype(np.uint8, "C"), given)
+    return distances[BORDER_APRON:-BORDER_APRON, BORDER_APRON:-BORDER_APRON]

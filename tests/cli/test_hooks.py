@@ -6,7 +6,7 @@ import pytest
 
 from procgen.cli.arguments import load_hooks
 from procgen.editor.document import Document
-from procgen.editor.pieces import Piece, paint_full
+from procgen.editor.painted_map import Piece, paint_full
 from procgen.editor.session import Session
 from procgen.terrain.plans import finish
 from procgen.units import Rect

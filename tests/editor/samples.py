@@ -1,4 +1,4 @@
-"""A small config to edit, and the trails to some of its values."""
+"""A small config to edit, and the key paths to some of its values."""
 
 TEXT = """\
 # My wörld

@@ -3,10 +3,9 @@ import pytest
 
 from procgen import World, load_config, map_image
 from procgen.config.keys import Share
-from procgen.editor.painted_map import PaintedMap
-from procgen.editor.pieces import RIM, SIDE
+from procgen.editor.document import with_changes
+from procgen.editor.painted_map import RIM, SIDE, PaintedMap
 from procgen.editor.preview import Preview
-from procgen.editor.trails import with_changes
 from procgen.editor.viewport import Viewport
 
 CONFIG = load_config(
@@ -72,7 +71,7 @@ def test_a_moved_threshold_is_painted_without_computing_any_field(preview, monke
     atlas, view = PaintedMap(), Viewport(300, 200, level=4, shown_level=4)
     atlas.show(preview, None, view)
     finish(atlas)
-    monkeypatch.setattr(preview.landscape.terrain.fields, "grid", None)
+    monkeypatch.setattr(preview.field_cache.terrain.fields, "grid", None)
     flooded = with_changes(CONFIG, {("biomes", "sea", "below"): Share(100)})
     atlas.show(Preview(flooded, 3, preview), None, view)
     assert covers(atlas, view)

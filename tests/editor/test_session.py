@@ -5,10 +5,9 @@ from procgen import World
 from procgen.config.fields import NoiseField
 from procgen.config.keys import Share
 from procgen.editor.chart import Chart
-from procgen.editor.dials import dials_of, switches_of
-from procgen.editor.document import Document
+from procgen.editor.controls import sliders_of, switches_of
+from procgen.editor.document import Document, value_at, with_changes
 from procgen.editor.session import Session
-from procgen.editor.trails import value_at, with_changes
 from tests.editor.samples import BOG, SCALE, SEA, TEXT
 
 FRAME = 1 / 60
@@ -20,12 +19,12 @@ def session(path):
 
 
 def test_a_drag_shows_at_once_reuses_the_fields_and_is_one_step(session):
-    landscape = session.preview.landscape
+    field_cache = session.preview.field_cache
     for percent in (35, 45, 60):
         session.drag({SEA: Share(percent)})
         session.update(FRAME)
         assert session.preview.shares[0] == pytest.approx(percent / 100, abs=1e-4)
-    assert session.preview.landscape is landscape
+    assert session.preview.field_cache is field_cache
     session.release()
     assert session.preview.config == session.document.config
     session.undo()
@@ -53,14 +52,14 @@ def test_a_setting_that_noise_refuses_is_told_and_changes_nothing(session):
 
 
 def test_a_handle_keeps_its_form_and_stops_at_its_partner(session):
-    landscape, (sea,) = session.preview.landscape, session.handles
-    median = float(np.median(landscape.samples["elevation"]))
-    assert sea.moved_to(median, landscape) == Share(50)
-    assert [sea.moved_to(value, landscape) for value in (-9, 9)] == [Share(0), Share(100)]
+    field_cache, (sea,) = session.preview.field_cache, session.handles
+    median = float(np.median(field_cache.samples["elevation"]))
+    assert sea.moved_to(median, field_cache) == Share(50)
+    assert [sea.moved_to(value, field_cache) for value in (-9, 9)] == [Share(0), Share(100)]
     session.choose_rule("bog")
     above, below = session.handles
-    assert above.moved_to(0.612345, landscape) == 0.612
-    assert (above.moved_to(0.9, landscape), below.moved_to(0.1, landscape)) == (0.699, 0.551)
+    assert above.moved_to(0.612345, field_cache) == 0.612
+    assert (above.moved_to(0.9, field_cache), below.moved_to(0.1, field_cache)) == (0.699, 0.551)
     session.nudge(-10)
     assert value_at(session.document.config, BOG) == 0.54
 
@@ -98,8 +97,8 @@ def test_every_control_of_a_noise_field_gives_a_valid_config(path, keys):
     path.write_bytes(TEXT.replace("scale: 40", keys).encode())
     document = Document(path)
     start, field = document.config, document.config.fields["wet"]
-    dials, switches = dials_of("wet", field), switches_of("wet", field)
-    moves = [dial.changes(dial.value_at(end)) for dial in dials for end in (0.1, 1)]
+    sliders, switches = sliders_of("wet", field), switches_of("wet", field)
+    moves = [slider.changes(slider.value_at(end)) for slider in sliders for end in (0.1, 1)]
     moves += [s.changes(option) for s in switches for option in s.options if option != s.value]
     for changes in moves:
         document.change(changes)
@@ -108,14 +107,14 @@ def test_every_control_of_a_noise_field_gives_a_valid_config(path, keys):
 
 
 def test_a_slider_reads_back_the_value_that_it_shows():
-    for dial in dials_of("a", NoiseField(scale=280, octaves=6, gain=0.56, lacunarity=2.2)):
-        assert dial.value_at(dial.position) == dial.value
+    for slider in sliders_of("a", NoiseField(scale=280, octaves=6, gain=0.56, lacunarity=2.2)):
+        assert slider.value_at(slider.position) == slider.value
 
 
 def test_the_histogram_has_the_shape_and_the_colors_of_the_world(session):
-    landscape = session.preview.landscape
+    field_cache = session.preview.field_cache
     chart = Chart(session.preview, "elevation", (0, 1), 1000)
-    shore = round(session.handles[0].value(landscape) * 1000)
+    shore = round(session.handles[0].value(field_cache) * 1000)
     heights = chart.heights()
     assert heights[:shore].sum() / heights.sum() == pytest.approx(0.3, abs=0.01)
     is_sea = (chart.in_biomes(50, (0, 0, 0), [shore])[-20] == (0, 0, 255)).all(axis=1)
@@ -128,10 +127,10 @@ def test_a_flat_or_extreme_field_still_has_a_histogram_and_a_handle(path, formul
     text = TEXT.replace("{scale: 60, octaves: 3}", formula).replace("30%", "0.3")
     path.write_bytes(text.encode())
     session = Session(Document(path))
-    landscape = session.preview.landscape
-    low, high = landscape.range_of("elevation")
+    field_cache = session.preview.field_cache
+    low, high = field_cache.range_of("elevation")
     chart = Chart(session.preview, "elevation", (low, high), 200)
     assert chart.heights().max() == 1
     assert chart.in_biomes(20, (0, 0, 0), []).shape == chart.in_ramp(20, (0, 0, 0)).shape
-    session.set({SEA: session.handles[0].moved_to(high, landscape)})
+    session.set({SEA: session.handles[0].moved_to(high, field_cache)})
     assert value_at(session.document.config, SEA) == pytest.approx(high, rel=0.01)

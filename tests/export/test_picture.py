@@ -9,8 +9,8 @@ from PIL import Image
 
 from procgen import World, map_image
 from procgen.export import picture, png, workers
-from procgen.export.extent import Extent
 from procgen.export.picture import Picture
+from procgen.units import Rect
 from procgen.world.shoreline import is_wet
 from tests.export.worlds import COUNTRY, GRASS, SEA, WALL, formula_world
 
@@ -172,7 +172,7 @@ def test_a_bad_argument_is_named(world, args, options, error, words):
 
 
 def test_the_saved_png_is_the_image(world, tmp_path):
-    made, done = Picture(world, Extent(-9, -9, 510, 30), legend=True), []
+    made, done = Picture(world, Rect(-9, -9, 510, 30), legend=True), []
     made.save(tmp_path / "map.png", done.append)
     with Image.open(tmp_path / "map.png") as saved:
         assert saved.tobytes() == made.image().tobytes()
@@ -197,7 +197,7 @@ def test_memory_does_not_grow_with_the_pixels_to_a_tile(world, monkeypatch):
     monkeypatch.setattr(workers.os, "cpu_count", lambda: 1)
 
     def peak(scale):
-        made = Picture(world, Extent(0, 0, 512 // scale, 512 // scale), pixels_per_tile=scale)
+        made = Picture(world, Rect(0, 0, 512 // scale, 512 // scale), pixels_per_tile=scale)
         made.image()
         tracemalloc.start()
         try:

@@ -4,8 +4,8 @@ import arcade
 import pytest
 
 from procgen import World
-from procgen.export.extent import Extent
 from procgen.export.tiled import write_tmj
+from procgen.units import Rect
 from tests.export.worlds import COUNTRY, formula_world
 
 
@@ -28,7 +28,7 @@ def tiles_of(sprites, extent):
 
 def test_arcade_opens_the_same_tiles_and_objects_the_right_way_up(world, tmp_path):
     x, y = world.locate("sand")
-    extent = Extent(x - 20, y - 12, 40, 24)
+    extent = Rect(x - 20, y - 12, 40, 24)
     tilemap = exported(world, tmp_path, extent)
     ground = tiles_of(tilemap.sprite_lists["ground"], extent)
     assert len(ground) == 40 * 24
@@ -53,12 +53,12 @@ def test_arcade_opens_the_same_tiles_and_objects_the_right_way_up(world, tmp_pat
 def test_a_solid_object_blocks_only_its_own_tile(tmp_path):
     world = World(formula_world("0.5", objects=[{"name": "oak", "natural": False, "solid": True}]))
     world.place_object("oak", 2, 1)
-    (oak,) = exported(world, tmp_path, Extent(0, 0, 4, 4)).sprite_lists["objects"]
+    (oak,) = exported(world, tmp_path, Rect(0, 0, 4, 4)).sprite_lists["objects"]
     assert (oak.left, oak.right, oak.bottom, oak.top) == (32, 48, 16, 32)
 
 
 def test_a_games_own_properties_pass_through(world, tmp_path):
-    tilemap = exported(world, tmp_path, Extent(*world.locate("grass"), 1, 1))
+    tilemap = exported(world, tmp_path, Rect(*world.locate("grass"), 1, 1))
     properties = tilemap.sprite_lists["ground"][0].properties
     assert (properties["food"], json.loads(properties["loot"])) == (2, ["a"])
     assert tilemap.properties["seed"] == "3"
@@ -66,7 +66,7 @@ def test_a_games_own_properties_pass_through(world, tmp_path):
 
 def test_the_files_can_be_moved_together(world, tmp_path):
     (tmp_path / "old").mkdir()
-    written = write_tmj(world, Extent(0, 0, 3, 2), tmp_path / "old" / "level.tmj")
+    written = write_tmj(world, Rect(0, 0, 3, 2), tmp_path / "old" / "level.tmj")
     assert set(written) == set((tmp_path / "old").iterdir())
     (tmp_path / "old").rename(tmp_path / "new")
     tilemap = arcade.load_tilemap(tmp_path / "new" / "level.tmj", lazy=True)
@@ -74,6 +74,6 @@ def test_the_files_can_be_moved_together(world, tmp_path):
 
 
 def test_a_map_without_objects_has_only_its_ground(world, tmp_path):
-    tilemap = exported(world, tmp_path, Extent(0, 0, 9, 9), objects=False)
+    tilemap = exported(world, tmp_path, Rect(0, 0, 9, 9), objects=False)
     assert list(tilemap.sprite_lists) == ["ground"]
     assert {path.name for path in tmp_path.iterdir()} == {"level.tmj", "level.ground.png"}

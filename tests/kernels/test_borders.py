@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from procgen import Noise, kernels
-from procgen.world.borders import BORDER_APRON, border_distances
+from procgen.world.shoreline import BORDER_APRON, border_distances
 
 
 def regions(seed, scale, count):

@@ -12,8 +12,7 @@ from procgen.arcade.ground.grid import Square
 from procgen.arcade.ground.palette import ID, TRANSITION, WALL, WATER, WHOLE, Palette
 from procgen.terrain.plans import Steps
 from procgen.units import BiomeIds, Bools, Floats
-from procgen.world.borders import BORDER_APRON, border_distances
-from procgen.world.shoreline import APRON, shore_levels
+from procgen.world.shoreline import APRON, BORDER_APRON, border_distances, shore_levels
 
 MARGIN = 2  # samples around a page that its picture depends on
 SHORE_UNIT = 8192  # in a signed half word

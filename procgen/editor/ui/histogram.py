@@ -6,7 +6,7 @@ from functools import partial
 from arcade.types import LBWH
 
 from procgen.editor import chart
-from procgen.editor.handles import Handle
+from procgen.editor.controls import Handle
 from procgen.editor.session import Session
 from procgen.editor.ui import theme
 from procgen.editor.ui.panel import Panel, Target
@@ -45,7 +45,9 @@ class Histogram(Panel):
         wanted = [float(self._x_of_handle(handle)) for handle in handles]
         places = chart.spread(wanted, width, theme.PADDING, theme.PADDING + self._length)
         tagged = zip(handles, places, strict=True)
-        for handle, place in sorted(tagged, key=lambda pair: pair[0].trail == self.session.handle):
+        for handle, place in sorted(
+            tagged, key=lambda pair: pair[0].key_path == self.session.handle
+        ):
             self._paint_handle(pen, handle, place, width)
 
     @property
@@ -55,7 +57,7 @@ class Histogram(Panel):
 
     @property
     def _axis(self) -> tuple[float, float]:
-        low, high = self.session.preview.landscape.range_of(self.session.field)
+        low, high = self.session.preview.field_cache.range_of(self.session.field)
         return low - MARGIN * (high - low), high + MARGIN * (high - low)
 
     def _x_of(self, value: float) -> float:
@@ -63,7 +65,7 @@ class Histogram(Panel):
         return theme.PADDING + self._length * min(max((value - low) / (high - low), 0), 1)
 
     def _x_of_handle(self, handle: Handle) -> int:
-        return int(self._x_of(handle.value(self.session.preview.landscape)))
+        return int(self._x_of(handle.value(self.session.preview.field_cache)))
 
     def _paint_plot(self, pen: Pen) -> None:
         session, height = self.session, PLOT_BOTTOM - PLOT_TOP - 18
@@ -85,8 +87,8 @@ class Histogram(Panel):
                 pen.fill(x, 22, 1, 4, theme.FAINT)
 
     def _paint_handle(self, pen: Pen, handle: Handle, place: float, width: float) -> None:
-        name, x = "/".join(handle.trail), self._x_of_handle(handle)
-        is_chosen, is_hovered = handle.trail == self.session.handle, name == self.hovered
+        name, x = "/".join(handle.key_path), self._x_of_handle(handle)
+        is_chosen, is_hovered = handle.key_path == self.session.handle, name == self.hovered
         ink = theme.ACCENT if is_chosen else theme.TEXT if is_hovered else theme.DIM
         pen.fill(x, PLOT_TOP + 8, 1 + is_chosen, PLOT_BOTTOM - PLOT_TOP - 7, ink)
         pen.line(
@@ -107,7 +109,7 @@ class Histogram(Panel):
         pen.text(left + indent, TAGS_TOP + 11, handle.rule, size=theme.SMALL, room=room)
         pen.text(left + indent, TAGS_TOP + 26, handle.label, size=12, bold=True, room=room)
 
-        condition = f"{handle.trail[0][:-1].title()} {handle.rule}, {handle.side}"
+        condition = f"{handle.key_path[0][:-1].title()} {handle.rule}, {handle.side}"
         hint = f"{condition}. Drag it, or choose it and nudge it with the comma and period keys."
         press, tall = partial(self._take_hold, handle), PLOT_BOTTOM - PLOT_TOP
         self.targets.append(Target(name, x - GRIP, PLOT_TOP, 2 * GRIP + 1, tall, press, hint))
@@ -123,7 +125,9 @@ class Histogram(Panel):
                 return
             (low, high), moved = self._axis, point[0] - grabbed
             along = min(max((start + moved - theme.PADDING) / self._length, 0), 1)
-            threshold = handle.moved_to(low + along * (high - low), self.session.preview.landscape)
-            self.session.drag({handle.trail: threshold if moved else handle.threshold})
+            threshold = handle.moved_to(
+                low + along * (high - low), self.session.preview.field_cache
+            )
+            self.session.drag({handle.key_path: threshold if moved else handle.threshold})
 
         return follow

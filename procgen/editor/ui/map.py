@@ -13,8 +13,7 @@ from arcade.types import LBWH, Rect
 from procgen import units
 from procgen.art.palette import RGB
 from procgen.editor.chart import rounded_down
-from procgen.editor.painted_map import PaintedMap
-from procgen.editor.pieces import RIM, Piece
+from procgen.editor.painted_map import RIM, PaintedMap, Piece
 from procgen.editor.preview import Preview
 from procgen.editor.session import Session
 from procgen.editor.ui import theme

@@ -9,11 +9,10 @@ from procgen.editor.session import Session
 from procgen.editor.ui import theme
 from procgen.editor.ui.bars import StatusBar, Toolbar
 from procgen.editor.ui.histogram import Histogram
-from procgen.editor.ui.lists import BiomeList, FieldList
 from procgen.editor.ui.map import Map
 from procgen.editor.ui.panel import Panel, Target
 from procgen.editor.ui.pen import Pen, load_fonts
-from procgen.editor.ui.settings import Settings
+from procgen.editor.ui.sidebars import BiomeList, FieldList, Settings
 
 FRAME = 1 / 60  # seconds
 STILL_FRAME = 0.25

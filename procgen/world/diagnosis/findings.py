@@ -54,13 +54,11 @@ class Finding:
         return str(self.problem._replace(excerpt=""))
 
 
-def warnings(world: World) -> list[Finding]:
-    """What can be told without making any tiles. Cheap enough to ask after every change."""
-    return diagnose(world)
+def warnings(world: World, census: Census | None = None) -> list[Finding]:
+    """Every rule that can do nothing and, given a census, every one that was not seen to.
 
-
-def diagnose(world: World, census: Census | None = None) -> list[Finding]:
-    """Every rule that can do nothing and, given a census, every one that was not seen to."""
+    Without one it makes no tiles, and is cheap enough to ask after every change.
+    """
     return list(_Diagnosis(world.terrain, census).findings())
 
 

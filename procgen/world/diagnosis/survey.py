@@ -59,9 +59,13 @@ def home_ground(terrain: Terrain) -> Rect:
     return _remembered(_search, terrain)
 
 
-def field_range(world: World, name: str) -> tuple[float, float]:
+def field_range(terrain: Terrain, name: str) -> tuple[float, float]:
     """The values between which nearly all of the world lies, so that all its maps agree."""
-    values = world.fields_at(*points_on(home_ground(world.terrain), RANGE_POINTS), name)
+    return _remembered(_measure_range, terrain, name)
+
+
+def _measure_range(terrain: Terrain, name: str) -> tuple[float, float]:
+    values = terrain.fields.at(*points_on(home_ground(terrain), RANGE_POINTS), [name])[name]
     low, high = np.quantile(values, [0.001, 0.999]).tolist()
     return low, high
 
@@ -126,9 +130,8 @@ def _measure_relief(terrain: Terrain, step: int) -> Relief:
     x, y = points_on(home_ground(terrain), RELIEF_POINTS)
     fields = terrain.fields.at(x, y)
     heights = fields["elevation"]
-    wet = np.array([biome.water for biome in terrain.config.biomes])[
-        terrain.thresholds.biomes(fields)
-    ]
+    is_water = np.array([biome.water for biome in terrain.config.biomes])
+    wet = is_water[terrain.thresholds.biomes(fields)]
     beside = terrain.fields.at(np.minimum(x + step, WORLD_LIMIT), y, ["elevation"])["elevation"]
     floor, shore, summit = np.quantile(heights, [0.01, wet.mean(), 0.995]).tolist()
     land = ~wet if wet.mean() < 1 else wet

@@ -9,7 +9,7 @@ from procgen.terrain import Terrain
 from procgen.units import Rect
 from procgen.world.diagnosis import census, ranges
 from procgen.world.diagnosis.census import take_census
-from procgen.world.diagnosis.findings import diagnose, warnings
+from procgen.world.diagnosis.findings import warnings
 from procgen.world.diagnosis.survey import EVERYWHERE, home_ground
 from tests.export.worlds import COUNTRY, formula_world
 
@@ -32,7 +32,7 @@ def world_of(*biomes, **more):
 
 
 def checked(world):
-    return diagnose(world, take_census(world))
+    return warnings(world, take_census(world))
 
 
 def test_keys_that_can_have_no_effect_are_named():
