@@ -5,7 +5,7 @@ TYPE_CHECKING = False  # as in typing, which is slow to import
 if TYPE_CHECKING:  # PyInstaller follows these too
     from procgen.config import Config, load_config
     from procgen.config.dump import copy_config
-    from procgen.config.model import Biome
+    from procgen.config.model import Biome, Floor
     from procgen.config.presets import preset_names
     from procgen.display import open_window
     from procgen.errors import ConfigError, ProcgenError, SaveError
@@ -18,7 +18,7 @@ else:
     # Each name is imported at its first use, so that the command is running before NumPy loads.
     _HOMES = {
         "config": ("Config", "load_config"),
-        "config.model": ("Biome",),
+        "config.model": ("Biome", "Floor"),
         "config.dump": ("copy_config",),
         "config.presets": ("preset_names",),
         "display": ("open_window",),
@@ -51,6 +51,7 @@ __all__ = [
     "Config",
     "ConfigError",
     "Feature",
+    "Floor",
     "Noise",
     "ProcgenError",
     "RippleBuffer",

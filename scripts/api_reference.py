@@ -36,24 +36,26 @@ details and examples, and `help()` describes each argument.
 MEMBERS = {
     "World": (
         "world",
-        "config seed biomes chunk_size data area chunk biome_at object_at features features_at "
+        "config seed biomes floors chunk_size data area chunk biome_at floor_at speed_at object_at "
+        "rule_of state_of set_state set_floor features features_at "
         "rivers preload spawn_point locate find_path nearest_open set_biome place_object "
         "remove_object reload revision changes_since save open",
     ),
     "Area": (
         "world",
         "config x y width height step rect biomes fields water depth solid flow objects "
-        "channels put",
+        "floors overhanging channels put",
     ),
     "Feature": ("terrain", "kind name x y rect path title data"),
     "Stage": ("stages", "name region reach after margin channels overview line plan paint"),
     "Biome": ("config-reference", "name color symbol natural water depth solid speed properties"),
+    "Floor": ("world", "name symbol speed properties"),
     "WorldObject": ("world", "name x y"),
     "RiverSegment": ("terrain", "start end width start_level end_level course"),
     "load_config": ("config-reference", ""),
     "Config": (
         "config-reference",
-        "seed fields biomes despeckle rivers objects structures water look files",
+        "seed fields biomes despeckle rivers floors objects structures water look files",
     ),
     "preset_names": ("gallery", ""),
     "copy_config": ("config-reference", ""),
@@ -90,7 +92,7 @@ MEMBERS = {
     "Splash": ("water", "x y strength wet body"),
 }
 NOT_EXPORTED = Objects, Region, Wall, Mover, Floater, Thrown, Splash
-NEVER_CONSTRUCTED = {"Area", "Biome", "Config", "RiverSegment", "Stage", "Throw", "Walls"}
+NEVER_CONSTRUCTED = {"Area", "Biome", "Config", "Floor", "RiverSegment", "Stage", "Throw", "Walls"}
 FRACTIONS = {repr(steps / 60): f"{steps}/60" for steps in (1, 8)}  # defaults in seconds
 
 

@@ -47,7 +47,7 @@ def tables() -> str:
         also = f" Also at {', '.join(f'`{place}`' for place in others)}." if others else ""
         external = ", external" if "external" in record.keys else ""
         sections.append(section(f"`{first}`{external}", about + also, dict(record.keys)))
-    about = "Any entry of `biomes`, `objects` or `structures` may have these. See below."
+    about = "Any entry of `biomes`, `floors`, `objects` or `structures` may have these. See below."
     return "\n\n".join([*sections, section("Placing an entry", about, ORDERING_KEYS)])
 
 

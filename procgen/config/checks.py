@@ -7,17 +7,18 @@ from procgen.config import fields
 from procgen.config.fields import Bounds, Conditional, ExternalField, NoiseField
 from procgen.config.formula import COORDINATES, Formula
 from procgen.config.keys import Share
-from procgen.config.limits import MAX_BIOMES, MAX_FIELDS
-from procgen.config.model import Biome, Config, ObjectRule, Placed, Structure
+from procgen.config.limits import MAX_BIOMES, MAX_FIELDS, MAX_FLOORS, MAX_STATES
+from procgen.config.model import Biome, Config, Floor, ObjectRule, Placed, Structure
 from procgen.config.nodes import Items, KeyPath, Node, Scalar, Table, follow, part_of
 from procgen.config.report import Location, Report
 from procgen.config.shapes import folded
+from procgen.config.states import is_number
 from procgen.config.suggest import quote, suggest
 
 BARE_GROUND = ". "  # the characters of a layout that need no legend
 STRUCTURE_MARGIN = 2  # tiles by which a structure's spacing must exceed its longest side
 
-_LIMITS = {"fields": MAX_FIELDS, "biomes": MAX_BIOMES}
+_LIMITS = {"fields": MAX_FIELDS, "biomes": MAX_BIOMES, "floors": MAX_FLOORS}
 _NOISE_KINDS = ("perlin", "value", "simplex", "cellular", "classic")
 
 
@@ -52,6 +53,7 @@ class _Checker:
         self.names: dict[str, Collection[str]] = {
             "field": config.fields,
             "biome": dict.fromkeys(biome.name for biome in config.biomes),
+            "floor": dict.fromkeys(floor.name for floor in config.floors),
             "object": dict.fromkeys(rule.name for rule in config.objects),
         }
 
@@ -63,17 +65,20 @@ class _Checker:
         self.check_water()
         for section, _, rule in self.rules():
             key_path = (section, rule.name)
-            self.check_conditions(key_path, rule)
+            if isinstance(rule, Conditional):
+                self.check_conditions(key_path, rule)
             if isinstance(rule, Placed):
                 self.check_biomes(key_path, rule.biomes)
             if isinstance(rule, ObjectRule):
                 self.check_density((*key_path, "density"), rule.density)
+                self.check_connects((*key_path, "connects"), rule.connects)
+                self.check_states((*key_path, "states"), rule)
             if isinstance(rule, Structure):
                 self.check_legend(key_path, rule)
                 self.check_layout(key_path, rule)
 
-    def rules(self) -> Iterator[tuple[str, int, Biome | Placed]]:
-        for section in ("biomes", "objects", "structures"):
+    def rules(self) -> Iterator[tuple[str, int, Biome | Floor | Placed]]:
+        for section in ("biomes", "floors", "objects", "structures"):
             for index, rule in enumerate(getattr(self.config, section)):
                 if rule.name:
                     yield section, index, rule
@@ -223,12 +228,30 @@ class _Checker:
             for name in density:
                 self.require("biome", name, (*key_path, name), is_key=True)
 
+    def check_connects(self, key_path: KeyPath, other: bool | str) -> None:
+        if isinstance(other, str):
+            self.require("object", other, key_path)
+            if any(rule.name == other and rule.connects is False for rule in self.config.objects):
+                self.fail(key_path, f"{quote(other)} joins nothing. Give it connects: true.")
+
+    def check_states(self, key_path: KeyPath, rule: ObjectRule) -> None:
+        if (count := len(rule.states)) > MAX_STATES:
+            self.fail(key_path, f"there are {count}, over the limit of {MAX_STATES}. Remove some.")
+        for index, entry in enumerate(rule.states):
+            for name, wanted in entry.when.items():
+                if isinstance(wanted, Mapping) and not (
+                    wanted and all(k in ("above", "below") and is_number(wanted[k]) for k in wanted)
+                ):
+                    message = "give a value to equal, or numbers for above, below or both."
+                    self.fail((*key_path, index, "when", name), message)
+
     def check_legend(self, key_path: KeyPath, structure: Structure) -> None:
         for character, stamp in structure.legend.items():
             inner = (*key_path, "legend", character)
             if len(character) != 1:
                 self.fail(inner, "a legend's key is one character. Shorten it.", self.key(inner))
             self.require("biome", stamp.biome, (*inner, "biome"))
+            self.require("floor", stamp.floor, (*inner, "floor"))
             self.require("object", stamp.object, (*inner, "object"))
 
     def check_layout(self, key_path: KeyPath, structure: Structure) -> None:
@@ -238,7 +261,7 @@ class _Checker:
                 fix = f'Add it there, in quotes: "{character}": {{biome: ...}}'
                 self.fail((*key_path, "layout"), f"{quote(character)} is not in the legend. {fix}")
         side = max(len(rows), *map(len, rows))
-        if side + STRUCTURE_MARGIN > structure.spacing:
+        if structure.natural and side + STRUCTURE_MARGIN > structure.spacing:
             fix = f"Raise it to {side + STRUCTURE_MARGIN} or more."
             message = f"{structure.spacing} is too small for a layout of side {side}. {fix}"
             self.fail((*key_path, "spacing"), message)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from procgen.config.fields import NoiseField, in_order
 from procgen.config.keys import Color, FrozenMap
 from procgen.config.look import BUILT_IN_SPRITES
-from procgen.config.model import Biome, Config, ObjectRule
+from procgen.config.model import Biome, Config, Floor, ObjectRule
 
 DEFAULT_ELEVATION = NoiseField(noise="perlin", scale=96.0, octaves=5)
 WATER_HUES = (0.53, 0.62)  # turns of the color wheel: cyan to blue
@@ -27,6 +27,7 @@ def completed(config: Config) -> Config:
         config,
         fields=FrozenMap((name, config.fields[name]) for name in in_order(config.fields)[0]),
         biomes=tuple(map(_completed_biome, config.biomes)),
+        floors=tuple(map(_completed_floor, config.floors)),
         objects=tuple(map(_completed_object, config.objects)),
     )
 
@@ -44,6 +45,11 @@ def _color_of(biome: Biome) -> Color:
     low, high = WATER_HUES if biome.water else LAND_HUES
     rgb = colorsys.hsv_to_rgb(low + (high - low) * hue, 0.45 + 0.2 * saturation, 0.55 + 0.3 * value)
     return Color(*(round(255 * part) for part in rgb))
+
+
+def _completed_floor(floor: Floor) -> Floor:
+    is_loose = floor.ground in ("soil", "dirt", "gravel")
+    return replace(floor, edges=floor.edges or ("natural" if is_loose else "square"))
 
 
 def _completed_object(rule: ObjectRule) -> ObjectRule:

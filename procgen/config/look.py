@@ -64,6 +64,23 @@ class BiomeLook:
 
 
 @dataclass(frozen=True, kw_only=True)
+class FloorLook:
+    """How one floor is drawn."""
+
+    ground: Literal["planks", "boards", "paving", "masonry", "soil", "dirt", "gravel", "rug"] = key(
+        "planks", "Its built-in pattern."
+    )
+    color: Color | None = key(None, "Its color. Default: the pattern's own.")
+    texture: ImagePath | tuple[ImagePath, ...] | None = key(
+        None, "Your own art for one tile: an image, or a list of variants."
+    )
+    edges: Literal["square", "natural"] | None = key(
+        None, "The shape of its borders. Default: natural for soil, dirt and gravel."
+    )
+    rails: bool = key(True, "Over water: rails along its open sides. False: a pier, on posts.")
+
+
+@dataclass(frozen=True, kw_only=True)
 class ObjectLook:
     """How one kind of object is drawn."""
 
@@ -71,3 +88,7 @@ class ObjectLook:
     size: float = key(1.0, "Scales built-in art; for an image file, its width in tiles.", 0.1, 8)
     color: Color | None = key(None, "Recolors built-in art: its leaves, petals or stone.")
     symbol: str | None = key(None, "Its character in text maps. Default: not shown.")
+    flat: bool = key(False, "It lies on the ground, under everything that stands.")
+    connects: bool | str = key(
+        False, "It joins its neighbors, as a fence does. A name: it joins that object too."
+    )

@@ -1,21 +1,25 @@
 """A whole config, and the rules in it: frozen, checked, and with every default filled in."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from procgen.config.fields import Conditional, Field
 from procgen.config.formula import Formula
 from procgen.config.keys import REQUIRED, FrozenMap, key
-from procgen.config.look import BiomeLook, Look, ObjectLook
+from procgen.config.limits import MAX_FOOTPRINT
+from procgen.config.look import BiomeLook, FloorLook, Look, ObjectLook
+from procgen.config.states import StateRule
+from procgen.locks import cached_property
+from procgen.units import WORLD_LIMIT
 
 
 @dataclass(frozen=True, kw_only=True)
 class Biome(BiomeLook, Conditional):
     """A kind of ground. A tile gets the first natural biome whose conditions all hold."""
 
-    name: str = key(REQUIRED, "Unique among biomes, objects and structures.")
+    name: str = key(REQUIRED, "Unique among biomes, floors, objects and structures.")
     natural: bool = key(True, "False: only rivers, structures and edits place it.")
     symbol: str = key(None, "Its character in text maps. Default: the name's initial.")
     water: bool = key(False, "It is water, and ripples.")
@@ -41,10 +45,20 @@ class Rivers:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Floor(FloorLook):
+    """A layer over the biome: planks, tilled soil, a rug. Over water it is a bridge."""
+
+    name: str = key(REQUIRED, "Unique among biomes, floors, objects and structures.")
+    symbol: str = key("=", "Its character in text maps.")
+    speed: float = key(1.0, "How fast a walker crosses it, whatever lies beneath.", 0.01, 100)
+    properties: Mapping[str, Any] = key(FrozenMap(), "The game's own data, passed through.")
+
+
+@dataclass(frozen=True, kw_only=True)
 class Placed(Conditional):
     """A rule that scatters something over some biomes."""
 
-    name: str = key(REQUIRED, "Unique among biomes, objects and structures.")
+    name: str = key(REQUIRED, "Unique among biomes, floors, objects and structures.")
     biomes: tuple[str, ...] | None = key(None, "Where it stands. Default: all open, natural land.")
     salt: str | None = key(None, "Picks the random pattern. Default: the name.")
     properties: Mapping[str, Any] = key(FrozenMap(), "The game's own data, passed through.")
@@ -52,7 +66,7 @@ class Placed(Conditional):
 
 @dataclass(frozen=True, kw_only=True)
 class ObjectRule(ObjectLook, Placed):
-    """A thing that stands on one tile: a tree, a rock, a flower."""
+    """A thing that stands on the ground: a tree, a fence, a barn."""
 
     natural: bool = key(True, "False: only structures and edits place it.")
     spacing: float = key(3.0, "The least distance between two of them, in tiles.", 1, 256)
@@ -60,6 +74,29 @@ class ObjectRule(ObjectLook, Placed):
         1.0, "The fraction kept: a number, a field's name, or a number for each biome.", 0, 1
     )
     solid: bool = key(False, "It stops walkers.")
+    blocks_sight: bool | None = key(None, "It stops sight. Default: as `solid`.")
+    footprint: tuple[int, int] = key(
+        (1, 1), "The tiles that it covers, east and north from its own.", 1, MAX_FOOTPRINT
+    )
+    state: Mapping[str, Any] = key(FrozenMap(), "What `state_of` gives until it is set.")
+    states: tuple[StateRule, ...] = key((), "The first entry that holds replaces some keys.")
+
+    def state_index(self, state: Mapping[str, Any]) -> int:
+        """1 + the index of the first entry of ``states`` that holds for a state, or else 0."""
+        return next((n for n, entry in enumerate(self.states, 1) if entry.holds(state)), 0)
+
+    def in_state(self, index: int) -> "ObjectRule":
+        """This rule as it is for a value of ``Objects.states``."""
+        return self._in_states[index - 1] if index else self
+
+    @property
+    def stops_sight(self) -> bool:
+        """``blocks_sight``, or ``solid`` if that is not given."""
+        return self.solid if self.blocks_sight is None else self.blocks_sight
+
+    @cached_property
+    def _in_states(self) -> tuple["ObjectRule", ...]:
+        return tuple(replace(self, **entry.replacements()) for entry in self.states)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +104,7 @@ class Stamp:
     """What one character of a layout puts on its tile."""
 
     biome: str | None = key(None, "The biome to lay. Default: the ground stays.")
+    floor: str | None = key(None, "The floor to lay over it.")
     object: str | None = key(None, "The object to stand there.")
 
 
@@ -79,6 +117,10 @@ class Structure(Placed):
     spacing: int = key(160, "Side of the squares that each get at most one, in tiles.", 8, 65536)
     density: float = key(1.0, "The fraction of those squares that try for one.", 0, 1)
     turn: bool = key(True, "Turn and mirror each one at random.")
+    natural: bool = key(True, "False: only `at` and `place_structure` place it.")
+    at: tuple[tuple[int, int], ...] = key(
+        (), "Tiles to pin one to, each [x, y] of its lower-left corner.", -WORLD_LIMIT, WORLD_LIMIT
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,16 +149,22 @@ class Config:
     biomes: tuple[Biome, ...] = key(REQUIRED, "The kinds of ground. The first match wins.")
     despeckle: bool = key(False, "Merge each lone tile into a neighboring biome.")
     rivers: Rivers | None = key(None, "Rivers. Default: none.")
-    objects: tuple[ObjectRule, ...] = key((), "Trees, rocks and other things on one tile.")
+    floors: tuple[Floor, ...] = key((), "Planks, soil, bridges: layers over the biome.")
+    objects: tuple[ObjectRule, ...] = key((), "Trees, rocks and other things that stand.")
     structures: tuple[Structure, ...] = key((), "Buildings and landmarks.")
     water: WaterSettings = key(WaterSettings(), "How ripples travel and fade.")
     look: Look = key(Look(), "How the world is drawn.")
 
     files: tuple[Path, ...] = field(default=(), compare=False)
 
+    @cached_property
+    def overhang(self) -> int:
+        """How many tiles any footprint reaches past its object's own. For procgen's own use."""
+        return max((max(rule.footprint) for rule in self.objects), default=1) - 1
+
     def conditional_rules(self) -> Iterator[tuple[str, Conditional]]:
         """Every rule that has thresholds, with the key that lists it. For procgen's own use."""
-        for section, rules in vars(self).items():
+        for section, rules in list(vars(self).items()):
             if isinstance(rules, tuple):
                 yield from ((section, rule) for rule in rules if isinstance(rule, Conditional))
 

@@ -10,7 +10,7 @@ from procgen.config.nodes import KeyPath, Node
 from procgen.config.suggest import quote
 from procgen.errors import ConfigError, Problem
 
-_SINGULAR = {"fields": "field", "biomes": "biome", "objects": "object", "structures": "structure"}
+_SINGULAR = {f"{word}s": word for word in ("field", "biome", "floor", "object", "structure")}
 
 
 class BadValue(Exception):

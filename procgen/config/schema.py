@@ -10,7 +10,7 @@ from typing import Any
 
 from procgen.config.dump import to_plain
 from procgen.config.keys import REQUIRED
-from procgen.config.limits import MAX_BIOMES, MAX_FIELDS
+from procgen.config.limits import MAX_BIOMES, MAX_FIELDS, MAX_FLOORS
 from procgen.config.look import BUILT_IN_SPRITES
 from procgen.config.merge import EXTENDS, ORDERING_KEYS
 from procgen.config.model import Config
@@ -41,6 +41,7 @@ def json_schema() -> Schema:
     keys = root["properties"]
     keys["extends"]["examples"] = preset_names()
     keys["biomes"]["maxItems"] = MAX_BIOMES
+    keys["floors"]["maxItems"] = MAX_FLOORS
     keys["fields"]["maxProperties"] = MAX_FIELDS
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",

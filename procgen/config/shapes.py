@@ -209,6 +209,8 @@ def _plural(shape: Shape) -> str:
     words |= {Leaf.FORMULA: "formulas", Leaf.SHARE: "shares"}
     if isinstance(shape, Number):
         return "numbers"
+    if isinstance(shape, ListOf) and shape.length == 2:
+        return f"pairs of {_plural(shape.item)}"
     if isinstance(shape, OneOf):
         return " or ".join(dict.fromkeys(map(_plural, shape.options)))
     return "mappings" if isinstance(shape, Record) else words.get(shape, "values")

@@ -2,20 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from procgen.checks import whole
 from procgen.config.keys import FrozenMap
-from procgen.config.model import Config
+from procgen.config.model import Config, ObjectRule
 from procgen.locks import cached_property
 from procgen.terrain.names import known_name
+from procgen.terrain.objects import (
+    NO_OBJECTS,
+    NOTHING,
+    Kinds,
+    Objects,
+    WorldObject,
+    apart,
+    clear_of,
+    covered_tiles,
+    new_objects,
+    objects_on,
+    touching,
+)
 from procgen.units import BiomeIds, Bools, Floats, Ints, Rect
+
+__all__ = ["NOTHING", "Area", "Kinds", "Objects", "WorldObject", "assemble", "objects_on"]
 
 Array = TypeVar("Array", bound=np.ndarray)
 
@@ -25,83 +39,21 @@ Channels = Mapping[str, DTypeLike]
 CORE_CHANNELS: Channels = {"biomes": np.uint8, "flow": (np.float32, 2)}
 FIELD_PREFIX = "field_"
 
-Kinds = NDArray[np.int16]
-"""For each tile, the index of the object on it in ``config.objects``, or ``NOTHING``."""
-NOTHING = -1
+FloorIds = NDArray[np.uint8]
 
 
-class WorldObject(NamedTuple):
-    """One tree, rock or other thing, known by its name and its tile.
+class _Floors:
+    """``Area.floors``, which is kept only if the config has floors."""
 
-    Attributes:
-        name: The name of its rule in ``objects``.
-        x: Its tile's column.
-        y: Its tile's row.
-    """
+    def __set__(self, area: Area, floors: FloorIds | None) -> None:
+        if area.config.floors:
+            is_given = isinstance(floors, np.ndarray)
+            vars(area)["floors"] = floors if is_given else np.zeros(area.biomes.shape, np.uint8)
 
-    name: str
-    x: int
-    y: int
-
-
-@dataclass(frozen=True, eq=False)
-class Objects:
-    """The objects of an area: at most one to a tile, ordered by y and then x.
-
-    Iterating or indexing gives `WorldObject` records. The arrays are there for work in bulk.
-
-    Attributes:
-        names: The name of each kind, in the order of ``config.objects``.
-        kinds: Each object's index into ``names``.
-        x: Each object's column, in world tiles.
-        y: Each object's row.
-    """
-
-    names: tuple[str, ...]
-    kinds: Ints
-    x: Ints
-    y: Ints
-
-    @classmethod
-    def of(cls, names: tuple[str, ...], records: Iterable[WorldObject] = ()) -> Objects:
-        """Gather records, which must stand on different tiles."""
-        rows = [(names.index(name), x, y) for name, x, y in records]
-        kinds, x, y = np.array(rows, np.int64).reshape(-1, 3).T
-        return cls(names, kinds, x, y).joined()
-
-    def __len__(self) -> int:
-        return len(self.kinds)
-
-    def __iter__(self) -> Iterator[WorldObject]:
-        for kind, x, y in zip(self.kinds.tolist(), self.x.tolist(), self.y.tolist(), strict=True):
-            yield WorldObject(self.names[kind], x, y)
-
-    def __getitem__(self, index: int) -> WorldObject:
-        index = whole("index", index)
-        return WorldObject(self.names[self.kinds[index]], int(self.x[index]), int(self.y[index]))
-
-    def select(self, which: Bools | Ints) -> Objects:
-        """Those picked by a mask or an index array."""
-        return Objects(self.names, self.kinds[which], self.x[which], self.y[which])
-
-    def within(self, rect: Rect) -> Objects:
-        """Those on a rectangle of tiles."""
-        first, last = self.y.searchsorted((rect.y, rect.top))
-        x = self.x[first:last]
-        return self.select(((x >= rect.x) & (x < rect.right)).nonzero()[0] + first)
-
-    def joined(self, *others: Objects) -> Objects:
-        """These and the others together, in order."""
-        parts = (self, *others)
-        x, y = np.concatenate([p.x for p in parts]), np.concatenate([p.y for p in parts])
-        kinds = np.concatenate([part.kinds for part in parts])
-        return Objects(self.names, kinds, x, y).select(np.lexsort((x, y)))
-
-
-def objects_on(rect: Rect, parts: Iterable[Objects]) -> Objects:
-    """The objects of one or more areas that stand on a rectangle of tiles, in order."""
-    first, *rest = (part.within(rect) for part in parts)
-    return first.joined(*rest) if rest else first
+    def __get__(self, area: Area | None, _: object = None) -> Any:
+        if area is None or area.config.floors:
+            return area and vars(area)["floors"]
+        return area._like_biomes(np.zeros(area.biomes.shape, np.uint8))
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +70,8 @@ class Area:
         flow: The current as ``[y, x, 2]``, in tiles a second; 0 outside rivers.
         objects: What stands here: `WorldObject` records, held as arrays.
         channels: The arrays that the game's own stages declare, by name.
+        floors: For each sample 0, or 1 + an index into ``World.floors``.
+        overhanging: The objects that begin to the south or west, and whose footprints reach in.
     """
 
     config: Config = field(repr=False)
@@ -129,6 +83,8 @@ class Area:
     flow: Floats = field(repr=False)
     objects: Objects = field(repr=False)
     channels: Mapping[str, NDArray[Any]] = field(default=FrozenMap(), repr=False)
+    floors: FloorIds = field(default=_Floors(), repr=False)  # type: ignore[arg-type]
+    overhanging: Objects = field(default=NO_OBJECTS, repr=False)
 
     @classmethod
     def blank(cls, config: Config, rect: Rect, step: int, channels: Channels) -> Area:
@@ -168,46 +124,69 @@ class Area:
 
     @cached_property
     def solid(self) -> Bools:
-        """Where a solid biome or a solid object stops a walker."""
-        return self._like_biomes(self.blocked_by([biome.solid for biome in self.config.biomes]))
+        """Where a solid biome or a solid object stops a walker. A floor bridges solid water."""
+        solid = np.array([biome.solid for biome in self.config.biomes]).take(self.biomes)
+        if self.config.floors:
+            wet = np.array([biome.water for biome in self.config.biomes]).take(self.biomes)
+            solid &= ~wet | (self.floors == 0)
+        solid |= self.covered_by(lambda rule: rule.solid)
+        return self._like_biomes(solid)
 
     def blocked_by(self, biomes: Sequence[bool]) -> Bools:
         """Where there is a solid object, or a biome whose entry in ``biomes`` is true."""
-        solid = np.array(biomes).take(self.biomes)
-        if len(self.objects):
-            is_solid = np.array([rule.solid for rule in self.config.objects])
-            blocking = self.objects.select(is_solid[self.objects.kinds])
-            solid[(blocking.y - self.y) // self.step, (blocking.x - self.x) // self.step] = True
-        return solid
+        return np.asarray(np.array(biomes).take(self.biomes) | self.covered_by(lambda r: r.solid))
+
+    def covered_by(self, test: Callable[[ObjectRule], bool]) -> Bools:
+        """The footprints of the objects whose rules, each in its object's state, pass a test."""
+        covered, objects = np.zeros(self.biomes.shape, np.bool_), self.all_objects()
+        if len(objects):
+            rules = self.config.objects
+            passes = np.array([test(rule) for rule in rules], np.bool_)[objects.kinds]
+            for index in objects.states.nonzero()[0].tolist():
+                passes[index] = test(rules[objects.kinds[index]].in_state(objects.states[index]))
+            if self.config.overhang:
+                _, x, y = covered_tiles(self.config, objects.select(passes))
+                covered[self._samples_at(x, y)] = True
+            else:
+                x, y = objects.x[passes], objects.y[passes]
+                covered[(y - self.y) // self.step, (x - self.x) // self.step] = True
+        return covered
+
+    def all_objects(self) -> Objects:
+        """`objects` and `overhanging` together: everything that covers any tile here."""
+        return self.objects.joined(self.overhanging) if len(self.overhanging) else self.objects
 
     def put(self, tiles: ArrayLike, **values: Any) -> None:
         """Write to those of some (x, y) tiles that are in the area, and pass over the rest.
 
         Args:
             tiles: A list or an array of them, such as a feature's ``path``.
-            **values: A ``biome``'s name; an ``object``'s name, or None to take it away; and a
-                value for any of the `channels`.
+            **values: A ``biome``'s name; a ``floor``'s or an ``object``'s name, or None to take it
+                away; and a value for any of the `channels`. An object that is covered goes whole.
         """
         if not self.biomes.flags.writeable:
             raise ValueError("a chunk is read-only; change the world with set_biome and the like")
-        offsets = np.floor(np.reshape(tiles, (-1, 2))).astype(np.int64) - (self.x, self.y)
-        (columns, rows), between = np.divmod(offsets.T, self.step)
-        inside = Rect(0, 0, self.width, self.height).contains(columns, rows) & ~between.any(axis=0)
-        at = rows[inside], columns[inside]
+        x, y = np.floor(np.reshape(tiles, (-1, 2))).astype(np.int64).T
+        at = self._samples_at(x, y)
         for key, value in values.items():
             if key == "biome":
-                names = [biome.name for biome in self.config.biomes]
-                self.biomes[at] = names.index(known_name(value, names, key, self.config))
+                self.biomes[at] = self._number_of(value, key)
+            elif key == "floor":
+                self.floors[at] = 0 if value is None else 1 + self._number_of(value, key)
             elif key == "object":
-                kinds, names = self.object_kinds(), list(self.objects.names)
-                name = None if value is None else known_name(value, names, key, self.config)
-                kinds[at] = NOTHING if name is None else names.index(name)
-                self.set_objects(kinds)
+                self._put_objects(NOTHING if value is None else self._number_of(value, key), x, y)
             else:
-                known = ["biome", "object", *self.channels]
+                known = ["biome", "floor", "object", *self.channels]
                 self.channels[known_name(key, known, "channel")][at] = value
         for derived in ("water", "depth", "solid"):
             vars(self).pop(derived, None)
+
+    def stand(self, new: Objects, x: Ints, y: Ints) -> None:
+        """Clear some tiles, and stand objects in place of all that they cover. For procgen."""
+        _, under_x, under_y = covered_tiles(self.config, new)
+        x, y = np.concatenate([x, under_x]), np.concatenate([y, under_y])
+        kept = clear_of(self.config, self.all_objects(), x, y).joined(apart(self.config, new))
+        vars(self).update(objects_for(self.config, self.rect, self.step, kept))
 
     def object_kinds(self) -> Kinds:
         """What stands on each sample, as a new array."""
@@ -220,32 +199,64 @@ class Area:
         samples = np.flatnonzero(kinds != NOTHING)
         rows, columns = np.divmod(samples, self.width)
         x, y = columns * self.step + self.x, rows * self.step + self.y
-        found = Objects(self.objects.names, kinds.take(samples).astype(np.int64), x, y)
+        found = new_objects(self.config, kinds.take(samples).astype(np.int64), x, y)
         object.__setattr__(self, "objects", found)
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         """Every channel and field, the latter under ``FIELD_PREFIX`` and its name."""
         fields = {FIELD_PREFIX + name: values for name, values in self.fields.items()}
-        return {"biomes": self.biomes, "flow": self.flow, **fields, **self.channels}
+        floors = {"floors": self.floors} if self.config.floors else {}
+        return {"biomes": self.biomes, "flow": self.flow, **floors, **fields, **self.channels}
 
     def mapped(self, change: Callable[[NDArray[Any]], NDArray[Any]], **others: Any) -> Area:
         """An area with each of the `arrays` changed by a function, and other members replaced."""
         fields = {name: change(values) for name, values in self.fields.items()}
         channels = FrozenMap((name, change(values)) for name, values in self.channels.items())
         biomes, flow = change(self.biomes), change(self.flow)
+        others["floors"] = change(self.floors) if self.config.floors else None
         return replace(self, biomes=biomes, flow=flow, fields=fields, channels=channels, **others)
 
     def cropped(self, rect: Rect) -> Area:
         """A copy of the samples of ``rect``."""
         row, column = (rect.y - self.y) // self.step, (rect.x - self.x) // self.step
         part = slice(row, row + rect.height), slice(column, column + rect.width)
-        objects = self.objects.within(rect.stretched(self.step))
-        return self.mapped(lambda values: values[part].copy(), x=rect.x, y=rect.y, objects=objects)
+        objects = objects_for(self.config, rect, self.step, self.all_objects())
+        return self.mapped(lambda values: values[part].copy(), x=rect.x, y=rect.y, **objects)
+
+    def _number_of(self, name: str, kind: str) -> int:
+        names = [rule.name for rule in getattr(self.config, f"{kind}s")]
+        return names.index(known_name(name, names, kind, self.config))
+
+    def _samples_at(self, x: Ints, y: Ints) -> tuple[Ints, Ints]:
+        """The rows and columns of those tiles that are samples of the area."""
+        (columns, rows), between = np.divmod([x - self.x, y - self.y], self.step)
+        inside = Rect(0, 0, self.width, self.height).contains(columns, rows) & ~between.any(axis=0)
+        return rows[inside], columns[inside]
+
+    def _put_objects(self, kind: int, x: Ints, y: Ints) -> None:
+        if self.config.overhang and self.step == 1:
+            near = self.rect.grown(2 * self.config.overhang).contains(x, y)
+            x, y = x[near], y[near]
+            new = new_objects(self.config, np.full(len(x), max(kind, 0)), x, y)
+            self.stand(new.select(np.full(len(x), kind != NOTHING)), x, y)
+        else:
+            kinds = self.object_kinds()
+            kinds[self._samples_at(x, y)] = kind
+            self.set_objects(kinds)
 
     def _like_biomes(self, array: Array) -> Array:
         """An array that is made on demand, read-only if the area is."""
         array.flags.writeable = self.biomes.flags.writeable
         return array
+
+
+def objects_for(config: Config, rect: Rect, step: int, objects: Objects) -> dict[str, Any]:
+    """The ``objects`` and ``overhanging`` of an area of samples, out of objects in order."""
+    if step > 1 or not config.overhang:
+        return {"objects": objects.within(rect.stretched(step)), "overhanging": NO_OBJECTS}
+    objects = touching(config, objects, rect)
+    inside = rect.contains(objects.x, objects.y)
+    return {"objects": objects.select(inside), "overhanging": objects.select(~inside)}
 
 
 def assemble(rect: Rect, parts: Iterable[Area]) -> Area:
@@ -260,5 +271,9 @@ def assemble(rect: Rect, parts: Iterable[Area]) -> Area:
             target, source = shared.slices_in(frame), shared.slices_in(place)
             for name, values in part.arrays().items():
                 arrays[name][target] = values[source]
-            objects.append(part.objects)
-    return replace(area, x=rect.x, y=rect.y, objects=objects_on(rect.stretched(step), objects))
+            objects.append(part.all_objects())
+    if step > 1 or not area.config.overhang:
+        return replace(area, x=rect.x, y=rect.y, objects=objects_on(rect.stretched(step), objects))
+    found = Objects.joined(*objects)  # each part that a footprint touches has its object
+    found = found.select(np.unique(found.y + 1j * found.x, return_index=True)[1])
+    return replace(area, x=rect.x, y=rect.y, **objects_for(area.config, rect, step, found))

@@ -13,8 +13,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from procgen.checks import finite
 from procgen.errors import ProcgenError
-from procgen.terrain.area import Area, Objects, WorldObject
+from procgen.terrain.area import Area, objects_for
 from procgen.terrain.names import check_order, known_name
+from procgen.terrain.objects import Objects, WorldObject, apart, footprint_sizes, new_objects
 from procgen.units import Floats, Ints
 
 FieldHook = Callable[[Ints, Ints], ArrayLike]
@@ -69,7 +70,7 @@ class CheckedField:
 
 def checked_area(given: Area, result: Area, who: str) -> Area:
     """What a game's code made of an area. It is a new Area, which derives its arrays afresh."""
-    shape, count = given.biomes.shape, len(given.config.biomes)
+    shape, config = given.biomes.shape, given.config
 
     def array(what: str, values: ArrayLike, like: Any, dtype: Any = np.float32) -> NDArray[Any]:
         if (found := np.shape(values)) != like:
@@ -78,11 +79,16 @@ def checked_area(given: Area, result: Area, who: str) -> Area:
             raise ValueError(f"{who} must leave {what} finite, got NaN or infinity")
         return copy
 
-    biomes = array("biomes", result.biomes, shape, None)
-    if biomes.dtype.kind not in "iu":
-        raise TypeError(f"{who} must leave whole numbers in biomes, got {biomes.dtype}")
-    if (stray := biomes[(biomes < 0) | (biomes >= count)]).size:
-        raise ValueError(f"{who} must leave biome numbers from 0 to {count - 1}, got {stray[0]}")
+    def numbers(what: str, values: ArrayLike, most: int) -> NDArray[np.uint8]:
+        found = array(f"{what}s", values, shape, None)
+        if found.dtype.kind not in "iu":
+            raise TypeError(f"{who} must leave whole numbers in {what}s, got {found.dtype}")
+        if (stray := found[(found < 0) | (found > most)]).size:
+            raise ValueError(f"{who} must leave {what} numbers from 0 to {most}, got {stray[0]}")
+        return found.astype(np.uint8)
+
+    biomes = numbers("biome", result.biomes, len(config.biomes) - 1)
+    floors = numbers("floor", result.floors, len(config.floors))
     for name in result.fields.keys() - given.config.fields.keys():
         advice = f"To keep it, declare it in the config under `fields`, as `{name}: 0`"
         warnings.warn(f"{who} adds the field {name!r}, which is dropped. {advice}", stacklevel=2)
@@ -94,22 +100,27 @@ def checked_area(given: Area, result: Area, who: str) -> Area:
         name: array(f"channels[{name!r}]", result.channels.get(name, old), old.shape, old.dtype)
         for name, old in given.channels.items()
     }
-    flow, objects = array("flow", result.flow, (*shape, 2)), _objects(result.objects, given)
-    biomes = biomes.astype(np.uint8)
+    flow, objects = array("flow", result.flow, (*shape, 2)), _objects(result, given)
     return replace(
-        given, biomes=biomes, fields=fields, flow=flow, objects=objects, channels=channels
+        given, biomes=biomes, floors=floors, fields=fields, flow=flow, channels=channels, **objects
     )
 
 
-def _objects(objects: Objects, area: Area) -> Objects:
+def _objects(result: Area, area: Area) -> dict[str, Any]:
     """Those of a hook's objects (any records will do) inside the area; the last on a tile wins."""
+    objects, config = result.objects, area.config
     if not isinstance(objects, Objects):
         objects = Objects.of(area.objects.names, (_record(area, *record) for record in objects))
     ground = area.rect.stretched(area.step)
     inside = objects.select(ground.contains(objects.x, objects.y)).joined()
     last = np.ones(len(inside), np.bool_)
     last[:-1] = (np.diff(inside.x) != 0) | (np.diff(inside.y) != 0)
-    return inside.select(last)
+    found = new_objects(config, inside.kinds[last], inside.x[last], inside.y[last])
+    if config.overhang and area.step == 1:
+        found = found.joined(result.overhanging)
+        width, height = footprint_sizes(config, found)
+        found = apart(config, found.select(np.argsort(width * height, kind="stable"))).joined()
+    return objects_for(config, area.rect, area.step, found)
 
 
 def _record(area: Area, name: str, x: float, y: float) -> WorldObject:

@@ -26,7 +26,18 @@ FINISH_MARGIN = 8  # tiles shown around each square, and then thrown away
 REGION_SIDES = 8, 2**20  # tiles
 MAX_REGIONS_REACHED = 16  # any one tile needs the plans of every region that can reach it
 MAX_MARGIN = 64  # samples
-_TAKEN = {*CORE_CHANNELS, "biome", "object", "objects", "depth", "solid", "features", "tiles"}
+_TAKEN = {
+    *CORE_CHANNELS,
+    "floor",
+    "floors",
+    "biome",
+    "object",
+    "objects",
+    "depth",
+    "solid",
+    "features",
+    "tiles",
+}
 
 
 @dataclass(frozen=True)

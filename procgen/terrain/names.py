@@ -9,6 +9,7 @@ from procgen.config.suggest import suggest
 
 _USES = {
     "a biome": "Lay it with set_biome(x, y, name)",
+    "a floor": "Lay it with set_floor(x, y, name)",
     "an object": "Put it down with place_object(name, x, y)",
     "a structure": "Only the generator places those; find one with locate(name)",
     "a field": "Read it from area(...).fields[name]",
@@ -46,6 +47,7 @@ def check_order(what: str, order: str, values: tuple[object, ...], name: object)
 def _kind_of(name: str, config: Config) -> str | None:
     names = (
         [biome.name for biome in config.biomes],
+        [floor.name for floor in config.floors],
         [rule.name for rule in config.objects],
         [rule.name for rule in config.structures],
         list(config.fields),

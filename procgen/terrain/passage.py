@@ -1,30 +1,50 @@
 """What stops whom: the one rule behind walls, paths and the search for open ground.
 
-==========  ====================================================
-``walker``  solid biomes, wet or dry, and solid objects
-``boat``    all land, and solid objects
-``sight``   solid land, and solid objects
-==========  ====================================================
+==========  ==========================================================================
+``walker``  solid objects, and solid biomes but for water that has a floor over it
+``boat``    all land, and solid objects but for those on a floor, which it passes under
+``sight``   solid land, and objects that block sight
+==========  ==========================================================================
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from procgen.config.model import Biome
 from procgen.terrain.area import Area
-from procgen.units import Bools
+from procgen.units import Bools, Doubles
 
 MoverKind = Literal["walker", "boat", "sight"] | Callable[[Area], ArrayLike]
 """One of the built-in movers, or a function that marks an area's impassable tiles."""
 
-_STOPPED_BY: dict[str, Callable[[Biome], bool]] = {
-    "walker": lambda biome: biome.solid,
-    "boat": lambda biome: not biome.water,
-    "sight": lambda biome: biome.solid and not biome.water,
-}
+
+def _stops_walker(area: Area) -> Bools:
+    return replace(area).solid  # afresh: the caller may write to it, and may have to the biomes
+
+
+def _stops_boat(area: Area) -> Bools:
+    land = np.array([not biome.water for biome in area.config.biomes]).take(area.biomes)
+    return np.asarray(land | (area.covered_by(lambda rule: rule.solid) & (area.floors == 0)))
+
+
+def _stops_sight(area: Area) -> Bools:
+    walls = np.array([biome.solid and not biome.water for biome in area.config.biomes])
+    return np.asarray(walls.take(area.biomes) | area.covered_by(lambda rule: rule.stops_sight))
+
+
+_STOPPED_BY = {"walker": _stops_walker, "boat": _stops_boat, "sight": _stops_sight}
+
+
+def speeds(area: Area) -> Doubles:
+    """How fast a walker crosses each tile: its floor's ``speed``, or else its biome's."""
+    speed = np.array([biome.speed for biome in area.config.biomes]).take(area.biomes)
+    if floors := area.config.floors:
+        laid = area.floors > 0
+        speed[laid] = np.array([floor.speed for floor in floors]).take(area.floors[laid] - 1)
+    return speed
 
 
 def check_mover(mover: MoverKind) -> None:
@@ -39,8 +59,7 @@ def blocked(area: Area, mover: MoverKind = "walker") -> Bools:
     check_mover(mover)
     if callable(mover):
         return _ask(mover, area)
-    stops = _STOPPED_BY[mover]
-    return area.blocked_by([stops(biome) for biome in area.config.biomes])
+    return _STOPPED_BY[mover](area)
 
 
 def _ask(mover: Callable[[Area], ArrayLike], area: Area) -> Bools:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from copy import deepcopy
 from pathlib import Path
 from typing import Any, Self
 
-from procgen.checks import at_least_zero, in_range, shown, whole
+from procgen.checks import at_least_zero, in_range, json_text, shown, whole
 from procgen.config import ConfigSource, load_config
-from procgen.config.model import Biome, Config
+from procgen.config.model import Biome, Config, Floor, ObjectRule
 from procgen.errors import ConfigError
 from procgen.locks import new_lock
 from procgen.noise.seeds import parse_seed
@@ -38,6 +40,7 @@ from procgen.world.search.nearest import MAX_OPEN_RADIUS, nearest_open
 from procgen.world.search.spawn import find_spawn
 from procgen.world.storage.changes import ChangeLog, UnsavedEdits
 from procgen.world.storage.edits import Edits
+from procgen.world.storage.overlay import state_under
 from procgen.world.storage.tiles import Tiles
 
 FilePath = str | os.PathLike[str]
@@ -107,6 +110,11 @@ class World:
         return self._tiles.config.biomes
 
     @property
+    def floors(self) -> tuple[Floor, ...]:
+        """The config's floors. ``Area.floors`` holds 0, or 1 + an index into these."""
+        return self._tiles.config.floors
+
+    @property
     def chunk_size(self) -> int:
         """A chunk's side, in tiles."""
         return self._tiles.cache.size
@@ -137,6 +145,24 @@ class World:
     def object_at(self, x: float, y: float) -> WorldObject | None:
         """What stands on the tile under a point."""
         return self._tiles.object_at(*tile_at(x, y))
+
+    def floor_at(self, x: float, y: float) -> Floor | None:
+        """The floor of the tile under a point."""
+        return self._tiles.floor_at(*tile_at(x, y))
+
+    def speed_at(self, x: float, y: float) -> float:
+        """How fast a walker crosses the tile under a point: by its floor, or else its biome."""
+        return (self.floor_at(x, y) or self.biome_at(x, y)).speed
+
+    def rule_of(self, record: WorldObject) -> ObjectRule:
+        """An object's rule, with its ``properties``, as its state now makes it."""
+        rule = self._tiles.object_named[record[0]]
+        return rule.in_state(rule.state_index(self.state_of(record)))
+
+    def state_of(self, record: WorldObject) -> Mapping[str, Any]:
+        """A copy of an object's state: its rule's ``state``, and what `set_state` has set."""
+        rule, edit = self._tiles.object_named[record[0]], self._tiles.edits.get(*record[1:])
+        return deepcopy(state_under(rule, edit))
 
     def rivers(self, x: int, y: int, width: int, height: int) -> list[RiverSegment]:
         """The stretches of river that touch a rectangle, as generated: edits do not move them."""
@@ -268,6 +294,22 @@ class World:
             self._tiles.set_biome(*tile, name)
             self._edited(tile)
 
+    def set_floor(self, x: float, y: float, name: str | None) -> None:
+        """Lay a floor over a tile, or lift it with None."""
+        tile = tile_at(x, y)
+        with self._writing:
+            if name is not None:
+                name = known_name(name, self._tiles.floor_named, "floor", self.config)
+            self._tiles.set_floor(*tile, name)
+            self._edited(tile)
+
+    def set_state(self, record: WorldObject, /, **values: Any) -> None:
+        """Set some JSON values of an object's state. They are saved, and go with the object."""
+        with self._writing:
+            state = {**json.loads(self._tiles.edits.get(*record[1:]).state or "{}"), **values}
+            self._tiles.set_state(*record, json_text(state))
+            self._object_edited(*record)
+
     def place_object(self, name: str, x: float, y: float) -> WorldObject:
         """Stand an object on a tile, in place of any other, and return its record."""
         check_order("place_object", "(name, x, y)", (name, x, y), name)
@@ -275,7 +317,7 @@ class World:
         with self._writing:
             name = known_name(name, self._tiles.object_names, "object", self.config)
             self._tiles.place_object(name, *tile)
-            self._edited(tile)
+            self._object_edited(name, *tile)
         return WorldObject(name, *tile)
 
     def remove_object(self, record: WorldObject) -> None:
@@ -289,7 +331,7 @@ class World:
             if self._tiles.object_at(*tile) != (name, *tile):
                 raise ValueError(f"no {name!r} stands on tile {tile}")
             self._tiles.remove_object(name, *tile)
-            self._edited(tile)
+            self._object_edited(name, *tile)
 
     def reload(self, config: ConfigSource | None = None) -> None:
         """Take new rules and keep the edits. By default, read the config's file again.
@@ -386,6 +428,10 @@ class World:
 
     def _seed_for(self, config: Config) -> int | str:
         return config.seed if self._own_seed is None else self._own_seed
+
+    def _object_edited(self, name: str, x: int, y: int) -> None:
+        for tile in self._tiles.footprint(name, x, y).points():
+            self._edited(tile)
 
     def _edited(self, tile: Tile) -> None:
         self._unsaved.edited(tile)

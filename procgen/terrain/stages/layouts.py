@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from procgen.config.model import Config, Stamp, Structure
 from procgen.locks import cached_property
-from procgen.terrain.area import NOTHING, Kinds
-from procgen.units import BiomeIds, Bools, Ints, Rect, Tile
+from procgen.terrain.area import NOTHING, Area, FloorIds, Kinds
+from procgen.units import Bools, Ints, Rect, Tile
 
 TURNS = 8  # four rotations, each also mirrored
 _UNCHANGED = -1
@@ -22,18 +22,21 @@ class Layout:
 
     covered: Bools  # part of the structure: the ground must suit it, and nothing else grows
     biomes: NDArray[np.int16]
+    floors: FloorIds
     kinds: Kinds
 
     @classmethod
     def of(cls, config: Config, rule: Structure) -> Layout:
         """Read a rule's text through its legend."""
         biome_ids = {biome.name: index for index, biome in enumerate(config.biomes)}
+        floor_ids = {floor.name: number for number, floor in enumerate(config.floors, 1)}
         kind_ids = {kind.name: index for index, kind in enumerate(config.objects)}
         lines = rule.layout.strip("\n").split("\n")[::-1]
         shape = len(lines), max(map(len, lines))
         layout = cls(
             np.zeros(shape, np.bool_),
             np.full(shape, _UNCHANGED, np.int16),
+            np.zeros(shape, np.uint8),
             np.full(shape, NOTHING, np.int16),
         )
         for row, line in enumerate(lines):
@@ -42,6 +45,8 @@ class Layout:
                 layout.covered[row, column] = character != " " or character in rule.legend
                 if stamp.biome is not None:
                     layout.biomes[row, column] = biome_ids[stamp.biome]
+                if stamp.floor is not None:
+                    layout.floors[row, column] = floor_ids[stamp.floor]
                 if stamp.object is not None:
                     layout.kinds[row, column] = kind_ids[stamp.object]
         return layout
@@ -52,6 +57,7 @@ class Layout:
         return Layout(
             np.rot90(self.covered[:, ::mirror], turn),
             np.rot90(self.biomes[:, ::mirror], turn),
+            np.rot90(self.floors[:, ::mirror], turn),
             np.rot90(self.kinds[:, ::mirror], turn),
         )
 
@@ -71,11 +77,13 @@ class Layout:
         best = np.lexsort(((rows * rows + columns * columns).ravel(), shut.ravel()))[0]
         return int(best % shut.shape[1]), int(best // shut.shape[1])
 
-    def stamp(self, at: Rect, rect: Rect, biomes: BiomeIds, kinds: Kinds) -> None:
-        """Write the part of this layout, placed ``at``, that falls in the arrays over ``rect``."""
+    def stamp(self, at: Rect, area: Area, kinds: Kinds) -> None:
+        """Write the part of this layout, placed ``at``, that falls in an area."""
+        rect, biomes = area.rect, area.biomes
         if (shared := at.overlap(rect)) is None:
             return
         source, target = shared.slices_in(at), shared.slices_in(rect)
         laid = self.biomes[source]
         np.copyto(biomes[target], laid, where=laid != _UNCHANGED, casting="unsafe")
+        np.copyto(area.floors[target], self.floors[source], where=self.floors[source] > 0)
         np.copyto(kinds[target], self.kinds[source], where=self.covered[source])

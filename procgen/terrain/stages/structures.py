@@ -79,7 +79,7 @@ class StructureStage(BuiltInStage):
         if sites := (yield from self._built(area.rect, self._finders)):
             kinds = area.object_kinds()
             for rank, rect, turn in sites:
-                self._finders[rank].layouts[turn].stamp(rect, area.rect, area.biomes, kinds)
+                self._finders[rank].layouts[turn].stamp(rect, area, kinds)
             area.set_objects(kinds)
         return area
 
@@ -136,7 +136,9 @@ class SiteFinder:
     def feature_rule(self) -> FeatureRule:
         """What the tools know of this rule."""
         rule, stamps = self.rule, self.rule.legend.values()
-        lays = frozenset(name for stamp in stamps for name in (stamp.biome, stamp.object))
+        lays = frozenset(
+            name for stamp in stamps for name in (stamp.biome, stamp.floor, stamp.object)
+        )
         key, homes = ("structures", rule.name), self._suits & (rule.density > 0)
         return FeatureRule(
             "structure", rule.name, key, rule.spacing, lays, homes, _UNSEEN, "", rule

@@ -1,17 +1,13 @@
-"""The player's changes: kept by name, and so free of any one config; and what they do to tiles."""
+"""The player's changes: kept by name, and so free of any one config."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import product
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-
-from procgen.config.model import Biome, Config
-from procgen.terrain.area import Area, Objects, WorldObject
+from procgen.config.model import Config
 from procgen.units import Rect, Tile
 
 BUCKET_SIDE = 32  # tiles
@@ -25,12 +21,16 @@ class Edit(NamedTuple):
         placed: The object put here.
         removed: The generated object taken away. One of another name may still appear.
         cleared: No generated object appears here, whatever its name.
+        floor: The floor laid here. Empty text: none, whatever was generated.
+        state: The values set on the placed object, as JSON.
     """
 
     biome: str | None = None
     placed: str | None = None
     removed: str | None = None
     cleared: bool = False
+    floor: str | None = None
+    state: str | None = None
 
 
 UNTOUCHED = Edit()
@@ -94,7 +94,8 @@ class Edits:
         biomes = {edit.biome for edit in distinct} - {biome.name for biome in config.biomes}
         objects = {name for edit in distinct for name in (edit.placed, edit.removed)}
         objects -= {rule.name for rule in config.objects}
-        kinds = ("biome", biomes), ("object", objects)
+        floors = {edit.floor or None for edit in distinct} - {one.name for one in config.floors}
+        kinds = ("biome", biomes), ("floor", floors), ("object", objects)
         gone = sorted(f"{kind} {name!r}" for kind, names in kinds for name in names - {None})
         if not gone:
             return None
@@ -112,52 +113,3 @@ def _by_bucket(first: int, count: int, step: int) -> dict[int, range]:
         groups[bucket] = group = range(first, min(end, (bucket + 1) * BUCKET_SIDE), step)
         first = group[-1] + step
     return groups
-
-
-def footing(biome: Biome) -> Literal["water", "wall", "land"]:
-    """The kind of ground. An object outlasts a change of biome only within one kind."""
-    if biome.water:
-        return "water"
-    return "wall" if biome.solid else "land"
-
-
-def uproots(edit: Edit, name: str, grew_on: Biome, stands_on: Biome) -> bool:
-    """Whether an edit takes away the generated object called ``name``."""
-    return edit.cleared or edit.removed == name or footing(grew_on) != footing(stands_on)
-
-
-def overlaid(area: Area, edits: Sequence[tuple[Tile, Edit]]) -> Area:
-    """A generated area with the edits on its samples. Arrays that do not change are shared."""
-    if not edits:
-        return area
-    edited = _with_biomes(area, edits)
-    placed = [WorldObject(edit.placed, *tile) for tile, edit in edits if edit.placed]
-    survivors = _survivors(area, edited, dict(edits))
-    if placed:
-        survivors = survivors.joined(Objects.of(area.objects.names, placed))
-    return replace(edited, objects=survivors)
-
-
-def _with_biomes(area: Area, edits: Sequence[tuple[Tile, Edit]]) -> Area:
-    numbers = {biome.name: number for number, biome in enumerate(area.config.biomes)}
-    laid = [(x, y, numbers[edit.biome]) for (x, y), edit in edits if edit.biome]
-    if not laid:
-        return area
-    x, y, new = np.array(laid, np.int64).T
-    rows, columns = (y - area.y) // area.step, (x - area.x) // area.step
-    biomes, flow = area.biomes.copy(), area.flow.copy()
-    biomes[rows, columns] = new
-    dry = np.array([not biome.water for biome in area.config.biomes])[new]
-    flow[rows[dry], columns[dry]] = 0
-    return replace(area, biomes=biomes, flow=flow)
-
-
-def _survivors(generated: Area, edited: Area, edits: dict[Tile, Edit]) -> Objects:
-    objects, biomes, step = generated.objects, generated.config.biomes, generated.step
-    keep = np.ones(len(objects), np.bool_)
-    for index, tile in enumerate(zip(objects.x.tolist(), objects.y.tolist(), strict=True)):
-        if edit := edits.get(tile):
-            sample = (tile[1] - generated.y) // step, (tile[0] - generated.x) // step
-            grew_on, stands_on = biomes[generated.biomes[sample]], biomes[edited.biomes[sample]]
-            keep[index] = not uproots(edit, objects.names[objects.kinds[index]], grew_on, stands_on)
-    return objects.select(keep)

@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from procgen.config.keys import FrozenMap
-from procgen.config.model import Biome
+from procgen.config.model import Biome, Floor
 from procgen.locks import new_lock
 from procgen.terrain import Area, Stage, Terrain, WorldObject
 from procgen.terrain.area import assemble
+from procgen.terrain.objects import touching
 from procgen.units import Rect, Tile
 from procgen.world.storage.chunks import Chunk, ChunkCache
-from procgen.world.storage.edits import Edit, Edits, footing, overlaid, uproots
+from procgen.world.storage.edits import Edit, Edits
+from procgen.world.storage.overlay import footing, overlaid, uproots
 
 
 class Tiles:
@@ -27,7 +29,9 @@ class Tiles:
         self.edits = edits
         self.cache = ChunkCache(terrain, chunk_size)
         self.biome_named = {biome.name: biome for biome in self.config.biomes}
-        self.object_names = tuple(rule.name for rule in self.config.objects)
+        self.floor_named = {floor.name: floor for floor in self.config.floors}
+        self.object_named = {rule.name: rule for rule in self.config.objects}
+        self.object_names = tuple(self.object_named)
         self._lock = new_lock()  # guards the edits, and each chunk's `shown`
 
     def __reduce__(self) -> tuple[type[Tiles], tuple[Terrain, Edits, int]]:
@@ -73,8 +77,25 @@ class Tiles:
             return self.biome_named[name]
         return self._generated_biome(x, y)
 
+    def floor_at(self, x: int, y: int) -> Floor | None:
+        """One tile's floor."""
+        if not self.floor_named:
+            return None
+        if (name := self.edits.get(x, y).floor) is not None:
+            return self.floor_named.get(name)
+        area = self._generated(x, y)
+        number = area.floors.item(y - area.y, x - area.x)
+        return self.config.floors[number - 1] if number else None
+
+    def footprint(self, name: str, x: int, y: int) -> Rect:
+        """The tiles that an object covers."""
+        return Rect(x, y, *self.object_named[name].footprint)
+
     def object_at(self, x: int, y: int) -> WorldObject | None:
-        """What stands on one tile."""
+        """What covers one tile."""
+        if self.config.overhang:
+            area = self.chunk((x // self.cache.size, y // self.cache.size))
+            return next(iter(touching(self.config, area.all_objects(), Rect(x, y, 1, 1))), None)
         edit = self.edits.get(x, y)
         if edit.placed or edit.cleared:
             return WorldObject(edit.placed, x, y) if edit.placed else None
@@ -93,37 +114,47 @@ class Tiles:
         if (edit.biome or edit.placed) and (
             footing(self.biome_at(x, y)) != footing(self.biome_named[name])
         ):
-            self._put(x, y, Edit(name, cleared=True))
+            self._put(x, y, Edit(name, cleared=True, floor=edit.floor))
         else:
-            self._put(x, y, Edit(name, edit.placed, edit.removed, edit.cleared))
+            self._put(x, y, edit._replace(biome=name))
 
     def place_object(self, name: str, x: int, y: int) -> None:
         """Stand an object on a tile, in place of any other."""
-        self._put(x, y, Edit(self.edits.get(x, y).biome, placed=name, cleared=True))
+        edit = self.edits.get(x, y)
+        self._put(x, y, Edit(edit.biome, placed=name, cleared=True, floor=edit.floor))
+
+    def set_floor(self, x: int, y: int, name: str | None) -> None:
+        """Lay a floor, or lift it."""
+        self._put(x, y, self.edits.get(x, y)._replace(floor=name or ""))
+
+    def set_state(self, name: str, x: int, y: int, state: str) -> None:
+        """Replace the values set on an object, which is a placed one from then on."""
+        self._put(x, y, self.edits.get(x, y)._replace(placed=name, cleared=True, state=state))
 
     def remove_object(self, name: str, x: int, y: int) -> None:
         """Take away the object that stands on a tile."""
         edit = self.edits.get(x, y)
         if edit.placed or edit.removed:
-            self._put(x, y, Edit(edit.biome, cleared=True))
+            self._put(x, y, Edit(edit.biome, cleared=True, floor=edit.floor))
         else:
-            self._put(x, y, Edit(edit.biome, removed=name))
+            self._put(x, y, Edit(edit.biome, removed=name, floor=edit.floor))
 
     def _put(self, x: int, y: int, edit: Edit) -> None:
         with self._lock:
             self.edits.put(x, y, edit)
-            if chunk := self.cache.peek((x // self.cache.size, y // self.cache.size)):
+            reached = Rect.around(x, y, 2 * self.config.overhang).in_units_of(self.cache.size)
+            for chunk in filter(None, map(self.cache.peek, reached.points())):
                 chunk.shown = None
 
     def _shown(self, chunk: Chunk) -> Area:
         with self._lock:
             if chunk.shown is None:
-                edits = self.edits.on_samples(chunk.generated.rect)
-                chunk.shown = _read_only(overlaid(chunk.generated, edits))
+                chunk.shown = _read_only(self._edited(chunk.generated))
             return chunk.shown
 
     def _edited(self, area: Area) -> Area:
-        return overlaid(area, self.edits_on(area.rect, area.step))
+        rect = area.rect.grown(2 * self.config.overhang) if area.step == 1 else area.rect
+        return overlaid(area, self.edits_on(rect, area.step), self._generated_biome)
 
     def _generated(self, x: int, y: int) -> Area:
         return self.cache.get((x // self.cache.size, y // self.cache.size)).generated
@@ -135,6 +166,6 @@ class Tiles:
 
 def _read_only(area: Area) -> Area:
     objects = area.objects
-    for array in (*area.arrays().values(), objects.kinds, objects.x, objects.y):
+    for array in (*area.arrays().values(), objects.kinds, objects.x, objects.y, objects.states):
         array.setflags(write=False)
     return replace(area, fields=FrozenMap(area.fields))

@@ -99,8 +99,9 @@ def test_any_run_of_edits_equals_the_same_run_on_a_plain_grid(script):
     assert list(area.objects) == [(things[t], *t) for t in rect.points() if t in things]
 
 
-def test_edits_outlive_unloading(monkeypatch, world, oak):
+def test_edits_outlive_unloading(monkeypatch, oak):
     monkeypatch.setattr(chunks, "CACHE_BYTES", 0)
+    world = World(MEADOW)  # a cache takes its budget when it is made
     world.remove_object(oak)
     world.set_biome(9, 9, "wall")
     world.place_object("chest", 20, 20)
