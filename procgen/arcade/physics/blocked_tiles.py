@@ -14,12 +14,13 @@ from arcade import BasicSprite
 from arcade.geometry import are_polygons_intersecting
 
 from procgen.arcade.pixels import Box, PixelGrid, Position
+from procgen.lru import LruCache
 from procgen.terrain.passage import MoverKind, blocked
 from procgen.units import WORLD, Bools, Point, Rect, Tile, square
 from procgen.world import World
 
-_SQUARE = 16  # tiles to a side of what is looked up and kept at once
-_MAX_SQUARES = 1024
+SQUARE = 16  # tiles to a side of what is looked up and kept at once
+_MAX_SQUARES = 2**15  # about 12 MB when all are in use, by as many creatures far apart
 _MAX_SPAN = 512  # tiles to a side of the largest box that can be searched
 
 _CLEARANCE = 0.01  # pixels left to a wall: the engine rounds y to two decimals
@@ -27,6 +28,10 @@ _STEPS = 1 / 128, 1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2  # tiles
 _DIRECTIONS = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
 _ALONG_AXIS = 0.5  # a push is along an axis if its other part is less than this of it
 _HEAD_ON = 0.2  # tiles off a lone obstacle's middle within which a sprite just stops
+
+
+def margin_of(mover: MoverKind) -> int:
+    return 8 if callable(mover) else 0
 
 
 class BlockedTiles:
@@ -37,24 +42,40 @@ class BlockedTiles:
         self.grid = grid
         self.mover = mover
         self._revision = world.revision
-        self._squares: dict[Tile, list[list[bool]]] = {}
+        self._squares: LruCache[Tile, int] = LruCache(_MAX_SQUARES)
 
     def mask(self, rect: Rect) -> Bools:
         """Where ``rect`` is blocked."""
         mask = np.ones((rect.height, rect.width), np.bool_)
         if inside := rect.overlap(WORLD):
-            mask[inside.slices_in(rect)] = blocked(self.world.area(*inside), self.mover)
+            read = inside.grown(margin_of(self.mover)).overlap(WORLD) or inside
+            found = blocked(self.world.area(*read), self.mover)
+            mask[inside.slices_in(rect)] = found[inside.slices_in(read)]
         return mask
+
+    def bits(self, key: Tile) -> int:
+        """One square's blocked tiles as the bits of a number, row by row from the lower left."""
+        if self._revision != self.world.revision:
+            self._forget_changed()
+        if (bits := self._squares.get(key)) is None:
+            packed = np.packbits(self.mask(square(*key, SQUARE)), bitorder="little")
+            self._squares[key] = bits = int.from_bytes(packed.tobytes(), "little")
+        return bits
+
+    def _forget_changed(self) -> None:
+        since, self._revision = self._revision, self.world.revision
+        changes = self.world.changes_since(since)  # second, so no other thread's edit is missed
+        if changes is None:
+            self._squares.clear()
+        margin = margin_of(self.mover)
+        for rect in {rect.grown(margin).in_units_of(SQUARE) for rect in changes or ()}:
+            for key in rect.points():
+                self._squares.pop(key)
 
     def blocks(self, x: int, y: int) -> bool:
         """Whether one tile is blocked."""
-        if self._revision != self.world.revision or len(self._squares) > _MAX_SQUARES:
-            self._revision = self.world.revision
-            self._squares.clear()
-        key = x // _SQUARE, y // _SQUARE
-        if key not in self._squares:
-            self._squares[key] = self.mask(square(*key, _SQUARE)).tolist()
-        return self._squares[key][y % _SQUARE][x % _SQUARE]
+        bits = self.bits((x // SQUARE, y // SQUARE))
+        return bool(bits >> (y % SQUARE * SQUARE + x % SQUARE) & 1)
 
     def covers(self, position: Position) -> bool:
         """Whether the tile under a position in pixels is blocked."""
@@ -64,9 +85,17 @@ class BlockedTiles:
 
     def within(self, rect: Rect) -> list[Tile]:
         """The blocked tiles of ``rect``."""
-        if rect.width * rect.height <= _SQUARE**2:
-            return [tile for tile in rect.points() if self.blocks(*tile)]
-        return [(rect.x + x, rect.y + y) for y, x in np.argwhere(self.mask(rect)).tolist()]
+        x, y, width, height = rect
+        if width * height > SQUARE**2:
+            return [(x + across, y + up) for up, across in np.argwhere(self.mask(rect)).tolist()]
+        tiles, key, bits = [], None, 0
+        for row in range(y, y + height):  # an engine asks this a dozen times a frame
+            for column in range(x, x + width):
+                if (here := (column // SQUARE, row // SQUARE)) != key:
+                    key, bits = here, self.bits(here)
+                if bits >> (row % SQUARE * SQUARE + column % SQUARE) & 1:
+                    tiles.append((column, row))
+        return tiles
 
     def under(self, box: Box) -> list[Tile]:
         """The blocked tiles that a box of pixels overlaps."""
@@ -173,6 +202,12 @@ class BlockedTiles:
         if left and right:
             return nearer if abs(leftness) > _HEAD_ON else 0
         return left - right
+
+
+def unpacked(bits: int) -> Bools:
+    """The mask of a square, from its `BlockedTiles.bits`."""
+    packed = np.frombuffer(bits.to_bytes(SQUARE**2 // 8, "little"), np.uint8)
+    return np.unpackbits(packed, bitorder="little").reshape(SQUARE, SQUARE).astype(np.bool_)
 
 
 def _moves_to_edges(low: float, high: float, size: float) -> list[float]:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from procgen.arcade.physics.blocked_tiles import SQUARE, unpacked
 from procgen.arcade.physics.walls import Walls
 from procgen.arcade.pixels import Box
 from procgen.checks import finite
@@ -15,11 +16,17 @@ from procgen.units import Bools, Rect, Tile, square
 if TYPE_CHECKING:
     import pymunk
 
-_SQUARE = 16  # tiles to a side of the squares whose shapes come and go together
 _MARGIN = 2  # tiles around a body that must have their shapes
 _SLACK = 4  # tiles more before shapes are dropped, so that they do not flicker in and out
 _LOOK_AHEAD = 0.25  # seconds of a body's travel
 _MAX_TRAVEL = 64  # tiles of it
+
+
+class _Square(NamedTuple):
+    """Shapes that come and go together, and the `BlockedTiles.bits` that they were made from."""
+
+    bits: int
+    shapes: list[pymunk.Shape]
 
 
 class PymunkWalls:
@@ -53,7 +60,7 @@ class PymunkWalls:
         self._friction = finite("friction", friction)
         self._elasticity = finite("elasticity", elasticity)
         self._collision_type = collision_type
-        self._squares: dict[Tile, list[pymunk.Shape]] = {}
+        self._squares: dict[Tile, _Square] = {}
         self._revision = self._blocked_tiles.world.revision
         self._origin = self._blocked_tiles.grid.origin
         self.update()
@@ -64,15 +71,16 @@ class PymunkWalls:
         needed = {key for reach in reaches for key in _squares_under(reach)}
         near = {key for reach in reaches for key in _squares_under(reach.grown(_SLACK))}
         for key in self._stale() | (self._squares.keys() - near):
-            self._space.remove(*self._squares.pop(key))
+            self._space.remove(*self._squares.pop(key).shapes)
         for key in sorted(needed - self._squares.keys()):
-            self._squares[key] = self._shapes(square(*key, _SQUARE))
-            self._space.add(*self._squares[key])
+            bits = self._blocked_tiles.bits(key)
+            self._squares[key] = _Square(bits, self._shapes(square(*key, SQUARE), bits))
+            self._space.add(*self._squares[key].shapes)
 
     def close(self) -> None:
         """Take every shape out of the space."""
         while self._squares:
-            self._space.remove(*self._squares.popitem()[1])
+            self._space.remove(*self._squares.popitem()[1].shapes)
 
     def _reaches(self) -> Iterator[Rect]:
         """For each shape of a dynamic body, the tiles that it may soon touch."""
@@ -88,19 +96,20 @@ class PymunkWalls:
 
     def _stale(self) -> set[Tile]:
         """The squares that an edit, a reload or a shift of the origin has made wrong."""
-        world, grid = self._blocked_tiles.world, self._blocked_tiles.grid
-        revision = world.revision  # first, so that another thread's edit is not passed over
-        changes = world.changes_since(self._revision) if grid.origin == self._origin else None
-        self._revision, self._origin = revision, grid.origin
-        if changes is None:
+        tiles = self._blocked_tiles
+        revision, self._revision = self._revision, tiles.world.revision
+        origin, self._origin = self._origin, tiles.grid.origin
+        if origin != self._origin:
             return set(self._squares)
-        return {key for rect in changes for key in _squares_under(rect) if key in self._squares}
+        if revision == self._revision:
+            return set()
+        return {key for key, built in self._squares.items() if built.bits != tiles.bits(key)}
 
-    def _shapes(self, tiles: Rect) -> list[pymunk.Shape]:
+    def _shapes(self, tiles: Rect, bits: int) -> list[pymunk.Shape]:
         import pymunk  # optional from arcade 4 on
 
         grid, shapes = self._blocked_tiles.grid, list[pymunk.Shape]()
-        for rect in merged(self._blocked_tiles.mask(tiles)):
+        for rect in merged(unpacked(bits)):
             left, bottom = grid.to_pixels((tiles.x + rect.x, tiles.y + rect.y))
             right, top = grid.to_pixels((tiles.x + rect.right, tiles.y + rect.top))
             corners = [(left, bottom), (right, bottom), (right, top), (left, top)]
@@ -127,4 +136,4 @@ def merged(mask: Bools) -> Iterator[Rect]:
 
 
 def _squares_under(rect: Rect) -> Iterator[Tile]:
-    return rect.in_units_of(_SQUARE).points()
+    return rect.in_units_of(SQUARE).points()

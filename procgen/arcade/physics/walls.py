@@ -9,10 +9,11 @@ from weakref import WeakValueDictionary
 import arcade
 from arcade.types import Point, RGBOrA255
 
-from procgen.arcade.physics.blocked_tiles import BlockedTiles
+from procgen.arcade.physics.blocked_tiles import SQUARE, BlockedTiles
 from procgen.arcade.physics.engine_guard import PhysicsEngineGuard
 from procgen.arcade.pixels import Box, PixelGrid
 from procgen.arcade.view import View
+from procgen.lru import LruCache
 from procgen.terrain.passage import MoverKind, check_mover
 from procgen.units import Rect, Tile
 from procgen.world import World
@@ -46,7 +47,7 @@ class Walls(arcade.SpriteSequence[Wall]):
         self.blocked_tiles = blocked_tiles
         self.guard = PhysicsEngineGuard(blocked_tiles)
         self._views = views
-        self._kept: dict[Tile, Wall] = {}
+        self._kept: LruCache[Tile, Wall] = LruCache(_MAX_KEPT)
         self._kept_origin = blocked_tiles.grid.origin
         self._listed: list[Wall] = []
         self._listed_for: object = None
@@ -117,19 +118,20 @@ class Walls(arcade.SpriteSequence[Wall]):
     def _walls(self, tiles: Iterable[Tile]) -> list[Wall]:
         """A sprite for each tile: the same one from query to query, as the engines expect."""
         grid = self.blocked_tiles.grid
-        if len(self._kept) > _MAX_KEPT or self._kept_origin != grid.origin:
+        if self._kept_origin != grid.origin:
             self._kept_origin = grid.origin
             self._kept.clear()
         walls = []
         for tile in tiles:
-            if tile not in self._kept:
-                self._kept[tile] = Wall(tile, grid.tile_size, grid.center_of(tile))
-            walls.append(self._kept[tile])
+            if (wall := self._kept.get(tile)) is None:
+                self._kept[tile] = wall = Wall(tile, grid.tile_size, grid.center_of(tile))
+            walls.append(wall)
         return walls
 
     def _on_screen(self) -> list[Wall]:
         rects = [view.tiles.overlap(Rect.around(*view.anchor, _SIGHT)) for view in self._views]
-        state = rects, self.blocked_tiles.world.revision, self.blocked_tiles.grid.origin
+        keys = (key for rect in rects if rect for key in rect.in_units_of(SQUARE).points())
+        state = rects, list(map(self.blocked_tiles.bits, keys)), self.blocked_tiles.grid.origin
         if state != self._listed_for:
             tiles = {tile for rect in rects if rect for tile in self.blocked_tiles.within(rect)}
             self._listed, self._listed_for = self._walls(sorted(tiles)), state

@@ -1,0 +1,97 @@
+"""What edits cost the walls, with a physics engine for each of many walkers spread far apart.
+
+A frame is every engine's step and the layer's `update`. Nothing is drawn.
+"""
+
+import itertools
+import math
+from collections.abc import Iterator
+
+import arcade
+
+from benchmarks.measure import Result, Work, by_turns
+from benchmarks.stage import FRAME, window
+from procgen import Area, World
+from procgen.arcade import PymunkWalls, WorldLayer
+from procgen.units import Bools, Rect
+
+ENGINES = 200
+APART = 70  # tiles, so that each walker has a chunk of its own
+FAR = Rect(9000, 0, 1, 1)
+NEAR = Rect(2, 2, 10, 10)  # beside the first walker
+SPEED = 2  # pixels a frame
+TURN_FRAMES = 20  # they pace to and fro, so that every frame has like work
+
+
+class Walkers:
+    """Sprites in `default`, each moved by its own simple engine, or all by one pymunk space."""
+
+    def __init__(self, count: int, *, pymunk: bool = False) -> None:
+        self.world = World("default", 42)
+        self.land = WorldLayer(self.world)
+        self.sprites = [arcade.SpriteCircle(12, arcade.color.RED) for _ in range(count)]
+        for index, sprite in enumerate(self.sprites):
+            row, column = divmod(index, math.isqrt(count))
+            tile = self.world.nearest_open(column * APART, row * APART, mover=_not_dry_land)
+            sprite.position = self.land.center_of(tile or (0, 0))
+            self.land.add(sprite)
+        self._solid = next(biome.name for biome in self.world.biomes if biome.solid)
+        self._open = next(biome.name for biome in self.world.biomes if not biome.solid)
+        self._frames = itertools.count()
+        self._step = self._pymunk() if pymunk else self._simple()
+        self._velocity = SPEED, 0
+
+    def frame(self, edited: Rect | None = None) -> None:
+        """Play one frame, in which each tile of a rectangle turns solid or open."""
+        number = next(self._frames)
+        self._velocity = SPEED * (-1) ** (number // TURN_FRAMES), 0
+        for x, y in edited.points() if edited else ():
+            was_solid = self.world.biome_at(x, y).solid
+            self.world.set_biome(x, y, self._open if was_solid else self._solid)
+        self._step()
+        self.land.update(FRAME)
+
+    def _simple(self) -> Work:
+        engines = [arcade.PhysicsEngineSimple(one, self.land.walls) for one in self.sprites]
+
+        def step() -> None:
+            for sprite, engine in zip(self.sprites, engines, strict=True):
+                sprite.velocity = self._velocity
+                engine.update()
+
+        return step
+
+    def _pymunk(self) -> Work:
+        engine = arcade.PymunkPhysicsEngine()
+        for sprite in self.sprites:
+            engine.add_sprite(sprite)
+        walls = PymunkWalls(self.land.walls, engine.space)
+
+        def step() -> None:
+            for sprite in self.sprites:
+                engine.set_velocity(sprite, (self._velocity[0] / FRAME, 0))
+            walls.update()
+            engine.step(FRAME)
+
+        return step
+
+
+def _not_dry_land(area: Area) -> Bools:
+    return area.solid | area.water
+
+
+def edit_costs(walkers: Walkers) -> list[float]:
+    """A plain frame's seconds; then over that, a frame with one far edit, and with 100 near."""
+    return by_turns(walkers.frame, lambda: walkers.frame(FAR), lambda: walkers.frame(NEAR))
+
+
+def run() -> Iterator[Result]:
+    window()
+    for name, pymunk in ("simple engines", False), ("pymunk bodies", True):
+        few = Walkers(ENGINES, pymunk=pymunk)
+        plain, far, near = edit_costs(few)
+        yield Result(f"A frame of {ENGINES} {name}", plain * 1000, " ms")
+        yield Result("The same with one edit 9,000 tiles away", far, at_most=(1.2, 1.2))
+        yield Result("The same with 100 edits beside one of them", near, at_most=(2, 2))
+        _, tenfold = by_turns(few.frame, Walkers(10 * ENGINES, pymunk=pymunk).frame, rounds=7)
+        yield Result(f"Cost of ten times the {name}", tenfold, at_most=(12, 12))
