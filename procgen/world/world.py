@@ -46,6 +46,7 @@ from procgen.world.storage.tiles import Tiles
 FilePath = str | os.PathLike[str]
 
 MAX_CHUNK_SIZE = 1024  # tiles
+MAX_CACHE_BYTES = 2**40
 MAX_FEATURES_SIDE = 16384  # tiles, were the rectangle of `features` a square
 
 # SQLite is imported at the first save. A child forked meanwhile would wait for that for ever.
@@ -69,6 +70,7 @@ class World:
         fields: For each external field, a pure function of the integer arrays ``x`` and ``y``.
         finish: A pure last pass over generated ground. It changes an `Area`, or returns a new one.
         stages: The game's own passes of the generator, each an instance of a `Stage`.
+        cache_bytes: The most memory that cached chunks may take. Default: 80 MiB.
 
     Attributes:
         data: The game's own JSON data, which is saved and opened with the world.
@@ -83,13 +85,17 @@ class World:
         fields: Mapping[str, FieldHook] | None = None,
         finish: FinishHook | None = None,
         stages: Iterable[Stage] | None = None,
+        cache_bytes: int | None = None,
     ) -> None:
         rules, hooks = load_config(config), Hooks.of(fields, finish, stages)
         hooks.refuse_unused(rules)
         chunk_size = in_range("chunk_size", chunk_size, 1, MAX_CHUNK_SIZE)
+        if cache_bytes is not None:
+            cache_bytes = in_range("cache_bytes", cache_bytes, 0, MAX_CACHE_BYTES)
         self.data: dict[str, Any] = {}
         self._own_seed = None if seed is None else parse_seed(seed)
-        self._tiles = Tiles(Terrain(rules, self._seed_for(rules), hooks), Edits(), chunk_size)
+        terrain = Terrain(rules, self._seed_for(rules), hooks)
+        self._tiles = Tiles(terrain, Edits(), chunk_size, cache_bytes)
         self._changes = ChangeLog()
         self._unsaved = UnsavedEdits()
         self._writing = new_lock()  # edits, reloads and saves take turns
@@ -348,7 +354,7 @@ class World:
                 path = rules.files[0] if rules.files else None
                 raise ConfigError(f"{path.name}: {reason}" if path else reason, path)
             terrain = Terrain(rules, self._seed_for(rules), hooks, self.terrain.memo)
-            self._tiles = Tiles(terrain, edits.copy(), self.chunk_size)
+            self._tiles = Tiles(terrain, edits.copy(), self.chunk_size, self._tiles.cache.budget)
             self._changes.all_changed()
 
     @property
@@ -392,6 +398,7 @@ class World:
         fields: Mapping[str, FieldHook] | None = None,
         finish: FinishHook | None = None,
         stages: Iterable[Stage] | None = None,
+        cache_bytes: int | None = None,
     ) -> Self:
         """Open a save under its own config, or move its edits onto another. Pass its hooks again.
 
@@ -407,7 +414,9 @@ class World:
         saved = read_save(Path(path), rules, hooks)
         # A game passes the same hooks for every save, though an older one may not use them all.
         used = vars(hooks.used_by(saved.config))
-        world = cls(saved.config, saved.seed, chunk_size=chunk_size, **used)
+        world = cls(
+            saved.config, saved.seed, chunk_size=chunk_size, cache_bytes=cache_bytes, **used
+        )
         world.terrain.hooks = hooks  # a reload may bring the others into use
         world._tiles.edits, world.data = saved.edits, saved.data
         world._unsaved.saved(saved.stamp)

@@ -32,10 +32,9 @@ def test_writing_to_an_area_changes_nothing_in_the_world():
 
 @pytest.mark.parametrize("step", [1, 3])
 def test_a_large_area_is_made_in_pieces_that_join(monkeypatch, step):
-    world, rect = World(EVERYTHING), Rect(-70, -50, 150, 130)
+    world, rect = World(EVERYTHING, cache_bytes=2**20), Rect(-70, -50, 150, 130)
     whole = world.terrain.generate(rect, step)
     monkeypatch.setattr(pipeline, "PIECE_SIDE", 60)
-    monkeypatch.setattr(chunks, "CACHE_BYTES", 2**20)
     calls = spy_on_generation(monkeypatch, world)
     assert contents(world.area(*rect, step)) == contents(whole)
     assert len(calls[1:]) == 9  # after the call for the whole

@@ -1,17 +1,27 @@
-"""Keep the chunks that were used last, within a budget of memory."""
+"""Keep the chunks that were used last, within a budget of memory.
 
+Half of it holds whole chunks. The other half holds slim ones, which answer questions about single
+tiles in about a thirtieth of the room, so that creatures can be spread over thousands of chunks.
+"""
+
+import functools
 import math
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from procgen.lru import LruCache
 from procgen.terrain import Area, Terrain
+from procgen.terrain.area import FloorIds
+from procgen.terrain.objects import Objects, new_objects
 from procgen.terrain.plans import Steps, finish
 from procgen.units import Rect, Tile, square
 
-CACHE_BYTES = 40 * 2**20
+CACHE_BYTES = 80 * 2**20  # unless the game sets its own budget
 CHUNK_OVERHEAD_BYTES = 4096  # the Python objects around a chunk's arrays
+SLIM_OVERHEAD_BYTES = 800
 OBJECT_BYTES = 2 * 3 * 8  # its kind, x and y, twice over once edited
 MIN_CHUNKS = 4  # kept whatever their size, so that standing on a corner regenerates nothing
 
@@ -33,16 +43,50 @@ class Chunk:
     shown: Area | None = None
 
 
+class SlimChunk:
+    """The members of a generated `Area` that say what is on a tile: no fields and no current."""
+
+    __slots__ = ("_config", "_kinds", "_places", "biomes", "floors", "x", "y")
+
+    def __init__(self, area: Area) -> None:
+        self.x, self.y, self.biomes = area.x, area.y, area.biomes.copy()
+        self.floors = area.floors.copy() if area.floors.any() else _no_floors(area.width)
+        self._config, objects = area.config, area.objects
+        places = (objects.y - area.y) * area.width + objects.x - area.x
+        self._places = places.astype(np.min_scalar_type(area.biomes.size))
+        self._kinds = objects.kinds.astype(np.min_scalar_type(len(objects.names)))
+
+    @property
+    def objects(self) -> Objects:
+        """Its objects, unpacked."""
+        rows, columns = np.divmod(self._places.astype(np.int64), len(self.biomes))
+        kinds = self._kinds.astype(np.int64)
+        return new_objects(self._config, kinds, columns + self.x, rows + self.y)
+
+    def weight(self) -> int:
+        """The bytes that it holds."""
+        arrays = self.biomes, self.floors, self._places, self._kinds
+        return SLIM_OVERHEAD_BYTES + sum(array.nbytes for array in arrays if array.flags.owndata)
+
+
+@functools.cache
+def _no_floors(side: int) -> FloorIds:
+    return np.broadcast_to(np.uint8(0), (side, side))
+
+
 class ChunkCache:
     """A least-recently-used cache that generates what it lacks. Safe from any thread.
 
     Generation holds no lock. Two threads may make the same chunk; they get the same tiles.
     """
 
-    def __init__(self, terrain: Terrain, size: int) -> None:
+    def __init__(self, terrain: Terrain, size: int, budget: int | None = None) -> None:
         self.size = size
+        self.budget = CACHE_BYTES if budget is None else budget
         self._terrain = terrain
-        self._chunks: LruCache[Tile, Chunk] = LruCache(CACHE_BYTES, self._weight, MIN_CHUNKS)
+        half = self.budget // 2
+        self._chunks: LruCache[Tile, Chunk] = LruCache(half, self._weight, MIN_CHUNKS)
+        self._slim: LruCache[Tile, SlimChunk] = LruCache(half, SlimChunk.weight, MIN_CHUNKS)
         self.peek = self._chunks.get  # the chunk if it is cached, which counts as a use
         tile = Area.blank(terrain.config, Rect(0, 0, 1, 1), 1, terrain.channels)
         channels = sum(values.nbytes for values in tile.arrays().values())
@@ -56,10 +100,16 @@ class ChunkCache:
         """The chunk at these chunk coordinates."""
         return self.peek(key) or finish(self._making(Rect(*key, 1, 1)))[0]
 
+    def slim(self, key: Tile) -> SlimChunk:
+        """The slim form of that chunk, which stays when the whole one has gone."""
+        return self._slim.get(key) or self._slim.fetch(
+            key, lambda: SlimChunk(self.get(key).generated)
+        )
+
     def suits(self, rect: Rect) -> bool:
         """Whether caching the chunks under ``rect`` would leave most of the others in place."""
         grid = rect.in_units_of(self.size)
-        return grid.width * grid.height <= self._fitting(CACHE_BYTES // 2)
+        return grid.width * grid.height <= self._fitting(self._chunks.capacity // 2)
 
     def under(self, rect: Rect) -> list[Chunk]:
         """The chunks that a rectangle of tiles touches."""
@@ -73,7 +123,8 @@ class ChunkCache:
     def preload(self, rect: Rect) -> Iterator[None]:
         """`prepare` for a game, which is warned if the rectangle cannot be kept."""
         grid = rect.in_units_of(self.size)
-        most = min(self._fitting(CACHE_BYTES // 2), self._fitting(CACHE_BYTES, OBJECT_BYTES))
+        room = self._chunks.capacity
+        most = min(self._fitting(room // 2), self._fitting(room, OBJECT_BYTES))
         if grid.width * grid.height > most:
             side = math.isqrt(most)
             width = min(grid.width, max(side, most // grid.height))
@@ -82,7 +133,7 @@ class ChunkCache:
             warnings.warn(
                 f"preload covers {grid.width * grid.height:,} chunks and the cache can keep "
                 f"{most:,} for it, so only the middle {width * self.size}×{height * self.size} "
-                "tiles are made. Preload less at a time",
+                "tiles are made. Preload less at a time, or raise cache_bytes",
                 RuntimeWarning,
                 stacklevel=3,
             )

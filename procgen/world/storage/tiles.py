@@ -12,7 +12,7 @@ from procgen.terrain import Area, Stage, Terrain, WorldObject
 from procgen.terrain.area import assemble
 from procgen.terrain.objects import touching
 from procgen.units import Rect, Tile
-from procgen.world.storage.chunks import Chunk, ChunkCache
+from procgen.world.storage.chunks import Chunk, ChunkCache, SlimChunk
 from procgen.world.storage.edits import Edit, Edits
 from procgen.world.storage.overlay import footing, overlaid, uproots
 
@@ -23,23 +23,25 @@ class Tiles:
     Arguments are trusted: `World` has checked them. Any thread may read; writers take turns.
     """
 
-    def __init__(self, terrain: Terrain, edits: Edits, chunk_size: int) -> None:
+    def __init__(
+        self, terrain: Terrain, edits: Edits, chunk_size: int, cache_bytes: int | None = None
+    ) -> None:
         self.terrain = terrain
         self.config = terrain.config
         self.edits = edits
-        self.cache = ChunkCache(terrain, chunk_size)
+        self.cache = ChunkCache(terrain, chunk_size, cache_bytes)
         self.biome_named = {biome.name: biome for biome in self.config.biomes}
         self.floor_named = {floor.name: floor for floor in self.config.floors}
         self.object_named = {rule.name: rule for rule in self.config.objects}
         self.object_names = tuple(self.object_named)
         self._lock = new_lock()  # guards the edits, and each chunk's `shown`
 
-    def __reduce__(self) -> tuple[type[Tiles], tuple[Terrain, Edits, int]]:
-        return Tiles, (self.terrain, self.edits, self.cache.size)
+    def __reduce__(self) -> tuple[type[Tiles], tuple[Terrain, Edits, int, int]]:
+        return Tiles, (self.terrain, self.edits, self.cache.size, self.cache.budget)
 
     def copy(self) -> Tiles:
         """The same tiles with nothing cached, which later edits do not reach."""
-        return Tiles(self.terrain, self.edits.copy(), self.cache.size)
+        return Tiles(self.terrain, self.edits.copy(), self.cache.size, self.cache.budget)
 
     def area(self, rect: Rect, step: int = 1) -> Area:
         """A new area, which the caller may write to."""
@@ -156,8 +158,8 @@ class Tiles:
         rect = area.rect.grown(2 * self.config.overhang) if area.step == 1 else area.rect
         return overlaid(area, self.edits_on(rect, area.step), self._generated_biome)
 
-    def _generated(self, x: int, y: int) -> Area:
-        return self.cache.get((x // self.cache.size, y // self.cache.size)).generated
+    def _generated(self, x: int, y: int) -> SlimChunk:
+        return self.cache.slim((x // self.cache.size, y // self.cache.size))
 
     def _generated_biome(self, x: int, y: int) -> Biome:
         area = self._generated(x, y)

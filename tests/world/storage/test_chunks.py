@@ -1,7 +1,9 @@
 import gc
+import pickle
 import sys
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import islice
 
 import pytest
@@ -41,7 +43,7 @@ def test_memory_stays_within_the_budget_however_far_one_goes(monkeypatch, chunk_
     tracemalloc.start()
     try:
         for cx in range(150):
-            world.chunk(cx, 0)
+            world.biome_at(cx * chunk_size, 0)
         gc.collect()
         held, _ = tracemalloc.get_traced_memory()
     finally:
@@ -54,10 +56,41 @@ def test_the_chunk_used_longest_ago_goes_first(monkeypatch):
     world = World(MEADOW)
     home, passed = world.chunk(0, 0), world.chunk(1, 0)
     for cx in range(2, 20):
-        world.biome_at(3, 3)
+        world.area(3, 3, 1, 1)
         world.chunk(cx, 0)
     assert world.chunk(0, 0) is home
     assert world.chunk(1, 0) is not passed
+
+
+def test_questions_about_tiles_in_4000_chunks_generate_each_only_once(monkeypatch):
+    world, whole = World(MEADOW), World(MEADOW).chunk(0, 0)
+    made = []
+
+    def the_same_ground_everywhere(rect):  # since 4,000 real chunks would take seconds
+        made.append(rect)
+        yield
+        x, y = whole.objects.x + rect.x, whole.objects.y + rect.y
+        return replace(whole, x=rect.x, y=rect.y, objects=replace(whole.objects, x=x, y=y))
+
+    monkeypatch.setattr(world.terrain, "generating", the_same_ground_everywhere)
+    _, x, y = whole.objects[5]
+    for _ in range(2):
+        for tile in [(x + 64 * cx, y - 64 * cy) for cx, cy in Rect(0, 0, 80, 50).points()]:
+            assert world.biome_at(*tile).name == "grass"
+            assert world.object_at(*tile) == ("oak", *tile)
+    assert len(made) == 4000
+
+
+def test_a_game_sets_the_budget_and_it_outlasts_a_reload_a_pickle_and_a_save(tmp_path):
+    world = World(MEADOW, cache_bytes=0)
+    world.reload()
+    world.save(tmp_path / "save")
+    opened = World.open(tmp_path / "save", cache_bytes=0)
+    for each in world, pickle.loads(pickle.dumps(world)), opened:
+        first, *_ = [each.chunk(cx, 0) for cx in range(6)]
+        assert each.chunk(0, 0) is not first
+    with pytest.raises(ValueError, match="cache_bytes must be from 0"):
+        World(MEADOW, cache_bytes=-1)
 
 
 def test_an_area_makes_adjacent_chunks_in_one_call_and_only_those_missing(monkeypatch):
