@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from procgen.units import (
     BLOCK_TILES,
     CELLS_PER_TILE,
     WORLD,
-    Bools,
     Floats,
     Rect,
     Tile,
@@ -22,92 +21,106 @@ from procgen.world import World, shoreline
 
 PATCH_BLOCKS = 4
 PATCH_TILES = PATCH_BLOCKS * BLOCK_TILES
-PATCH_CELLS = PATCH_BLOCKS * BLOCK_CELLS
 MARGIN = 1  # tiles kept around a patch, so that small windows never straddle two
-MARGIN_CELLS = MARGIN * CELLS_PER_TILE
-BUDGET = 12_000_000  # bytes: some 135 patches of shore, or 3,000 of open water or dry land
-OVERHEAD = 1200  # bytes to a patch, besides its arrays' contents
+SIDE = PATCH_TILES + 2 * MARGIN
+BUDGET = 12_000_000  # bytes: some 1,000 patches of shore, or 6,000 of open water or dry land
+OVERHEAD = 1500  # bytes to a patch, besides its depths and currents
+
+_ALL_ALIKE = np.zeros((SIDE, SIDE), np.uint16)
+_STILL = np.zeros((SIDE, SIDE, 2), np.float32)
 
 
-class BedPatch(NamedTuple):
-    """A square of ``PATCH_TILES``, with its margin."""
+class BedPatch:
+    """A square of ``PATCH_TILES``, with its margin. Tiles with the same depths share them.
 
-    tiles: Rect
-    depths: Floats  # [cell y, cell x]
-    flow: Floats  # [tile y, tile x, 2]
-    wet_blocks: Bools  # [block y, block x], without the margin
-    size: int  # bytes
+    Attributes:
+        wet_blocks: Which blocks hold water, as ``[y, x]``, without the margin.
+        size: In bytes.
+    """
 
+    def __init__(self, world: World, x: int, y: int) -> None:
+        tiles = square(x, y, PATCH_TILES).grown(MARGIN)
+        cells, self._x, self._y = tiles.scaled(CELLS_PER_TILE), tiles.x, tiles.y
+        depths, flow = np.zeros((cells.height, cells.width), np.float32), _STILL.copy()
+        if inside := tiles.overlap(WORLD):  # past the world's end there is only land
+            where = inside.scaled(CELLS_PER_TILE).slices_in(cells)
+            depths[where] = shoreline.cell_depths(world, inside)
+            if depths.any():
+                flow[inside.slices_in(tiles)] = world.area(*inside).flow
 
-class Bed:
-    """A bounded cache of the world's water, as the shoreline rule draws it."""
+        core = slice(MARGIN * CELLS_PER_TILE, -MARGIN * CELLS_PER_TILE)
+        blocks = depths[core, core].reshape(PATCH_BLOCKS, BLOCK_CELLS, PATCH_BLOCKS, BLOCK_CELLS)
+        self.wet_blocks = blocks.max(axis=1).max(axis=2) > 0
+        by_tile = depths.reshape(SIDE, CELLS_PER_TILE, SIDE, CELLS_PER_TILE).swapaxes(1, 2)
+        if (depths == depths[0, 0]).all():
+            self._distinct, self._index = by_tile[0, :1].copy(), _ALL_ALIKE
+        else:
+            whole_tiles = by_tile.reshape(SIDE**2, -1).view(f"V{by_tile[0, 0].nbytes}")
+            distinct, index = np.unique(whole_tiles, return_inverse=True)
+            self._distinct = distinct.view(np.float32).reshape(-1, CELLS_PER_TILE, CELLS_PER_TILE)
+            self._index = index.astype(np.uint16).reshape(SIDE, SIDE)
+        self._flow = flow if flow.any() else _STILL
+        self.size = OVERHEAD + self._distinct.nbytes + (self._flow is flow) * flow.nbytes
 
-    def __init__(self, world: World) -> None:
-        self._world = world
-        self._patches: LruCache[Tile, BedPatch] = LruCache(BUDGET, weigh=lambda patch: patch.size)
-
-    def depth_at(self, x: float, y: float) -> float:
-        """The depth of the cell under a point."""
-        across, column = divmod(math.floor(x * CELLS_PER_TILE), PATCH_CELLS)
-        up, row = divmod(math.floor(y * CELLS_PER_TILE), PATCH_CELLS)
-        return float(self._patch(across, up).depths[row + MARGIN_CELLS, column + MARGIN_CELLS])
-
-    def depths(self, cells: Rect) -> Floats:
-        """The depths of a rectangle of cells, not to be written to."""
-        x, y, width, height = cells
-        across, up = (x + width // 2) // PATCH_CELLS, (y + height // 2) // PATCH_CELLS
-        column, row = x - across * PATCH_CELLS + MARGIN_CELLS, y - up * PATCH_CELLS + MARGIN_CELLS
-        window = self._patch(across, up).depths[row : row + height, column : column + width]
-        if min(column, row) >= 0 and window.shape == (height, width):
-            return window
-        depths = np.empty((cells.height, cells.width), np.float32)
-        for x, y in cells.in_units_of(PATCH_CELLS).points():
-            if part := cells.overlap(square(x, y, PATCH_CELLS)):
-                depths[part.slices_in(cells)] = self.depths(part)
+    def tile_depths(self, x: int, y: int) -> Floats:
+        """The cells of one tile, not to be written to."""
+        depths: Floats = self._distinct[self._index.item(y - self._y, x - self._x)]
         return depths
 
-    def block_depths(self, block: Tile) -> Floats:
-        """The depths of a block and its halo."""
-        return self.depths(square(*block, BLOCK_CELLS).grown(1))
-
-    def has_water(self, block: Tile) -> bool:
-        """Whether any cell of a block is wet."""
-        (x, column), (y, row) = divmod(block[0], PATCH_BLOCKS), divmod(block[1], PATCH_BLOCKS)
-        return bool(self._patch(x, y).wet_blocks[row, column])
+    def depths(self, x: int, y: int, width: int, height: int) -> Floats:
+        """The cells of a rectangle of tiles."""
+        column, row = x - self._x, y - self._y
+        tiles = self._distinct.take(self._index[row : row + height, column : column + width], 0)
+        return tiles.swapaxes(1, 2).reshape(height * CELLS_PER_TILE, -1)
 
     def around(self, x: int, y: int) -> tuple[Floats, Floats]:
         """The cells' depths and the tiles' currents in the 3×3 tiles around tile (x, y)."""
-        patch = self._patch(x // PATCH_TILES, y // PATCH_TILES)
-        column, row = x - 1 - patch.tiles.x, y - 1 - patch.tiles.y
-        left, bottom, size = column * CELLS_PER_TILE, row * CELLS_PER_TILE, 3 * CELLS_PER_TILE
-        depths = patch.depths[bottom : bottom + size, left : left + size]
-        return depths, patch.flow[row : row + 3, column : column + 3]
+        column, row = x - 1 - self._x, y - 1 - self._y
+        return self.depths(x - 1, y - 1, 3, 3), self._flow[row : row + 3, column : column + 3]
 
-    def invalidate(self, changed: Iterable[Rect] | None) -> None:
-        """Drop what is known of these tiles, or of all."""
-        if changed is None:
-            self._patches.clear()
-        for tiles in changed or ():
-            for place in tiles.grown(MARGIN).in_units_of(PATCH_TILES).points():
-                self._patches.pop(place)
 
-    def _patch(self, x: int, y: int) -> BedPatch:
-        return self._patches.fetch((x, y), lambda: self._read(x, y))
+class Bed:
+    """The world's water, as the shoreline rule draws it.
 
-    def _read(self, x: int, y: int) -> BedPatch:
-        tiles = square(x, y, PATCH_TILES).grown(MARGIN)
-        cells = tiles.scaled(CELLS_PER_TILE)
-        depths = np.zeros((cells.height, cells.width), np.float32)
-        flow = np.zeros((tiles.height, tiles.width, 2), np.float32)
-        if inside := tiles.overlap(WORLD):  # past the world's end there is only land
-            where = inside.scaled(CELLS_PER_TILE).slices_in(cells)
-            depths[where] = shoreline.cell_depths(self._world, inside)
-            flow[inside.slices_in(tiles)] = self._world.area(*inside).flow
-        core = slice(MARGIN_CELLS, -MARGIN_CELLS)
-        blocks = depths[core, core].reshape(PATCH_BLOCKS, BLOCK_CELLS, PATCH_BLOCKS, BLOCK_CELLS)
-        wet_blocks, size = blocks.max(axis=1).max(axis=2) > 0, OVERHEAD + flow.nbytes
-        if (depths == depths[0, 0]).all():
-            return BedPatch(
-                tiles, np.broadcast_to(depths[0, 0], depths.shape), flow, wet_blocks, size
-            )
-        return BedPatch(tiles, depths, flow, wet_blocks, size + depths.nbytes)
+    It keeps the latest patches within a budget, and any other for as long as a body holds it. So a
+    crowd that covers more ground than the budget does not read that ground again in every frame.
+    """
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._recent: LruCache[Tile, BedPatch] = LruCache(BUDGET, weigh=lambda patch: patch.size)
+        self._patches: WeakValueDictionary[Tile, BedPatch] = WeakValueDictionary()
+
+    def patch_at(self, x: int, y: int) -> BedPatch:
+        """The patch that a tile is in."""
+        place = x // PATCH_TILES, y // PATCH_TILES
+        patch = self._recent.get(place) or self._patches.get(place)
+        if patch is None:
+            patch = self._patches[place] = self._recent[place] = BedPatch(self._world, *place)
+        return patch
+
+    def depth_at(self, x: float, y: float) -> float:
+        """The depth of the cell under a point."""
+        across, column = divmod(math.floor(x * CELLS_PER_TILE), CELLS_PER_TILE)
+        up, row = divmod(math.floor(y * CELLS_PER_TILE), CELLS_PER_TILE)
+        return self.patch_at(across, up).tile_depths(across, up).item(row, column)
+
+    def block_depths(self, block: Tile) -> Floats:
+        """The depths of a block and its halo."""
+        x, y, side = block[0] * BLOCK_TILES, block[1] * BLOCK_TILES, BLOCK_TILES + 2
+        halo = slice(CELLS_PER_TILE - 1, 1 - CELLS_PER_TILE)
+        return self.patch_at(x, y).depths(x - 1, y - 1, side, side)[halo, halo]
+
+    def has_water(self, block: Tile) -> bool:
+        """Whether any cell of a block is wet."""
+        patch = self.patch_at(block[0] * BLOCK_TILES, block[1] * BLOCK_TILES)
+        return bool(patch.wet_blocks[block[1] % PATCH_BLOCKS, block[0] % PATCH_BLOCKS])
+
+    def invalidate(self, changed: Iterable[Rect] | None) -> list[Tile]:
+        """Drop what is known of these tiles, or of all. Returns the places of the patches lost."""
+        grids = (tiles.grown(MARGIN).in_units_of(PATCH_TILES) for tiles in changed or ())
+        places = list(self._patches) if changed is None else [p for g in grids for p in g.points()]
+        lost = [place for place in places if self._patches.pop(place, None)]
+        for place in lost:
+            self._recent.pop(place)
+        return lost

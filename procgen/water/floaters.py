@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from procgen.units import BLOCK_TILES, CELLS_PER_TILE, Bools, Doubles, Rect, tile_at
+from procgen.water.bodies import Body, BodyRegistry
 from procgen.water.clock import STEP_TIME, STEPS_PER_SECOND
 from procgen.water.movers import Mover
 from procgen.water.pool import ASLEEP
@@ -51,15 +52,15 @@ NEARBY = np.dtype([("flow", np.float32, (3, 3, 2)), ("wet", np.bool_, (3 * CELLS
 Rows = NDArray[np.intp]
 
 
-class Floater:
+class Floater(Body):
     """Something that floats. Make one with `Water.add_floater`.
 
     Ripples and rivers carry it, unless it is steered. On land it lies still.
     """
 
-    def __init__(self, registry: FloaterRegistry, row: int, mover: Mover | None) -> None:
-        self._registry = registry
-        self._row = row
+    _registry: FloaterRegistry
+
+    def __init__(self, mover: Mover | None) -> None:
         self._mover = mover
 
     @property
@@ -100,24 +101,18 @@ class Floater:
         return float(bodies["tile"][where] + bodies["offset"][where])
 
 
-class FloaterRegistry:
+class FloaterRegistry(BodyRegistry[Floater]):
     """The state of every floater. Vectors in here are ``[(x, y), body]``.
 
     Attributes:
-        bodies: A record of type ``BODY`` for each floater, and then spare rows.
         follow_world: Brings the bed up to date with the world's edits.
     """
 
     def __init__(self, surface: Surface, follow_world: Callable[[], None]) -> None:
-        self.bodies = np.zeros(1, BODY)
+        super().__init__(surface.bed, BODY, NEARBY)
         self.follow_world = follow_world
-        self._floaters: list[Floater] = []
-        self._nearby = np.zeros(1, NEARBY)
         self._surface = surface
         self._all_resting = True
-
-    def __len__(self) -> int:
-        return len(self._floaters)
 
     def add(
         self, x: float, y: float, radius: float, mover: Mover | None = None, fallen: bool = False
@@ -126,31 +121,12 @@ class FloaterRegistry:
 
         No ripple pushes a ``fallen`` one for a moment, or its own splash would.
         """
-        row = len(self)
-        if row == len(self.bodies):
-            self.bodies = np.concatenate([self.bodies, np.zeros(row, BODY)])
-            self._nearby = np.concatenate([self._nearby, np.zeros(row, NEARBY)])
-        self.bodies[row] = np.zeros((), BODY)
-        self.bodies[["radius", "steered", "settling"]][row] = (
-            radius,
-            bool(mover),
-            fallen * SETTLING_STEPS,
+        settling = SETTLING_STEPS if fallen else 0
+        floater = self._append(
+            Floater(mover), radius=radius, steered=bool(mover), settling=settling
         )
-        self.place(row, x, y)
-        self._floaters.append(Floater(self, row, mover))
-        return self._floaters[row]
-
-    def remove(self, floater: Floater) -> None:
-        """Take a floater out, if it is in. It keeps its place, in a table that is never stepped."""
-        if floater._registry is not self:
-            return
-        row, last = floater._row, self._floaters.pop()
-        if last is not floater:
-            self._floaters[row], last._row = last, row
-        alone = FloaterRegistry(self._surface, self.follow_world)
-        floater._registry, floater._row = alone, 0
-        for ours, its in (self.bodies, alone.bodies), (self._nearby, alone._nearby):
-            its[0], ours[row] = ours[row], ours[len(self)]
+        self.place(floater._row, x, y)
+        return floater
 
     def place(self, row: int, x: float, y: float) -> None:
         """Put a body somewhere."""
@@ -175,9 +151,8 @@ class FloaterRegistry:
         """Take one fixed step. Bodies at rest on calm water are passed over."""
         if not self or (self._all_resting and not self._surface.pool):
             return
-        bodies, awake = self.bodies[: len(self)], self._surface.pool.slots
-        x, y = (bodies["tile"] // BLOCK_TILES).T.tolist()
-        slots = np.array([awake.get(block, ASLEEP) for block in zip(x, y, strict=True)])
+        bodies = self.bodies[: len(self)]
+        slots = self._surface.pool.find(*(bodies["tile"] // BLOCK_TILES).T)
         rows = np.flatnonzero((slots != ASLEEP) | ~bodies["resting"])
         if len(rows):
             self._move(rows, self._bob_and_tilt(rows, slots[rows]))
@@ -186,7 +161,7 @@ class FloaterRegistry:
     def _copy_bed(self, rows: list[int]) -> None:
         flow, wet = self._nearby["flow"], self._nearby["wet"]
         for row, tile in zip(rows, self.bodies["tile"][rows].tolist(), strict=True):
-            depths, flow[row] = self._surface.bed.around(*tile)
+            depths, flow[row] = self._patch_under(row, *tile).around(*tile)
             np.greater(depths, 0, out=wet[row])
             self._all_resting = False
         self.bodies["resting"][rows] = False

@@ -1,11 +1,18 @@
 """Walkers, swimmers and boats: things that the game moves, and that stir the water."""
 
-import math
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
 
 from procgen.checks import above_zero, at_least_zero
-from procgen.units import Point, tile_at
+from procgen.units import CELLS_PER_TILE, Bools, Doubles, Ints, Tile
+from procgen.water.bed import PATCH_TILES
+from procgen.water.bodies import Body, BodyRegistry, point
 from procgen.water.clock import STEP_TIME
-from procgen.water.sources import RippleSources, Splash
+from procgen.water.sources import MAX_RADIUS, RippleSources, Splash
 
 LONGEST_STRIDE = 1.0  # tiles; a move longer than this, plus a frame at top speed, is a teleport
 TOP_SPEED = 30.0  # tiles a second
@@ -19,90 +26,204 @@ FOOTSTEP_RADIUS = 0.7  # tiles, at the least
 FOOTSTEP_LENGTH = 1.0  # tiles
 FOOTSTEP_TIME = 0.25  # seconds; the quickest that feet follow one another
 FOOT_OFFSET = 0.4  # body radii to either side of the path
+# The ripples of movers in one square keep some seven blocks awake, so the squares are limited.
+SQUARE_TILES = 8
+MOST_SQUARES = 128  # about what the pool holds
+FEW_SQUARES = 48  # with movers in more, those out of sight make no ripples
+VIEW_MARGIN = 12  # tiles around a view from which ripples reach it
+
+# A place is the complex number x + iy, so that one column holds it.
+Places = NDArray[np.complex128]
+MOVER = np.dtype(
+    [
+        ("goal", np.complex128),  # where the game last put it
+        ("start", np.complex128),  # this frame's path
+        ("end", np.complex128),
+        ("stepped", np.complex128),  # where it was at the last step
+        ("tile", np.complex128),  # the one whose depths it carries, or NaN
+        ("radius", np.float64),
+        ("strength", np.float64),
+        ("walked", np.float64),  # tiles since the last footstep
+        ("rested", np.float64),  # seconds since the last footstep
+        ("side", np.int8),  # of the last footstep: 1 or −1
+        ("feet", np.bool_),
+    ],
+    align=True,
+)
+NEARBY = np.dtype([("depths", np.float32, (CELLS_PER_TILE, CELLS_PER_TILE))])
 
 
-class Mover:
+class Mover(Body):
     """Something that stirs the water as the game moves it. Make one with `Water.add_mover`."""
-
-    def __init__(self, x: float, y: float, radius: float, strength: float, feet: bool) -> None:
-        self._radius = above_zero("radius", radius)
-        self.strength = strength
-        self._feet = feet
-        self._walked = 0.0  # tiles since the last footstep
-        self._rested = FOOTSTEP_TIME  # seconds since the last footstep
-        self._side = 1
-        self.jump_to(x, y)
 
     @property
     def x(self) -> float:
         """Where it was last moved to, in tiles."""
-        return self._goal[0]
+        return float(self._registry.bodies["goal"].item(self._row).real)
 
     @property
     def y(self) -> float:
         """Where it was last moved to, in tiles."""
-        return self._goal[1]
+        return float(self._registry.bodies["goal"].item(self._row).imag)
 
     @property
     def strength(self) -> float:
         """How much it stirs the water. Settable: make it 0 in the middle of a jump."""
-        return self._strength
+        return float(self._registry.bodies["strength"][self._row])
 
     @strength.setter
     def strength(self, strength: float) -> None:
-        self._strength = at_least_zero("strength", strength)
+        self._registry.bodies["strength"][self._row] = at_least_zero("strength", strength)
 
     def move_to(self, x: float, y: float) -> None:
         """Say where it is at the end of this frame. A move too long to have swum is a teleport."""
-        self._goal = point(x, y)
+        self._registry.bodies["goal"][self._row] = complex(*point(x, y))
 
     def jump_to(self, x: float, y: float) -> None:
         """Teleport it, however short the way, and leave no trail."""
-        self.move_to(x, y)
-        self._start = self._end = self._stepped = self._goal
+        place = complex(*point(x, y))
+        for column in "goal", "start", "end", "stepped":
+            self._registry.bodies[column][self._row] = place
 
-    def _begin_frame(self, delta_time: float) -> None:
-        self._start, self._end = self._end, self._goal
-        longest = LONGEST_STRIDE + TOP_SPEED * delta_time
-        if math.dist(self._start, self._end) > longest:
-            self.jump_to(*self._goal)
 
-    def _step(self, progress: float, sources: RippleSources) -> None:
+class MoverRegistry(BodyRegistry[Mover]):
+    """The state of every mover."""
+
+    def __init__(self, sources: RippleSources) -> None:
+        super().__init__(sources.surface.bed, MOVER, NEARBY)
+        self._sources = sources
+
+    def add(self, x: float, y: float, radius: float, strength: float, feet: bool) -> Mover:
+        """Add a mover. One without feet is a boat's."""
+        radius, strength = above_zero("radius", radius), at_least_zero("strength", strength)
+        place = point(x, y)
+        mover = self._append(
+            Mover(), radius=min(radius, MAX_RADIUS), strength=strength, feet=feet,
+            rested=FOOTSTEP_TIME, side=1, tile=np.nan,
+        )  # fmt: skip
+        mover.jump_to(*place)
+        return mover
+
+    def move(self, movers: Sequence[Mover], places: Places) -> Doubles:
+        """Set many movers' goals, and return the depths there."""
+        rows = np.array([mover._row for mover in movers if mover._registry is self], np.int64)
+        if len(rows) != len(places):
+            raise ValueError("each of movers must be in this water")
+        self.bodies["goal"][rows] = places
+        return self._depths(rows, places)
+
+    def refresh_bed(self, patches: list[Tile]) -> None:
+        """Have the movers on these patches read the bed again."""
+        if patches and self:
+            tiles = self.bodies["tile"][: len(self)]
+            tiles[np.isin(_floor(tiles / PATCH_TILES), [complex(*p) for p in patches])] = np.nan
+
+    def begin_frame(self, delta_time: float) -> None:
+        """Lay each mover's path for a frame, to where the game has put it."""
+        if not self:
+            return
+        bodies = self.bodies[: len(self)]
+        start, end = bodies["start"], bodies["end"]
+        start[:], end[:] = end, bodies["goal"]
+        jumped = np.abs(end - start) > LONGEST_STRIDE + TOP_SPEED * delta_time
+        if jumped.any():
+            start[jumped] = bodies["stepped"][jumped] = end[jumped]
+
+    def step(self, progress: float) -> None:
         """Go to the point of this frame's path on which a step falls."""
-        (x, y), (end_x, end_y) = self._start, self._end
-        old = self._stepped
-        new = self._stepped = x + (end_x - x) * progress, y + (end_y - y) * progress
-        self._rested += STEP_TIME
-        if new == old or not self.strength:
+        if not self:
             return
-        depth = sources.surface.bed.depth_at(*new)
-        if not depth:
-            self._walked = FOOTSTEP_LENGTH  # the first step into the water splashes
+        bodies = self.bodies[: len(self)]
+        old = bodies["stepped"].copy()
+        new = bodies["stepped"] = bodies["start"] + (bodies["end"] - bodies["start"]) * progress
+        bodies["rested"] += STEP_TIME
+        rows = np.flatnonzero((new != old) & (bodies["strength"] > 0))
+        if not len(rows):
             return
-        hollow = WAKE_DEPTH * self.strength
-        distance = math.dist(old, new)
-        slow = distance < V_SPEED * sources.surface.rule.wave_speed(depth) * STEP_TIME
-        if self._feet and (slow or depth < WADING_DEPTH):
-            self._walk(old, new, distance, sources)
-        if self._feet and depth < WADING_DEPTH:
-            hollow *= WADING_WAKE
-        sources.move_wake(old, new, hollow, self._radius * WAKE_WIDTH)
+        depths = self._depths(rows, new[rows])
+        wet = depths > 0
+        bodies["walked"][rows[~wet]] = FOOTSTEP_LENGTH  # the first step into the water splashes
+        if len(rows := rows[wet]):
+            self._stir(rows, old[rows], new[rows], depths[wet])
 
-    def _walk(self, old: Point, new: Point, distance: float, sources: RippleSources) -> None:
-        self._walked += distance
+    def _depths(self, rows: Ints, places: Places) -> Doubles:
+        """The depths at the movers' places. The bed is read only for those in another tile."""
+        tiles, carried = _floor(places), self._nearby["depths"]
+        moved = tiles != self.bodies["tile"][rows]
+        if moved.any():
+            entering, entered = rows[moved], tiles[moved]
+            carried[entering] = [
+                self._patch_under(row, x, y).tile_depths(x, y)
+                for row, x, y in zip(
+                    entering.tolist(), *_xy(entered).astype(np.int64).tolist(), strict=True
+                )
+            ]
+            self.bodies["tile"][entering] = entered
+        cells = ((places - tiles).view(np.float64) * CELLS_PER_TILE).astype(np.intp)
+        cells = np.minimum(cells, CELLS_PER_TILE - 1)  # just under 0, the part may round up to 1
+        depths: Doubles = carried[rows, cells[1::2], cells[::2]].astype(np.float64)
+        return depths
+
+    def _stir(self, rows: Ints, old: Places, new: Places, depths: Doubles) -> None:
+        bodies, distance = self.bodies, np.abs(new - old)
+        slow = distance < V_SPEED * STEP_TIME * self._sources.surface.rule.wave_speed(depths)
+        feet, stirring = bodies["feet"][rows], self._choose_stirring(new)
+        wading = feet & (depths < WADING_DEPTH)
+        if (walking := wading | feet & slow).any():
+            self._walk(rows[walking], old[walking], new[walking], stirring[walking])
+        # However far a mover got between two steps, its wake's window stays small.
+        longest = LONGEST_STRIDE + TOP_SPEED * STEP_TIME
+        if (far := distance > longest).any():
+            old[far] = new[far] + np.sign(old - new)[far] * longest
+        rows, hollows = (
+            rows[stirring],
+            np.where(wading[stirring], WADING_WAKE * WAKE_DEPTH, WAKE_DEPTH),
+        )
+        self._sources.move_wakes(
+            _xy(old[stirring]),
+            _xy(new[stirring]),
+            hollows * bodies["strength"][rows],
+            bodies["radius"][rows] * WAKE_WIDTH,
+        )
+
+    def _choose_stirring(self, places: Places) -> Bools:
+        """Which movers make ripples: as many as the pool has room for, nearest a view first."""
+        if len(places) <= FEW_SQUARES:
+            return np.ones(len(places), np.bool_)
+        squares = _floor(places / SQUARE_TILES)
+        if np.count_nonzero(np.diff(np.sort(squares))) < FEW_SQUARES:
+            return np.ones(len(places), np.bool_)
+        gaps = self._sources.surface.distance_to_views(places.real, places.imag)
+        chosen = gaps <= VIEW_MARGIN
+        order = np.flatnonzero(chosen)[np.argsort(gaps[chosen], kind="stable")]
+        firsts = np.sort(np.unique(squares[order], return_index=True)[1])
+        if len(firsts) > MOST_SQUARES:
+            chosen &= np.isin(squares, squares[order[firsts[:MOST_SQUARES]]])
+        return chosen
+
+    def _walk(self, rows: Ints, old: Places, new: Places, stirring: Bools) -> None:
+        bodies, sources = self.bodies, self._sources
+        walked = bodies["walked"][rows] = bodies["walked"][rows] + np.abs(new - old)
         # The margins keep rounding from deciding on which step a foot falls.
-        if self._walked < FOOTSTEP_LENGTH - 1e-6 or self._rested < FOOTSTEP_TIME - 1e-6:
+        due = (walked >= FOOTSTEP_LENGTH - 1e-6) & (bodies["rested"][rows] >= FOOTSTEP_TIME - 1e-6)
+        if not len(rows := rows[due]):
             return
-        self._walked = self._rested = 0.0
-        self._side = -self._side
-        aside = self._side * FOOT_OFFSET * min(self._radius, 1) / distance
-        foot = new[0] - (new[1] - old[1]) * aside, new[1] + (new[0] - old[0]) * aside
-        strength = FOOTSTEP_STRENGTH * self.strength
-        if sources.drop(foot, -strength, max(self._radius * WAKE_WIDTH, FOOTSTEP_RADIUS)):
-            sources.splashes.append(Splash(*foot, strength, True, self))
+        bodies["walked"][rows] = bodies["rested"][rows] = 0
+        bodies["side"][rows] *= -1
+        radii, left = bodies["radius"][rows], 1j * np.sign((new - old)[due])
+        feet = new[due] + left * bodies["side"][rows] * FOOT_OFFSET * np.minimum(radii, 1)
+        columns = rows, feet, FOOTSTEP_STRENGTH * bodies["strength"][rows], radii, stirring[due]
+        for row, foot, strength, radius, stirs in zip(*(c.tolist() for c in columns), strict=True):
+            if self._bed.depth_at(*(place := (foot.real, foot.imag))):
+                sources.splashes.append(Splash(*place, strength, True, self._handles[row]))
+                if stirs:
+                    sources.queue_drop(place, -strength, max(radius * WAKE_WIDTH, FOOTSTEP_RADIUS))
 
 
-def point(x: float, y: float) -> Point:
-    """A place inside the world, as floats. One NaN would spread over the whole surface."""
-    tile_at(x, y)
-    return float(x), float(y)
+def _xy(places: Places) -> Doubles:
+    """The same places as ``[(x, y), n]``."""
+    return np.array([places.real, places.imag])
+
+
+def _floor(places: Places) -> Places:
+    return np.floor(places.view(np.float64)).view(np.complex128)

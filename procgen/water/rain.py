@@ -36,7 +36,7 @@ class Rain:
                 y = shower.y + self._random.random() * shower.height
                 strength = self._random.uniform(*STRENGTHS)
                 if not any(other.contains(x, y) for other in showers[:index]):
-                    sources.drop((x, y), -strength, RADIUS)
+                    sources.queue_drop((x, y), -strength, RADIUS)
 
 
 def _middle(view: Rect) -> Rect:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from procgen import kernels
 from procgen.config.model import WaterSettings
-from procgen.units import CELLS_PER_TILE, Bools, Floats
+from procgen.units import CELLS_PER_TILE, Bools, Doubles, Floats
 from procgen.water.clock import STEP_TIME, STEPS_PER_SECOND
 
 Heights = NDArray[Any]  # float32, or int32 under the classic rule with a shift
@@ -57,9 +57,9 @@ class WaveRule:
         viscosity = min(VISCOSITY_BY_HALF_LIFE / half_life, MAX_VISCOSITY)
         return cls(speed / substeps, fade**2, spring, viscosity, substeps)
 
-    def wave_speed(self, depth: float) -> float:
+    def wave_speed(self, depth: float | Doubles) -> float | Doubles:
         """Tiles a second at this depth."""
-        return self.speed * self.substeps * STEPS_PER_SECOND / CELLS_PER_TILE * math.sqrt(depth)
+        return self.speed * self.substeps * STEPS_PER_SECOND / CELLS_PER_TILE * depth**0.5
 
     def links(self, depths: Floats) -> Floats:
         """The weights ``[east, north, twist]`` for blocks of these depths.
@@ -112,7 +112,7 @@ class ClassicRule:
         """The stored height of a standard drop."""
         return 1 if self.shift is None else FIXED_POINT
 
-    def wave_speed(self, depth: float) -> float:
+    def wave_speed(self, depth: float | Doubles) -> float | Doubles:
         """Tiles a second, which is the same at every depth."""
         return math.sqrt(1 / 2 if self.neighbors == 4 else 3 / 4) / CELLS_PER_TILE / STEP_TIME
 

@@ -1,20 +1,22 @@
 """What disturbs the water: drops, the pulses of a stone, and the bump under a moving body.
 
 Every source adds as much water as it takes away, or the sea would rise, and touches only water that
-is connected to its center, or ripples would jump a bank.
+is connected to its center, or ripples would jump a bank. A step's sources are added together, as
+arrays, each in a small square window of cells.
 """
 
 from __future__ import annotations
 
-import math
 from collections import defaultdict, deque
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from procgen.units import CELLS_PER_TILE, Bools, Doubles, Point, Rect
+from procgen.units import CELLS_PER_TILE, Bools, Doubles, Ints, Point
 from procgen.water.clock import Clock
-from procgen.water.surface import Surface
+from procgen.water.rules import Heights
+from procgen.water.surface import Surface, Windows
 
 MIN_RADIUS = 0.5  # tiles of radius; a narrower source makes square rings
 MAX_RADIUS = 4.0  # tiles of radius
@@ -23,6 +25,8 @@ DROP_RADIUS = 0.75  # tiles
 DROP_PEAK = 1 / 4  # of u³ − m u² in open water, where m = ¾
 PULSES = (-1.0, 0.7, -0.45)  # a stone's crater, the jet that follows, and the jet's fall
 PULSE_STEPS = 12  # 0.2 s
+BATCH_CELLS = 50_000  # worked on at a time, so that the arrays stay in the cache
+ALIKE_SIZES = 0.7  # a source shares the window size of another if it is at least this part of it
 MOST_SPLASHES = 256  # kept for a game that never asks for them
 
 
@@ -56,84 +60,120 @@ class RippleSources:
         self.surface = surface
         self.splashes: deque[Splash] = deque(maxlen=MOST_SPLASHES)
         self._clock = clock
+        self._queued: list[tuple[float, float, float, float]] = []  # x, y, strength, radius
         self._pulses: defaultdict[int, list[tuple[Point, float, float]]] = defaultdict(list)
 
     def drop(self, center: Point, strength: float, radius: float) -> bool:
-        """Add ``u³ − m u²`` with the m that sums to zero. Returns whether it fell on water."""
-        cells = _cells_under(center, center, radius)
-        u = _falloff(self.surface.bed.depths(cells) > 0, cells, center, radius)
-        if u is None:
-            return False
-        squared = u * u
-        m = np.vdot(squared, u) / squared.sum()
-        scale = min(max(strength, -MAX_STRENGTH), MAX_STRENGTH) / DROP_PEAK
-        self.surface.add(cells, squared * (u - m) * scale)
-        return True
+        """Let a drop fall now. Returns whether it fell on water."""
+        wet = self.queue_drop(center, strength, radius)
+        self.flush()
+        return wet
+
+    def queue_drop(self, center: Point, strength: float, radius: float) -> bool:
+        """Have a drop fall at the next `flush`. Returns whether it will fall on water."""
+        if wet := self.surface.bed.depth_at(*center) > 0:
+            self._queued.append((*center, min(max(strength, -MAX_STRENGTH), MAX_STRENGTH), radius))
+        return wet
+
+    def flush(self) -> None:
+        """Add each queued drop as ``u³ − m u²``, with the m that sums to zero."""
+        if not self._queued:
+            return
+        drops, self._queued = np.array(self._queued).T, []
+        centers, strength = drops[:2] * CELLS_PER_TILE, drops[2]
+        for rows, corners, reach, windows in self._batches(centers, centers, drops[3]):
+            u = _falloff(windows.wet, centers[:, rows] - corners, reach, np.float64)
+            squared = u * u
+            m = np.einsum("yxn,yxn->n", squared, u) / _volume(squared)
+            self.surface.add(windows, squared * (u - m) * (strength[rows] / DROP_PEAK))
 
     def plunge(self, center: Point, strength: float, radius: float) -> None:
         """Start the pulses of something heavy going under."""
-        self.drop(center, strength * PULSES[0], radius)
+        self.queue_drop(center, strength * PULSES[0], radius)
         for number, share in enumerate(PULSES[1:], start=1):
             due = self._clock.steps + number * PULSE_STEPS
             self._pulses[due].append((center, strength * share, radius))
 
-    def move_wake(self, old: Point, new: Point, depth: float, radius: float) -> None:
-        """Move a hollow that is ``depth`` deep: fill it in at ``old``, and dig it at ``new``."""
-        cells = _cells_under(old, new, radius)
-        wet = self.surface.bed.depths(cells) > 0
-        behind, ahead = _falloff(wet, cells, old, radius), _falloff(wet, cells, new, radius)
-        if behind is not None and ahead is not None:
+    def move_wakes(self, old: Doubles, new: Doubles, depth: Doubles, radius: Doubles) -> None:
+        """Move hollows: fill each in at ``old``, and dig it at ``new``, both ``[(x, y), n]``."""
+        old, new = old * CELLS_PER_TILE, new * CELLS_PER_TILE
+        for rows, corners, reach, windows in self._batches(old, new, radius):
+            # Single precision is twice as quick, and what it loses the spring takes back.
+            behind = _falloff(windows.wet, old[:, rows] - corners, reach, np.float32)
+            ahead = _falloff(windows.wet, new[:, rows] - corners, reach, np.float32)
             behind *= behind
             ahead *= ahead
-            filled, dug = behind.sum(), ahead.sum()
-            volume = min(filled, dug) * min(depth, MAX_STRENGTH)
-            self.surface.add(cells, behind * (volume / filled) - ahead * (volume / dug))
+            filled, dug = _volume(behind), _volume(ahead)
+            volume = np.minimum(filled, dug) * np.minimum(depth[rows], MAX_STRENGTH).astype(
+                np.float32
+            )
+            behind *= volume / filled
+            ahead *= volume / dug
+            self.surface.add(windows, np.subtract(behind, ahead, out=behind))
 
     def step(self) -> None:
-        """Add the pulses that are due."""
+        """Queue the pulses that are due."""
         for pulse in self._pulses.pop(self._clock.steps, ()):
-            self.drop(*pulse)
+            self.queue_drop(*pulse)
+
+    def _batches(
+        self, start: Doubles, end: Doubles, radius: Doubles
+    ) -> Iterator[tuple[Ints, Ints, Doubles, Windows]]:
+        """Open windows over sources that go from ``start`` to ``end``, like sizes together.
+
+        Yields which sources they are, their lower-left cells, their radii in cells and the windows.
+        """
+        reach = np.minimum(np.maximum(radius, MIN_RADIUS), MAX_RADIUS) * CELLS_PER_TILE
+        corners = np.floor(np.minimum(start, end) - reach + 0.5).astype(np.int64)
+        sizes = (np.maximum(start, end) - corners + reach + 0.5).max(axis=0).astype(np.int64)
+        left = np.arange(len(sizes))
+        while len(left):
+            size = int(sizes[left].max())
+            alike = sizes[left] > size * ALIKE_SIZES
+            batch, left, most = left[alike], left[~alike], BATCH_CELLS // size**2
+            for first in range(0, len(batch), most):
+                rows = batch[first : first + most]
+                own = corners[:, rows]
+                yield rows, own, reach[rows], self.surface.open_windows(own, size)
 
 
-def _reach(radius: float) -> float:
-    """A source's radius in cells."""
-    return min(max(radius, MIN_RADIUS), MAX_RADIUS) * CELLS_PER_TILE
+def _volume(heights: Heights) -> Heights:
+    """The sum over each window, and never 0, so that it can be divided by."""
+    total: Heights = heights.reshape(-1, heights.shape[2]).sum(axis=0)
+    return np.maximum(total, 1e-30)
 
 
-def _cells_under(start: Point, end: Point, radius: float) -> Rect:
-    (left, right), (bottom, top) = sorted((start[0], end[0])), sorted((start[1], end[1]))
-    corners = (side * CELLS_PER_TILE for side in (left, bottom, right, top))
-    return Rect.covering(*corners).grown(math.ceil(_reach(radius)))
-
-
-def _falloff(wet: Bools, cells: Rect, center: Point, radius: float) -> Doubles | None:
-    """``u = 1 − (r/R)²`` on the water connected to ``center``, else 0. None if that is land."""
-    x, y = center[0] * CELLS_PER_TILE - cells.x, center[1] * CELLS_PER_TILE - cells.y
-    if not wet[int(y), int(x)]:
-        return None
-    reach = _reach(radius)
-    across = (np.arange(cells.width) + (0.5 - x)) / reach
-    up = (np.arange(cells.height) + (0.5 - y)) / reach
-    u: Doubles = np.maximum((1 - across * across) - (up * up)[:, np.newaxis], 0)
+def _falloff(wet: Bools, centers: Doubles, reach: Doubles, dtype: type[np.floating]) -> Heights:
+    """``u = 1 − (r/R)²`` on the water connected to each center, else 0; all 0 if that is land."""
+    offsets = ((np.arange(len(wet))[:, None, None] + (0.5 - centers)) / reach).astype(dtype)
+    offsets *= offsets
+    across, up = 1 - offsets[:, 0], offsets[:, None, 1]
+    u: Heights = np.maximum(across, up)
+    u -= up
     if not wet.all():
-        u *= _connected(wet & (u > 0), int(x), int(y))
+        cut = np.flatnonzero(~wet.all(axis=(0, 1)))
+        part = u[..., cut]
+        u[..., cut] = part * _connected(wet[..., cut] & (part > 0), centers[:, cut].astype(np.intp))
     return u
 
 
-def _connected(wet: Bools, x: int, y: int) -> Bools:
-    """The wet cells that can be reached from cell (x, y) through sides.
+def _connected(wet: Bools, seeds: Ints) -> Bools:
+    """The wet cells of each window that can be reached from its cell (x, y) through sides.
 
-    The grid is held as the bits of one integer, so that a step of the flood is four shifts.
+    All the windows are held as the bits of one integer, so that a step of the flood is four shifts.
     """
-    height, width = wet.shape
-    padded = np.zeros((height, width + 1), np.bool_)  # a dry column keeps the rows apart
-    padded[:, :width] = wet
-    packed, stride = np.packbits(padded, bitorder="little"), width + 1
-    water = int.from_bytes(packed.tobytes(), "little")
-    before, flood = 0, 1 << (y * stride + x)
+    size, _, count = wet.shape
+    stride = size + 1  # a dry row and column keep windows and rows apart
+    grids = np.zeros((2, count, stride, stride), np.bool_)
+    grids[0, :, :size, :size] = wet.transpose(2, 0, 1)
+    grids[1, np.arange(count), seeds[1], seeds[0]] = True
+    packed = np.packbits(grids.reshape(2, -1), axis=1)
+    water, flood = (int.from_bytes(bits.tobytes()) for bits in packed)
+    before, flood = 0, flood & water
     while flood != before:
         before = flood
         flood |= water & (flood << 1 | flood >> 1 | flood << stride | flood >> stride)
-    bits = np.frombuffer(flood.to_bytes(packed.size, "little"), np.uint8)
-    reached = np.unpackbits(bits, count=padded.size, bitorder="little")
-    return reached.reshape(padded.shape)[:, :width] > 0
+    reached = np.unpackbits(
+        np.frombuffer(flood.to_bytes(packed.shape[1]), np.uint8), count=grids[0].size
+    )
+    return reached.reshape(grids[0].shape)[:, :size, :size].transpose(1, 2, 0) > 0

@@ -1,13 +1,13 @@
 """The endless height field: blocks that wake where ripples go, and sleep when they have passed."""
 
-from collections.abc import Iterable, Iterator
-from itertools import product
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
 from procgen import kernels
-from procgen.kernels.ripple_numpy import AROUND, SECTOR
-from procgen.units import BLOCK_CELLS, BLOCK_TILES, Doubles, Floats, Ints, Rect, Tile, spans, square
+from procgen.kernels.ripple_numpy import AREA, AROUND, SECTOR, SIDE
+from procgen.units import BLOCK_CELLS, BLOCK_TILES, Bools, Doubles, Floats, Ints, Rect, Tile, square
 from procgen.water.bed import Bed
 from procgen.water.pool import ASLEEP, BlockPool
 from procgen.water.rules import Heights, Rule, WaveRule
@@ -19,6 +19,14 @@ EVICTED_SHARE = 16  # a full pool frees one slot in this many
 PRIORITY_FALLOFF = 4.0  # tiles outside every view at which a block counts for a quarter
 
 _TOWARD = {-1: slice(0, 1), 0: slice(None), 1: slice(-1, None)}
+
+
+class Windows(NamedTuple):
+    """Squares of cells, as ``[y, x, square]``: the long axis is last, where NumPy is quickest."""
+
+    cells: Ints  # indices into the pool's flat buffers
+    wet: Bools  # False also where the pool had no room
+    slots: Ints  # of the blocks in and around each, as [block y, block x, square]
 
 
 class Surface:
@@ -61,22 +69,61 @@ class Surface:
             if self._unchecked_steps == SECTOR:
                 self._sleep_and_wake()
 
-    def add(self, cells: Rect, change: Doubles) -> None:
-        """Raise a rectangle of cells, without setting them in motion. Land must get 0."""
-        pool = self.pool
-        self._wake(list(cells.grown(SECTOR).in_units_of(BLOCK_CELLS).points()))
-        amount, peak = self._stored(change), np.abs(change).max()
-        for (y, rows, our_rows), (x, columns, our_columns) in product(
-            _spans(cells.y, cells.height), _spans(cells.x, cells.width)
-        ):
-            if slot := pool.slots.get((x, y)):
-                share = amount[our_rows, our_columns]
-                pool.current[slot, rows, columns] += share
-                pool.previous[slot, rows, columns] += share
-                pool.peaks[slot] += peak
-                if pool.peaks[slot] > CEILING:
-                    self._clamp(slice(slot, slot + 1))
+    def open_windows(self, corners: Ints, size: int) -> Windows:
+        """Wake the water in and around squares of cells, for `add` to raise it.
+
+        Args:
+            corners: The lower-left cell of each square, as ``[(x, y), square]``.
+            size: Their side, in cells.
+        """
+        first = (corners - SECTOR) // BLOCK_CELLS
+        last = (corners + (size + SECTOR - 1)) // BLOCK_CELLS
+        span = (size + 2 * SECTOR - 2) // BLOCK_CELLS + 2  # the most blocks along a side
+        blocks = np.minimum(first + np.arange(span)[:, None, None], last)
+        x, y = blocks[None, :, 0], blocks[:, None, 1]
+        slots = self.pool.find(x, y)  # [block y, block x, square]
+        if not slots.all():
+            asleep = (axis[slots == ASLEEP].tolist() for axis in np.broadcast_arrays(x, y))
+            if self._wake(dict.fromkeys(zip(*asleep, strict=True)), spared=slots):
+                slots = self.pool.find(x, y)
+
+        cells = (
+            corners - first * BLOCK_CELLS + np.arange(size)[:, None, None]
+        )  # [i, (x, y), square]
+        block, within = cells // BLOCK_CELLS, cells % BLOCK_CELLS + 1  # past the halo
+        # The index at which each row of cells starts, in each column of blocks.
+        starts = slots[block[:, 1], :, np.arange(slots.shape[2])].transpose(2, 0, 1) * AREA
+        starts += within[:, 1] * SIDE
+        index = starts[0, :, None] + within[:, 0]
+        for column in range(1, span):
+            beyond = (block[:, 0] >= column).astype(np.int64)
+            index += (starts[column] - starts[column - 1])[:, None] * beyond
+        return Windows(index, self.pool.wet.take(index), slots)
+
+    def add(self, windows: Windows, change: Heights) -> None:
+        """Raise windows just opened, without setting their cells in motion. Land must get 0."""
+        pool, index, amount = self.pool, windows.cells.ravel(), self._stored(change).ravel()
+        np.add.at(pool.current.ravel(), index, amount)
+        np.add.at(pool.previous.ravel(), index, amount)
+        peaks = np.empty(windows.slots.shape)
+        peaks[:] = np.abs(change).reshape(-1, change.shape[2]).max(axis=0)
+        slots = windows.slots
+        peaks[1:] *= slots[1:] != slots[:-1]  # each block once
+        peaks[:, 1:] *= slots[:, 1:] != slots[:, :-1]
+        np.add.at(pool.peaks, slots.ravel(), peaks.ravel())
+        if pool.peaks[pool.used].max(initial=0) > CEILING:
+            for slot in np.flatnonzero(pool.peaks[pool.used] > CEILING) + 1:
+                self._clamp(slice(slot, slot + 1))
         self._changed()
+
+    def distance_to_views(self, x: Doubles, y: Doubles) -> Doubles:
+        """How many tiles each point lies outside the nearest view; 0 if there is no view."""
+        gaps = [
+            np.maximum.reduce([view.x - x, x - view.right, view.y - y, y - view.top])
+            for view in self.views
+        ]
+        distances: Doubles = np.maximum(np.min(gaps, axis=0), 0) if gaps else np.zeros(len(x))
+        return distances
 
     def heights(self, cells: Rect) -> Floats:
         """A copy of the heights of a rectangle of cells."""
@@ -147,10 +194,11 @@ class Surface:
             self.pool.fill_halos(self.pool.previous)
             self._halos_stale = False
 
-    def _stored(self, heights: Doubles) -> Heights:
+    def _stored(self, heights: Heights) -> Heights:
         if self.rule.unit == 1:
-            return heights.astype(np.float32)
-        return np.rint(heights * self.rule.unit).astype(np.int32)
+            return heights.astype(np.float32, copy=False)
+        fixed: Heights = np.rint(heights * self.rule.unit).astype(np.int32)
+        return fixed
 
     def _slots_under(self, cells: Rect) -> list[int]:
         blocks = cells.in_units_of(BLOCK_CELLS)
@@ -158,19 +206,21 @@ class Surface:
             return [slot for block in blocks.points() if (slot := self.pool.slots.get(block))]
         return [slot for block, slot in self.pool.slots.items() if blocks.contains(*block)]
 
-    def _wake(self, blocks: list[Tile]) -> None:
-        """Wake those of the blocks that hold water, at the cost of others if the pool is full."""
+    def _wake(self, blocks: Iterable[Tile], spared: Ints | None = None) -> bool:
+        """Wake those of the blocks that hold water, if any, evicting others from a full pool."""
         pool = self.pool
         asleep = [b for b in blocks if b not in pool.slots and self.bed.has_water(b)]
         if not asleep:
-            return
+            return False
         if len(pool) + len(asleep) > pool.capacity:
             priority = self._priority(pool.places[pool.used], pool.peaks[pool.used])
-            priority[[pool.slots[block] - 1 for block in blocks if block in pool.slots]] = np.inf
+            if spared is not None:
+                priority[spared[spared != ASLEEP] - 1] = np.inf
             self._sleep(np.argsort(priority)[: len(asleep) + pool.capacity // EVICTED_SHARE] + 1)
         slots = [pool.add(block) for block in asleep[: pool.capacity - len(pool)]]
         self._set_links(slots)
         self._halos_stale = True
+        return True
 
     def _sleep(self, slots: Ints) -> None:
         for slot in sorted(slots.tolist(), reverse=True):  # removal moves only later slots
@@ -184,8 +234,9 @@ class Surface:
         links = self.rule.links(depths)
         pool.links[: len(links), slots] = links
         pool.even[slots] = np.ptp(depths, axis=(1, 2)) == 0
-        pool.current[slots] *= depths > 0
-        pool.previous[slots] *= depths > 0
+        pool.wet[slots] = wet = depths > 0
+        pool.current[slots] *= wet
+        pool.previous[slots] *= wet
 
     def _sleep_and_wake(self) -> None:
         """Put quiet blocks to sleep, and wake those that ripples are about to enter."""
@@ -246,23 +297,10 @@ class Surface:
 
     def _priority(self, places: Ints, peaks: Doubles) -> Doubles:
         """How much blocks would be missed: the higher and the nearer to a view, the more."""
-        if not self.views:
-            return peaks.copy()
-        centers = (places + 0.5) * BLOCK_TILES
-        gaps = [
-            np.maximum(np.subtract(view[:2], centers), centers - (view.right, view.top)).max(axis=1)
-            for view in self.views
-        ]
-        outside: Doubles = np.maximum(np.min(gaps, axis=0), 0)
+        outside = self.distance_to_views(*((places + 0.5) * BLOCK_TILES).T)
         return peaks / (1 + outside / PRIORITY_FALLOFF) ** 2
 
 
 def _edge_peaks(sectors: Doubles) -> Doubles:
     """The peak of the sectors that face each neighbor, as ``[neighbor, block]``."""
     return np.array([sectors[_TOWARD[y], _TOWARD[x]].max(axis=(0, 1)) for x, y in AROUND])
-
-
-def _spans(start: int, length: int) -> Iterator[tuple[int, slice, slice]]:
-    """Cut a run of cells at block borders: each block, the part's place in it, and in the run."""
-    for block, in_run, in_block in spans(start, length, BLOCK_CELLS):
-        yield block, slice(in_block.start + 1, in_block.stop + 1), in_run  # past the halo

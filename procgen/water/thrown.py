@@ -138,10 +138,10 @@ class Thrown:
         elif self.kind == "floating":
             self._state = "floating"
             strength *= FLOAT_SPLASH
-            sources.drop(arc.end, -strength, radius)
+            sources.queue_drop(arc.end, -strength, radius)
         elif self.kind == "skipping" and arc.speed >= SKIP_SPEED:
             strength *= SKIP_SPLASH
-            sources.drop(arc.end, -strength, radius * SKIP_WIDTH)
+            sources.queue_drop(arc.end, -strength, radius * SKIP_WIDTH)
             self._skip()
         else:
             self._state = "sinking"

@@ -1,15 +1,29 @@
 """`Water`, the front door to a world's ripples and to everything that moves on them."""
 
 from collections.abc import Iterable, Sequence
+from time import perf_counter
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from procgen import kernels
 from procgen.checks import above_zero, at_least_zero, finite, pair, shown
 from procgen.noise.seeds import derive
-from procgen.units import CELLS_PER_TILE, Floats, Ints, Rect, rectangle, tile_at
+from procgen.units import (
+    CELLS_PER_TILE,
+    WORLD_LIMIT,
+    Doubles,
+    Floats,
+    Ints,
+    Rect,
+    rectangle,
+    tile_at,
+)
 from procgen.water.bed import Bed
-from procgen.water.clock import LONGEST_FRAME, Clock
+from procgen.water.bodies import point
+from procgen.water.clock import LONGEST_FRAME, CatchUpLimit, Clock
 from procgen.water.floaters import Floater, FloaterRegistry
-from procgen.water.movers import Mover, point
+from procgen.water.movers import Mover, MoverRegistry
 from procgen.water.rain import Rain
 from procgen.water.rules import rule_for
 from procgen.water.sources import DROP_RADIUS, RippleSources, Splash
@@ -37,12 +51,13 @@ class Water:
         self._world = world
         self._revision = world.revision
         self._clock = Clock()
+        self._catch_up = CatchUpLimit()
         self._surface = Surface(Bed(world), rule_for(world.config.water))
         self._sources = RippleSources(self._surface, self._clock)
         self._rain = Rain(derive(world.seed, "rain"))
-        self._fleet = FloaterRegistry(self._surface, self._follow_world)
-        self._movers: dict[Mover, None] = {}  # ordered sets
-        self._thrown: dict[Thrown, None] = {}
+        self._floaters = FloaterRegistry(self._surface, self._follow_world)
+        self._movers = MoverRegistry(self._sources)
+        self._thrown: dict[Thrown, None] = {}  # an ordered set
 
     @property
     def world(self) -> World:
@@ -94,6 +109,7 @@ class Water:
             delta_time: Seconds since the last update.
             max_delta_time: Of a longer frame only this much counts, so that a stall is not followed
                 by a freeze. The default is 8/60 s; raise it to update under 7.5 times a second.
+                Unless it is raised, water that is too slow to keep up also gives up catching up.
         """
         delta_time = min(
             at_least_zero("delta_time", delta_time), above_zero("max_delta_time", max_delta_time)
@@ -103,10 +119,13 @@ class Water:
         if not delta_time:
             return
         self._follow_world()
-        for mover in self._movers:
-            mover._begin_frame(delta_time)
+        self._movers.begin_frame(delta_time)
+        if max_delta_time <= LONGEST_FRAME:
+            delta_time = self._catch_up.affordable(delta_time)
         for progress in self._clock.advance(delta_time):
+            began = perf_counter()
             self._step(progress)
+            self._catch_up.note_step(perf_counter() - began)
 
     def splash(
         self, x: float, y: float, strength: float = 1, *, radius: float = DROP_RADIUS
@@ -158,9 +177,22 @@ class Water:
 
     def add_mover(self, x: float, y: float, *, radius: float = 0.4, strength: float = 1) -> Mover:
         """Add a walker or swimmer. Call its ``move_to`` each frame, before `update`."""
-        mover = Mover(x, y, radius, strength, feet=True)
-        self._movers[mover] = None
-        return mover
+        return self._movers.add(x, y, radius, strength, feet=True)
+
+    def move_movers(self, movers: Sequence[Mover], places: ArrayLike) -> Doubles:
+        """Call ``move_to`` on many movers at once, with places as ``[n, (x, y)]``.
+
+        Returns the depth at each place, as `depth_at` does. For procgen's own use.
+        """
+        points = np.array(places, np.float64, order="C")
+        if points.shape != (len(movers), 2) and (points.size or movers):
+            raise ValueError(f"places must have shape ({len(movers)}, 2), got {points.shape}")
+        points = points.reshape(-1, 2)
+        if not np.abs(points).max(initial=0) < WORLD_LIMIT:
+            for x, y in points.tolist():
+                point(x, y)
+        self._follow_world()
+        return self._movers.move(movers, points.view(np.complex128).ravel())
 
     def add_floater(
         self, x: float, y: float, *, radius: float = 0.3, steered: bool = False
@@ -171,11 +203,9 @@ class Water:
         """
         radius = above_zero("radius", radius)
         self._follow_world()
-        mover = Mover(x, y, radius, strength=1, feet=False) if steered else None
-        floater = self._fleet.add(*point(x, y), radius, mover)
-        if mover:
-            self._movers[mover] = None
-        return floater
+        self._surface.bed.depth_at(*point(x, y))  # before anything is added, since a hook may raise
+        mover = self._movers.add(x, y, radius, strength=1, feet=False) if steered else None
+        return self._floaters.add(*point(x, y), radius, mover)
 
     def throw(
         self,
@@ -208,9 +238,9 @@ class Water:
     def remove(self, body: Mover | Floater | Thrown) -> None:
         """Take a body out of the water. One that is not in it, or no longer, is left alone."""
         if isinstance(body, Mover):
-            self._movers.pop(body, None)
+            self._movers.remove(body)
         elif isinstance(body, Floater):
-            self._fleet.remove(body)
+            self._floaters.remove(body)
             if body._mover:
                 self.remove(body._mover)
         elif isinstance(body, Thrown):
@@ -229,15 +259,15 @@ class Water:
     def _step(self, progress: float) -> None:
         sources = self._sources
         sources.step()
-        for mover in self._movers:
-            mover._step(progress, sources)
+        self._movers.step(progress)
         for thrown in list(self._thrown):
-            if not thrown._step(sources, self._fleet):
+            if not thrown._step(sources, self._floaters):
                 del self._thrown[thrown]
         if self._rain.rate:
             self._rain.step(self._surface.views, sources)
+        sources.flush()
         self._surface.step()
-        self._fleet.step()
+        self._floaters.step()
 
     def _follow_world(self) -> None:
         revision = self._world.revision  # read first, or another thread's edit could fall between
@@ -248,11 +278,11 @@ class Water:
         if changed is not None:
             tiles = [rect.grown(shoreline.REACH) for rect in changed]
             cells = [rect.scaled(CELLS_PER_TILE) for rect in tiles]
-        self._surface.bed.invalidate(tiles)
+        self._movers.refresh_bed(self._surface.bed.invalidate(tiles))
         if changed is None:
             self._surface.change_rule(rule_for(self._world.config.water))
         self._surface.refresh_bed(cells)
-        self._fleet.refresh_bed(tiles)
+        self._floaters.refresh_bed(tiles)
 
 
 def _checked_view(tiles: Iterable[int]) -> Rect:

@@ -61,3 +61,15 @@ def sample(heights, x, y):
     below = heights[row, column] * (1 - across) + heights[row, column + 1] * across
     above = heights[row + 1, column] * (1 - across) + heights[row + 1, column + 1] * across
     return below * (1 - up) + above * up
+
+
+def lift(surface, cells, change):
+    """Raise a rectangle of cells, as a row of square windows."""
+    side = cells.height
+    count = -(-cells.width // side)
+    change = np.pad(
+        np.broadcast_to(change, cells[:1:-1]), [(0, 0), (0, count * side - cells.width)]
+    )
+    corners = np.array([cells.x + side * np.arange(count), np.full(count, cells.y)])
+    windows = surface.open_windows(corners, side)
+    surface.add(windows, change.reshape(side, count, side).swapaxes(1, 2))

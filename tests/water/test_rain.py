@@ -10,7 +10,7 @@ VIEW = Rect(-10, 5, 20, 10)
 
 
 class Gauge(list):
-    def drop(self, center, strength, radius):
+    def queue_drop(self, center, strength, radius):
         self.append(center)
 
 

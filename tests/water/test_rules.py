@@ -14,7 +14,18 @@ from procgen.water.rules import WaveRule
 from procgen.water.sources import RippleSources
 from procgen.world.shoreline import cell_depths
 from tests.water import plain
-from tests.water.scenes import DEEP, SHALLOW, centers, drawn, lake, run, sample, sea, surface_of
+from tests.water.scenes import (
+    DEEP,
+    SHALLOW,
+    centers,
+    drawn,
+    lake,
+    lift,
+    run,
+    sample,
+    sea,
+    surface_of,
+)
 
 UNDAMPED = WaveRule(speed=0.35)
 FIELD = Rect(-20, -20, 40, 40)
@@ -134,7 +145,7 @@ def test_a_step_to_half_speed_reflects_a_third_and_passes_four_thirds():
     channel = drawn(lambda x, y: (y == 0) * np.where(x < 0, DEEP, SHALLOW))
     surface, tiles = surface_of(channel, UNDAMPED), Rect(-24, 0, 48, 1)
     cells, (x, _) = tiles.scaled(CELLS_PER_TILE), centers(*tiles)
-    surface.add(cells, 2 * np.exp(-(((x + 10) / 2) ** 2)))  # half of it goes each way
+    lift(surface, cells, 2 * np.exp(-(((x + 10) / 2) ** 2)))  # half of it goes each way
     advance(surface, 460)
     heights = surface.heights(cells)
     assert heights[(x > -16) & (x < 0)].max() == pytest.approx(1 / 3, abs=0.01)
@@ -145,7 +156,7 @@ def test_a_wave_laps_at_the_bank_to_twice_its_height_and_comes_back_upright():
     surface = surface_of(drawn(lambda x, y: DEEP * (y == 0) * (x < 0)), UNDAMPED)
     tiles = Rect(-12, 0, 12, 1)
     cells, (x, _) = tiles.scaled(CELLS_PER_TILE), centers(*tiles)
-    surface.add(cells, 2 * np.exp(-((x + 7) ** 2)))
+    lift(surface, cells, 2 * np.exp(-((x + 7) ** 2)))
     advance(surface, 160)
     assert surface.heights(cells)[0, -1] == pytest.approx(2, abs=0.05)
     advance(surface, 100)
@@ -164,7 +175,7 @@ def test_long_waves_lose_half_their_height_in_a_half_life(half_life):
     rule, tiles = WaveRule.of(4, half_life), Rect(0, 0, 8, 1)
     surface = surface_of(drawn(lambda x, y: DEEP * tiles.contains(x, y)), rule)
     cells = tiles.scaled(CELLS_PER_TILE)
-    surface.add(cells, np.cos(centers(*tiles)[0] * math.pi / 4))
+    lift(surface, cells, np.cos(centers(*tiles)[0] * math.pi / 4))
     swing = []
     for _ in range(200):
         surface.step()

@@ -5,14 +5,14 @@ import pytest
 
 from procgen import Water, kernels
 from procgen.kernels.ripple_numpy import AROUND
-from procgen.units import CELLS_PER_TILE, Rect
+from procgen.units import BLOCK_CELLS, CELLS_PER_TILE, Rect, square
 from procgen.water import bed
 from procgen.water.clock import Clock
 from procgen.water.rules import WaveRule
 from procgen.water.sources import RippleSources
 from procgen.water.surface import THRESHOLD
 from procgen.world.shoreline import cell_depths
-from tests.water.scenes import DEEP, drawn, lake, run, sea, surface_of
+from tests.water.scenes import DEEP, drawn, lake, lift, run, sea, surface_of
 
 DEFAULT = WaveRule.of(2.6, 1.1)
 
@@ -21,7 +21,7 @@ def against_dense(threshold, steps):
     """Yield a surface's heights beside those of one on which every block is always awake."""
     world, cells = lake(14, "smooth"), Rect(-16, -16, 32, 32).scaled(CELLS_PER_TILE)
     sparse, dense = (surface_of(world, DEFAULT, threshold=t) for t in (threshold, -1))
-    dense.add(cells, np.zeros((cells.height, cells.width)))
+    lift(dense, cells, np.zeros((cells.height, cells.width)))
     for step in range(steps):
         for surface in sparse, dense:
             if step in (0, 13, 70):
@@ -123,20 +123,23 @@ def test_with_no_views_a_full_pool_drops_the_faintest():
 
 
 def test_the_cache_of_depths_is_bounded(monkeypatch):
-    monkeypatch.setattr(bed, "BUDGET", 450_000)
-    cache = bed.Bed(drawn(lambda x, y: DEEP * (y < 4)))
-    assert all(cache.depth_at(16 * x, 0) == 1 for x in range(12))
-    assert len(cache._patches) == 5  # of shore
-    cache.invalidate([Rect(16 * 11 + 8, 0, 1, 1)])
-    assert not any(cache.depth_at(16 * x, 40) for x in range(20))
-    assert len(cache._patches) == 24  # dry land takes next to no room
+    monkeypatch.setattr(bed, "BUDGET", 30_000)
+    cache = bed.Bed(lake(2000, "smooth"))
+    shore = [cache.patch_at(1414 + 16 * i, 1414 - 16 * i).size for i in range(-6, 6)]
+    assert sum(shore) > 30_000 >= sum(patch.size for patch in cache._patches.values())
+    assert len(cache._patches) < 12
+    assert not any(cache.depth_at(16 * x, 4000) for x in range(15))
+    assert len(cache._patches) >= 15  # dry land takes next to no room
 
 
-@pytest.mark.parametrize("cells", [Rect(-9, -9, 18, 18), Rect(-150, 3, 300, 20), Rect(0, 0, 1, 1)])
-def test_the_cache_gives_the_depths_of_the_shoreline_across_its_patches(cells):
-    world, tiles = drawn(lambda x, y: (x * x + y) % 3, "smooth"), Rect(-20, -4, 40, 8)
-    expected = cell_depths(world, tiles)[cells.slices_in(tiles.scaled(CELLS_PER_TILE))]
-    np.testing.assert_array_equal(bed.Bed(world).depths(cells), expected)
+def test_the_cache_gives_the_depths_of_the_shoreline_across_its_patches():
+    world, tiles = drawn(lambda x, y: (x * x + y) % 3, "smooth"), Rect(-24, -8, 48, 16)
+    cache, expected = bed.Bed(world), cell_depths(world, tiles)
+    for block in Rect(-5, -1, 10, 2).points():
+        cells = square(*block, BLOCK_CELLS).grown(1).slices_in(tiles.scaled(CELLS_PER_TILE))
+        np.testing.assert_array_equal(cache.block_depths(block), expected[cells])
+    for row, column in np.random.default_rng(0).integers(0, expected.shape, (200, 2)):
+        assert cache.depth_at(column / 8 - 24, row / 8 - 8) == expected[row, column]
 
 
 @pytest.mark.parametrize("settings", [{}, {"half_life": 0.05, "speed": 0.1}, {"rule": "classic"}])

@@ -23,7 +23,7 @@ from tests.arcade.stage import (
 
 def bodies(layer):
     water = layer.water
-    return len(water._movers) + len(water._thrown) + len(water._fleet._floaters)
+    return len(water._movers) + len(water._thrown) + len(water._floaters)
 
 
 def test_an_added_sprite_is_drawn_where_it_is_until_it_is_removed(make_layer):

@@ -79,7 +79,7 @@ def test_it_fades_away_after_it_has_lingered(make_layer, ground, kind):
     play(layer, 0.8)
     assert not thing.sprite_lists
     assert throw.state == "removed"
-    assert not layer.water._fleet._floaters
+    assert not layer.water._floaters
 
 
 def test_a_sprite_killed_in_flight_makes_no_splash(make_layer):
