@@ -74,8 +74,9 @@ MEMBERS = {
     "SaveError": ("saves", ""),
     "WorldLayer": (
         "embedding",
-        "world water visible update draw update_animation draw_hit_boxes close add remove splash "
-        "throw rain walls walls_for spawn_point biome_at is_water tile_at center_of to_tiles "
+        "world water visible update draw update_animation draw_hit_boxes close add attach remove "
+        "feet_of stand splash throw rain walls walls_for spawn_point biome_at speed_at is_water "
+        "tile_at center_of to_tiles "
         "to_pixels tile_size quality budget live_reload config_error config_warnings chunks "
         "on_chunk_load on_chunk_unload on_splash on_reload on_config_error on_origin_shift",
     ),
@@ -87,7 +88,7 @@ MEMBERS = {
     "Region": ("stages", "x y width height config seed random area features find_path"),
     "Wall": ("embedding", "tile"),
     "Mover": ("water", "x y strength move_to jump_to"),
-    "Floater": ("water", "x y move_to bob tilt afloat"),
+    "Floater": ("water", "x y move_to jump_to bob tilt afloat"),
     "Thrown": ("water", "state x y z skips sink_progress floater"),
     "Splash": ("water", "x y strength wet body"),
 }

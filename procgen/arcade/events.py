@@ -46,7 +46,7 @@ class LayerEvents(EventDispatcher):
             position: Where.
             strength: About 1 for a stone.
             sprite: The thrown or wading sprite; None for `splash`.
-            wet: False for a thud on land.
+            wet: False for a thud on land, or on a floor.
         """
 
     def on_reload(self) -> None:

@@ -10,13 +10,14 @@ from __future__ import annotations
 import re
 import struct
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from importlib import resources
 from typing import Any
 
 from arcade import ArcadeContext, Window
 from arcade.gl import BufferDescription, Context, Texture2D
+from arcade.gl.types import BlendFunction
 
 try:
     from pyglet import gl as _contexts
@@ -106,15 +107,20 @@ class QuadShader:
 
 
 @contextmanager
-def premultiplied_blending(ctx: Context) -> Iterator[None]:
-    """Blend colors that are multiplied by their alpha, and then put the game's settings back."""
+def blending(ctx: Context, function: BlendFunction) -> Iterator[None]:
+    """Blend by a function, and then put the game's settings back."""
     blend_func = ctx.blend_func
     try:
         with ctx.enabled_only(ctx.BLEND):
-            ctx.blend_func = ctx.ONE, ctx.ONE_MINUS_SRC_ALPHA
+            ctx.blend_func = function
             yield
     finally:
         ctx.blend_func = blend_func
+
+
+def premultiplied_blending(ctx: Context) -> AbstractContextManager[None]:
+    """Blend colors that are multiplied by their alpha."""
+    return blending(ctx, (ctx.ONE, ctx.ONE_MINUS_SRC_ALPHA))
 
 
 def bind(textures: Mapping[str, Texture2D]) -> dict[str, int]:

@@ -8,21 +8,24 @@ from collections import deque
 from typing import Any, Literal
 
 import arcade
+from arcade.gl.types import BlendFunction, OpenGlFilter, PyGLenum
 from arcade.types import RGBOrA255
 
 from procgen import kernels
 from procgen.arcade.events import ChunkTracker, Event, LayerEvents
+from procgen.arcade.feet import Feet, Figure
 from procgen.arcade.gpu import context_of
 from procgen.arcade.ground import Ground
 from procgen.arcade.ground.painter import Quality
 from procgen.arcade.live_config import LiveConfig
 from procgen.arcade.physics import Walls, WallSets
-from procgen.arcade.pixels import FloatingOrigin, PixelGrid, Position, checked
+from procgen.arcade.pixels import FloatingOrigin, PixelGrid, Position, checked, place
 from procgen.arcade.scenery import Scenery
 from procgen.arcade.spray import Spray
-from procgen.arcade.sprites import SpriteRegistry, Throw, check_sprite
+from procgen.arcade.sprites import Settings, SpriteRegistry, Throw, check_sprite
+from procgen.arcade.sprites.drawing import DrawOptions, SpritePass
 from procgen.arcade.view import FrameViews, View
-from procgen.checks import above_zero, at_least_zero
+from procgen.checks import above_zero, at_least_zero, finite
 from procgen.config.model import Biome
 from procgen.errors import ConfigError
 from procgen.terrain.passage import MoverKind
@@ -86,6 +89,7 @@ class WorldLayer(LayerEvents):
             self._ground = Ground(self._window.ctx, world, self.water, quality)
             self._scenery = Scenery(self._window.ctx, world, self.water)
             self._spray = Spray(self._window.ctx)
+            self._sprite_pass = SpritePass(self._window.ctx)
 
     @property
     def world(self) -> World:
@@ -119,15 +123,27 @@ class WorldLayer(LayerEvents):
         finally:  # one of the game's hooks may raise, after the origin has moved
             self._send_events()
 
-    def draw(self, *, chunk_events: bool = True, **kwargs: Any) -> None:
+    def draw(
+        self,
+        *,
+        chunk_events: bool = True,
+        filter: PyGLenum | OpenGlFilter | None = None,
+        pixelated: bool | None = None,
+        blend_function: BlendFunction | None = None,
+        **kwargs: Any,
+    ) -> None:
         """Draw through the active camera. Call it once for each camera.
 
         Args:
             chunk_events: Whether this view loads chunks, as `on_chunk_load` tells. Pass False for a
                 minimap, so that nothing is spawned on ground that only the map shows.
-            kwargs: A `Scene`'s, which are ignored.
+            filter: For the game's sprites, as in `SpriteList.draw`.
+            pixelated: Likewise. By default they are pixelated if the ground's style is ``tiles``.
+            blend_function: Likewise.
+            kwargs: Any others of a `Scene`'s, which are ignored.
         """
         self._check_open()
+        options = DrawOptions.of(filter, pixelated, blend_function)
         if not self.visible or self._window.closed:
             return
         ctx, camera = self._window.ctx, self._window.current_camera
@@ -140,9 +156,7 @@ class WorldLayer(LayerEvents):
         if chunk_events:
             self._chunks.note(view, camera, viewport)
         with context_of(self._window):
-            snap = self._ground.draw(view)
-            self._scenery.draw(view, self._sprites.poses(), snap, shadows=self.quality != "low")
-            self._spray.draw(view)
+            self._draw(view, options)
             ctx.gc()  # a game that draws off screen may never flip, which is when arcade does it
 
     def update_animation(self, delta_time: float = 1 / 60, *args: Any, **kwargs: Any) -> None:
@@ -165,7 +179,7 @@ class WorldLayer(LayerEvents):
         self._views.clear()
         if not self._window.closed:  # or else its context has gone, with all that was in it
             with context_of(self._window):
-                del self._ground, self._scenery, self._spray
+                del self._ground, self._scenery, self._spray, self._sprite_pass
                 while self._window.ctx.gc():  # a framebuffer's texture goes only after it has
                     pass
         self._events.clear()
@@ -181,13 +195,14 @@ class WorldLayer(LayerEvents):
         *,
         floats: bool = False,
         aboard: arcade.BasicSprite | None = None,
+        feet: Feet | None = None,
         shadow: bool = True,
         slides: bool = True,
     ) -> None:
         """Draw a sprite among the trees, and let it stir the water. The game still moves it.
 
-        It stands at the middle of its hit box. If an edit or a reload turns its ground solid, it
-        is moved to the nearest open tile. Adding it again changes its settings.
+        If an edit or a reload turns its ground solid, it is moved to the nearest open tile. Adding
+        it again changes its settings, and measures it again.
 
         Args:
             sprite: Don't also draw it in a list of your own. ``sprite.kill()`` removes it.
@@ -196,19 +211,58 @@ class WorldLayer(LayerEvents):
                 makes a walker with those walls.
             floats: Ripples and rivers carry it, as far as the bank.
             aboard: A boat that it stands on, instead of on the ground: it is drawn over the boat.
+            feet: Where it meets the ground: the ``"bottom"`` or the ``"center"`` of its figure, or
+                a point in its texture's pixels, as a hit box's are. By default it is the bottom of
+                an upright figure, and else the middle of the hit box, as it is for one put around
+                the feet.
             shadow: Draw a shadow under it, or a ring around it in the water.
             slides: When arcade's engine pushes it at a corner or along a stepped bank, ease it
                 past. This is for top-down games, and never acts in an engine with gravity.
         """
         self._check_open()
-        self._sprites.add(sprite, mover, floats=floats, aboard=aboard, shadow=shadow, slides=slides)
+        self._sprites.add(sprite, Settings(mover, floats, feet, shadow, slides), aboard)
+
+    def attach(
+        self,
+        sprite: arcade.BasicSprite,
+        wearer: arcade.BasicSprite,
+        offset: Position | None = None,
+        *,
+        order: float = 1,
+        sinks: bool = True,
+    ) -> None:
+        """Put a hat, a weapon or a health bar on a sprite, to move, sort, sink and leave with it.
+
+        Args:
+            sprite: What is worn. If the game moves it, it keeps that new offset.
+            wearer: A sprite that is in the layer.
+            offset: Pixels from the wearer's center to its own. By default, as they now stand.
+            order: Higher is drawn later. The wearer has 0, so a cape has -1.
+            sinks: False keeps it out of the water, as a health bar should be.
+        """
+        self._check_open()
+        offset = None if offset is None else checked("offset", offset)
+        self._sprites.attach(sprite, wearer, offset, finite("order", order), sinks)
+
+    def feet_of(self, sprite: arcade.BasicSprite) -> Point:
+        """Where a sprite meets the ground. For one not yet added, where it would by default."""
+        check_sprite(sprite)
+        return (self._sprites.figure_of(sprite) or Figure(sprite, None)).position()
+
+    def stand(self, sprite: arcade.BasicSprite, tile: Position) -> None:
+        """Put a sprite's feet on the middle of a tile. What it carries goes too."""
+        (x, y), (feet_x, feet_y) = self.center_of(tile), self.feet_of(sprite)
+        if sprite in self._sprites:
+            self._sprites.teleport(sprite, (x - feet_x, y - feet_y))
+        else:
+            place(sprite, (sprite.center_x + x - feet_x, sprite.center_y + y - feet_y))
 
     def remove(self, sprite: arcade.BasicSprite) -> None:
         """Take an added or thrown sprite out of the layer. One that is not in it is left alone."""
         self._sprites.remove(sprite)
 
     def splash(self, position: Position, strength: float = 1) -> None:
-        """Let a drop fall. On land it does nothing to the water."""
+        """Let a drop fall. On land or a floor, it does nothing to the water."""
         self.water.splash(*self.to_tiles(position), strength)
 
     def throw(
@@ -279,9 +333,14 @@ class WorldLayer(LayerEvents):
         """The biome of the tile under a position."""
         return self.world.biome_at(*self.tile_at(position))
 
+    def speed_at(self, position: Position) -> float:
+        """How fast a walker goes at a position: its floor's ``speed``, or else its biome's."""
+        return self.world.speed_at(*self.tile_at(position))
+
     def is_water(self, position: Position) -> bool:
-        """Whether a position is wet, by the same shoreline as the picture and the ripples."""
-        return shoreline.is_wet(self.world, *self.to_tiles(position))
+        """Whether a position is wet, by the shoreline that is drawn. A floor is dry."""
+        point = self.to_tiles(position)
+        return shoreline.is_wet(self.world, *point) and not self.world.floor_at(*point)
 
     # Pixels and tiles
 
@@ -354,11 +413,23 @@ class WorldLayer(LayerEvents):
         """The (cx, cy) of each chunk that is loaded. See `on_chunk_load`."""
         return frozenset(self._chunks.loaded)
 
+    def _draw(self, view: View, options: DrawOptions) -> None:
+        beneath, above = self._sprites.poses(view.tiles)
+        is_crisp = self.world.config.look.style == "tiles"
+        snap = self._ground.draw(view)
+        self._sprite_pass.draw(view, beneath, options, is_crisp)
+        self._scenery.draw(view, options.applied(above), snap, shadows=self.quality != "low")
+        if options.blending == "none":
+            self._sprite_pass.draw(
+                view, [p._replace(shadow=False) for p in above], options, is_crisp
+            )
+        self._spray.draw(view)
+
     def _move_water(self, delta_time: float) -> None:
         water = self.water
         if water.views != (close_ups := self._views.close_ups()):
             water.views = close_ups
-        self._sprites.before_water_step()
+        self._sprites.before_water_step(delta_time)
         water.update(delta_time)
         self._spray.update(delta_time, water.rain, close_ups)
         for splash in water.take_splashes():

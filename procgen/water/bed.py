@@ -1,4 +1,4 @@
-"""What lies under the ripples: each cell's depth and each tile's current, cached in patches."""
+"""What lies under the ripples: each cell's depth, each tile's current, and the floors above."""
 
 import math
 from collections.abc import Iterable
@@ -27,6 +27,8 @@ BUDGET = 12_000_000  # bytes: some 1,000 patches of shore, or 6,000 of open wate
 OVERHEAD = 1500  # bytes to a patch, besides its depths and currents
 
 _ALL_ALIKE = np.zeros((SIDE, SIDE), np.uint16)
+_UNCOVERED = np.zeros((SIDE, SIDE), np.bool_)
+_NO_DEPTHS = np.zeros((CELLS_PER_TILE, CELLS_PER_TILE), np.float32)
 _STILL = np.zeros((SIDE, SIDE, 2), np.float32)
 
 
@@ -42,11 +44,17 @@ class BedPatch:
         tiles = square(x, y, PATCH_TILES).grown(MARGIN)
         cells, self._x, self._y = tiles.scaled(CELLS_PER_TILE), tiles.x, tiles.y
         depths, flow = np.zeros((cells.height, cells.width), np.float32), _STILL.copy()
+        self._covered = self._decks = _UNCOVERED
         if inside := tiles.overlap(WORLD):  # past the world's end there is only land
             where = inside.scaled(CELLS_PER_TILE).slices_in(cells)
             depths[where] = shoreline.cell_depths(world, inside)
             if depths.any():
-                flow[inside.slices_in(tiles)] = world.area(*inside).flow
+                area, where = world.area(*inside), inside.slices_in(tiles)
+                flow[where] = area.flow
+                if world.floors and area.floors.any():
+                    self._covered, self._decks = _UNCOVERED.copy(), _UNCOVERED.copy()
+                    self._covered[where] = area.floors > 0
+                    self._decks[where] = self._covered[where] & area.water
 
         core = slice(MARGIN * CELLS_PER_TILE, -MARGIN * CELLS_PER_TILE)
         blocks = depths[core, core].reshape(PATCH_BLOCKS, BLOCK_CELLS, PATCH_BLOCKS, BLOCK_CELLS)
@@ -61,11 +69,21 @@ class BedPatch:
             self._index = index.astype(np.uint16).reshape(SIDE, SIDE)
         self._flow = flow if flow.any() else _STILL
         self.size = OVERHEAD + self._distinct.nbytes + (self._flow is flow) * flow.nbytes
+        self.size += (self._covered is not _UNCOVERED) * 2 * _UNCOVERED.nbytes
 
     def tile_depths(self, x: int, y: int) -> Floats:
         """The cells of one tile, not to be written to."""
         depths: Floats = self._distinct[self._index.item(y - self._y, x - self._x)]
         return depths
+
+    def open_depths(self, x: int, y: int) -> Floats:
+        """The same, as they are to whatever comes from above: 0 under a floor."""
+        is_covered = self._covered.item(y - self._y, x - self._x)
+        return _NO_DEPTHS if is_covered else self.tile_depths(x, y)
+
+    def has_deck(self, tiles: Rect) -> bool:
+        """Whether any of some of its tiles is a floor over water."""
+        return bool(self._decks[tiles.slices_in(Rect(self._x, self._y, SIDE, SIDE))].any())
 
     def depths(self, x: int, y: int, width: int, height: int) -> Floats:
         """The cells of a rectangle of tiles."""
@@ -99,11 +117,21 @@ class Bed:
             patch = self._patches[place] = self._recent[place] = BedPatch(self._world, *place)
         return patch
 
-    def depth_at(self, x: float, y: float) -> float:
-        """The depth of the cell under a point."""
+    def depth_at(self, x: float, y: float, *, under_floors: bool = True) -> float:
+        """The depth of the cell under a point. A floor counts as land, unless ``under_floors``."""
         across, column = divmod(math.floor(x * CELLS_PER_TILE), CELLS_PER_TILE)
         up, row = divmod(math.floor(y * CELLS_PER_TILE), CELLS_PER_TILE)
-        return self.patch_at(across, up).tile_depths(across, up).item(row, column)
+        patch = self.patch_at(across, up)
+        depths = patch.tile_depths(across, up) if under_floors else patch.open_depths(across, up)
+        return depths.item(row, column)
+
+    def has_deck(self, tiles: Rect) -> bool:
+        """Whether any of these tiles is a floor over water."""
+        for place in tiles.in_units_of(PATCH_TILES).points():
+            part = tiles.overlap(square(*place, PATCH_TILES))
+            if part and self.patch_at(part.x, part.y).has_deck(part):
+                return True
+        return False
 
     def block_depths(self, block: Tile) -> Floats:
         """The depths of a block and its halo."""

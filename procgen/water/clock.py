@@ -13,7 +13,9 @@ STEP_TIME = 1 / STEPS_PER_SECOND
 LONGEST_FRAME = 8 * STEP_TIME  # seconds that count of one frame, unless the game says otherwise
 ROUNDING = 1e-6  # steps; 144 frames of 1/144 s must make 60 steps, not 59.999…
 CATCH_UP_SHARE = 0.5  # of a long frame that the next one may spend on steps
-TIMED_STEPS = 32  # the latest, whose mean is a step's cost
+COUNTED_STEPS = 32  # the latest, whose mean is a step's cost
+# Seconds that a step's parts take on NumPy, on a modest machine.
+BLOCK_COST, CELL_COST, BODY_COST = 5e-6, 3e-8, 1e-6
 
 
 class Clock:
@@ -49,22 +51,23 @@ class Clock:
 
 
 class CatchUpLimit:
-    """Keeps slow steps from making a long frame, whose many steps would make a longer one.
+    """Keeps heavy steps from making a long frame, whose many steps would make a longer one.
 
     A frame of length T gets steps that cost at most T/2, and always one. So frames settle within
-    twice the rest of the game's time, or that time plus one step, whatever it is that is slow.
+    twice the rest of the game's time, or that time plus one step. A step's cost is worked out from
+    what it did, and never timed, so that the same calls take the same steps on every machine.
     """
 
     def __init__(self) -> None:
-        self._costs = deque([0.0] * TIMED_STEPS, maxlen=TIMED_STEPS)
+        self._costs = deque([0.0] * COUNTED_STEPS, maxlen=COUNTED_STEPS)
 
-    def note_step(self, seconds: float) -> None:
-        """Note how long a step took. A stall counts for so little that a few change nothing."""
-        self._costs.append(min(seconds, CATCH_UP_SHARE * LONGEST_FRAME))
+    def note_step(self, blocks: int, cells: int, bodies: int) -> None:
+        """Note the blocks that a step advanced, the cells that it stirred, and its bodies."""
+        self._costs.append(blocks * BLOCK_COST + cells * CELL_COST + bodies * BODY_COST)
 
     def affordable(self, delta_time: float) -> float:
         """How much of a frame's time is to pass in the water."""
-        cost, allowed = sum(self._costs) / TIMED_STEPS, CATCH_UP_SHARE * STEP_TIME
+        cost, allowed = sum(self._costs) / COUNTED_STEPS, CATCH_UP_SHARE * STEP_TIME
         if cost <= allowed or delta_time <= STEP_TIME:
             return delta_time
         return max(delta_time * allowed / cost, STEP_TIME)

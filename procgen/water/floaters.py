@@ -96,6 +96,12 @@ class Floater(Body):
         if self._mover:
             self._mover.move_to(x, y)
 
+    def jump_to(self, x: float, y: float) -> None:
+        """Put it somewhere, and leave no wake."""
+        self.move_to(x, y)
+        if self._mover:
+            self._mover.jump_to(x, y)
+
     def _coordinate(self, axis: int) -> float:
         bodies, where = self._registry.bodies, (self._row, axis)
         return float(bodies["tile"][where] + bodies["offset"][where])

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from procgen.checks import above_zero, at_least_zero
 from procgen.units import CELLS_PER_TILE, Bools, Doubles, Ints, Tile
-from procgen.water.bed import PATCH_TILES
+from procgen.water.bed import PATCH_TILES, BedPatch
 from procgen.water.bodies import Body, BodyRegistry, point
 from procgen.water.clock import STEP_TIME
 from procgen.water.sources import MAX_RADIUS, RippleSources, Splash
@@ -125,8 +125,8 @@ class MoverRegistry(BodyRegistry[Mover]):
         bodies = self.bodies[: len(self)]
         start, end = bodies["start"], bodies["end"]
         start[:], end[:] = end, bodies["goal"]
-        jumped = np.abs(end - start) > LONGEST_STRIDE + TOP_SPEED * delta_time
-        if jumped.any():
+        [jumped] = (np.abs(end - start) > LONGEST_STRIDE + TOP_SPEED * delta_time).nonzero()
+        if len(jumped):
             start[jumped] = bodies["stepped"][jumped] = end[jumped]
 
     def step(self, progress: float) -> None:
@@ -137,7 +137,7 @@ class MoverRegistry(BodyRegistry[Mover]):
         old = bodies["stepped"].copy()
         new = bodies["stepped"] = bodies["start"] + (bodies["end"] - bodies["start"]) * progress
         bodies["rested"] += STEP_TIME
-        rows = np.flatnonzero((new != old) & (bodies["strength"] > 0))
+        [rows] = ((new != old) & (bodies["strength"] > 0)).nonzero()
         if not len(rows):
             return
         depths = self._depths(rows, new[rows])
@@ -147,16 +147,20 @@ class MoverRegistry(BodyRegistry[Mover]):
             self._stir(rows, old[rows], new[rows], depths[wet])
 
     def _depths(self, rows: Ints, places: Places) -> Doubles:
-        """The depths at the movers' places. The bed is read only for those in another tile."""
+        """The depths at the movers' places: 0 for feet on a floor, which a boat passes under.
+
+        The bed is read only for those that are in another tile than before.
+        """
         tiles, carried = _floor(places), self._nearby["depths"]
         moved = tiles != self.bodies["tile"][rows]
         if moved.any():
             entering, entered = rows[moved], tiles[moved]
+            columns = entering, *_xy(entered).astype(np.int64), self.bodies["feet"][entering]
             carried[entering] = [
-                self._patch_under(row, x, y).tile_depths(x, y)
-                for row, x, y in zip(
-                    entering.tolist(), *_xy(entered).astype(np.int64).tolist(), strict=True
+                (BedPatch.open_depths if feet else BedPatch.tile_depths)(
+                    self._patch_under(row, x, y), x, y
                 )
+                for row, x, y, feet in zip(*(c.tolist() for c in columns), strict=True)
             ]
             self.bodies["tile"][entering] = entered
         cells = ((places - tiles).view(np.float64) * CELLS_PER_TILE).astype(np.intp)
@@ -214,7 +218,7 @@ class MoverRegistry(BodyRegistry[Mover]):
         feet = new[due] + left * bodies["side"][rows] * FOOT_OFFSET * np.minimum(radii, 1)
         columns = rows, feet, FOOTSTEP_STRENGTH * bodies["strength"][rows], radii, stirring[due]
         for row, foot, strength, radius, stirs in zip(*(c.tolist() for c in columns), strict=True):
-            if self._bed.depth_at(*(place := (foot.real, foot.imag))):
+            if self._bed.depth_at(*(place := (foot.real, foot.imag)), under_floors=False):
                 sources.splashes.append(Splash(*place, strength, True, self._handles[row]))
                 if stirs:
                     sources.queue_drop(place, -strength, max(radius * WAKE_WIDTH, FOOTSTEP_RADIUS))

@@ -38,7 +38,7 @@ class Splash:
         x: Where, in tiles.
         y: Where, in tiles.
         strength: How hard, in standard drops.
-        wet: False for a thud on land.
+        wet: False for a thud on land, or on a floor.
         body: The `Thrown` that fell, the `Mover` that took a step, or None for `Water.splash`.
     """
 
@@ -54,11 +54,13 @@ class RippleSources:
 
     Attributes:
         splashes: What a game might play a sound for, oldest first.
+        cells: How many have been worked on so far.
     """
 
     def __init__(self, surface: Surface, clock: Clock) -> None:
         self.surface = surface
         self.splashes: deque[Splash] = deque(maxlen=MOST_SPLASHES)
+        self.cells = 0
         self._clock = clock
         self._queued: list[tuple[float, float, float, float]] = []  # x, y, strength, radius
         self._pulses: defaultdict[int, list[tuple[Point, float, float]]] = defaultdict(list)
@@ -69,9 +71,11 @@ class RippleSources:
         self.flush()
         return wet
 
-    def queue_drop(self, center: Point, strength: float, radius: float) -> bool:
+    def queue_drop(
+        self, center: Point, strength: float, radius: float, *, under_floors: bool = False
+    ) -> bool:
         """Have a drop fall at the next `flush`. Returns whether it will fall on water."""
-        if wet := self.surface.bed.depth_at(*center) > 0:
+        if wet := self.surface.bed.depth_at(*center, under_floors=under_floors) > 0:
             self._queued.append((*center, min(max(strength, -MAX_STRENGTH), MAX_STRENGTH), radius))
         return wet
 
@@ -89,7 +93,7 @@ class RippleSources:
 
     def plunge(self, center: Point, strength: float, radius: float) -> None:
         """Start the pulses of something heavy going under."""
-        self.queue_drop(center, strength * PULSES[0], radius)
+        self.queue_drop(center, strength * PULSES[0], radius, under_floors=True)
         for number, share in enumerate(PULSES[1:], start=1):
             due = self._clock.steps + number * PULSE_STEPS
             self._pulses[due].append((center, strength * share, radius))
@@ -114,7 +118,7 @@ class RippleSources:
     def step(self) -> None:
         """Queue the pulses that are due."""
         for pulse in self._pulses.pop(self._clock.steps, ()):
-            self.queue_drop(*pulse)
+            self.queue_drop(*pulse, under_floors=True)
 
     def _batches(
         self, start: Doubles, end: Doubles, radius: Doubles
@@ -134,6 +138,7 @@ class RippleSources:
             for first in range(0, len(batch), most):
                 rows = batch[first : first + most]
                 own = corners[:, rows]
+                self.cells += len(rows) * size**2
                 yield rows, own, reach[rows], self.surface.open_windows(own, size)
 
 

@@ -29,6 +29,7 @@ SKIP_WIDTH = 0.7  # of a plunge's radius
 FLOAT_SPLASH = 0.6  # of a plunge's strength
 FLOAT_RADIUS = 0.3  # tiles, at size 1
 SINK_TIME = 0.9  # seconds
+FALL_TIME = 0.1  # seconds, from a bridge that is taken away
 
 
 class Arc(NamedTuple):
@@ -58,7 +59,8 @@ class Thrown:
         kind: "stone", "skipping" or "floating".
         size: 1 for a stone that fills the hand.
         skips: How many times it has skipped.
-        floater: For the floating kind, the body that it becomes when it comes down.
+        floater: For the floating kind, the body that it becomes when it comes down, unless that
+            is on a bridge.
     """
 
     def __init__(
@@ -76,6 +78,7 @@ class Thrown:
         self.floater: Floater | None = None
         self._clock = clock
         self._state: State = "flying"
+        self._on_deck = False
         distance = math.dist(start, target)
         if speed and distance:
             duration = max(distance / min(max(speed, SLOWEST_THROW), FASTEST_THROW), 1e-6)
@@ -121,7 +124,7 @@ class Thrown:
         time = self._clock.time + 1e-9  # rounding must not decide on which step it lands
         if self._state == "flying" and time >= self._landing:
             self._hit_surface(sources)
-            if self.kind == "floating":
+            if self.kind == "floating" and not self._on_deck:
                 self.floater = floaters.add(*self._arc.end, FLOAT_RADIUS * self.size, fallen=True)
         if self._state == "sinking" and time >= self._landing + SINK_TIME:
             self._state = "sunk"
@@ -132,7 +135,10 @@ class Thrown:
         impact = math.hypot(arc.speed, GRAVITY * arc.duration / 2)
         strength = self.size * math.sqrt(impact / STANDARD_SPEED)
         radius = DROP_RADIUS * math.sqrt(self.size)
-        wet = sources.surface.bed.depth_at(*arc.end) > 0
+        # Once it has skipped, it flies too low to land on a bridge.
+        bed = sources.surface.bed
+        wet = bed.depth_at(*arc.end, under_floors=self.skips > 0) > 0
+        self._on_deck = not wet and bed.depth_at(*arc.end) > 0
         if not wet:
             self._state = "landed"
         elif self.kind == "floating":
@@ -141,12 +147,17 @@ class Thrown:
             sources.queue_drop(arc.end, -strength, radius)
         elif self.kind == "skipping" and arc.speed >= SKIP_SPEED:
             strength *= SKIP_SPLASH
-            sources.queue_drop(arc.end, -strength, radius * SKIP_WIDTH)
+            sources.queue_drop(arc.end, -strength, radius * SKIP_WIDTH, under_floors=True)
             self._skip()
         else:
             self._state = "sinking"
             sources.plunge(arc.end, strength, radius)
         sources.splashes.append(Splash(*arc.end, strength, wet, self))
+
+    def _fall(self) -> None:
+        """Drop from where it lies, since the floor under it has gone."""
+        self._arc = Arc(self._arc.end, self._arc.end, self._clock.now, FALL_TIME)
+        self._state = "flying"
 
     def _skip(self) -> None:
         start, end, _, flown = self._arc

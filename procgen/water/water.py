@@ -1,7 +1,7 @@
 """`Water`, the front door to a world's ripples and to everything that moves on them."""
 
 from collections.abc import Iterable, Sequence
-from time import perf_counter
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -58,6 +58,7 @@ class Water:
         self._floaters = FloaterRegistry(self._surface, self._follow_world)
         self._movers = MoverRegistry(self._sources)
         self._thrown: dict[Thrown, None] = {}  # an ordered set
+        self._on_decks = WeakKeyDictionary[Thrown, None]()  # likewise
 
     @property
     def world(self) -> World:
@@ -109,7 +110,7 @@ class Water:
             delta_time: Seconds since the last update.
             max_delta_time: Of a longer frame only this much counts, so that a stall is not followed
                 by a freeze. The default is 8/60 s; raise it to update under 7.5 times a second.
-                Unless it is raised, water that is too slow to keep up also gives up catching up.
+                Unless it is raised, water with too much to do also gives up catching up.
         """
         delta_time = min(
             at_least_zero("delta_time", delta_time), above_zero("max_delta_time", max_delta_time)
@@ -123,14 +124,18 @@ class Water:
         if max_delta_time <= LONGEST_FRAME:
             delta_time = self._catch_up.affordable(delta_time)
         for progress in self._clock.advance(delta_time):
-            began = perf_counter()
+            stirred = self._sources.cells
             self._step(progress)
-            self._catch_up.note_step(perf_counter() - began)
+            self._catch_up.note_step(
+                blocks=len(self._surface.pool) * self._surface.rule.substeps,
+                cells=self._sources.cells - stirred,
+                bodies=len(self._movers) + len(self._floaters) + len(self._thrown),
+            )
 
     def splash(
         self, x: float, y: float, strength: float = 1, *, radius: float = DROP_RADIUS
     ) -> None:
-        """Let one drop fall. On land it does nothing.
+        """Let one drop fall. On land, or on a floor, it does nothing.
 
         Args:
             x: Where, in tiles.
@@ -151,9 +156,19 @@ class Water:
         return float(self._surface.heights(Rect(column, row, 1, 1))[0, 0])
 
     def depth_at(self, x: float, y: float) -> float:
-        """The depth of the cell under a point, 0..1; 0 on land."""
+        """The depth of the cell under a point, 0..1; 0 on land. Floors make no difference."""
         self._follow_world()
         return self._surface.bed.depth_at(*point(x, y))
+
+    def wading_depth(self, x: float, y: float) -> float:
+        """The depth that a walker stands in: 0 on a floor. For procgen's own use."""
+        self._follow_world()
+        return self._surface.bed.depth_at(*point(x, y), under_floors=False)
+
+    def has_deck(self, tiles: Rect) -> bool:
+        """Whether any of these tiles is a floor over water. For procgen's own use."""
+        self._follow_world()
+        return bool(self._world.floors) and self._surface.bed.has_deck(tiles)
 
     def heights(self, x: int, y: int, width: int, height: int) -> Floats:
         """The cells of a rectangle of tiles, as a new array of ``[height × 8, width × 8]``."""
@@ -182,7 +197,7 @@ class Water:
     def move_movers(self, movers: Sequence[Mover], places: ArrayLike) -> Doubles:
         """Call ``move_to`` on many movers at once, with places as ``[n, (x, y)]``.
 
-        Returns the depth at each place, as `depth_at` does. For procgen's own use.
+        Returns the depth at each place, as `wading_depth` does. For procgen's own use.
         """
         points = np.array(places, np.float64, order="C")
         if points.shape != (len(movers), 2) and (points.size or movers):
@@ -222,7 +237,7 @@ class Water:
             start: Where it leaves the hand, in tiles.
             target: Where it first comes down.
             kind: A "stone" sinks, a "skipping" one skips while it is fast enough, and a "floating"
-                thing stays until it is removed. On land they all stop.
+                thing stays until it is removed. On land, or on a floor, they all stop.
             size: Scales the splash.
             speed: Tiles a second over the ground, up to 100. By default a longer throw is harder.
         """
@@ -245,6 +260,7 @@ class Water:
                 self.remove(body._mover)
         elif isinstance(body, Thrown):
             self._thrown.pop(body, None)
+            self._on_decks.pop(body, None)
             if body.floater:
                 self.remove(body.floater)
         else:
@@ -263,6 +279,8 @@ class Water:
         for thrown in list(self._thrown):
             if not thrown._step(sources, self._floaters):
                 del self._thrown[thrown]
+                if thrown._on_deck:
+                    self._on_decks[thrown] = None
         if self._rain.rate:
             self._rain.step(self._surface.views, sources)
         sources.flush()
@@ -283,6 +301,10 @@ class Water:
             self._surface.change_rule(rule_for(self._world.config.water))
         self._surface.refresh_bed(cells)
         self._floaters.refresh_bed(tiles)
+        for thrown in list(self._on_decks):
+            if self._surface.bed.depth_at(thrown.x, thrown.y, under_floors=False):
+                self._thrown[thrown] = self._on_decks.pop(thrown)
+                thrown._fall()
 
 
 def _checked_view(tiles: Iterable[int]) -> Rect:

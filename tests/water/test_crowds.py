@@ -1,17 +1,13 @@
 """Many movers at once: the same water as one by one, for work that grows no faster than they do."""
 
 import sys
-from itertools import cycle
+import time
 
 import numpy as np
 import pytest
 
 from procgen import Water
-from procgen.water import bed, movers
-from procgen.water import water as front_door
-from procgen.water.floaters import FloaterRegistry
-from procgen.water.rain import Rain
-from procgen.water.surface import Surface
+from procgen.water import bed, clock, movers
 from tests.water.scenes import DEEP, FRAME, SHALLOW, drawn, lake, sea
 
 
@@ -25,11 +21,11 @@ def crowd(world, places, pace=(0.06, 0), views=()):
     water, places = Water(world), np.array(places, float)
     water.views, bodies = views, [water.add_mover(*place) for place in places]
 
-    def play(frames):
+    def play(frames, delta_time=FRAME):
         for _ in range(frames):
             places[:] += pace
             water.move_movers(bodies, places)
-            water.update(FRAME)
+            water.update(delta_time)
 
     return water, play
 
@@ -145,40 +141,44 @@ def test_a_mover_that_gets_far_between_two_steps_wakes_little():
     assert 0 < water.awake <= 9
 
 
-class Stopwatch:
-    """Time that passes only in one part of each step."""
+def swimming_frames(count, rest):
+    """The frames of a game that takes ``rest`` seconds, and the water what it is reckoned to."""
+    water, play = crowd(sea(), grid(count, 20 / count**0.5))
+    frames, costs, note = [0.1], [], water._catch_up.note_step
 
-    def __init__(self, monkeypatch, part, costs):
-        self.now, step = 0.0, part.step
+    def note_step(**work):
+        note(**work)
+        costs.append(water._catch_up._costs[-1])
 
-        def slow(*arguments):
-            self.now += next(costs)
-            step(*arguments)
-
-        monkeypatch.setattr(part, "step", slow)
-        monkeypatch.setattr(front_door, "perf_counter", lambda: self.now)
-
-
-@pytest.mark.parametrize("part", [movers.MoverRegistry, FloaterRegistry, Rain, Surface])
-@pytest.mark.parametrize(
-    ("costs", "longest"),  # twice the rest of the frame, or the rest and about one step
-    [([0.008], 0.024), ([0.014], 0.027), ([0.03], 0.043), ([0.2], 0.213), ([0.05, 0, 0], 0.04)],
-)
-def test_catching_up_never_feeds_on_itself_whatever_is_slow(monkeypatch, part, costs, longest):
-    water, rest = Water(sea()), 0.012  # seconds of a frame that the game takes for itself
-    water.rain, watch, frames = 1, Stopwatch(monkeypatch, part, cycle(costs)), [0.1]
-    for _ in range(100):
-        before = watch.now
-        water.update(frames[-1])
-        frames.append(rest + watch.now - before)
-    assert np.mean(frames[-40:]) < longest
-    assert water.steps >= 100
+    water._catch_up.note_step = note_step
+    for _ in range(25):
+        costs.clear()
+        play(1, frames[-1])
+        frames.append(rest + sum(costs))
+    return water, frames, max(costs)
 
 
-@pytest.mark.parametrize(("costs", "limit"), [([5] + [0.002] * 15, 8 / 60), ([0.2], 1)])
-def test_after_stalls_or_with_a_raised_limit_every_step_is_taken(monkeypatch, costs, limit):
-    water = Water(sea())
-    Stopwatch(monkeypatch, Surface, cycle(costs))
+@pytest.mark.parametrize("part", ["BLOCK_COST", "CELL_COST", "BODY_COST"])
+def test_catching_up_never_feeds_on_itself_whatever_is_heavy(monkeypatch, part):
+    monkeypatch.setattr(
+        clock, part, {"BLOCK_COST": 5e-4, "CELL_COST": 8e-6, "BODY_COST": 1e-3}[part]
+    )
+    _, frames, step = swimming_frames(25, rest=0.012)
+    assert step > FRAME  # so that, left alone, each frame would be longer than the last
+    assert np.mean(frames[-10:]) < 0.012 + 1.1 * step
+
+
+def test_with_a_raised_limit_every_step_is_taken(monkeypatch):
+    monkeypatch.setattr(clock, "BODY_COST", 1)
+    water, _ = crowd(sea(), [(0, 0)])
     for _ in range(20):
-        water.update(0.1, max_delta_time=limit)
+        water.update(0.1, max_delta_time=1)
     assert water.steps == 120
+
+
+def test_a_slow_machine_takes_the_same_steps_as_a_quick_one():
+    water, play = crowd(sea(), grid(9, 2))
+    step = water._surface.step
+    water._surface.step = lambda: (time.sleep(0.012), step())
+    play(20, 1 / 30)
+    assert water.steps == 40

@@ -6,11 +6,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from arcade import BasicSprite, Texture
 
+from procgen.arcade.feet import CORNERS, Figure, Stance, image_corners
 from procgen.arcade.scenery.image_atlas import EdgeStyle, ImageAtlas
 from procgen.arcade.scenery.quads import (
     ACROSS,
@@ -30,14 +31,21 @@ from procgen.units import Floats, Tile
 _SHADOW_SQUASH = 0.42
 _SHADOW_FADE = 0.35  # a shadow is 1 / (1 + this × lift) as dark
 _SHADOW_WIDTH = 1.1  # times the sprite's
-_SHADOW_SHIFT = (0.12, 0.35)  # from the feet, in its own radii
+_SHADOW_SHIFT = 0.12, -0.4  # from the feet: in its own half widths, and in the figure's `below`
 _RING_WIDTH = 1.4  # times the sprite's
 _RING_ONSET = 0.125  # it fades in over this much submersion, and out over as much at the end
 _RING_SQUASH = 0.4
-# The corners of a sprite, in arcade's order, in sprite sizes from its center.
-_CORNERS = np.array([[-0.5, 0.5], [0.5, 0.5], [-0.5, -0.5], [0.5, -0.5]])
-# The parts of a row from `_read`: place, size, color, looks, corners, texture coordinates and body.
-_PARTS = tuple(slice(*ends) for ends in pairwise(accumulate((0, 2, 2, 4, 6, 3, 4, 4))))
+_OVERSAMPLING = 4  # texels to a pixel of the screen, for a picture that is not to look filtered
+_OVERSAMPLED_SIDE = 256  # texels; a larger picture gets fewer
+# A row from `_read`: place, size, color, looks, stance, corners and texture coordinates.
+_PARTS = tuple(slice(*ends) for ends in pairwise(accumulate((0, 2, 2, 4, 8, 5, 3, 4))))
+
+Sampling = Literal["linear", "nearest"]
+_EDGES: dict[Sampling, EdgeStyle] = {"linear": "hard", "nearest": "crisp"}
+Blending = Literal["over", "add", "none"]
+# What multiplies a premultiplied tint, by `Blending`. With no alpha, a color is simply added.
+_BLENDINGS: dict[Blending, int] = {"over": 0, "add": 1, "none": 2}
+_TINTS = np.array([[1, 1, 1, 1], [1, 1, 1, 0], [0, 0, 0, 0]])
 
 
 class SpritePose(NamedTuple):
@@ -50,9 +58,12 @@ class SpritePose(NamedTuple):
         tile_size: How many of the sprite's pixels make one tile.
         lift: Tiles above its shadow. It is still sorted by its place on the ground.
         tilt: Degrees clockwise, on top of the sprite's angle.
-        submerged: The fraction of its height that is under water.
+        submerged: The fraction of its stance's height that is under water.
         opacity: Multiplies the sprite's alpha.
         shadow: Whether it casts a shadow, or has a ring around it in the water.
+        stance: In tiles, whose feet it is sorted by and sinks with. By default, its own soles.
+        sampling: By default, as suits the ground's style.
+        blending: With "none", only its shadow or ring is drawn.
     """
 
     sprite: BasicSprite
@@ -64,6 +75,9 @@ class SpritePose(NamedTuple):
     submerged: float = 0
     opacity: float = 1
     shadow: bool = True
+    stance: Stance | None = None
+    sampling: Sampling | None = None
+    blending: Blending = "over"
 
 
 @dataclass(frozen=True)
@@ -73,7 +87,7 @@ class VisibleSprites:
     Attributes:
         quads: Their pictures.
         depths: Minus the y of each one's feet, so rising.
-        centers: The x and y of the middle of each picture.
+        centers: The x and y of the middle of each figure.
         decals: Their shadows and rings, which lie on the ground.
     """
 
@@ -90,32 +104,27 @@ def visible_sprites(
     table = _read(poses, view, atlas, edges)
     if table is None:
         return None
-    places, sizes, colors, looks, corners, uv, body = (table[:, part] for part in _PARTS)
-    angles, lift, tilt, submerged, opacity, has_shadow = looks.T
-    centers, colors, corners = places - origin, colors / 255, corners.astype(np.intp)
-    submerged, opacity = submerged.clip(0, 1), opacity.clip(0, 1) * colors[:, 3]
-
-    corner, across, down = _sides(sizes, angles, corners)
-    middle, radii = _body(corner, across, down, body)
-    middle += centers
-    feet = middle[:, 1] - radii[:, 1]
-    waterline = feet + 2 * radii[:, 1] * submerged
-    if tilt.any():  # rocking moves neither its shadow nor its place in the order
-        corner, across, down = _sides(sizes, angles + tilt, corners)
+    places, sizes, colors, looks, stances, corners, uv = (table[:, part] for part in _PARTS)
+    angles, lift, tilt, submerged, opacity, has_shadow, blending, nearest = looks.T
+    submerged, opacity = submerged.clip(0, 1), opacity.clip(0, 1) * colors[:, 3] / 255
+    feet, (below, heights, _) = stances[:, :2] - origin, stances[:, 2:].T
+    soles = feet[:, 1] - below
+    waterline = soles + heights * submerged
 
     quads = blank_quads(len(table))
-    quads[:, CORNER], quads[:, ACROSS], quads[:, DOWN] = centers + corner, across, down
-    quads[:, CORNER.start + 1] += lift
+    corner, quads[:, ACROSS], quads[:, DOWN] = _sides(sizes, angles + tilt, corners.astype(np.intp))
+    corner += places - origin + np.outer(lift, (0, 1))
+    if (unfiltered := nearest > 0).any():
+        corner[unfiltered] = _onto_pixels(corner[unfiltered], origin, view)
+    quads[:, CORNER] = corner
     quads[:, WATERLINE] = np.where(submerged == 0, DRY, np.where(submerged == 1, -DRY, waterline))
-    colors[:, 3] = 1
-    quads[:, UV], quads[:, TINT] = uv, colors * opacity[:, None]
-    strength = opacity * has_shadow
-    decals = _decals(middle[:, 0], waterline, radii, lift, submerged, strength, atlas)
-    middle[:, 1] += lift
-    order = np.argsort(-feet, kind="stable")
-    return VisibleSprites(
-        quads[order], -feet[order].astype(np.float32), middle[order].astype(np.float32), decals
-    )
+    colors[:, 3] = 255
+    quads[:, UV] = uv
+    quads[:, TINT] = colors / 255 * opacity[:, None] * _TINTS[blending.astype(np.intp)]
+    decals = _decals(feet, stances, waterline, lift, submerged, opacity * has_shadow, atlas)
+    centers = np.column_stack([feet[:, 0], soles + heights / 2 + lift]).astype(np.float32)
+    order = np.argsort(-feet[:, 1], kind="stable")
+    return VisibleSprites(quads[order], -feet[order, 1].astype(np.float32), centers[order], decals)
 
 
 def _read(
@@ -124,16 +133,21 @@ def _read(
     """A row of numbers for each sprite that can be seen: its own, and then its picture's."""
     left, bottom, right, top = view.tiles.x, view.tiles.y, view.tiles.right, view.tiles.top
     numbers: list[float] = []
-    pictures: dict[tuple[Texture, float, float], int] = {}  # many sprites share few of these
+    # Many sprites share few of these.
+    pictures: dict[tuple[Texture, float, float, Sampling | None], int] = {}
     chosen = []
-    for sprite, x, y, tile_size, lift, tilt, submerged, opacity, shadow in poses:
-        width, height, color = sprite.width / tile_size, sprite.height / tile_size, sprite.color
+    for pose in poses:
+        sprite, x, y, size, lift, tilt, submerged, opacity, shadow, stance, sampling, blend = pose
+        width, height, color = sprite.width / size, sprite.height / size, sprite.color
         reach = abs(width) + abs(height) + abs(lift)
         in_sight = left - reach < x < right + reach and bottom - reach < y < top + reach
         if in_sight and reach < math.inf and width * height * opacity * color[3] and sprite.visible:
             angle = getattr(sprite, "angle", 0)  # a BasicSprite has none
             numbers += x, y, width, height, *color, angle, lift, tilt, submerged, opacity, shadow
-            chosen.append(pictures.setdefault((sprite.texture, width, height), len(pictures)))
+            numbers += _BLENDINGS[blend], sampling == "nearest"
+            numbers += stance or Figure(sprite, "bottom").stance_at(x, y, size)
+            picture = sprite.texture, width, height, sampling
+            chosen.append(pictures.setdefault(picture, len(pictures)))
     if not chosen:
         return None
     own = np.array(numbers, np.float64).reshape(len(chosen), -1)
@@ -143,54 +157,68 @@ def _read(
 
 
 def _picture(
-    texture: Texture, width: float, height: float, zoom: float, atlas: ImageAtlas, edges: EdgeStyle
+    texture: Texture,
+    width: float,
+    height: float,
+    sampling: Sampling | None,
+    zoom: float,
+    atlas: ImageAtlas,
+    edges: EdgeStyle,
 ) -> tuple[float, ...]:
-    """Where three of the image's corners go, its place in the atlas, and its body."""
-    # Arcade flips and turns a texture by saying which corner of the image goes to each corner.
-    order, image = texture._vertex_order, texture.image
-    corners = order.index(0), order.index(1), order.index(2)
+    """Where three of the image's corners go, and its place in the atlas."""
+    corners, image = image_corners(texture), texture.image
     is_turned = corners[0] // 2 != corners[1] // 2
     across, down = (height, width) if is_turned else (width, height)
     scales = abs(across) * zoom / image.width, abs(down) * zoom / image.height
-    slot = atlas.slot(texture.image_data.hash, image, scales, edges)
-    return (*corners, *slot.uv, *slot.body)
+    if sampling == "nearest":
+        scales = _enlargement(scales[0], image.width), _enlargement(scales[1], image.height)
+    edges = _EDGES[sampling] if sampling else edges
+    return (*corners, *atlas.slot(texture.image_data.hash, image, scales, edges).uv)
+
+
+def _enlargement(zoom: float, length: int) -> int:
+    """Texels for each of an image's pixels, so that a filtered sample seldom mixes two of those."""
+    least = math.ceil(zoom - 1e-6)
+    return max(min(_OVERSAMPLING * least, _OVERSAMPLED_SIDE // length), least, 1)
+
+
+def _onto_pixels(points: np.ndarray, origin: Tile, view: View) -> np.ndarray:
+    """Move points, in tiles from ``origin``, to the nearest corners of the screen's pixels."""
+    half = np.divide(view.size, 2)
+    axes = np.reshape(view.axes, (2, 2)) * half
+    pixels = (points + np.subtract(origin, view.anchor)) @ axes + np.add(view.offset, 1) * half
+    moved: np.ndarray = points + (np.floor(pixels + 0.499) - pixels) @ np.linalg.inv(axes)
+    return moved
 
 
 def _sides(
     sizes: np.ndarray, angles: np.ndarray, corners: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each image's upper left from its center, and its upper and left edges."""
-    x, y = (_CORNERS[corners] * sizes[:, None]).transpose(2, 1, 0)
+    x, y = (CORNERS[corners] * sizes[:, None]).transpose(2, 1, 0)
     cos, sin = np.cos(np.radians(angles)), np.sin(np.radians(angles))
     upper_left, upper_right, lower_left = np.stack([x * cos + y * sin, y * cos - x * sin], 2)
     return upper_left, upper_right - upper_left, lower_left - upper_left
 
 
-def _body(
-    corner: np.ndarray, across: np.ndarray, down: np.ndarray, body: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The middle and the half extents of each body, taken as an ellipse so it can spin."""
-    left, top, right, bottom = body.T[:, :, None]
-    middle = corner + across * (left + right) / 2 + down * (top + bottom) / 2
-    return middle, np.hypot(across * (right - left), down * (bottom - top)) / 2
-
-
 def _decals(
-    x: np.ndarray,
-    y: np.ndarray,
-    radii: np.ndarray,
+    feet: np.ndarray,
+    stances: np.ndarray,
+    waterline: np.ndarray,
     lift: np.ndarray,
     submerged: np.ndarray,
     strength: np.ndarray,
     atlas: ImageAtlas,
 ) -> Floats:
     """A shadow under each sprite that is out of the water, and a ring around each that is in it."""
-    wet = submerged > 0
-    half_width = radii[:, 0] * np.where(wet, _RING_WIDTH, _SHADOW_WIDTH)
-    half_height = np.minimum(half_width * np.where(wet, _RING_SQUASH, _SHADOW_SQUASH), radii[:, 1])
+    wet, (below, heights, half_widths) = submerged > 0, stances[:, 2:].T
+    half_width = half_widths * np.where(wet, _RING_WIDTH, _SHADOW_WIDTH)
+    half_height = np.minimum(half_width * np.where(wet, _RING_SQUASH, _SHADOW_SQUASH), heights / 2)
+    half_height = np.maximum(half_height, ~wet * below * _SHADOW_WIDTH)  # it is seen from above
     ring = atlas.slot("ring", foam_ring(), (1, 1), "hard").uv
     shadow = atlas.slot("shadow", shadow_blot(), (1, 1), "hard").uv
-    x, y = x + ~wet * _SHADOW_SHIFT[0] * half_width, y + ~wet * _SHADOW_SHIFT[1] * half_height
+    x = feet[:, 0] + ~wet * _SHADOW_SHIFT[0] * half_width
+    y = np.where(wet, waterline, feet[:, 1] + _SHADOW_SHIFT[1] * below)
     decals = ellipses(x, y, half_width, half_height, np.where(wet[:, None], ring, shadow))
     ring_strength = np.minimum(1, np.minimum(submerged, 1 - submerged) / _RING_ONSET)
     strength = strength * np.where(wet, ring_strength, 1 / (1 + _SHADOW_FADE * abs(lift)))

@@ -2,24 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import compress
 
 from arcade import BasicSprite, SpriteList
 
+from procgen.arcade.feet import Figure
 from procgen.arcade.physics import WallSets
 from procgen.arcade.pixels import Box, PixelGrid, checked, place
 from procgen.arcade.scenery import SpritePose
+from procgen.arcade.sprites.crowd import Waders, near
 from procgen.arcade.sprites.roles import (
+    AttachedSprite,
+    CarriedSprite,
     FloatingSprite,
     PlainSprite,
     RidingSprite,
+    Settings,
     Throw,
     ThrownSprite,
     WadingSprite,
 )
-from procgen.terrain.passage import MoverKind
-from procgen.units import WORLD
+from procgen.units import WORLD, Point, Rect
 from procgen.water import Thrown, Water
+
+_DECK_MARGIN = 0.5  # tiles, for rails, rings and bobbing
+_HIT_BOX_MARGIN = 8  # tiles by which a hit box may be larger than its sprite's picture
 
 
 class _WatchedList(SpriteList[BasicSprite]):
@@ -44,36 +54,46 @@ class SpriteRegistry:
         self._wall_sets = wall_sets
         self._revision = self._world.revision
         self._roles: dict[BasicSprite, PlainSprite] = {}
+        self._waders = Waders(water, grid)
+        # Each of these is an ordered part of the roles.
+        self._loose: dict[BasicSprite, PlainSprite] = {}  # those that the water moves or lifts
+        self._carried: dict[BasicSprite, dict[BasicSprite, CarriedSprite]] = {}  # by carrier
         self._by_body: dict[object, BasicSprite] = {}
         self._watched = _WatchedList(self._unregister)
 
-    def add(
-        self,
-        sprite: BasicSprite,
-        mover: MoverKind | None,
-        *,
-        floats: bool,
-        aboard: BasicSprite | None,
-        shadow: bool,
-        slides: bool,
-    ) -> None:
+    def __contains__(self, sprite: object) -> bool:
+        return sprite in self._roles
+
+    def add(self, sprite: BasicSprite, settings: Settings, aboard: BasicSprite | None) -> None:
         """Take in a sprite that the game moves, or that drifts. See `WorldLayer.add`."""
         check_sprite(sprite)
         role: PlainSprite
+        grid, mover = self._grid, settings.mover
         if aboard is not None:
-            if aboard is sprite or aboard not in self._roles:
-                raise ValueError(f"aboard must be another sprite in this layer, got {aboard!r}")
-            role, shadow = RidingSprite(sprite, self._grid, lambda: self._roles.get(aboard)), False
-        elif floats or mover == "boat":
+            self._check_carrier("aboard", aboard, sprite)
+            role = RidingSprite(sprite, grid, replace(settings, shadow=False), aboard)
+        elif settings.floats or mover == "boat":
             # What drifts may lie on a beach or out at sea: only what blocks sight is in its way.
             walls = self._wall_sets["sight" if mover is None or mover == "walker" else mover]
-            role = FloatingSprite(sprite, self._grid, self._water, walls, steered=not floats)
+            role = FloatingSprite(sprite, grid, settings, self._water, walls)
         elif mover is None:
-            role = PlainSprite(sprite, self._grid)
+            role = PlainSprite(sprite, grid, settings)
         else:
-            role = WadingSprite(sprite, self._grid, self._water, self._wall_sets[mover])
-        role.shadow, role.slides = shadow, slides
+            role = WadingSprite(sprite, grid, settings, self._water, self._wall_sets[mover])
         self._register(role)
+
+    def attach(
+        self,
+        sprite: BasicSprite,
+        wearer: BasicSprite,
+        offset: Point | None,
+        order: float,
+        sinks: bool,
+    ) -> None:
+        """Take in a sprite that another wears. See `WorldLayer.attach`."""
+        check_sprite(sprite)
+        self._check_carrier("wearer", wearer, sprite)
+        self._register(AttachedSprite(sprite, self._grid, wearer, offset, order, sinks))
 
     def throw(self, sprite: BasicSprite, body: Thrown, linger: float | None) -> Throw:
         """Take in a sprite that goes where a thrown body does."""
@@ -99,46 +119,149 @@ class SpriteRegistry:
         """The sprite that a body in the water stands for."""
         return self._by_body.get(body)
 
-    def poses(self) -> list[SpritePose]:
-        """How to draw each sprite now."""
-        return [role.pose() for sprite, role in self._roles.items() if sprite.visible]
+    def figure_of(self, sprite: BasicSprite) -> Figure | None:
+        """A sprite's measurements, if it is here."""
+        return self._roles[sprite].figure if sprite in self._roles else None
+
+    def teleport(self, sprite: BasicSprite, move: Point) -> None:
+        """Move a sprite with all that it carries, and leave no trail."""
+        family = list(self._family(sprite))
+        self._move_attachments(family)
+        for role in family:
+            _move(role.sprite, move)
+            role.jump()
+
+    def poses(self, tiles: Rect) -> tuple[list[SpritePose], list[SpritePose]]:
+        """How to draw the sprites near some tiles: those to go beneath bridges, and the rest."""
+        self._move_attachments(self._all_carried())
+        # What is lifted or carried may show far from the place that it is sorted by.
+        seen = near(self._roles, [tiles], self._grid).tolist()
+        beneath: list[SpritePose] = []
+        above: list[SpritePose] = []
+        always = self._carried.keys() | self._loose.keys()
+        for (sprite, role), is_seen in zip(self._roles.items(), seen, strict=True):
+            if (is_seen or (always and sprite in always)) and not self._is_carried(role):
+                poses = self._with_carried(role.pose())
+                (beneath if role.is_low and self._is_by_a_deck(poses, tiles) else above).extend(
+                    poses
+                )
+        return beneath, above
 
     def shift(self, dx: float, dy: float) -> None:
         """Move every sprite along with the origin."""
-        for sprite in self._roles:
-            place(sprite, (sprite.center_x + dx, sprite.center_y + dy))
+        self._move_attachments(self._all_carried())
+        for sprite, role in self._roles.items():
+            _move(sprite, (dx, dy))
+            if isinstance(role, AttachedSprite):
+                role.jump()
 
-    def before_water_step(self) -> None:
+    def before_water_step(self, delta_time: float) -> None:
         """Before the water steps: settle where each sprite is, and tell the water."""
         if self._revision != self._world.revision:
             self._rescue()
         self._slide_around_corners()
-        for sprite, role in self._roles.items():
-            try:
+        try:
+            self._waders.follow(delta_time)
+            for role in self._loose.values():
                 role.before_water_step()
-            except ValueError as error:
-                if WORLD.contains(*self._grid.to_tiles(sprite.position)):
-                    raise  # one of the game's hooks
-                kind = type(sprite).__name__
-                raise ValueError(f"an added {kind} is at {sprite.position}: {error}") from None
+        except ValueError as error:
+            for sprite, role in self._roles.items():
+                if role.body and not WORLD.contains(*self._grid.to_tiles(sprite.position)):
+                    kind = type(sprite).__name__
+                    raise ValueError(f"an added {kind} is at {sprite.position}: {error}") from None
+            raise  # one of the game's hooks
 
     def after_water_step(self, delta_time: float) -> None:
         """After the water steps: move what it carries, and drop what has gone."""
-        for role in list(self._roles.values()):
+        for role in list(self._loose.values()):
             role.after_water_step(delta_time)
             if role.done:
                 role.sprite.kill()
+        self._move_attachments(self._all_carried())
+
+    def _check_carrier(self, name: str, carrier: BasicSprite, sprite: BasicSprite) -> None:
+        if carrier is sprite or carrier not in self._roles:
+            raise ValueError(f"{name} must be another sprite in this layer, got {carrier!r}")
+        if any(role.sprite is carrier for role in self._family(sprite)):
+            raise ValueError(f"{name} must not itself be carried by the sprite, got {carrier!r}")
+
+    def _family(self, sprite: BasicSprite) -> Iterator[PlainSprite]:
+        """The roles of a sprite and of all that it carries, each after its carrier's."""
+        if sprite in self._roles:
+            yield self._roles[sprite]
+            for carried in self._carried.get(sprite, ()):
+                yield from self._family(carried)
+
+    def _all_carried(self) -> Iterator[PlainSprite]:
+        for carrier in self._carried:
+            if not self._is_carried(self._roles.get(carrier)):
+                yield from self._family(carrier)
+
+    def _move_attachments(self, roles: Iterable[PlainSprite]) -> None:
+        for role in roles:
+            if isinstance(role, AttachedSprite):
+                role.follow()
+
+    def _is_carried(self, role: PlainSprite | None) -> bool:
+        return isinstance(role, CarriedSprite) and role.carrier in self._roles
+
+    def _with_carried(self, pose: SpritePose) -> list[SpritePose]:
+        """A pose and those of all that its sprite carries, in the order of drawing."""
+        if not (carried := self._carried.get(pose.sprite)):
+            return [pose]
+        behind: list[SpritePose] = []
+        before = [pose]
+        for role in sorted(carried.values(), key=CarriedSprite.rank):
+            if pose.sprite.visible or isinstance(role, RidingSprite):
+                (behind if role.order < 0 else before).extend(
+                    self._with_carried(role.pose_on(pose))
+                )
+        return behind + before
+
+    def _is_by_a_deck(self, poses: list[SpritePose], within: Rect) -> bool:
+        """Whether any of the pictures may overlap a floor over water."""
+        for pose in poses:
+            reach = math.hypot(*pose.sprite.size) / 2 / pose.tile_size + _DECK_MARGIN
+            if math.isfinite(pose.x + pose.y + reach):
+                tiles = Rect.covering(
+                    pose.x - reach, pose.y - reach, pose.x + reach, pose.y + reach
+                )
+                if (seen := tiles.overlap(within.grown(1))) and self._water.has_deck(seen):
+                    return True
+        return False
 
     def _register(self, role: PlainSprite) -> None:
-        self.remove(role.sprite)
-        self._watched.append(role.sprite)
-        self._roles[role.sprite] = role
+        sprite = role.sprite
+        if sprite in self._roles:
+            self._drop_role(sprite)
+        else:
+            self._watched.append(sprite)
+        self._roles[sprite] = role
         if role.body:
-            self._by_body[role.body] = role.sprite
+            self._by_body[role.body] = sprite
+        if isinstance(role, WadingSprite):
+            self._waders.add(role)
+        elif isinstance(role, CarriedSprite):
+            self._carried.setdefault(role.carrier, {})[sprite] = role
+        elif role.body:
+            self._loose[sprite] = role
 
     def _unregister(self, sprite: BasicSprite) -> None:
+        self._drop_role(sprite)
+        for role in list(self._carried.get(sprite, {}).values()):
+            if isinstance(role, AttachedSprite):
+                self.remove(role.sprite)
+
+    def _drop_role(self, sprite: BasicSprite) -> None:
         role = self._roles.pop(sprite)
         role.done = True
+        self._loose.pop(sprite, None)
+        if isinstance(role, WadingSprite):
+            self._waders.remove(role)
+        elif isinstance(role, CarriedSprite):
+            del self._carried[role.carrier][sprite]
+            if not self._carried[role.carrier]:
+                del self._carried[role.carrier]
         if body := role.body:
             del self._by_body[body]
             self._water.remove(body)
@@ -147,18 +270,22 @@ class SpriteRegistry:
         """Free the sprites whose ground has changed, if it is now in their way."""
         since, self._revision = self._revision, self._world.revision
         changes = self._world.changes_since(since)  # second, so no other thread's edit is missed
-        changed = {tile for rect in changes or () for tile in rect.points()}
-        for sprite, role in self._roles.items():
+        roles = list(self._roles.values())
+        if changes is not None:
+            rects = (rect.grown(_HIT_BOX_MARGIN) for rect in changes)
+            roles = list(compress(roles, near(self._roles, rects, self._grid)))
+        changed = {tile for rect in changes or () for tile in rect.points()} if roles else set()
+        for role in roles:
             if role.walls is None:
                 continue
-            blocking = role.walls.blocked_tiles.under(Box.of(sprite))
+            blocking = role.walls.blocked_tiles.under(Box.of(role.sprite))
             if blocking and (changes is None or not changed.isdisjoint(blocking)):
-                _move(sprite, role.walls.blocked_tiles.rescue(sprite))
+                _move(role.sprite, role.walls.blocked_tiles.rescue(role.sprite))
 
     def _slide_around_corners(self) -> None:
         for walls in self._wall_sets:
             for sprite, push in walls.guard.take_pushes():
-                if sprite in self._roles and self._roles[sprite].slides:
+                if sprite in self._roles and self._roles[sprite].settings.slides:
                     _move(sprite, walls.blocked_tiles.side_step(sprite, push))
 
 

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import cmath
 import math
-from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, Literal
 
+import numpy as np
 from arcade import BasicSprite
 
+from procgen.arcade.feet import Feet, Figure
 from procgen.arcade.physics import Walls
 from procgen.arcade.pixels import Box, PixelGrid, place
 from procgen.arcade.scenery import SpritePose
-from procgen.units import Point
+from procgen.terrain.passage import MoverKind
+from procgen.units import Doubles, Point
 from procgen.water import Floater, Mover, Thrown, Water
 from procgen.water.thrown import State
 
@@ -19,12 +23,22 @@ _DRAFT = 0.2  # the part of a floating sprite that is under water
 _BOB_HEIGHT = 0.25  # tiles that a floating sprite rises on a wave of one standard drop
 _MAX_BOB = 0.25  # tiles
 _ANKLE_DEEP, _CHEST_DEEP = 0.18, 0.6  # the part of a wader under the shallowest and deepest water
-_WADING_RATE = 2.5  # sprite heights a second at which a wader goes under or comes out
 _RADII = 0.15, 2.0  # tiles: the least and the greatest of a body in the water
 
 _FADE_TIME = 0.5  # seconds
 _SINK_DEPTH = 0.3  # tiles that a sinking sprite is seen to go down
 _SUBMERGING = 4  # a sinking sprite is wholly under after one part in this many of its way
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What the game asked of a sprite. See `WorldLayer.add`."""
+
+    mover: MoverKind | None = None
+    floats: bool = False
+    feet: Feet | None = None
+    shadow: bool = True
+    slides: bool = True
 
 
 class PlainSprite:
@@ -33,19 +47,23 @@ class PlainSprite:
     Attributes:
         walls: What it must be moved out of, if anything.
         body: What stands for it in the water, if anything.
-        shadow: It casts one, or has a ring around it in the water.
-        slides: It is eased around corners when an engine pushes it at one.
         done: It has been dropped, or has sunk or faded away and is about to be.
     """
 
     walls: Walls | None = None
     body: Mover | Floater | Thrown | None = None
-    shadow = slides = True
     done = False
 
-    def __init__(self, sprite: BasicSprite, grid: PixelGrid) -> None:
+    def __init__(self, sprite: BasicSprite, grid: PixelGrid, settings: Settings) -> None:
         self.sprite = sprite
+        self.settings = settings
+        self.figure = Figure(sprite, settings.feet, lies_flat=settings.mover == "boat")
         self._grid = grid
+
+    @property
+    def is_low(self) -> bool:
+        """Whether it is at the water's level, and so passes beneath a bridge."""
+        return False
 
     def before_water_step(self) -> None:
         """Before the water steps: tell it where the game has put the sprite."""
@@ -53,17 +71,23 @@ class PlainSprite:
     def after_water_step(self, delta_time: float) -> None:
         """After the water steps: do what it did to the body."""
 
+    def jump(self) -> None:
+        """The layer has put the sprite somewhere else, and it did not travel there."""
+
     def pose(self) -> SpritePose:
         """How to draw the sprite now."""
         return self._pose()
 
     def _pose(self, **looks: Any) -> SpritePose:
-        x, y = self._grid.to_tiles(self.sprite.position)
-        return SpritePose(self.sprite, x, y, self._grid.tile_size, shadow=self.shadow, **looks)
+        (x, y), size = self._grid.to_tiles(self.sprite.position), self._grid.tile_size
+        stance = self.figure.stance_at(x, y, size)
+        return SpritePose(
+            self.sprite, x, y, size, shadow=self.settings.shadow, stance=stance, **looks
+        )
 
     def _feet(self) -> Point:
         """Where it meets the ground, in tiles."""
-        return self._grid.to_tiles(Box.of(self.sprite).center)
+        return self._grid.to_tiles(self.figure.position())
 
     def _radius(self) -> float:
         box = Box.of(self.sprite)
@@ -72,53 +96,55 @@ class PlainSprite:
 
 
 class WadingSprite(PlainSprite):
-    """Walks on the bed, or swims: it stirs the water, and is partly hidden by it."""
+    """Walks on the bed, or swims: it stirs the water, and is partly hidden by it.
+
+    Attributes:
+        submerged: The part of its height that is under water. `Waders` keeps it up to date.
+    """
 
     body: Mover
 
-    def __init__(self, sprite: BasicSprite, grid: PixelGrid, water: Water, walls: Walls) -> None:
-        super().__init__(sprite, grid)
+    def __init__(
+        self, sprite: BasicSprite, grid: PixelGrid, settings: Settings, water: Water, walls: Walls
+    ) -> None:
+        super().__init__(sprite, grid, settings)
         self.walls = walls
-        self._water = water
-        self._measured_at: object = None
+        self.submerged = float(self.submersion(np.array(water.wading_depth(*self._feet()))))
         self.body = water.add_mover(*self._feet(), radius=self._radius())
-        self.before_water_step()
-        self._submerged = self._goal
 
-    def before_water_step(self) -> None:
-        state = self.sprite.position, self._grid.origin, self._water.world.revision
-        if state != self._measured_at:
-            self._measured_at = state
-            feet = self._feet()
-            self.body.move_to(*feet)
-            depth = self._water.depth_at(*feet)
-            self._goal = _ANKLE_DEEP + (_CHEST_DEEP - _ANKLE_DEEP) * depth if depth else 0.0
+    def jump(self) -> None:
+        self.body.jump_to(*self._feet())
 
-    def after_water_step(self, delta_time: float) -> None:
-        if gap := self._goal - self._submerged:
-            most = _WADING_RATE * delta_time
-            self._submerged = (
-                self._goal if abs(gap) <= most else self._submerged + most * gap / abs(gap)
-            )
+    @staticmethod
+    def submersion(depths: Doubles) -> Doubles:
+        """The part of a wader that water of each depth covers."""
+        return (_ANKLE_DEEP + (_CHEST_DEEP - _ANKLE_DEEP) * depths) * (depths > 0)
 
     def pose(self) -> SpritePose:
-        return self._pose(submerged=self._submerged)
+        return self._pose(submerged=self.submerged)
 
 
 class FloatingSprite(PlainSprite):
-    """Rides on the water. It drifts with ripples and rivers unless it is ``steered``."""
+    """Rides on the water. One that ``floats`` drifts with ripples and rivers; a boat does not."""
 
     body: Floater
 
     def __init__(
-        self, sprite: BasicSprite, grid: PixelGrid, water: Water, walls: Walls, *, steered: bool
+        self, sprite: BasicSprite, grid: PixelGrid, settings: Settings, water: Water, walls: Walls
     ) -> None:
-        super().__init__(sprite, grid)
+        super().__init__(sprite, grid, settings)
         self.walls = walls
-        self._steered = steered
+        self._steered = steered = not settings.floats
         self._placed = sprite.position, grid.origin
         self.body = water.add_floater(*self._feet(), radius=self._radius(), steered=steered)
         self._last_point = self.body.x, self.body.y
+
+    @property
+    def is_low(self) -> bool:
+        return self.body.afloat
+
+    def jump(self) -> None:
+        self.body.jump_to(*self._feet())
 
     def before_water_step(self) -> None:
         if self._placed != (placed := (self.sprite.position, self._grid.origin)):
@@ -141,24 +167,74 @@ class FloatingSprite(PlainSprite):
         return self._pose(lift=lift, tilt=tilt, submerged=_DRAFT)
 
 
-class RidingSprite(PlainSprite):
-    """Stands on another sprite: it is drawn over it, and rises and leans with it."""
+class CarriedSprite(PlainSprite):
+    """Is sorted with another sprite, and rises and leans with it.
+
+    Attributes:
+        order: Its place among that sprite, which has 0, and the others that it carries.
+    """
+
+    order: float = 1
 
     def __init__(
-        self, sprite: BasicSprite, grid: PixelGrid, carrier: Callable[[], PlainSprite | None]
+        self, sprite: BasicSprite, grid: PixelGrid, settings: Settings, carrier: BasicSprite
     ) -> None:
-        super().__init__(sprite, grid)
-        self._carrier = carrier
+        super().__init__(sprite, grid, settings)
+        self.carrier = carrier
 
-    def pose(self) -> SpritePose:
-        own, carrier = self._pose(), self._carrier()
-        if carrier is None or isinstance(carrier, RidingSprite):
-            return own
-        # Sprites are sorted by their feet, so stand it south of the carrier and lift it back up.
-        under = carrier.pose()
-        south = under.y - math.hypot(*carrier.sprite.size) / 2 / self._grid.tile_size
-        y = min(own.y, south)
-        return own._replace(y=y, lift=own.y - y + under.lift, tilt=under.tilt)
+    def rank(self) -> tuple[float, float]:
+        """What sorts those that one sprite carries."""
+        return self.order, 0
+
+    def pose_on(self, under: SpritePose) -> SpritePose:
+        """How to draw it now, given how its carrier is drawn."""
+        x, y = self._grid.to_tiles(self.sprite.position)
+        if under.tilt:
+            arm = complex(x - under.x, y - under.y) * cmath.rect(1, -math.radians(under.tilt))
+            x, y = under.x + arm.real, under.y + arm.imag
+        return under._replace(sprite=self.sprite, x=x, y=y, shadow=False, submerged=0)
+
+
+class RidingSprite(CarriedSprite):
+    """Stands in a boat, out of the water. The game keeps it in place."""
+
+    order = math.inf
+
+    def rank(self) -> tuple[float, float]:
+        return self.order, -self.figure.position()[1]
+
+
+class AttachedSprite(CarriedSprite):
+    """Is worn or held: it goes where its wearer does, and unless it stays dry, sinks with it."""
+
+    def __init__(
+        self,
+        sprite: BasicSprite,
+        grid: PixelGrid,
+        wearer: BasicSprite,
+        offset: Point | None,
+        order: float,
+        sinks: bool,
+    ) -> None:
+        super().__init__(sprite, grid, Settings(shadow=False), wearer)
+        self.order, self._sinks = order, sinks
+        self._offset, self._placed = offset or (0, 0), sprite.position if offset else None
+        self.follow()
+
+    def jump(self) -> None:
+        self._placed = self.sprite.position
+
+    def follow(self) -> None:
+        """Go with the wearer. If the game has moved it instead, that is its new offset."""
+        (x, y), position = self.carrier.position, self.sprite.position
+        if position != self._placed:
+            self._offset = position[0] - x, position[1] - y
+        elif (goal := (x + self._offset[0], y + self._offset[1])) != position:
+            place(self.sprite, goal)
+        self._placed = self.sprite.position
+
+    def pose_on(self, under: SpritePose) -> SpritePose:
+        return super().pose_on(under)._replace(submerged=under.submerged * self._sinks)
 
 
 def _bob_height(bob: float) -> float:
@@ -200,10 +276,14 @@ class ThrownSprite(PlainSprite):
     def __init__(
         self, sprite: BasicSprite, grid: PixelGrid, body: Thrown, linger: float | None
     ) -> None:
-        super().__init__(sprite, grid)
+        super().__init__(sprite, grid, Settings(feet="center"))
         self.body = body
         self._time_left = float("inf") if linger is None else linger + _FADE_TIME
         self._put()
+
+    @property
+    def is_low(self) -> bool:
+        return self.body.skips > 0 or self.body.state in ("sinking", "sunk", "floating")
 
     def before_water_step(self) -> None:
         moved = self.sprite.position != self._placed and self._origin == self._grid.origin
