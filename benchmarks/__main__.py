@@ -13,7 +13,18 @@ from importlib.util import find_spec
 
 from benchmarks.measure import Result
 
-SUITES = ("noise", "water", "chunks", "frames", "start", "reload", "walls", "scale", "soak")
+SUITES = (
+    "noise",
+    "water",
+    "chunks",
+    "paths",
+    "frames",
+    "start",
+    "reload",
+    "walls",
+    "scale",
+    "soak",
+)
 HEADINGS = {"numba": "With `fast`", "numpy": "NumPy alone"}
 
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:  # PyInstaller follows these too
     from procgen.export.image import map_image
     from procgen.noise import ClassicNoise, Noise
     from procgen.terrain import Area, Feature, RiverSegment, Stage, WorldObject
+    from procgen.terrain.paths import cheapest_path
     from procgen.water import RippleBuffer, Water
     from procgen.world import World
 else:
@@ -26,6 +27,7 @@ else:
         "export.image": ("map_image",),
         "noise": ("ClassicNoise", "Noise"),
         "terrain": ("Area", "Feature", "RiverSegment", "Stage", "WorldObject"),
+        "terrain.paths": ("cheapest_path",),
         "water": ("RippleBuffer", "Water"),
         "world": ("World",),
     }
@@ -61,6 +63,7 @@ __all__ = [
     "Water",
     "World",
     "WorldObject",
+    "cheapest_path",
     "copy_config",
     "load_config",
     "map_image",

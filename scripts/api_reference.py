@@ -16,6 +16,7 @@ import procgen.arcade
 from procgen.arcade.physics.walls import Wall
 from procgen.terrain import Objects, Region
 from procgen.water import Floater, Mover, Splash, Thrown
+from procgen.world.search.paths import DistanceField, PathSearch
 
 FILE = Path(__file__).resolve().parent.parent / "docs" / "api.md"
 
@@ -38,8 +39,8 @@ MEMBERS = {
         "world",
         "config seed biomes floors chunk_size data area chunk biome_at floor_at speed_at object_at "
         "rule_of state_of set_state set_floor features features_at "
-        "rivers preload spawn_point locate find_path nearest_open set_biome place_object "
-        "remove_object reload revision changes_since save open",
+        "rivers preload spawn_point locate find_path search_path distance_field nearest_open "
+        "set_biome place_object remove_object reload revision changes_since save open",
     ),
     "Area": (
         "world",
@@ -52,6 +53,7 @@ MEMBERS = {
     "Floor": ("world", "name symbol speed properties"),
     "WorldObject": ("world", "name x y"),
     "RiverSegment": ("terrain", "start end width start_level end_level course"),
+    "cheapest_path": ("paths", ""),
     "load_config": ("config-reference", ""),
     "Config": (
         "config-reference",
@@ -85,6 +87,8 @@ MEMBERS = {
     "PymunkWalls": ("embedding", "update close"),
     "art_texture": ("art", ""),
     "Objects": ("world", "names kinds x y"),
+    "PathSearch": ("paths", "status path advance finish"),
+    "DistanceField": ("paths", "goal next_step distance path refresh"),
     "Region": ("stages", "x y width height config seed random area features find_path"),
     "Wall": ("embedding", "tile"),
     "Mover": ("water", "x y strength move_to jump_to"),
@@ -92,7 +96,7 @@ MEMBERS = {
     "Thrown": ("water", "state x y z skips sink_progress floater"),
     "Splash": ("water", "x y strength wet body"),
 }
-NOT_EXPORTED = Objects, Region, Wall, Mover, Floater, Thrown, Splash
+NOT_EXPORTED = Objects, PathSearch, DistanceField, Region, Wall, Mover, Floater, Thrown, Splash
 NEVER_CONSTRUCTED = {"Area", "Biome", "Config", "Floor", "RiverSegment", "Stage", "Throw", "Walls"}
 FRACTIONS = {repr(steps / 60): f"{steps}/60" for steps in (1, 8)}  # defaults in seconds
 

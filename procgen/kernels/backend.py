@@ -22,7 +22,8 @@ from procgen.errors import ProcgenError
 from procgen.kernels import background, cache
 
 BACKENDS = ("numpy", "numba")
-FAMILIES = ("channel", "blur", "ripple", "scatter", "borders", "noise")  # quickest to compile first
+# The quickest to compile come first.
+FAMILIES = ("channel", "blur", "paths", "ripple", "scatter", "borders", "noise")
 
 _lock = threading.RLock()  # held to choose, to import numba's kernels, and to start the compiler
 _hurry = threading.Event()  # someone waits for that lock

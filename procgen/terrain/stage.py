@@ -29,11 +29,12 @@ from procgen.config.keys import FrozenMap
 from procgen.config.model import Placed
 from procgen.errors import ProcgenError
 from procgen.noise.seeds import derive
-from procgen.terrain import paths
 from procgen.terrain.area import Area, Channels
 from procgen.terrain.feature import Feature
 from procgen.terrain.guards import calling, checked_area
 from procgen.terrain.passage import MoverKind
+from procgen.terrain.paths.ground import FixedSource, Ground
+from procgen.terrain.paths.route import MAX_LIMIT, route
 from procgen.terrain.plans import Steps, finish
 from procgen.units import (
     WORLD,
@@ -205,15 +206,23 @@ class Region:
         return self._terrain.features(rect, kind, earlier)
 
     def find_path(
-        self, start: Point, goal: Point, *, mover: MoverKind = "walker", limit: int = 100_000
+        self,
+        start: Point,
+        goal: Point,
+        *,
+        mover: MoverKind = "walker",
+        limit: int = 100_000,
+        size: int = 1,
+        beside: bool = False,
     ) -> list[Tile] | None:
         """As `World.find_path`, by a way that stays within the stage's reach."""
         ends = pair("start", start), pair("goal", goal)
         first, last = (Rect.covering(*(finite("x", x), finite("y", y)) * 2) for x, y in ends)
         self.require(first.union(last), "reads")
         bounds = self._rect.grown(self._stage.reach).overlap(WORLD) or self._rect
-        ground = paths.Ground(self.config, lambda rect: self.area(*rect), bounds)
-        return paths.find_path(ground, first[:2], last[:2], mover, limit)
+        ground = Ground(FixedSource(self.config, bounds, self.generating), mover, size)
+        limit = in_range("limit", limit, 1, MAX_LIMIT)
+        return finish(route(ground, first[:2], last, bool(beside), limit)).path
 
     def require(self, rect: Rect, doing: str) -> Rect:
         """Refuse a rectangle that goes past the stage's reach. For procgen's own use."""

@@ -16,11 +16,13 @@ from procgen.errors import ConfigError
 from procgen.locks import new_lock
 from procgen.noise.seeds import parse_seed
 from procgen.terrain import Area, Feature, RiverSegment, Stage, Terrain, WorldObject
+from procgen.terrain.clearance import MAX_SIZE
 from procgen.terrain.guards import FieldHook
 from procgen.terrain.hooks import FinishHook, Hooks
 from procgen.terrain.names import check_order, known_name
 from procgen.terrain.passage import MoverKind
-from procgen.terrain.paths import Ground, find_path
+from procgen.terrain.paths.ground import Ground
+from procgen.terrain.paths.route import MAX_LIMIT
 from procgen.terrain.stages.rivers import segments_on
 from procgen.units import (
     WORLD,
@@ -37,6 +39,7 @@ from procgen.units import (
 )
 from procgen.world.search.locate import locate, prepare_to_locate
 from procgen.world.search.nearest import MAX_OPEN_RADIUS, nearest_open
+from procgen.world.search.paths import DistanceField, PathSearch, WorldSource
 from procgen.world.search.spawn import find_spawn
 from procgen.world.storage.changes import ChangeLog, UnsavedEdits
 from procgen.world.storage.edits import Edits
@@ -268,26 +271,64 @@ class World:
         return locate(self._tiles, name, checked_tile("near", near), radius, skipped)
 
     def find_path(
-        self, start: Point, goal: Point, *, mover: MoverKind = "walker", limit: int = 100_000
+        self,
+        start: Point,
+        goal: Point,
+        *,
+        mover: MoverKind = "walker",
+        limit: int = 100_000,
+        size: int = 1,
+        beside: bool = False,
     ) -> list[Tile] | None:
-        """The quickest way by each biome's ``speed``, both ends included; None if there is none.
+        """The quickest way by the ground's ``speed``, both ends included; None if none is found.
 
         Args:
             start: A point on the first tile.
             goal: A point on the last.
             mover: "walker", "boat", or a function that marks an `Area`'s impassable tiles.
             limit: How many tiles to explore before giving up.
+            size: The side of the mover's body, in tiles.
+            beside: End next to the goal, which may then be a tree or a chest.
         """
-        tiles, ends = self._tiles, (checked_tile("start", start), checked_tile("goal", goal))
-        return find_path(Ground(tiles.config, tiles.area, WORLD), *ends, mover, limit)
+        search = self.search_path(start, goal, mover=mover, limit=limit, size=size, beside=beside)
+        return search.finish()
+
+    def search_path(
+        self,
+        start: Point,
+        goal: Point,
+        *,
+        mover: MoverKind = "walker",
+        limit: int = 100_000,
+        size: int = 1,
+        beside: bool = False,
+    ) -> PathSearch:
+        """`find_path` as a `PathSearch`, which can be spread over frames, and says how it ended."""
+        ends = checked_tile("start", start), checked_tile("goal", goal)
+        limit = in_range("limit", limit, 1, MAX_LIMIT)
+        return PathSearch(lambda: self._ground(mover, size), *ends, bool(beside), limit)
+
+    def distance_field(
+        self,
+        goal: Point,
+        *,
+        mover: MoverKind = "walker",
+        radius: int = 64,
+        size: int = 1,
+        beside: bool = False,
+    ) -> DistanceField:
+        """A `DistanceField` for any number of chasers, up to ``radius`` tiles along either axis."""
+        tile = checked_tile("goal", goal)
+        return DistanceField(lambda: self._ground(mover, size), tile, bool(beside), radius)
 
     def nearest_open(
-        self, x: float, y: float, *, mover: MoverKind = "walker", radius: float = 256
+        self, x: float, y: float, *, mover: MoverKind = "walker", radius: float = 256, size: int = 1
     ) -> Tile | None:
         """The tile nearest to a point where the mover can be; None if none is within ``radius``."""
         if at_least_zero("radius", radius) > MAX_OPEN_RADIUS:
             raise ValueError(f"radius must be at most {MAX_OPEN_RADIUS:,}, got {radius}")
-        return nearest_open(self._tiles, (x, y), mover, float(radius))
+        size = in_range("size", size, 1, MAX_SIZE)
+        return nearest_open(self._tiles, (x, y), mover, size, float(radius))
 
     # Changing
 
@@ -434,6 +475,9 @@ class World:
 
     def __repr__(self) -> str:
         return f"<World of {len(self.biomes)} biomes, seed {self.seed!r}>"
+
+    def _ground(self, mover: MoverKind, size: int) -> Ground[WorldSource]:
+        return Ground(WorldSource(self._tiles, self._changes), mover, size)
 
     def _seed_for(self, config: Config) -> int | str:
         return config.seed if self._own_seed is None else self._own_seed

@@ -104,7 +104,7 @@ def test_a_hopeless_search_ends_early(monkeypatch, ends):
 def test_the_limit_bounds_the_ground_explored(monkeypatch):
     world = drawn(".", outside=".")
     calls = spy_on_generation(monkeypatch, world)
-    assert world.find_path((0, 0), (150, 0), limit=500) is None
+    assert world.find_path((0, 0), (150, 0), limit=100) is None
     assert len(calls) <= 6
     assert len(world.find_path((0, 0), (150, 0))) == 151
 

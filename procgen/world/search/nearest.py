@@ -7,7 +7,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from procgen.terrain.passage import MoverKind, blocked
+from procgen.terrain.clearance import blocked_on
+from procgen.terrain.passage import MoverKind
 from procgen.units import WORLD, Ints, Point, Rect, Tile, square, tile_at
 from procgen.world.storage.tiles import Tiles
 
@@ -66,11 +67,13 @@ def _squared_gap(near: Point, rect: Rect) -> float:
     return across**2 + along**2
 
 
-def nearest_open(tiles: Tiles, point: Point, mover: MoverKind, radius: float) -> Tile | None:
+def nearest_open(
+    tiles: Tiles, point: Point, mover: MoverKind, size: int, radius: float
+) -> Tile | None:
     """The tile under ``point`` if the mover can be there, or else the nearest where it can."""
 
     def find(ground: Rect) -> Columns:
-        rows, columns = np.nonzero(~blocked(tiles.area(ground), mover))
+        rows, columns = np.nonzero(~blocked_on(tiles.area, ground, mover, size))
         return columns + ground.x, rows + ground.y
 
     under = tile_at(*point)

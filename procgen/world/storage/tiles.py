@@ -48,11 +48,11 @@ class Tiles:
         if step > 1 or not self.cache.suits(rect):
             return self.uncached(rect, step)
         parts = (chunk.generated for chunk in self.cache.under(rect))
-        return self._edited(assemble(rect, parts))
+        return self.edited(assemble(rect, parts))
 
     def uncached(self, rect: Rect, step: int = 1, stages: Sequence[Stage] | None = None) -> Area:
         """The same as `area`, for ground that is only passed over: the cache stays as it is."""
-        return self._edited(self.terrain.generate(rect, step, stages))
+        return self.edited(self.terrain.generate(rect, step, stages))
 
     def chunk(self, key: Tile) -> Area:
         """A chunk with its edits: shared, and so read-only."""
@@ -151,10 +151,11 @@ class Tiles:
     def _shown(self, chunk: Chunk) -> Area:
         with self._lock:
             if chunk.shown is None:
-                chunk.shown = _read_only(self._edited(chunk.generated))
+                chunk.shown = _read_only(self.edited(chunk.generated))
             return chunk.shown
 
-    def _edited(self, area: Area) -> Area:
+    def edited(self, area: Area) -> Area:
+        """A generated area with the edits on it."""
         rect = area.rect.grown(2 * self.config.overhang) if area.step == 1 else area.rect
         return overlaid(area, self.edits_on(rect, area.step), self._generated_biome)
 
