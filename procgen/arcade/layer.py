@@ -418,6 +418,7 @@ class WorldLayer(LayerEvents):
         is_crisp = self.world.config.look.style == "tiles"
         snap = self._ground.draw(view)
         self._sprite_pass.draw(view, beneath, options, is_crisp)
+        self._ground.draw_decks(view)
         self._scenery.draw(view, options.applied(above), snap, shadows=self.quality != "low")
         if options.blending == "none":
             self._sprite_pass.draw(

@@ -63,6 +63,18 @@ class BiomeLook:
     )
 
 
+_FLOOR_COLORS = {
+    "planks": Color(190, 144, 90),
+    "boards": Color(196, 146, 92),
+    "paving": Color(168, 162, 150),
+    "masonry": Color(184, 177, 160),
+    "soil": Color(132, 94, 62),
+    "dirt": Color(196, 162, 108),
+    "gravel": Color(182, 172, 152),
+    "rug": Color(168, 52, 56),
+}
+
+
 @dataclass(frozen=True, kw_only=True)
 class FloorLook:
     """How one floor is drawn."""
@@ -78,6 +90,11 @@ class FloorLook:
         None, "The shape of its borders. Default: natural for soil, dirt and gravel."
     )
     rails: bool = key(True, "Over water: rails along its open sides. False: a pier, on posts.")
+
+    @property
+    def shown_color(self) -> Color:
+        """Its ``color``, or else that of its pattern."""
+        return self.color or _FLOOR_COLORS[self.ground]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,9 +9,10 @@ from pyglet.graphics.shader import Shader
 
 from procgen import load_config
 from procgen.arcade.gpu import source
-from procgen.arcade.ground.baker import bake_constants
+from procgen.arcade.ground.baker import bake_constants, floor_constants
 from procgen.arcade.ground.page_boxes import ShaderKind
-from procgen.arcade.ground.painter import QUALITIES, paint_constants
+from procgen.arcade.ground.painter import QUALITIES, overlay_constants, paint_constants
+from procgen.arcade.ground.palette import FLOOR_PATTERNS, Palette
 from procgen.arcade.ground.tile_art import TileArt
 
 FOLDER = resources.files("procgen.arcade") / "shaders"
@@ -44,6 +45,13 @@ def programs():
     names = "MIXED", "SMOOTH", "HAS_ART", "HAS_TRANSITIONS", "HAS_GLOW"
     for flags in itertools.product((0, 1), repeat=len(names)):
         yield "slot", "bake", constants | dict(zip(names, flags, strict=True))
+    floors = [{"name": name, "ground": name} for name in FLOOR_PATTERNS]
+    config = load_config({"biomes": [{"name": "land"}], "floors": floors})
+    for smooth, art, decks in itertools.product((0, 1), repeat=3):
+        constants = floor_constants(config.look, Palette(config, ()), TileArt(config), decks)
+        yield "slot", "floors", constants | {"SMOOTH": smooth, "HAS_ART": art}
+    for crisp in (0, 1):
+        yield "quad", "overlay", overlay_constants(crisp)
 
 
 def test_desktop_glsl_is_given_no_precision_and_es_is_given_all():

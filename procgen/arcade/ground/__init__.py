@@ -5,6 +5,7 @@ Whatever stands still is worked out once, so that a pixel of land costs one text
     world ──> tile data ── baker ──> pages in an atlas ── painter ──> screen
     water ── ripples ──> slopes ─────────────────────────────┘
 
+Floors are baked into pictures of their own and blended on top, so that water moves beneath them.
 `grid` says which pages a view needs, `pages` keeps them, and `streaming` makes them in good time.
 """
 
@@ -14,7 +15,7 @@ from collections.abc import Sequence
 
 from arcade import ArcadeContext
 
-from procgen.arcade.ground.pages import Pages
+from procgen.arcade.ground.pages import Pages, ViewQuads
 from procgen.arcade.ground.painter import Painter, Quality
 from procgen.arcade.ground.ripples import Ripples
 from procgen.arcade.ground.streaming import Streamer
@@ -36,6 +37,7 @@ class Ground:
         self._streamer = Streamer(world, self._pages)
         self._ripples = Ripples(ctx, water)
         self._time = 0.0
+        self._drawn: tuple[View, ViewQuads] | None = None
 
     def update(self, views: Sequence[View], delta_time: float, budget: float) -> None:
         """Move the water's pattern on, and spend ``budget`` seconds on ground near the views."""
@@ -57,7 +59,20 @@ class Ground:
         self._streamer.catch_up()
         ripples = self._ripples.seen_in(view)
         cover = self._pages.cover(view, ripples.tiles if ripples else None)
-        return self._painter.draw(view, cover, self._pages.atlas, ripples, self._time)
+        snap = self._painter.draw(view, cover, self._pages.atlas, ripples, self._time)
+        self._painter.draw_floors(view, cover, self._pages.atlas, cover.floors)
+        self._drawn = view, cover
+        return snap
+
+    def draw_decks(self, view: View) -> None:
+        """Draw the floors that are over water, with their rails and their shadows.
+
+        Call it after `draw` of the same view, once what passes beneath them has been drawn.
+        """
+        if not self._drawn or self._drawn[0] != view:
+            raise RuntimeError("draw_decks must follow a draw of the same view")
+        cover = self._drawn[1]
+        self._painter.draw_floors(view, cover, self._pages.atlas, cover.decks)
 
     def set_quality(self, quality: Quality) -> None:
         """Compile other shaders, if these are not of this quality and of the config's style."""

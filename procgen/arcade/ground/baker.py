@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import math
+
 from arcade import ArcadeContext
-from arcade.gl import Texture2D
+from arcade.gl import Framebuffer, Texture2D
 
 from procgen.arcade.gpu import QuadShader, bind, make_texture
+from procgen.arcade.ground.floor_data import FLOOR_FLAGS, LEVEL_UNIT
 from procgen.arcade.ground.grid import DATA_SAMPLES, GUTTER, Square
 from procgen.arcade.ground.page_atlas import PageAtlas
-from procgen.arcade.ground.palette import FLAGS, PATTERNS, Palette
+from procgen.arcade.ground.palette import FLAGS, FLOOR_PATTERNS, ID, PATTERNS, ROWS, Palette
 from procgen.arcade.ground.tile_art import TileArt
-from procgen.arcade.ground.tile_data import DISTANCE_UNIT, MARGIN, SHORE_UNIT, TileShaderData
+from procgen.arcade.ground.tile_data import DISTANCE_UNIT, MARGIN, SHORE_UNIT, Bytes, TileShaderData
+from procgen.arcade.ground.tile_data_cache import SquareData
 from procgen.config.look import Look
 from procgen.lru import LruCache
+from procgen.units import Rect
 
 _PERIOD = 2048  # samples after which the patterns repeat, so that float32 is exact anywhere
 _SIDE = DATA_SAMPLES + 2 * MARGIN
@@ -31,12 +36,26 @@ def bake_constants(look: Look, art: TileArt, mixed: bool, glows: bool = False) -
         "SHORE_UNIT": float(SHORE_UNIT),
         "DISTANCE_UNIT": float(DISTANCE_UNIT),
         **FLAGS,
+        **{name: index for index, name in enumerate(ROWS)},
         **{name.upper(): index for index, name in enumerate(PATTERNS)},
     }
 
 
+def floor_constants(look: Look, palette: Palette, art: TileArt, decks: bool) -> dict[str, float]:
+    """What ``floors.glsl`` is compiled with. Only a page that has water needs ``decks``."""
+    kinds = {FLOOR_PATTERNS.index(floor.ground) for floor in palette.floors}
+    return {
+        **bake_constants(look, art, True),
+        "HAS_DECKS": decks,
+        "FLOOR_KINDS": sum(1 << kind for kind in kinds),
+        "LEVEL_UNIT": float(LEVEL_UNIT),
+        **FLOOR_FLAGS,
+        **{f"FLOOR_{name.upper()}": index for index, name in enumerate(FLOOR_PATTERNS)},
+    }
+
+
 class Baker:
-    """Runs ``bake.glsl`` over one slot of the atlas at a time. Call `restyle` first."""
+    """Runs ``bake.glsl`` and ``floors.glsl`` over a slot of the atlas. Call `restyle` first."""
 
     def __init__(self, ctx: ArcadeContext) -> None:
         self._ctx = ctx
@@ -47,28 +66,74 @@ class Baker:
                 n: make_texture(ctx, _SIDE, _SIDE, words=n == "u_ground") for n in _SAMPLERS
             }
             self._inputs[unused] = None, textures
-        self._palette = make_texture(ctx, 256, 4)
+        self._floors: Bytes | None = None  # the data that is in the next
+        self._floor_texture = make_texture(ctx, _SIDE, _SIDE, bytes(4 * _SIDE**2))
+        self._palette = make_texture(ctx, ID + 1, len(ROWS))
         self._pictures: dict[int, Texture2D] = {}  # by texels a tile; there are nine sizes at most
-        self._variants: list[dict[str, float]] = []
+        self._variants: list[tuple[str, dict[str, float]]] = []
         self._shaders: list[QuadShader] = []
 
     def restyle(self, look: Look, palette: Palette, art: TileArt) -> None:
-        """Take on a new config. Only a change of style, glow or kinds of art compiles anything."""
-        variants = [bake_constants(look, art, mixed, palette.glows) for mixed in (False, True)]
+        """Take on a new config. Only another style, or other kinds of thing, compile anything."""
+        both = False, True
+        variants = [("bake", bake_constants(look, art, mixed, palette.glows)) for mixed in both]
+        if palette.floors:
+            variants += [("floors", floor_constants(look, palette, art, decks)) for decks in both]
         if variants != self._variants:
-            self._shaders = [QuadShader(self._ctx, "slot", "bake", {}, one) for one in variants]
+            self._shaders = [QuadShader(self._ctx, "slot", name, {}, one) for name, one in variants]
             self._variants, self._warm = variants, False
         self._look, self._art = look, art
         self._pictures.clear()
-        self._palette.write(palette.table(art.ranges), viewport=(len(palette.biomes), 4))
+        self._palette.write(palette.table(art))
 
     def bake(
-        self, place: Square, data: TileShaderData, is_uniform: bool, atlas: PageAtlas, slot: int
+        self,
+        place: Square,
+        data: TileShaderData,
+        is_uniform: bool,
+        atlas: PageAtlas,
+        slot: int,
+        samples: Rect,
     ) -> None:
-        """Paint the page at ``place`` into a slot. See `TileShaderData.is_uniform`."""
+        """Paint the page at ``place`` into a slot. See `TileShaderData.is_uniform`.
+
+        Only ``samples`` are painted, which are counted from the page's corner.
+        """
+        # Drivers finish compiling at the first draw, so the first page is painted by every shader.
+        chosen = [self._shaders[not is_uniform]]
+        chosen, self._warm = chosen if self._warm else self._shaders + chosen, True
+        self._paint(chosen, place, data, atlas, atlas.target, slot, samples)
+
+    def bake_floors(
+        self,
+        place: Square,
+        data: SquareData,
+        has_decks: bool,
+        atlas: PageAtlas,
+        slot: int,
+        samples: Rect,
+    ) -> None:
+        """The same for its floors."""
+        if data.floors is not None and data.floors is not self._floors:
+            self._floors = data.floors
+            self._floor_texture.write(data.floors.tobytes())
+        shader = self._shaders[2 + has_decks]
+        self._paint([shader], place, data.ground, atlas, atlas.floor_target, slot, samples)
+
+    def _paint(
+        self,
+        shaders: list[QuadShader],
+        place: Square,
+        data: TileShaderData,
+        atlas: PageAtlas,
+        target: Framebuffer,
+        slot: int,
+        samples: Rect,
+    ) -> None:
         texel = place.samples / atlas.page_texels
         art_side = max(round(atlas.page_texels / (1 << place.lod)), 1)
         textures = {**self._textures_of(data), "u_palette": self._palette}
+        textures["u_floors"] = self._floor_texture
         # Left unset, it would share unit 0 with a sampler of another type, which is an error.
         textures["u_art"] = self._pictures_at(art_side) if self._art else self._palette
         uniforms = {
@@ -84,12 +149,10 @@ class Baker:
             "u_relief": self._look.relief,
             **bind(textures),
         }
-        # Drivers finish compiling at the first draw, so the first page is painted by both.
-        chosen = [self._shaders[not is_uniform]] if self._warm else self._shaders
-        self._warm = True
-        atlas.target.viewport = atlas.viewport(slot)
-        with atlas.target.activate(), self._ctx.enabled_only():
-            for shader in chosen:
+        target.viewport = texels = atlas.viewport(slot)
+        target.scissor = _texels_under(samples, texel, Rect(*texels))
+        with target.activate(), self._ctx.enabled_only():
+            for shader in shaders:
                 shader.draw(b"", **uniforms)
 
     def _textures_of(self, data: TileShaderData) -> dict[str, Texture2D]:
@@ -108,3 +171,10 @@ class Baker:
             width = side * self._art.columns
             self._pictures[side] = make_texture(self._ctx, width, width, self._art.laid_out(side))
         return self._pictures[side]
+
+
+def _texels_under(samples: Rect, texel: float, slot: Rect) -> Rect:
+    """The part of a slot that shows some samples, with a texel more for derivatives."""
+    x, y = (math.floor(value / texel) + GUTTER - 1 for value in samples[:2])
+    width, height = (math.ceil(value / texel) + 3 for value in samples[2:])
+    return Rect(slot.x + x, slot.y + y, width, height).overlap(slot) or Rect(0, 0, 0, 0)

@@ -6,17 +6,26 @@ import math
 import struct
 
 from arcade import ArcadeContext
+from arcade.gl import Framebuffer, Texture2D
 
 from procgen.arcade.gpu import make_texture
 from procgen.arcade.ground.grid import CLOSE_LOD, GUTTER, Square
 from procgen.arcade.ground.page_boxes import Foam, PageBox
 from procgen.arcade.ground.tile_data import MARGIN, TileShaderData
+from procgen.locks import cached_property
 
 WRAP = 1024  # a quad knows its page's place modulo this, which keeps it small and exact
 QUAD_COLUMNS = {"in_page": 2, "in_box": 4, "in_picture": 4, "in_surface": 4, "in_foam": 4}
 QUAD = struct.Struct(f"{sum(QUAD_COLUMNS.values())}f")
 
 _SURFACE_SLOT = (1 << CLOSE_LOD) + 2 * MARGIN  # texels, one to a tile
+
+
+def set_filtered(texture: Texture2D, filtered: bool) -> None:
+    """Choose whether reading a texture blends the four nearest texels, or takes one."""
+    mode = texture.ctx.LINEAR if filtered else texture.ctx.NEAREST
+    if texture.filter != (mode, mode):
+        texture.filter = mode, mode
 
 
 class PageAtlas:
@@ -30,7 +39,7 @@ class PageAtlas:
 
     def __init__(self, ctx: ArcadeContext, page_texels: int, slots: int) -> None:
         """Make room for ``slots`` pages, or for as many as the largest texture holds."""
-        self.page_texels = page_texels
+        self._ctx, self.page_texels = ctx, page_texels
         self._slot = page_texels + 2 * GUTTER
         most = ctx.info.MAX_TEXTURE_SIZE // self._slot
         self._columns = min(math.ceil(math.sqrt(slots)), most)
@@ -41,17 +50,20 @@ class PageAtlas:
         self.current = make_texture(ctx, *(self._columns * _SURFACE_SLOT,) * 2)
         self.target = ctx.framebuffer(color_attachments=[self.pages])
 
+    @cached_property
+    def floors(self) -> Texture2D:
+        """Each page's floors, multiplied by their alpha, in the same slot as the page."""
+        return make_texture(self._ctx, *self.pages.size)
+
+    @cached_property
+    def floor_target(self) -> Framebuffer:
+        """Draws into ``floors``."""
+        return self._ctx.framebuffer(color_attachments=[self.floors])
+
     def viewport(self, slot: int) -> tuple[int, int, int, int]:
         """A slot's texels in ``pages``, gutter included."""
         row, column = divmod(slot, self._columns)
         return column * self._slot, row * self._slot, self._slot, self._slot
-
-    def set_filtered(self, filtered: bool) -> None:
-        """Choose whether reading ``pages`` blends the four nearest texels, or takes one."""
-        ctx = self.pages.ctx
-        mode = ctx.LINEAR if filtered else ctx.NEAREST
-        if self.pages.filter != (mode, mode):
-            self.pages.filter = mode, mode
 
     def write_surface(self, slot: int, data: TileShaderData) -> None:
         """Store what the water's shader reads for the page in a slot."""

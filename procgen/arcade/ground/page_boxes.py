@@ -10,8 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from procgen.arcade.ground.floor_data import DECK
 from procgen.arcade.ground.grid import CLOSE_LOD, Square
-from procgen.arcade.ground.tile_data import FASTEST_FLOW, MARGIN, SHORE_UNIT, STILL, TileShaderData
+from procgen.arcade.ground.tile_data import (
+    FASTEST_FLOW,
+    MARGIN,
+    SHORE_UNIT,
+    STILL,
+    Bytes,
+    TileShaderData,
+)
 from procgen.units import Bools
 
 PageBox = tuple[float, float, float, float]  # left, bottom, right, top, as fractions of a page
@@ -65,6 +73,17 @@ def split(place: Square, data: TileShaderData) -> PageBoxes:
         kinds[~_near(is_read & ~running[1:-1, 1:-1], 1)] = ShaderKind.RIVER
     kinds *= _may_be_wet(data)
     return PageBoxes(_boxes(kinds.astype(np.uint8).tobytes()), foam)
+
+
+def split_floors(place: Square, floors: Bytes) -> tuple[tuple[PageBox, ...], ...]:
+    """The boxes of a page that show floors on land, and those that show decks.
+
+    ``floors`` is its part of `make_floor_data`. Shadows and rails reach the next tile.
+    """
+    floors = floors[MARGIN - 1 : 1 - MARGIN, MARGIN - 1 : 1 - MARGIN]
+    kinds = _near(floors[..., 0] | floors[..., 1] > 0, 1).astype(np.uint8)
+    kinds += _near(floors[..., 3] & DECK > 0, 1)
+    return _boxes(kinds.tobytes())[1:3]
 
 
 def _near(marked: Bools, reach: int) -> Bools:

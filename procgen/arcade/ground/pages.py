@@ -22,14 +22,22 @@ from procgen.arcade.ground.grid import (
     squares_seen,
 )
 from procgen.arcade.ground.page_atlas import PageAtlas
-from procgen.arcade.ground.page_boxes import NO_FOAM, WHOLE_PAGE, PageBox, ShaderKind, split
+from procgen.arcade.ground.page_boxes import (
+    NO_FOAM,
+    WHOLE_PAGE,
+    Foam,
+    PageBox,
+    ShaderKind,
+    split,
+    split_floors,
+)
 from procgen.arcade.ground.palette import Palette
 from procgen.arcade.ground.tile_art import TileArt
-from procgen.arcade.ground.tile_data import apron
-from procgen.arcade.ground.tile_data_cache import TileDataCache
+from procgen.arcade.ground.tile_data import MARGIN, apron, slices_of
+from procgen.arcade.ground.tile_data_cache import SquareData, TileDataCache
 from procgen.arcade.view import View
 from procgen.lru import LruCache
-from procgen.units import Rect
+from procgen.units import Rect, square
 from procgen.world import World
 
 _ROOM = 1.8  # slots for each page that the views can show: for pages ahead, and fallbacks
@@ -45,14 +53,16 @@ _FIRST_ALLOWANCE = 300  # in an overview that has nothing to show yet
 _REFINED = 3  # fallbacks that are replaced in each draw, if that takes only a bake
 
 _NO_QUADS = (b"",) * len(ShaderKind)
+_NO_FLOORS = b"", b""
 
 
 @dataclass(slots=True)
 class _Page:
     slot: int
-    digest: int = 0  # of the data that it was baked from
+    version: int = 0  # of the data that it was baked from
     quads: tuple[bytes, ...] = _NO_QUADS  # of each kind
     is_wet: bool = False
+    floors: tuple[bytes, ...] = _NO_FLOORS  # the quads of those on land, and of decks
 
 
 class ViewQuads(NamedTuple):
@@ -61,6 +71,8 @@ class ViewQuads(NamedTuple):
     lod: int
     calm: list[bytes]  # of each kind
     rippled: list[bytes]
+    floors: bytes
+    decks: bytes
     has_fallbacks: bool
 
 
@@ -86,13 +98,15 @@ class Pages:
         if revision == self._revision:
             return
         changes, self._revision = self._world.changes_since(self._revision), revision
-        self.invalidations += 1
         if changes is None:
             self._start_over()
             return
-        self.tile_data.forget(_touched(self.tile_data, changes))
-        places = [place for place, _ in self._pages.items()]
-        self._stale = self._stale.intersection(places).union(_touched(places, changes))
+        squares = _touched(self.tile_data, changes)
+        self.tile_data.invalidate(squares)
+        touched = _touched((place for place, _ in self._pages.items()), changes)
+        if squares or touched:
+            self._stale = {place for place in self._stale if place in self._pages}.union(touched)
+            self.invalidations += 1
 
     def make_room(self, views: Sequence[View]) -> None:
         """Grow the atlas if these views, taken together, could outgrow it."""
@@ -122,33 +136,56 @@ class Pages:
         self._zooms.append(view.pixels_per_tile)
         rect = rippled.in_units_of(1 << lod) if rippled else None
         calm, stirred = [_NO_QUADS], [_NO_QUADS]
+        floors: list[tuple[bytes, ...]] = [_NO_FLOORS]
         for place in places:
-            page = self._pages.get(place)
             group = stirred if rect and rect.contains(place.column, place.row) else calm
-            group += [page.quads] if page else self._fallback_quads(place)
+            own = self._pages.get(place)
+            for page in [own] if own else self._fallback_pages(place):
+                group.append(page.quads)
+                if page.floors is not _NO_FLOORS:
+                    floors.append(page.floors)
         has_fallbacks = any(place not in self._pages for place in missing)
-        return ViewQuads(lod, _joined(calm), _joined(stirred), has_fallbacks)
+        on_land, decks = _joined(floors)
+        return ViewQuads(lod, _joined(calm), _joined(stirred), on_land, decks, has_fallbacks)
 
     def keep(self, places: Iterable[Square]) -> list[Square]:
         """Mark pages as wanted, and return those that are missing or stale."""
         return [place for place in places if not self._pages.get(place) or place in self._stale]
 
     def make(self, place: Square) -> None:
-        """Bake a page, unless it is there and its data turns out to be the same."""
-        whole = self.tile_data[place.data_square]
-        data = whole.part(place)
-        digest = hash(b"".join(layer.data for layer in data))
+        """Bake a page, or as much of it as has changed."""
+        data = self.tile_data[place.data_square]
         page = self._pages.fetch(place, self._new_page)
         self._stale.discard(place)
-        if digest == page.digest:
-            return
-        kinds, foam = split(place, data)
+        ground, floors = _changed_since(page.version, place, data)
+        page.version = data.version
+        if ground:
+            self._bake_ground(place, page, data, ground)
+        if floors:
+            self._bake_floors(place, page, data, floors)
+
+    def _bake_ground(self, place: Square, page: _Page, data: SquareData, samples: Rect) -> None:
+        part = data.ground.part(place)
+        kinds, foam = split(place, part)
         page.is_wet = any(kinds[ShaderKind.OPEN :])
         if page.is_wet:
-            self.atlas.write_surface(page.slot, data)
-        self._baker.bake(place, whole, data.is_uniform, self.atlas, page.slot)
-        page.digest = digest
-        page.quads = tuple(
+            self.atlas.write_surface(page.slot, part)
+        self._baker.bake(place, data.ground, part.is_uniform, self.atlas, page.slot, samples)
+        page.quads = self._quads(place, page, kinds, foam)
+
+    def _bake_floors(self, place: Square, page: _Page, data: SquareData, samples: Rect) -> None:
+        had_none, page.floors = page.floors is _NO_FLOORS, _NO_FLOORS
+        if data.floors is None or not (part := data.floors[slices_of(place)])[..., :2].any():
+            return
+        samples = _all_of(place) if had_none else samples
+        has_water = bool(data.ground.current[slices_of(place)][..., 2].any())
+        self._baker.bake_floors(place, data, has_water, self.atlas, page.slot, samples)
+        page.floors = self._quads(place, page, split_floors(place, part), NO_FOAM)
+
+    def _quads(
+        self, place: Square, page: _Page, kinds: Iterable[Iterable[PageBox]], foam: Foam
+    ) -> tuple[bytes, ...]:
+        return tuple(
             b"".join(self.atlas.quad(place, box, page.slot, place.lod, box, foam) for box in one)
             for one in kinds
         )
@@ -195,12 +232,14 @@ class Pages:
                 return [(place.above(up), WHOLE_PAGE, _box_in(place, up))]
         return []
 
-    def _fallback_quads(self, place: Square) -> Iterator[tuple[bytes, ...]]:
+    def _fallback_pages(self, place: Square) -> Iterator[_Page]:
         for source, box, part in self._fallbacks(place):
             page = self._pages.get(source)
             assert page
             quad = self.atlas.quad(place, box, page.slot, source.lod, part, NO_FOAM)
-            yield (*_NO_QUADS[1:], quad) if page.is_wet else (quad, *_NO_QUADS[1:])
+            quads = (*_NO_QUADS[1:], quad) if page.is_wet else (quad, *_NO_QUADS[1:])
+            floors = (b"", quad) if page.floors[1] else (quad, b"")
+            yield _Page(page.slot, quads=quads, floors=floors if any(page.floors) else _NO_FLOORS)
 
     def _new_page(self) -> _Page:
         used = len(self._pages)
@@ -224,6 +263,23 @@ class Pages:
 def _lods_up(place: Square) -> int:
     most = _LODS_UP if place.lod <= CLOSE_LOD else _FAR_LODS_UP
     return min(most, TOP_LOD - place.lod)
+
+
+def _all_of(place: Square) -> Rect:
+    return square(0, 0, place.samples).grown(MARGIN)
+
+
+def _changed_since(version: int, place: Square, data: SquareData) -> list[Rect | None]:
+    """The samples of a page whose ground, and whose floors, look different from in a version."""
+    if data.changed is None:
+        return [_all_of(place) if data.version != version else None] * 2
+    boxes: list[Rect | None] = []
+    for changed in data.changed[:, *slices_of(place)] > version:
+        y, x = changed.nonzero()
+        # Samples are counted from the margin, which is also how far each is felt.
+        box = len(x) and Rect.covering(x.min(), y[0], x.max(), y[-1])
+        boxes.append(Rect(box.x - MARGIN, box.y - MARGIN, *box[2:]).grown(MARGIN) if box else None)
+    return boxes
 
 
 def _joined(pages: list[tuple[bytes, ...]]) -> list[bytes]:

@@ -8,15 +8,16 @@ from typing import Literal
 
 from arcade import ArcadeContext
 
-from procgen.arcade.gpu import QuadShader, bind, make_texture
+from procgen.arcade.gpu import QuadShader, bind, make_texture, premultiplied_blending
 from procgen.arcade.ground import waves
 from procgen.arcade.ground.grid import GUTTER
-from procgen.arcade.ground.page_atlas import QUAD, QUAD_COLUMNS, WRAP, PageAtlas
+from procgen.arcade.ground.page_atlas import QUAD, QUAD_COLUMNS, WRAP, PageAtlas, set_filtered
 from procgen.arcade.ground.page_boxes import RUNNING, ShaderKind
 from procgen.arcade.ground.pages import ViewQuads
 from procgen.arcade.ground.ripples import RippleMap
 from procgen.arcade.ground.tile_data import FASTEST_FLOW
 from procgen.arcade.view import View
+from procgen.locks import cached_property
 from procgen.units import Point
 
 Quality = Literal["high", "medium", "low"]
@@ -29,6 +30,7 @@ _SHORE_FADE = 2 / 3  # pixels from the shore over which water starts to move
 _EDGE_FADE = 1.4  # pixels across an edge of foam
 _FINEST_EDGE = 0.025  # tiles: any finer would show the steps of the bytes that distances come from
 _STEEPEST_BANK = 2.6  # a page's alpha rises by less than this in a tile, except at a wall
+_OVERLAP = 3e-4  # of a box: closes the cracks between boxes of different sizes
 _SAME_SCALE = 1e-6  # a difference that adds up to no part of a pixel across a screen
 
 _Variant = tuple[ShaderKind, bool]  # of a shader: what it draws, and whether with ripples
@@ -48,6 +50,7 @@ def paint_constants(
         "BENDS": _bends(quality, kind),
         "RIPPLED": rippled,
         "CRISP": crisp,
+        "OVERLAP": _OVERLAP,
         "WRAP": float(WRAP),
         "GUTTER": float(GUTTER),
         "FASTEST_FLOW": FASTEST_FLOW,
@@ -56,6 +59,11 @@ def paint_constants(
         "WAVE_CELLS": float(waves.CELLS),
         "LOOP": _LOOP,
     }
+
+
+def overlay_constants(crisp: bool) -> dict[str, float]:
+    """What ``overlay.glsl`` is compiled with. Where its boxes overlapped, shadows would double."""
+    return {"CRISP": crisp, "WRAP": float(WRAP), "OVERLAP": 0.0}
 
 
 class Painter:
@@ -86,9 +94,7 @@ class Painter:
             The tiles by which the ground was moved, to lay it on whole pixels.
         """
         motion = self._motion(view)
-        snap = _to_whole_pixels(view, atlas.page_texels / (1 << cover.lod))
-        is_exact = snap is not None and not cover.has_fallbacks
-        x, y = snap or (0, 0)
+        snap, is_exact, placement = _placed(view, cover, atlas)
         textures = {
             "u_pages": atlas.pages,
             "u_foam": atlas.foam,
@@ -99,8 +105,7 @@ class Painter:
         uniforms = {
             "u_time": time % _LOOP,
             "u_motion": motion,
-            **_page_uniforms(view, cover.lod, atlas),
-            "u_offset": (view.offset[0] + view.axes[0] * x, view.offset[1] + view.axes[3] * y),
+            **placement,
             **(_ripple_uniforms(view, ripples) if ripples else {}),
             **bind(textures),
         }
@@ -109,10 +114,22 @@ class Painter:
             for (kind, rippled), shader in self._shaders.items():
                 # Drivers finish compiling at the first draw. An empty quad gets that over with.
                 if (quads := by_shader[kind, rippled]) or not self._warm:
-                    atlas.set_filtered(_bends(self.quality, kind) or not is_exact)
+                    set_filtered(atlas.pages, _bends(self.quality, kind) or not is_exact)
                     shader.draw(quads or bytes(QUAD.size), **uniforms)
         self._warm = True
-        return x, y
+        return snap
+
+    def draw_floors(self, view: View, cover: ViewQuads, atlas: PageAtlas, quads: bytes) -> None:
+        """Blend the cover's ``floors`` or its ``decks`` over what has been drawn."""
+        if quads:
+            _, is_exact, placement = _placed(view, cover, atlas)
+            set_filtered(atlas.floors, not is_exact)
+            with premultiplied_blending(self._ctx):
+                self._overlay.draw(quads, **placement, **bind({"u_pages": atlas.floors}))
+
+    @cached_property
+    def _overlay(self) -> QuadShader:
+        return QuadShader(self._ctx, "quad", "overlay", QUAD_COLUMNS, overlay_constants(self.crisp))
 
     def _motion(self, view: View) -> float:
         """How strongly calm water moves, 0..1. Far off, its pattern would only shimmer."""
@@ -134,6 +151,17 @@ def _quads_by_shader(cover: ViewQuads, lively: bool) -> dict[_Variant, bytes]:
         (ShaderKind.OPEN, True): cover.rippled[ShaderKind.OPEN],
         (ShaderKind.ANY, True): b"".join(cover.rippled[ShaderKind.SHORE :]),
     }
+
+
+def _placed(
+    view: View, cover: ViewQuads, atlas: PageAtlas
+) -> tuple[Point, bool, dict[str, object]]:
+    """The move onto whole pixels, whether texels are then pixels, and the uniforms for that."""
+    snap = _to_whole_pixels(view, atlas.page_texels / (1 << cover.lod))
+    x, y = snap or (0, 0)
+    uniforms = _page_uniforms(view, cover.lod, atlas)
+    uniforms["u_offset"] = view.offset[0] + view.axes[0] * x, view.offset[1] + view.axes[3] * y
+    return (x, y), snap is not None and not cover.has_fallbacks, uniforms
 
 
 def _to_whole_pixels(view: View, texels_per_tile: float) -> Point | None:

@@ -1,14 +1,22 @@
-"""The config's biomes, as tables that NumPy and the shaders can look things up in."""
+"""The config's biomes and floors, as tables that NumPy and the shaders can look things up in."""
 
 from __future__ import annotations
 
 import numpy as np
 
+from procgen.arcade.ground.tile_art import TileArt
 from procgen.config.keys import Color
 from procgen.config.model import Biome, Config
 
 # In the order in which they lie on one another where two meet.
 PATTERNS = ("paving", "rock", "sand", "dirt", "plain", "grass", "leaves", "snow")
+FLOOR_PATTERNS = ("planks", "boards", "paving", "masonry", "soil", "dirt", "gravel", "rug")
+
+# Those of `Palette.table`. Each has a texel for every id.
+ROWS = (
+    "BIOME_COLORS", "BIOME_BEDS", "BIOME_PICTURES", "BIOME_GLOWS",
+    "FLOOR_COLORS", "FLOOR_MEANS", "FLOOR_PICTURES",
+)  # fmt: skip
 
 # A tile's tag is its biome's id, and these flags above it.
 ID = 0xFF
@@ -36,6 +44,8 @@ class Palette:
         glows: Whether any biome does; not an array.
         looks: Eight numbers of 0..255: its color, how fully that hides the bed, the color of its
             foam, and the strength of its caustics.
+        is_natural: By a value of `Area.floors` instead: whether it has natural edges.
+        is_path: The same, but for soil, whose plots keep to their tiles.
     """
 
     def __init__(self, config: Config, transitions: frozenset[int]) -> None:
@@ -46,16 +56,27 @@ class Palette:
         self.glows = any(biome.glow and biome.water for biome in biomes)
         looks = [(*b.color, 255 * _murk(b), *_foam(b), 255 * _caustics(b)) for b in biomes]
         self.looks = np.array(looks, np.float32)
+        self.floors = floors = config.floors
+        self.is_natural = np.array([False, *(floor.edges == "natural" for floor in floors)])
+        self.is_path = self.is_natural & [False, *(floor.ground != "soil" for floor in floors)]
 
-    def table(self, pictures: list[tuple[int, int]]) -> bytes:
-        """Four rows of RGBA bytes for ``tiles.glsl``, given each biome's `TileArt.ranges`."""
-        rows = [
+    def table(self, art: TileArt) -> bytes:
+        """The `ROWS` of RGBA bytes that the shaders read."""
+        floors = zip(self.floors, art.floor_colors, strict=True)
+        rows: list[list[tuple[int, ...]]] = [
             [(*biome.color, PATTERNS.index(biome.ground)) for biome in self.biomes],
             [(*(biome.bed or _SAND), biome.solid) for biome in self.biomes],
-            [(*divmod(first, 256), *divmod(count, 256)) for first, count in pictures],
+            [(*divmod(first, 256), *divmod(count, 256)) for first, count in art.ranges],
             [(*biome.color, round(255 * biome.glow * biome.water)) for biome in self.biomes],
+            [(*floor.shown_color, FLOOR_PATTERNS.index(floor.ground)) for floor in self.floors],
+            [(*color, floor.rails) for floor, color in floors],
+            [(*divmod(first, 256), *divmod(count, 256)) for first, count in art.floor_ranges],
         ]
-        return np.array(rows, np.uint8).tobytes()
+        table = np.zeros((len(ROWS), ID + 1, 4), np.uint8)
+        for name, texels, row in zip(ROWS, table, rows, strict=True):
+            first = name.startswith("FLOOR")  # 0 is no floor
+            texels[first : first + len(row)] = np.reshape(row, (-1, 4))
+        return table.tobytes()
 
 
 def _flags(biome: Biome, has_transitions: bool) -> int:

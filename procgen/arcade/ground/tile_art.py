@@ -15,7 +15,7 @@ from PIL import Image
 from procgen.arcade.ground.grid import PAGE_TEXELS
 from procgen.art import open_image
 from procgen.config.look import TransitionSet
-from procgen.config.model import Biome, Config
+from procgen.config.model import Biome, Config, Floor
 
 _SET_SIDE = 4  # pictures along the side of a transition set
 _FILTER_REACH = 2  # source pixels that a bicubic filter reads past the edge
@@ -24,10 +24,12 @@ _log = logging.getLogger(__name__)
 
 
 class TileArt:
-    """All the pictures that a config's biomes name.
+    """All the pictures that a config's biomes and floors name.
 
     Attributes:
         ranges: Each biome's first picture, and how many it has.
+        floor_ranges: The same for each floor.
+        floor_colors: Each floor's color from afar: the mean of its pictures, if it has any.
         transitions: The ids of the biomes whose pictures are a transition set, by corner bits.
         page_texels: A page's side, chosen so that one LOD shows the art texel for texel.
     """
@@ -45,6 +47,13 @@ class TileArt:
             if is_set:
                 transitions.add(index)
         self.transitions = frozenset(transitions)
+        self.floor_ranges: list[tuple[int, int]] = []
+        self.floor_colors: list[tuple[int, ...]] = []
+        for floor in config.floors:
+            pictures = _pictures_or_none(floor)
+            self.floor_ranges.append((len(self._pictures), len(pictures)))
+            self.floor_colors.append(_mean_color(pictures) if pictures else floor.shown_color)
+            self._pictures += [(picture, True) for picture in pictures]
         side = max((picture.width for picture, _ in self._pictures), default=PAGE_TEXELS)
         self.page_texels = round(side * 2.0 ** math.ceil(math.log2(PAGE_TEXELS / side)))
 
@@ -78,21 +87,29 @@ class TileArt:
         return Image.fromarray(padded).resize((side, side), Image.Resampling.BICUBIC, box)
 
 
-def _pictures_or_none(biome: Biome) -> list[Image.Image]:
+def _pictures_or_none(rule: Biome | Floor) -> list[Image.Image]:
     """A file that has gone bad since the config was checked must not end a running game."""
     try:
-        return _pictures(biome)
+        return _pictures(rule)
     except ValueError as error:
-        _log.warning("Biome %r is drawn without its texture: %s", biome.name, error)
+        kind = type(rule).__name__
+        _log.warning("%s %r is drawn without its texture: %s", kind, rule.name, error)
         return []
 
 
-def _pictures(biome: Biome) -> list[Image.Image]:
-    if isinstance(biome.texture, TransitionSet):
-        return _cut(biome.texture)
-    paths = (biome.texture,) if isinstance(biome.texture, str) else biome.texture or ()
+def _pictures(rule: Biome | Floor) -> list[Image.Image]:
+    if isinstance(rule.texture, TransitionSet):
+        return _cut(rule.texture)
+    paths = (rule.texture,) if isinstance(rule.texture, str) else rule.texture or ()
     images = [open_image(path) for path in paths]
-    return [Image.alpha_composite(Image.new("RGBA", i.size, biome.color), i) for i in images]
+    if isinstance(rule, Floor):  # the ground shows through it
+        return images
+    return [Image.alpha_composite(Image.new("RGBA", i.size, rule.color), i) for i in images]
+
+
+def _mean_color(pictures: list[Image.Image]) -> tuple[int, ...]:
+    means = [np.asarray(picture.resize((1, 1), Image.Resampling.BOX)) for picture in pictures]
+    return tuple(np.mean(means, axis=(0, 1, 2))[:3].round().astype(int).tolist())
 
 
 def _cut(texture: TransitionSet) -> list[Image.Image]:

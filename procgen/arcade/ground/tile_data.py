@@ -59,9 +59,14 @@ class TileShaderData(NamedTuple):
 
     def part(self, page: Square) -> TileShaderData:
         """The samples that one of the pages on this square depends on."""
-        size, (x, y) = page.samples, page.corner_in_data
-        inside = slice(y, y + size + 2 * MARGIN), slice(x, x + size + 2 * MARGIN)
+        inside = slices_of(page)
         return TileShaderData._make(np.ascontiguousarray(layer[inside]) for layer in self)
+
+
+def slices_of(page: Square) -> tuple[slice, slice]:
+    """The samples that a page depends on, in the data of its square."""
+    size, (x, y) = page.samples, page.corner_in_data
+    return slice(y, y + size + 2 * MARGIN), slice(x, x + size + 2 * MARGIN)
 
 
 def apron(place: Square) -> int:
@@ -80,13 +85,13 @@ def make_tile_data(
     plain_water = tags & (WATER | TRANSITION) == WATER
 
     ground = np.zeros((size, size, 4), np.uint32)
-    ground.view(np.float32)[..., 0] = _middle(heights, size)
+    ground.view(np.float32)[..., 0] = middle(heights, size)
     for half, values in enumerate(_shore(tags, water, size, place, smooth), 2):
-        ground.view(np.int16)[..., half] = _middle(values, size) * np.float32(SHORE_UNIT)
+        ground.view(np.int16)[..., half] = middle(values, size) * np.float32(SHORE_UNIT)
     # Land and water each get their own borders, which run on under the other.
     for half, members in enumerate((blends, plain_water) if shaped else (), 4):
         ground.view(np.uint16)[..., half] = yield from _borders(biomes, members, size)
-    ground[..., 3] = _middle(tags, size)
+    ground[..., 3] = middle(tags, size)
     yield
     return TileShaderData(ground, *_surface(palette, biomes, water, flow, size, shaped))
 
@@ -98,19 +103,19 @@ def _shore(tags: Tags, water: Bools, size: int, place: Square, smooth: bool) -> 
         far = kernels.load("blur").blurred(far[None], _OPEN_WATER_BLUR)[0]
         if smooth:
             masks = water, tags & WALL != 0
-            shore = shore_levels(*(_middle(mask, size + 2 * APRON) for mask in masks))
+            shore = shore_levels(*(middle(mask, size + 2 * APRON) for mask in masks))
     return [shore, far]
 
 
 def _borders(biomes: BiomeIds, members: Bools, size: int) -> Steps[NDArray[np.uint16]]:
     """The nearest member's biome in the low byte, and its distance from a border in the high."""
     labels, reached = _spread(biomes, members, _SPREAD)
-    distances = _middle(reached, size) * np.float32(DISTANCE_UNIT)
+    distances = middle(reached, size) * np.float32(DISTANCE_UNIT)
     if _sole(biomes, members) is None:
         yield
         distances *= border_distances(labels | ~reached * np.uint8(ID))
     high = np.minimum(distances + np.float32(0.5), np.float32(255)).astype(np.uint16)
-    borders: NDArray[np.uint16] = high << 8 | _middle(labels, size)
+    borders: NDArray[np.uint16] = high << 8 | middle(labels, size)
     return borders
 
 
@@ -119,7 +124,7 @@ def _surface(
 ) -> list[Bytes]:
     """The tint, foam and current, each carried on under the bank."""
     passes, spread = (_TINT_BLUR, 0) if blur else (0, 1)
-    biomes, near = (_middle(tiles, size + 2 * (passes + spread)) for tiles in (biomes, water))
+    biomes, near = (middle(tiles, size + 2 * (passes + spread)) for tiles in (biomes, water))
     labels, reached = _spread(biomes, near, spread)
     mean_bytes = kernels.load("blur").mean_bytes
     if (biome := _sole(labels, reached)) is None:
@@ -128,12 +133,12 @@ def _surface(
     else:
         tint, foam = (_filled(size, part + 0.5) for part in palette.looks[biome].reshape(2, 4))
     current = _filled(size, np.array([STILL, STILL, 0, 0]))
-    flow = _middle(flow.transpose(2, 0, 1), len(labels))
+    flow = middle(flow.transpose(2, 0, 1), len(labels))
     if flow.any():
         speeds = np.multiply(flow, np.float32(127 / FASTEST_FLOW), order="C").clip(-127, 127)
         means = mean_bytes(speeds, reached, passes, STILL)
         current[..., 0], current[..., 1] = means[..., 0], means[..., 1]
-    current[..., 2] = _middle(water, size)
+    current[..., 2] = middle(water, size)
     return [tint, foam, current]
 
 
@@ -147,7 +152,7 @@ def _spread(biomes: BiomeIds, members: Bools, tiles: int) -> tuple[BiomeIds, Boo
     """Let the members' biomes grow over their other neighbors; ``tiles`` less each side."""
     if tiles == 0 or members.all() or not members.any():
         size = len(biomes) - 2 * tiles
-        return _middle(biomes, size), _middle(members, size)
+        return middle(biomes, size), middle(members, size)
     grown: tuple[BiomeIds, Bools] = kernels.load("blur").spread(biomes, members, tiles)
     return grown
 
@@ -157,7 +162,7 @@ def _filled(size: int, components: np.ndarray) -> Bytes:
     return np.full((size, size, 1), components.astype(np.uint8).view(np.uint32)[0]).view(np.uint8)
 
 
-def _middle(array: np.ndarray, size: int) -> np.ndarray:
+def middle(array: np.ndarray, size: int) -> np.ndarray:
     """The square of side ``size`` in the middle of the last two axes."""
     margin = (array.shape[-1] - size) // 2
     return array[..., margin : margin + size, margin : margin + size]

@@ -1,22 +1,25 @@
-"""Reads tiles from a world in short steps, and caches the `TileShaderData` made from them."""
+"""Reads tiles from a world in short steps, and caches the shaders' data that is made from them."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain, product
+from itertools import chain, count, product
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from procgen.arcade.ground.floor_data import make_floor_data
 from procgen.arcade.ground.grid import DATA_SAMPLES, Square
 from procgen.arcade.ground.palette import Palette
-from procgen.arcade.ground.tile_data import TileShaderData, apron, make_tile_data
+from procgen.arcade.ground.tile_data import Bytes, TileShaderData, apron, make_tile_data
 from procgen.kernels.hashing import hash2
 from procgen.lru import LruCache
 from procgen.terrain.plans import Steps, finish
-from procgen.units import WORLD, WORLD_LIMIT, BiomeIds, Floats, Rect, spans, square
+from procgen.units import WORLD, WORLD_LIMIT, BiomeIds, Bools, Floats, Rect, spans, square
 from procgen.world import World
 
-MOST_DATA_SQUARES = 96  # 130 kB each
+MOST_DATA_SQUARES = 96  # 140 kB each, and up to 120 kB more once edited
 
 _PROBES = 192
 _PROBE_REACH = 768  # samples from the origin: near enough to be on a finite island
@@ -24,25 +27,61 @@ _FLAT = 1e-7  # a difference in elevation that is only rounding
 _HIGHEST = 1e6  # heights are held within this, so that the shader meets no infinity or NaN
 
 
+_versions = count(1)
+
+
+class Tiles(NamedTuple):
+    """What is drawn of a rectangle of samples. ``floors`` is None if the config has none."""
+
+    biomes: BiomeIds
+    elevation: Floats
+    flow: Floats
+    floors: Bytes | None
+
+    def has_ground_of(self, other: Tiles) -> bool:
+        """Whether they differ in floors alone. No edit changes the elevation."""
+        return np.array_equal(self.biomes, other.biomes) and np.array_equal(self.flow, other.flow)
+
+
+class SquareData(NamedTuple):
+    """All that the pages of a square are baked from.
+
+    Attributes:
+        ground: For the land and the water.
+        floors: See `make_floor_data`.
+        version: Higher than that of any data made earlier.
+        changed: For the ground and for the floors, the version in which each sample last changed.
+            None until the square is edited.
+        tiles: What it was made from, kept only once it is edited.
+    """
+
+    ground: TileShaderData
+    floors: Bytes | None
+    version: int
+    changed: NDArray[np.uint32] | None = None
+    tiles: Tiles | None = None
+
+
 class TileDataCache:
-    """The `TileShaderData` of the squares that were used last."""
+    """The data of the squares that were used last."""
 
     def __init__(self, world: World, palette: Palette) -> None:
         self._world, self._palette, self._height_scale = world, palette, HeightScale(world)
         self._smooth = world.config.look.style == "smooth"
-        self._cached = LruCache[Square, TileShaderData](MOST_DATA_SQUARES)
-        self._jobs: dict[Square, Steps[TileShaderData]] = {}  # the one that is half made, if any
+        self._cached = LruCache[Square, SquareData](MOST_DATA_SQUARES)
+        self._stale: set[Square] = set()  # cached, and edited since
+        self._jobs: dict[Square, Steps[SquareData]] = {}  # the one that is half made, if any
 
     def __contains__(self, place: object) -> bool:
-        return isinstance(place, Square) and place in self._cached
+        return isinstance(place, Square) and place in self._cached and place not in self._stale
 
     def __iter__(self) -> Iterator[Square]:
         """The squares that are cached, a half-made one included."""
         return chain(dict(self._cached.items()), self._jobs)
 
-    def __getitem__(self, place: Square) -> TileShaderData:
+    def __getitem__(self, place: Square) -> SquareData:
         """A square's data, made now if need be."""
-        if data := self._cached.get(place):
+        if place not in self._stale and (data := self._cached.get(place)):
             return data
         return finish(self._jobs.pop(place) if place in self._jobs else self._make(place))
 
@@ -51,16 +90,16 @@ class TileDataCache:
         steps = self._jobs.get(place) or self._make_gradually(place)
         self._jobs = {}  # a step that raises leaves a spent generator behind
         next(steps, None)
-        if place not in self._cached:
+        if place not in self:
             self._jobs = {place: steps}
 
-    def forget(self, places: list[Square]) -> None:
-        """Drop the squares whose tiles have changed."""
+    def invalidate(self, places: list[Square]) -> None:
+        """Note the squares whose tiles may have changed."""
         for place in places:
             self._jobs.pop(place, None)
-            self._cached.pop(place)
+        self._stale = {place for place in (*self._stale, *places) if place in self._cached}
 
-    def _make_gradually(self, place: Square) -> Steps[TileShaderData]:
+    def _make_gradually(self, place: Square) -> Steps[SquareData]:
         """`_make`, once the world has done its part in short steps, so that reading is quick."""
         tiles = place.tiles.grown(apron(place) * place.step)
         if place.step == 1:
@@ -70,20 +109,55 @@ class TileDataCache:
             yield from self._world.plan(inside, place.step)
         return (yield from self._make(place))
 
-    def _make(self, place: Square) -> Steps[TileShaderData]:
+    def _make(self, place: Square) -> Steps[SquareData]:
+        """Of an edited square, only the layers whose tiles differ are made again."""
         samples = square(place.column, place.row, place.samples).grown(apron(place))
-        biomes, elevation, flow = _sampled(self._world, samples, place.step)
-        # Another thread may just have reloaded with more biomes. The next frame starts over.
-        biomes = np.minimum(biomes, len(self._palette.biomes) - 1)
+        tiles = _sampled(self._world, samples, place.step)
+        # Another thread may just have reloaded with more rules. The next frame starts over.
+        palette, old = self._palette, self._cached.get(place)
+        biomes = np.minimum(tiles.biomes, len(palette.biomes) - 1)
         yield
-        heights = self._height_scale.heights(elevation, place.step)
-        steps = make_tile_data(place, self._palette, self._smooth, biomes, heights, flow)
-        data = self._cached[place] = yield from steps
+        if old and old.tiles and tiles.has_ground_of(old.tiles):
+            ground = old.ground
+        else:
+            heights = self._height_scale.heights(tiles.elevation, place.step)
+            steps = make_tile_data(place, palette, self._smooth, biomes, heights, tiles.flow)
+            ground = yield from steps
+        floors = None
+        if old and old.tiles and ground is old.ground and np.all(old.tiles.floors == tiles.floors):
+            floors = old.floors
+        elif tiles.floors is not None and tiles.floors.any():
+            yield
+            ids = np.minimum(tiles.floors, len(palette.floors))
+            floors = make_floor_data(place, ids, biomes, palette, self._smooth)
+        data = SquareData(ground, floors, next(_versions))
+        data = self._cached[place] = _as_edit_of(old, data, tiles) if old else data
+        self._stale.discard(place)
         return data
 
 
-def _sampled(world: World, samples: Rect, step: int) -> tuple[BiomeIds, Floats, Floats]:
-    """Biomes, elevation and flow. Past the end of the world, its last samples go on."""
+def _as_edit_of(old: SquareData, new: SquareData, tiles: Tiles) -> SquareData:
+    """Note in new data which of its samples differ from the old."""
+    shape = 2, *new.ground.tint.shape[:2]
+    changed = np.full(shape, old.version, np.uint32) if old.changed is None else old.changed
+    if old.ground is not new.ground:  # floors follow the shore, and lie in the shadows of walls
+        for layer in range(len(new.ground)):
+            changed[:, _differs(old.ground[layer], new.ground[layer])] = new.version
+    if old.floors is not new.floors:
+        none = np.zeros_like(new.ground.tint)
+        before, after = (none if one.floors is None else one.floors for one in (old, new))
+        changed[1, _differs(before, after)] = new.version
+    return new._replace(changed=changed, tiles=tiles)
+
+
+def _differs(before: np.ndarray, after: np.ndarray) -> Bools:
+    """Which samples differ in any of their four components."""
+    differs: Bools = (before != after).view(np.uint32)[..., 0] != 0
+    return differs
+
+
+def _sampled(world: World, samples: Rect, step: int) -> Tiles:
+    """Past the end of the world, its last samples go on."""
     last = WORLD_LIMIT // step
     if step == 1 and WORLD.overlap(samples) == samples:
         return _from_chunks(world, samples)
@@ -92,14 +166,16 @@ def _sampled(world: World, samples: Rect, step: int) -> tuple[BiomeIds, Floats, 
     inside = Rect.covering(x[0], y[0], x[-1], y[-1])
     area = world.area(inside.x * step, inside.y * step, inside.width, inside.height, step)
     index = ... if inside == samples else np.ix_(y - inside.y, x - inside.x)
-    return area.biomes[index], area.fields["elevation"][index], area.flow[index]
+    floors = area.floors[index] if area.config.floors else None
+    return Tiles(area.biomes[index], area.fields["elevation"][index], area.flow[index], floors)
 
 
-def _from_chunks(world: World, tiles: Rect) -> tuple[BiomeIds, Floats, Floats]:
+def _from_chunks(world: World, tiles: Rect) -> Tiles:
     """As `World.area` would give them, without the cost of every other field and the objects."""
     shape = tiles.height, tiles.width
     biomes, elevation = np.empty(shape, np.uint8), np.empty(shape, np.float32)
     flow = np.empty((*shape, 2), np.float32)
+    floors = np.empty(shape, np.uint8) if world.config.floors else None
     size = world.chunk_size
     columns, rows = spans(tiles.x, tiles.width, size), spans(tiles.y, tiles.height, size)
     chunks = world.chunks_under(tiles)
@@ -107,7 +183,9 @@ def _from_chunks(world: World, tiles: Rect) -> tuple[BiomeIds, Floats, Floats]:
         chunk, target, source = chunks[cx, cy], (to_y, to_x), (from_y, from_x)
         biomes[target], flow[target] = chunk.biomes[source], chunk.flow[source]
         elevation[target] = chunk.fields["elevation"][source]
-    return biomes, elevation, flow
+        if floors is not None:
+            floors[target] = chunk.floors[source]
+    return Tiles(biomes, elevation, flow, floors)
 
 
 class HeightScale:

@@ -4,15 +4,17 @@ uniform sampler2D u_art;
 uniform int u_art_side;    // texels along a picture's side
 uniform int u_art_columns; // pictures in a row
 
-// A biome's first picture, and how many it has.
-ivec2 pictures_of(int id) {
+// A first picture and how many there are, from a row of the palette.
+ivec2 pictures_in(int row, int id) {
 #if HAS_ART
-    ivec4 bytes = ivec4(texelFetch(u_palette, ivec2(id, 2), 0) * 255.0 + 0.5);
+    ivec4 bytes = ivec4(texelFetch(u_palette, ivec2(id, row), 0) * 255.0 + 0.5);
     return bytes.xz * 256 + bytes.yw;
 #else
     return ivec2(0);
 #endif
 }
+
+ivec2 pictures_of(int biome) { return pictures_in(BIOME_PICTURES, biome); }
 
 bool has_art(int id) { return pictures_of(id).y > 0; }
 
@@ -22,14 +24,19 @@ vec4 picture_at(int index, vec2 within) {
     return texelFetch(u_art, cell * u_art_side + texel, 0);
 }
 
+// The one of these pictures that a tile keeps.
+vec4 variant_at(ivec2 pictures, vec2 place, vec2 within) {
+    vec4 rand = hash4(floor(place - within + 0.5));
+    int variant = int(rand.x * 65280.0 + rand.y * 255.0 + 0.5) % pictures.y;
+    return picture_at(pictures.x + variant, within);
+}
+
 // A biome's picture for this tile, or `plain` if it has none.
 vec3 art_or(vec3 plain, int id, vec2 place, vec2 within) {
 #if HAS_ART
     ivec2 pictures = pictures_of(id);
     if (pictures.y == 0) return plain;
-    vec4 rand = hash4(floor(place - within + 0.5));
-    int variant = int(rand.x * 65280.0 + rand.y * 255.0 + 0.5) % pictures.y;
-    vec4 art = picture_at(pictures.x + variant, within);
+    vec4 art = variant_at(pictures, place, within);
     return mix(plain, art.rgb, art.a);
 #else
     return plain;

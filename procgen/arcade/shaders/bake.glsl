@@ -9,11 +9,6 @@
 #include "walls.glsl"
 #include "glow.glsl"
 
-uniform vec2 u_origin;  // the page's corner, modulo the patterns' period
-uniform float u_detail; // the patterns' strength
-uniform float u_relief; // the hill shading's
-uniform int u_overview; // 1 where a sample is only a couple of texels
-
 in vec2 v_place;
 out vec4 out_color;
 

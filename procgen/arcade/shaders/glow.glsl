@@ -4,7 +4,8 @@
 vec4 glow_at(Nearby near) {
     vec4 glow = vec4(0.0);
     for (int i = 0; i < 9; i++) {
-        vec4 look = texelFetch(u_palette, ivec2(int(near.borders[i] >> 16) & ID, 3), 0);
+        int water = int(near.borders[i] >> 16) & ID;
+        vec4 look = texelFetch(u_palette, ivec2(water, BIOME_GLOWS), 0);
         glow += near.weights[i] * look.a * vec4(look.rgb, 1.0);
     }
     return vec4(glow.rgb / max(glow.a, 1e-4), glow.a);

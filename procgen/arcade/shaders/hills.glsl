@@ -30,12 +30,18 @@ float ledges(float height, float steepness, vec2 downhill, float rocky, Spot spo
     return mix(top, tone, edge(below - 0.7 * u_texel)) * fade_in(0.22 * min(spacing, 1.6));
 }
 
-// The tone of the ground's slope, where its pattern is of this kind.
-float hillside(Nearby near, Spot spot, int kind) {
+// The tone that the sun gives to the ground's slope.
+float slope_light(Nearby near) {
     vec2 slope = SMOOTH == 1 ? near.slope : near.own_slope;
     float steepness = length(slope) + 1e-4;
     float facing = -dot(slope, TOWARD_SUN) / steepness;
-    float tone = facing * (facing > 0.0 ? 0.48 : 0.46) * log(1.0 + min(steepness, 40.0));
+    return facing * (facing > 0.0 ? 0.48 : 0.46) * log(1.0 + min(steepness, 40.0));
+}
+
+// The same with ledges, where the ground's pattern is of this kind.
+float hillside(Nearby near, Spot spot, int kind) {
+    vec2 slope = near.slope;
+    float steepness = length(slope) + 1e-4, tone = slope_light(near);
     if (kind == SAND) tone = max(tone, 0.6 * tone); // a beach in full shade looks muddy
     if (SMOOTH == 0) return tone;
     float steps = ledges(near.blended.z, steepness, -slope / steepness, float(kind == ROCK), spot);

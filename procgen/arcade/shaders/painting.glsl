@@ -1,6 +1,10 @@
 // What the baking shaders paint with: a hash, noise, soft edges, and light.
 
-uniform float u_texel; // in samples
+uniform float u_texel;  // in samples
+uniform vec2 u_origin;  // the page's corner, modulo the patterns' period
+uniform float u_detail; // the patterns' strength
+uniform float u_relief; // the hill shading's
+uniform int u_overview; // 1 where a sample is only a couple of texels
 
 const vec2 TOWARD_SUN = vec2(-0.6, 0.8);
 
@@ -20,6 +24,11 @@ vec3 toned(vec3 color, float tone) {
     vec3 shade = SHADE + DEEPENING * min(1.0 - hue_of(color), 0.35);
     vec3 gain = color * SUN * max(tone, 0.0), room = 1.001 - color;
     return (color + gain * room / (room + 0.5 * gain)) / (1.0 + shade * max(-tone, 0.0));
+}
+
+// The same with a little light added, which even a dark color shows.
+vec3 lit(vec3 color, float tone) {
+    return toned(color, tone) + 0.04 * max(tone, 0.0) * (1.0 - color) * hue_of(color);
 }
 
 // 1 where `inside` tiles is positive, with an edge of a little over a texel.

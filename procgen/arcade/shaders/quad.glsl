@@ -22,8 +22,6 @@ centroid out vec2 v_bed;
 out vec2 v_surface;
 flat out vec4 v_foam;
 
-const float OVERLAP = 3e-4; // of a box: closes the cracks between boxes of different sizes
-
 void main() {
     vec2 corner = mix(vec2(-OVERLAP), vec2(1.0 + OVERLAP), in_vertex);
     vec2 page = mod(in_page - u_home_page + WRAP / 2.0, WRAP) - WRAP / 2.0;

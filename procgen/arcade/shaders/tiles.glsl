@@ -17,8 +17,8 @@ struct Biome {
 };
 
 Biome biome(int id) {
-    vec4 look = texelFetch(u_palette, ivec2(id, 0), 0);
-    vec4 under = texelFetch(u_palette, ivec2(id, 1), 0);
+    vec4 look = texelFetch(u_palette, ivec2(id, BIOME_COLORS), 0);
+    vec4 under = texelFetch(u_palette, ivec2(id, BIOME_BEDS), 0);
     return Biome(look.rgb, under.rgb, int(look.a * 255.0 + 0.5), under.a > 0.0);
 }
 

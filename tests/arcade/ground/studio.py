@@ -80,6 +80,7 @@ class Studio:
     def draw(self):
         with self.camera.activate():
             self.ground.draw(self.view)
+            self.ground.draw_decks(self.view)
 
     def read(self):
         image = arcade.get_image(*self.box).convert("RGB")
