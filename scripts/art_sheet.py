@@ -5,7 +5,8 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from procgen.art import Art, draw_sprite, variant_count
-from procgen.config.look import BUILT_IN_SPRITES, ObjectLook
+from procgen.config.look import BUILT_IN_SPRITES
+from procgen.config.model import ObjectRule
 
 OUTPUT = Path(__file__).resolve().parent.parent / "docs" / "images" / "art.png"
 WIDTH = 2000  # pixels, before the sheet is shrunk
@@ -18,7 +19,7 @@ INK = (44, 56, 48)
 
 def strip(name: str) -> Image.Image:
     """Every variant of one picture side by side, with their feet level, over its name."""
-    count = variant_count(ObjectLook(sprite=name))
+    count = variant_count(ObjectRule(name=name, sprite=name))
     arts: list[Art] = [draw_sprite(name, variant=index).shadowed() for index in range(count)]
     font = ImageFont.load_default(24)
     above = max(round(art.foot[1]) for art in arts)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
-from procgen.art.palette import RGB
-from procgen.art.picture import PIXELS_PER_TILE
+from procgen.art.palette import RGB, SHADOW, SHADOW_OPACITY, Paint
+from procgen.art.picture import EAST, NORTH, PIXELS_PER_TILE, SOUTH, WEST, Shadow
 from procgen.art.shapes import Shape, ribbon
 from procgen.units import Point
 
@@ -17,8 +17,14 @@ _OUTLINE_PIXELS = 1.4
 _OUTLINE_SHADE = (0.36, 0.38, 0.48)  # what the outline keeps of the color beside it
 _OUTLINE_GAIN = 3.2  # turns the blurred edge of the picture into a firm line
 _SMALL_AREA = 1.6  # square tiles; smaller pictures can afford finer antialiasing
+_SEAM_OVERLAP = 4  # pixels; pieces that only touched would show a crack when filtered
+_SHADOW_PIXELS = 24  # to a tile
+_SHADOW_BLUR = 1.3  # of those pixels
+_WHITE = Paint((255, 255, 255))
 _GRADIENT_RIM = 178  # the level of Pillow's radial gradient at the middle of a side
 _GLOW_FALLOFF = [max(0.0, 1 - level / _GRADIENT_RIM) ** 2 for level in range(256)]
+
+_Box = tuple[int, int, int, int]  # left, top, right, bottom
 
 
 class Frame(NamedTuple):
@@ -34,10 +40,19 @@ class Canvas:
 
     Attributes:
         variant: Which of a design's pictures this is, for painters that vary by plan.
+        footprint: The tiles that a fitted design covers. Its origin is not the foot but the middle
+            of their south edge.
+        joins: The sides on which it meets a neighbor.
+        depth: See `Art`. The painter may set it.
     """
 
-    def __init__(self, frame: Frame, variant: int) -> None:
-        self.variant = variant
+    def __init__(
+        self, frame: Frame, variant: int, footprint: tuple[int, int] = (1, 1), joins: int = 0
+    ) -> None:
+        self.variant, self.footprint, self.joins = variant, footprint, joins
+        self.depth = 0.0
+        self._cast: list[Shape] = []
+        self._seam_height: float | None = None
         half_width, below, above = (round(length * PIXELS_PER_TILE) for length in frame)
         is_small = 2 * frame.half_width * (frame.below + frame.above) < _SMALL_AREA
         self._samples = 3 if is_small else 2
@@ -56,14 +71,17 @@ class Canvas:
         """Paint a line whose width runs through ``widths``."""
         self.fill(ribbon(path, *widths), color)
 
+    def shade(self, shape: Shape, tone: float = -1) -> None:
+        """Darken what has been painted within a shape, as where eaves keep the sun off a wall."""
+        mask, left, top = self._mask(shape)
+        under = self._image.crop((left, top, left + mask.width, top + mask.height))
+        shade = Image.new("RGBa", mask.size, (*_WHITE(tone), 255))
+        self._image.paste(ImageChops.multiply(under, shade), (left, top), mask)
+
     @contextmanager
     def inside(self, shape: Shape, color: RGB) -> Iterator[None]:
         """Paint a shape, and keep whatever the block paints within it."""
-        points = self._pixels(shape)
-        xs, ys = zip(*points, strict=True)
-        left, top, right, bottom = int(min(xs)), int(min(ys)), int(max(xs)) + 2, int(max(ys)) + 2
-        mask = Image.new("L", (right - left, bottom - top))
-        ImageDraw.Draw(mask).polygon([(x - left, y - top) for x, y in points], 255)
+        mask, left, top = self._mask(shape)
         outer = self._image, self._pen, self._foot
         self._image = layer = Image.new("RGBa", mask.size, (*color, 255))
         self._pen = ImageDraw.Draw(layer)
@@ -75,8 +93,36 @@ class Canvas:
         self._image.paste(layer, (left, top), mask)
 
     def glow(self, center: Point, radius: float, color: RGB, opacity: float) -> None:
-        """Add a halo of light behind the finished picture, which must fit in its square."""
+        """Add a halo of light behind the finished picture."""
         self._glow = center, radius, color, opacity
+
+    def cast(self, shape: Shape) -> None:
+        """Add a patch of ground to its shadow, for a thing that is not round."""
+        self._cast.append(shape)
+
+    def run_on(self, height: float) -> None:
+        """Cut a thing this tall off at each side that joins, so that no outline crosses a seam."""
+        self._seam_height = height
+
+    def shadow(self) -> tuple[Shadow, Image.Image] | None:
+        """The place and shape of all that was `cast`, which stops where a neighbor's begins."""
+        if not self._cast:
+            return None
+        scale, margin = _SHADOW_PIXELS, math.ceil(3 * _SHADOW_BLUR)
+        shapes = [[(x * scale, -y * scale) for x, y in shape] for shape in self._cast]
+        xs, ys = zip(*(point for shape in shapes for point in shape), strict=True)
+        left, top = math.floor(min(xs)) - margin, math.floor(min(ys)) - margin
+        right, bottom = math.ceil(max(xs)) + margin, math.ceil(max(ys)) + margin
+        mask = Image.new("L", (right - left, bottom - top))
+        for shape in shapes:
+            points = [(x - left, y - top) for x, y in shape]
+            ImageDraw.Draw(mask).polygon(points, round(255 * SHADOW_OPACITY))
+        kept = self._cut((0, 0, *mask.size), (-left, -top), scale // 2, 0)
+        mask = mask.filter(ImageFilter.GaussianBlur(_SHADOW_BLUR)).crop(kept)
+        image = Image.new("RGB", mask.size, SHADOW)
+        image.putalpha(mask)
+        x, y = left + kept[0] + mask.width / 2, top + kept[1] + mask.height / 2
+        return Shadow(*(n / scale for n in (x, -y, mask.width / 2, mask.height / 2))), image
 
     def finish(self, outline: float) -> tuple[Image.Image, Point]:
         """The picture, outlined with the given opacity and cropped, and its foot."""
@@ -91,10 +137,35 @@ class Canvas:
             halo = _halo(round(radius * PIXELS_PER_TILE), color, opacity)
             shift_x = round(halo.width / 2 - foot_x - x * PIXELS_PER_TILE)
             shift_y = round(halo.height / 2 - foot_y + y * PIXELS_PER_TILE)
-            halo.alpha_composite(image, (shift_x, shift_y))
-            image, foot_x, foot_y = halo, foot_x + shift_x, foot_y + shift_y
-        left, top, right, bottom = image.getbbox() or (0, 0, 1, 1)
+            left, top = min(0, shift_x), min(0, shift_y)
+            right, bottom = shift_x + image.width, shift_y + image.height
+            halo = halo.crop((left, top, max(halo.width, right), max(halo.height, bottom)))
+            halo.alpha_composite(image, (shift_x - left, shift_y - top))
+            image, foot_x, foot_y = halo, foot_x + shift_x - left, foot_y + shift_y - top
+        left, top, right, bottom = kept = image.getbbox() or (0, 0, 1, 1)
+        if self._seam_height is not None:
+            reach, rise = PIXELS_PER_TILE // 2 + _SEAM_OVERLAP, self._seam_height * PIXELS_PER_TILE
+            left, top, right, _ = self._cut(kept, (foot_x, foot_y), reach, rise)
         return image.crop((left, top, right, bottom)), (foot_x - left, foot_y - top)
+
+    def _cut(self, box: _Box, foot: Point, reach: int, rise: float) -> _Box:
+        """A box of pixels, kept within ``reach`` of the foot on each side that joins."""
+        (left, top, right, bottom), x, y = box, round(foot[0]), round(foot[1])
+        return (
+            max(left, x - reach) if self.joins & WEST else left,
+            max(top, y - reach - round(rise)) if self.joins & NORTH else top,
+            min(right, x + reach) if self.joins & EAST else right,
+            min(bottom, y + reach) if self.joins & SOUTH else bottom,
+        )
+
+    def _mask(self, shape: Shape) -> tuple[Image.Image, int, int]:
+        """A shape's mask, and the pixel of its upper left."""
+        points = self._pixels(shape)
+        xs, ys = zip(*points, strict=True)
+        left, top, right, bottom = int(min(xs)), int(min(ys)), int(max(xs)) + 2, int(max(ys)) + 2
+        mask = Image.new("L", (right - left, bottom - top))
+        ImageDraw.Draw(mask).polygon([(x - left, y - top) for x, y in points], 255)
+        return mask, left, top
 
     def _pixels(self, shape: Shape) -> list[Point]:
         scale = PIXELS_PER_TILE * self._samples

@@ -101,3 +101,10 @@ def frond(canvas: Canvas, paint: Paint, spine: Shape, width: float, tone: float)
             canvas.fill(leaf(stalk, angle, length, width * 0.36), paint(tone + light))
     canvas.fill(leaf(spine[-2], forward, width * 0.8, width * 0.3), paint(tone + 0.3))
     canvas.stroke(spine, paint(tone + 1.2), width * 0.1, width * 0.03)
+
+
+def bead(canvas: Canvas, paint: Paint, center: Point, radius: float) -> None:
+    """Paint a berry, or any small ball."""
+    x, y = center
+    canvas.fill(oval(x, y, radius, radius), paint(-0.5))
+    canvas.fill(oval(x - radius * 0.2, y + radius * 0.25, radius * 0.6, radius * 0.6), paint(1))

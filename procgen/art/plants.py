@@ -3,7 +3,7 @@
 from random import Random
 
 from procgen.art.canvas import Canvas
-from procgen.art.foliage import crown, frond
+from procgen.art.foliage import bead, crown, frond
 from procgen.art.palette import BARK, CREAM, GOLD, LEAF, PINK, RED, SPRING_LEAF, Paint
 from procgen.art.shapes import (
     Shape,
@@ -27,13 +27,7 @@ def bush(canvas: Canvas, rng: Random, paint: Paint) -> None:
     if canvas.variant == 1:
         for index in range(7):
             x, y = toward((0, 0), index * 137.5, 0.14 * (index + 0.5) ** 0.5)
-            _bead(canvas, RED, (x, 0.2 + y * 0.65), 0.036)
-
-
-def _bead(canvas: Canvas, paint: Paint, center: Point, radius: float) -> None:
-    x, y = center
-    canvas.fill(oval(x, y, radius, radius), paint(-0.5))
-    canvas.fill(oval(x - radius * 0.2, y + radius * 0.25, radius * 0.6, radius * 0.6), paint(1))
+            bead(canvas, RED, (x, 0.2 + y * 0.65), 0.036)
 
 
 def fern(canvas: Canvas, rng: Random, paint: Paint) -> None:
@@ -103,7 +97,7 @@ def _blossom(canvas: Canvas, rng: Random, paint: Paint, center: Point, radius: f
         u, v = toward((0, 0), phase + 72 * petal, 1)
         x, y = center[0] + u * radius * 0.58, center[1] + v * radius * 0.48
         canvas.fill(oval(x, y, radius * 0.44, radius * 0.39), paint(0.2 + 0.4 * (v - u)))
-    _bead(canvas, GOLD, center, radius * 0.3)
+    bead(canvas, GOLD, center, radius * 0.3)
 
 
 def reeds(canvas: Canvas, rng: Random, paint: Paint) -> None:
@@ -149,4 +143,4 @@ def lily_pad(canvas: Canvas, rng: Random, paint: Paint) -> None:
         for angle in (-15, 195, 25, 155, 60, 120, 90):
             petal = PINK.mixed(CREAM, 0.75 - abs(angle - 90) / 150)
             canvas.fill(leaf((-0.07, 0.05), angle, 0.18, 0.09), petal(angle / 300 - 0.2))
-        _bead(canvas, GOLD, (-0.07, 0.07), 0.035)
+        bead(canvas, GOLD, (-0.07, 0.07), 0.035)

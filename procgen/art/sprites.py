@@ -1,118 +1,48 @@
-"""The table of built-in art, and the way from a sprite's name or an object's rule to a picture."""
+"""The way from a sprite's name, or an object's rule, to a picture."""
 
-import functools
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 
 from PIL import Image
 
-from procgen.art import buildings, palette, plants, props, stones, trees
 from procgen.art.canvas import Canvas, Frame
+from procgen.art.designs import DESIGNS, NEUTRAL, Design
+from procgen.art.fences import runs_north
 from procgen.art.files import open_image
 from procgen.art.palette import RGB, Paint
-from procgen.art.picture import PIXELS_PER_TILE, Art, Shadow, body_box
+from procgen.art.picture import (
+    EAST,
+    NORTH,
+    PIXELS_PER_TILE,
+    SOUTH,
+    WEST,
+    Art,
+    Shadow,
+    body_box,
+    shadow_slab,
+)
 from procgen.checks import whole
-from procgen.config.look import BUILT_IN_SPRITES, ObjectLook
+from procgen.config.look import BUILT_IN_SPRITES
+from procgen.config.model import ObjectRule
 from procgen.config.suggest import suggest
+from procgen.lru import LruCache
 from procgen.units import Point
 
-Painter = Callable[[Canvas, Random, Paint], None]
-
-_CACHED_PICTURES = 256
+_CACHED_PIXELS = 8_000_000
 _SHADOW_SLANT = 0.24  # of a shadow's half width: how far it falls to the right
 _SHADOW_SQUASH = 0.46  # the ground is seen at a slant, so a circle on it is this flat
+_SLAB_SLANT = 0.25  # tiles
+_REACH = 3.0  # tiles from its foot that art of a fixed size can cover, jittered and swaying
 
-
-@dataclass(frozen=True)
-class Design:
-    """One kind of built-in art.
-
-    Attributes:
-        painter: Paints one variant.
-        paint: The material that ``color`` replaces.
-        frame: The room that the painter needs.
-        shadow: Half the width of its shadow, in tiles; 0 for none.
-        variants: How many different pictures there are.
-        outline: The opacity of its outline.
-        sway: See `Art`, as for ``flat``, ``bobs`` and ``wild``.
-    """
-
-    painter: Painter
-    paint: Paint
-    frame: Frame
-    shadow: float
-    variants: int = 3
-    outline: float = 1.0
-    sway: float = 0.0
-    flat: bool = False
-    bobs: bool = False
-    wild: bool = True
-
-
-def _small_plant(
-    painter: Painter, paint: Paint, frame: Frame, shadow: float, sway: float = 0, bobs: bool = False
-) -> Design:
-    """A small plant that is walked over."""
-    return Design(painter, paint, frame, shadow, 4, outline=0.6, sway=sway, flat=True, bobs=bobs)
-
-
-def _made(painter: Painter, paint: Paint, frame: Frame, shadow: float, variants: int = 1) -> Design:
-    """Something that was built, and so stands square on its tile."""
-    return Design(painter, paint, frame, shadow, variants, wild=False)
-
-
-_TINY = Frame(0.36, 0.34, 0.46)
-_LOW = Frame(0.66, 0.34, 0.78)
-_TALL = Frame(0.52, 0.32, 1.7)
-_TREE = Frame(1.32, 0.28, 2.45)
-_SLIM_TREE = Frame(0.95, 0.24, 2.5)
-
-DESIGNS = {
-    "oak": Design(trees.oak, palette.LEAF, _TREE, 1.0, sway=0.018),
-    "birch": Design(trees.birch, palette.SPRING_LEAF, _SLIM_TREE, 0.7, sway=0.028),
-    "pine": Design(trees.pine, palette.NEEDLE, _SLIM_TREE, 0.8, sway=0.014),
-    "snowy_pine": Design(trees.snowy_pine, palette.NEEDLE, _SLIM_TREE, 0.8, sway=0.008),
-    "palm": Design(trees.palm, palette.LEAF, Frame(1.4, 0.2, 2.5), 0.75, sway=0.035),
-    "willow": Design(trees.willow, palette.MOSS, _TREE, 1.0, sway=0.025),
-    "acacia": Design(trees.acacia, palette.DRY_LEAF, Frame(1.35, 0.2, 2.3), 1.0, sway=0.018),
-    "jungle_tree": Design(trees.jungle_tree, palette.JUNGLE_LEAF, _TREE, 1.05, sway=0.018),
-    "dead_tree": Design(trees.dead_tree, palette.DEADWOOD, _TREE, 0.5, sway=0.006),
-    "bush": Design(plants.bush, palette.LEAF, _LOW, 0.58, sway=0.015),
-    "fern": _small_plant(plants.fern, palette.FERN, Frame(0.72, 0.34, 0.78), 0.4, sway=0.04),
-    "cactus": Design(plants.cactus, palette.CACTUS, _TALL, 0.42),
-    "grass": _small_plant(plants.grass, palette.GRASS, _TINY, 0.2, sway=0.12),
-    "flower": _small_plant(plants.flower, palette.PINK, _TINY, 0.2, sway=0.08),
-    "reeds": Design(
-        plants.reeds, palette.REED, Frame(0.5, 0.2, 1.1), 0.3, outline=0.6, sway=0.06, bobs=True
-    ),
-    "mushroom": Design(plants.mushroom, palette.RED, _TINY, 0.24, flat=True),
-    "lily_pad": _small_plant(plants.lily_pad, palette.LEAF, Frame(0.52, 0.38, 0.32), 0, bobs=True),
-    "stump": Design(props.stump, palette.BARK, _LOW, 0.46),
-    "rock": Design(stones.rock, palette.GRANITE, _LOW, 0.4),
-    "boulder": Design(stones.boulder, palette.GRANITE, Frame(0.72, 0.42, 1.05), 0.72),
-    "shell": Design(stones.shell, palette.CORAL, _TINY, 0, outline=0.6, flat=True),
-    "crystal": Design(stones.crystal, palette.GEM, Frame(0.56, 0.3, 1.0), 0.42),
-    "stalagmite": Design(stones.stalagmite, palette.DRIPSTONE, _TALL, 0.52),
-    "pillar": _made(buildings.pillar, palette.LIMESTONE, Frame(0.5, 0.4, 2.1), 0.68, 3),
-    "broken_pillar": _made(
-        buildings.broken_pillar, palette.LIMESTONE, Frame(0.6, 0.48, 1.3), 0.62, 3
-    ),
-    "standing_stone": Design(stones.standing_stone, palette.GRANITE, _TALL, 0.55),
-    "shrine": _made(buildings.shrine, palette.LIMESTONE, Frame(0.85, 0.5, 2.5), 0.95),
-    "shrine_lit": _made(buildings.shrine_lit, palette.LIMESTONE, Frame(0.92, 0.5, 2.5), 0.95),
-    "campfire": _made(props.campfire, palette.FLAME, _LOW, 0, 2),
-    "chest": _made(props.chest, palette.CHESTNUT, _LOW, 0.56),
-    "stone": Design(stones.stone, palette.GRANITE, _TINY, 0.2),
-    "skipping_stone": Design(stones.skipping_stone, palette.SLATE, _TINY, 0.2, flat=True),
-    "lantern": Design(props.lantern, palette.FLAME, _TINY, 0.32, 1, bobs=True, wild=False),
-    "driftwood": Design(props.driftwood, palette.DRIFTWOOD, _LOW, 0.42, flat=True, bobs=True),
-}
-NEUTRAL = _made(props.marker, palette.TIMBER, _LOW, 0.3)
+_painted = LruCache[tuple[object, ...], Art](_CACHED_PIXELS, lambda art: math.prod(art.image.size))
 
 
 def draw_sprite(name: str, color: Sequence[int] | None = None, variant: int = 0) -> Art:
     """Draw built-in art. The same arguments always give the same picture.
+
+    A fence or a gate runs east and west, and a building has a usual size.
 
     Args:
         name: One of ``BUILT_IN_SPRITES``.
@@ -126,50 +56,97 @@ def draw_sprite(name: str, color: Sequence[int] | None = None, variant: int = 0)
     if name not in BUILT_IN_SPRITES:
         hint = suggest(str(name), BUILT_IN_SPRITES)
         raise ValueError(f"there is no built-in art called {name!r}. {hint}")
-    design = DESIGNS[name]
-    return _paint(design, _rgb(color), whole("variant", variant) % design.variants)
+    return _paint(DESIGNS[name], _rgb(color), whole("variant", variant))
 
 
-def object_image(rule: ObjectLook, variant: int = 0) -> Art:
-    """The picture of an object, built in or from the user's file, at the rule's ``size``.
+def object_image(rule: ObjectRule, variant: int = 0, joins: int | None = None) -> Art:
+    """The picture of an object, built in or from the user's file, placed on its footprint.
 
-    A file's image is ``size`` tiles wide, and stands on the lower edge of its tile.
+    Args:
+        rule: The object's, in its state.
+        variant: As for `draw_sprite`.
+        joins: The sides on which it meets a neighbor. Default: east and west.
 
     Raises:
         ValueError: The rule names a file that cannot be read.
     """
     if rule.sprite is None:
         return neutral_image(rule)
-    if rule.sprite in BUILT_IN_SPRITES:
-        return draw_sprite(rule.sprite, rule.color, variant).enlarged(rule.size)
-    return _stand(open_image(rule.sprite), rule.size)
+    joins = EAST | WEST if joins is None else joins
+    if rule.sprite in DESIGNS:
+        return _built_in(DESIGNS[rule.sprite], rule, whole("variant", variant), joins)
+    size = rule.footprint[0] if rule.size == 1 else rule.size
+    return _laid(_stand(_piece(open_image(rule.sprite), rule.pieces, joins), size, rule), rule)
 
 
-def neutral_image(rule: ObjectLook) -> Art:
+def neutral_image(rule: ObjectRule) -> Art:
     """The picture of an object that has none of its own."""
-    return _paint(NEUTRAL, _rgb(rule.color), 0).enlarged(rule.size)
+    return _built_in(NEUTRAL, rule, 0, 0)
 
 
-def variant_count(rule: ObjectLook) -> int:
-    """How many different pictures `object_image` has for a rule."""
+def variant_count(rule: ObjectRule) -> int:
+    """How many variants `object_image` has for a rule."""
     return DESIGNS[rule.sprite].variants if rule.sprite in DESIGNS else 1
 
 
-@functools.lru_cache(_CACHED_PICTURES)
+def built_in_reach(rule: ObjectRule) -> float:
+    """How many tiles from its foot a rule's built-in art and shadow may cover, without painting."""
+    design, longest = DESIGNS.get(rule.sprite or "", NEUTRAL), max(rule.footprint)
+    if design.fits:
+        return (longest + design.frame.above) * max(rule.size, 1)
+    return _REACH * _scale(rule) + (longest - 1) / 2
+
+
+def _scale(rule: ObjectRule) -> float:
+    """For art that is not painted to fit: it grows with its footprint, unless it has a size."""
+    return min(rule.footprint) if rule.size == 1 else rule.size
+
+
+def _built_in(design: Design, rule: ObjectRule, variant: int, joins: int) -> Art:
+    (width, depth), color = rule.footprint, _rgb(rule.color)
+    if design.fits:  # on less ground than it needs, it is a model of a larger one
+        times = math.ceil(max(design.fits[0] / width, design.fits[1] / depth))
+        fitted = replace(design, footprint=(width * times, depth * times))
+        art = _paint(fitted, color, variant).enlarged(rule.size / times)
+        return _laid(art.moved((width - 1) / 2, -0.5), rule)
+    art = _paint(replace(design, joins=joins) if design.joins else design, color, variant)
+    art = art.enlarged(_scale(rule))
+    if width * depth > 1:
+        art = art.moved((width - 1) / 2, (depth - 1) / 2)
+        art = replace(art, wild=False, depth=(depth - 1) / 2)
+    return _laid(art, rule)
+
+
+def _laid(art: Art, rule: ObjectRule) -> Art:
+    return replace(art, flat=True, shadow=None, shadow_shape=None) if rule.flat else art
+
+
 def _paint(design: Design, color: RGB | None, variant: int) -> Art:
-    canvas = Canvas(design.frame, variant)
-    rng = Random(f"{design.painter.__name__} {variant}")
-    design.painter(canvas, rng, Paint.like(color) if color else design.paint)
+    key = design, color, variant % design.variants
+    return _painted.fetch(key, lambda: _paint_anew(*key))
+
+
+def _paint_anew(design: Design, color: RGB | None, variant: int) -> Art:
+    frame, seed = design.frame, f"{design.painter.__name__} {variant}"
+    if design.fits:
+        width, depth = design.footprint
+        frame = Frame(frame.half_width + width / 2, frame.below, frame.above + depth)
+    canvas = Canvas(frame, variant, design.footprint, design.joins)
+    design.painter(canvas, Random(seed), Paint.like(color) if color else design.paint)
     image, foot = canvas.finish(design.outline)
-    radius = design.shadow
+    shadow, shadow_shape = canvas.shadow() or (None, None)
+    if radius := design.shadow:
+        shadow = _shadow(0, _ground_line(image, foot, radius), radius)
     return Art(
         image,
         foot,
-        shadow=_shadow(0, _ground_line(image, foot, radius), radius) if radius else None,
+        shadow=shadow,
         sway=design.sway,
         flat=design.flat,
         bobs=design.bobs,
         wild=design.wild,
+        shadow_shape=shadow_shape,
+        depth=canvas.depth,
     )
 
 
@@ -179,15 +156,48 @@ def _ground_line(image: Image.Image, foot: Point, radius: float) -> float:
     return min(0, (foot[1] - bottom) / PIXELS_PER_TILE + 0.7 * radius * _SHADOW_SQUASH)
 
 
-def _stand(image: Image.Image, size: float) -> Art:
-    """Stand the user's image on a tile, with a shadow under the part that can be seen."""
-    scale = image.width / size
-    foot_x, foot_y = image.width / 2, image.height - min(scale, image.height) / 2
-    left, _, right, bottom = body_box(image)
-    radius = (right - left) / 2 / scale
-    x, y = ((left + right) / 2 - foot_x) / scale, (foot_y - bottom) / scale
-    shadow = _shadow(x, y + radius * _SHADOW_SQUASH / 2, radius) if image.getbbox() else None
-    return Art(image, (foot_x, foot_y), scale, shadow)
+def _stand(image: Image.Image, size: float, rule: ObjectRule) -> Art:
+    """Stand the user's image on its ground, with a shadow under the part that can be seen."""
+    scale, (width, depth) = image.width / size, rule.footprint
+    ground = image.height if rule.flat else min(scale * depth, image.height)
+    if depth > 1 and not rule.flat:  # its front wall is where walkers stop
+        ground = scale * depth
+    foot_x, foot_y = image.width / 2, image.height - ground / 2
+    art = Art(image, (foot_x, foot_y), scale)
+    if image.getbbox():
+        left, _, right, bottom = body_box(image)
+        radius = (right - left) / 2 / scale
+        x, y = ((left + right) / 2 - foot_x) / scale, (foot_y - bottom) / scale
+        if depth > 1 and _fills_its_base(image):
+            shadow = Shadow(x + _SLAB_SLANT, y + depth / 2 - 0.1, radius + 0.3, depth / 2 + 0.2)
+            art = replace(art, shadow=shadow, shadow_shape=shadow_slab())
+        else:
+            art = replace(art, shadow=_shadow(x, y + radius * _SHADOW_SQUASH / 2, radius))
+    return art.moved((width - 1) / 2, (depth - 1) / 2)
+
+
+def _fills_its_base(image: Image.Image) -> bool:
+    """Whether a thing is about as wide at the bottom as anywhere: a house is, and a tree is not."""
+    left, top, right, bottom = body_box(image)
+    start, _, end, _ = body_box(image.crop((left, bottom - 1 - (bottom - top) // 8, right, bottom)))
+    return end - start > 0.7 * (right - left)
+
+
+def _piece(sheet: Image.Image, pieces: int, joins: int) -> Image.Image:
+    """The part of the user's image that joins these sides."""
+    if pieces == 1:
+        return sheet
+    if pieces == 2:
+        columns, rows, column, row = 2, 1, int(runs_north(joins)), 0
+    else:
+        columns = rows = 4
+        column = (0, EAST, EAST | WEST, WEST).index(joins & (EAST | WEST))
+        row = (SOUTH, NORTH | SOUTH, NORTH, 0).index(joins & (NORTH | SOUTH))
+    width, height = sheet.width // columns, sheet.height // rows
+    if (width * columns, height * rows) != sheet.size:
+        size = f"{sheet.width}×{sheet.height}"
+        raise ValueError(f"an image of {size} pixels cannot be cut into {columns}×{rows} pieces")
+    return sheet.crop((column * width, row * height, (column + 1) * width, (row + 1) * height))
 
 
 def _shadow(x: float, y: float, radius: float) -> Shadow:

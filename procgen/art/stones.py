@@ -199,3 +199,19 @@ def skipping_stone(canvas: Canvas, rng: Random, paint: Paint) -> None:
     with canvas.inside(face, paint(1.6)):
         canvas.fill(moved(face, 0.015, -0.018), paint(0.5))
         canvas.stroke(curve((0.02, 0.14), (0.1, 0), (0.02, -0.12)), CREAM(-0.2), 0.025)
+
+
+def ore(canvas: Canvas, rng: Random, paint: Paint, host: Paint) -> None:
+    """A rock of ``host``, studded with nuggets of the main paint."""
+    side = rng.choice((-1, 1))
+    chunk(canvas, rng, host, (0, -0.18), 0.88, rng.uniform(0.72, 0.82))
+    chunk(canvas, rng, host, (side * 0.33, -0.27), 0.3, 0.24)
+    spots = [(0.06, 0.44, 0.13), (-0.18, 0.33, 0.09), (0.24, 0.19, 0.1), (-0.04, 0.09, 0.14)]
+    for x, y, radius in [*spots, (-0.29, 0.02, 0.085), (-0.2, -0.26, 0.08)]:
+        center = side * x + rng.uniform(-0.025, 0.025), y + rng.uniform(-0.025, 0.025)
+        rim = [toward(center, 72 * n + 18 + rng.uniform(-16, 16), radius) for n in range(5)]
+        peak = center[0] - radius * 0.15, center[1] + radius * 0.2
+        canvas.fill(moved(rim, 0.016, -0.024), host(-2.6))
+        for (a, b), tone in zip(pairwise([*rim, rim[0]]), (0.5, 2, 0.6, -0.6, -1.2), strict=True):
+            canvas.fill([a, b, peak], paint(tone))
+        canvas.fill(oval(*peak, radius * 0.16, radius * 0.16), paint.mixed(CREAM, 0.6)(1))

@@ -12,6 +12,14 @@ BUILT_IN_SPRITES = (
     "rock", "boulder", "shell", "crystal", "stalagmite", "pillar", "broken_pillar",
     "standing_stone", "shrine", "shrine_lit", "campfire", "chest",
     "stone", "skipping_stone", "lantern", "driftwood",
+    "wheat_1", "wheat_2", "wheat_3", "wheat", "carrot_1", "carrot_2", "carrot_3", "carrot",
+    "cabbage_1", "cabbage_2", "cabbage_3", "cabbage",
+    "pumpkin_1", "pumpkin_2", "pumpkin_3", "pumpkin",
+    "fence", "stone_wall", "hedge", "wall", "gate", "gate_open", "door", "door_open",
+    "iron_ore", "copper_ore", "gold_ore", "coal_ore",
+    "barrel", "crate", "sign", "haystack", "scarecrow", "well", "boat", "rowboat",
+    "rug", "bed", "table", "bookshelf",
+    "barn", "cottage", "house", "stone_house", "log_cabin",
 )  # fmt: skip
 
 
@@ -108,4 +116,7 @@ class ObjectLook:
     flat: bool = key(False, "It lies on the ground, under everything that stands.")
     connects: bool | str = key(
         False, "It joins its neighbors, as a fence does. A name: it joins that object too."
+    )
+    pieces: Literal[1, 2, 16] = key(
+        1, "For an image file that connects: it holds 2×1 pictures (a gate) or 4×4 (a fence)."
     )

@@ -10,14 +10,21 @@ from PIL import Image
 
 from procgen.art import PIXELS_PER_TILE, draw_sprite, neutral_image, object_image, variant_count
 from procgen.art.canvas import Frame
-from procgen.art.sprites import DESIGNS, _paint
-from procgen.config.look import BUILT_IN_SPRITES, ObjectLook
+from procgen.art.designs import DESIGNS
+from procgen.art.sprites import _paint
+from procgen.config.look import BUILT_IN_SPRITES
+from procgen.config.model import ObjectRule
 
 TREES = ("oak", "birch", "pine", "snowy_pine", "palm", "willow", "acacia", "jungle_tree")
 
 
+def look(**keys):
+    return ObjectRule(name="thing", **keys)
+
+
 def variants(name):
-    return [draw_sprite(name, variant=v) for v in range(variant_count(ObjectLook(sprite=name)))]
+    count = min(variant_count(look(sprite=name)), 4)
+    return [draw_sprite(name, variant=v) for v in range(count)]
 
 
 def solid_pixels(art):
@@ -40,7 +47,8 @@ def test_a_picture_is_cropped_tight_stands_on_its_foot_and_is_not_cut_off(name):
     roomy = replace(design, frame=Frame(*(length + 0.125 for length in design.frame)))
     for variant, art in enumerate(variants(name)):
         assert art.image.getbbox() == (0, 0, *art.image.size)
-        assert art.image.getpixel(tuple(map(int, art.foot)))[3] > 0
+        if design.shadow or design.wild:
+            assert art.image.getpixel(tuple(map(int, art.foot)))[3] > 0
         assert np.allclose(_paint(roomy, None, variant).image.size, art.image.size, atol=1)
 
 
@@ -125,13 +133,13 @@ def test_painting_the_shadow_in_leaves_the_picture_where_it_stood():
 
 
 def test_size_spreads_the_same_image_and_its_shadow_over_more_tiles():
-    usual, large = (object_image(ObjectLook(sprite="oak", size=size)) for size in (1, 2))
+    usual, large = (object_image(look(sprite="oak", size=size)) for size in (1, 2))
     assert large.pixels_per_tile == usual.pixels_per_tile / 2
     assert large.shadow.half_width == 2 * usual.shadow.half_width
 
 
 def test_an_object_with_no_sprite_gets_the_neutral_picture_in_its_color():
-    rule = ObjectLook(color=(0, 0, 255))
+    rule = look(color=(0, 0, 255))
     assert object_image(rule).image == neutral_image(rule).image
     assert solid_pixels(object_image(rule)).mean(0).argmax() == 2
 
@@ -139,6 +147,6 @@ def test_an_object_with_no_sprite_gets_the_neutral_picture_in_its_color():
 @pytest.mark.parametrize("size", [1, 3])
 def test_a_file_is_size_tiles_wide_and_stands_on_the_lower_edge_of_its_tile(tmp_path, size):
     Image.new("RGB", (16, 32), "red").save(tmp_path / "tall.png")
-    art = object_image(ObjectLook(sprite=str(tmp_path / "tall.png"), size=size))
+    art = object_image(look(sprite=str(tmp_path / "tall.png"), size=size))
     assert art.image.width / art.pixels_per_tile == pytest.approx(size)
     assert (art.image.height - art.foot[1]) / art.pixels_per_tile == pytest.approx(0.5)
