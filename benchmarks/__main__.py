@@ -19,6 +19,7 @@ SUITES = (
     "chunks",
     "paths",
     "frames",
+    "edits",
     "start",
     "reload",
     "walls",

@@ -152,7 +152,7 @@ def _as_edit_of(old: SquareData, new: SquareData, tiles: Tiles) -> SquareData:
 
 def _differs(before: np.ndarray, after: np.ndarray) -> Bools:
     """Which samples differ in any of their four components."""
-    differs: Bools = (before != after).view(np.uint32)[..., 0] != 0
+    differs: Bools = np.not_equal(before, after, order="C").view(np.uint32)[..., 0] != 0
     return differs
 
 
