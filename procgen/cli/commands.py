@@ -82,7 +82,7 @@ def _explain(options: Namespace) -> None:
 
 
 def _explanation_lines(explanation: Explanation) -> Iterator[str]:
-    yield f"{explanation.headline}.\n\nFields:"
+    yield f"{explanation.headline}.\n{explanation.passage}\n\nFields:"
     yield from console.table(map(_field_row, explanation.readings))
     yield "\nBiomes, in order:"
     yield from console.table(

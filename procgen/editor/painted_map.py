@@ -10,6 +10,7 @@ from typing import NamedTuple
 from procgen.editor.preview import Preview
 from procgen.editor.viewport import Viewport
 from procgen.export.enlarge import Zoom
+from procgen.export.floors import with_floors
 from procgen.export.marks import Marks, with_lines
 from procgen.export.shading import REACH, Pixels, paint_area, paint_field
 from procgen.terrain.area import Area
@@ -94,10 +95,13 @@ def paint_full(preview: Preview, piece: Piece) -> Generator[None, None, Pixels]:
     rect = piece.samples(max(REACH, marks.reach))
     yield from preview.world.plan(rect.stretched(piece.step), piece.step)
     area, lines = preview.world.outline(rect, piece.step)
-    if piece.step > 1:
-        return _trimmed(with_lines(paint_area(area, relief), area, lines), piece)
-    ground_picture = paint_area(area, relief, piece.zoom, _wanted_part(rect, piece))
-    return _trimmed(marks.drawn_on(ground_picture, area, piece.samples(RIM)), piece)
+    zoom = Zoom(piece.zoom, _wanted_part(rect, piece))
+    picture = with_floors(
+        with_lines(paint_area(area, relief, *zoom), area, lines, zoom), area, zoom
+    )
+    if piece.step == 1:
+        picture = marks.drawn_on(picture, area, piece.samples(RIM))
+    return _trimmed(picture, piece)
 
 
 def _wanted_part(samples: Rect, piece: Piece) -> tuple[slice, slice]:

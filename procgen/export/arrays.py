@@ -7,9 +7,10 @@ from typing import BinaryIO
 
 import numpy as np
 
+from procgen.config.model import Config
 from procgen.export.files import replacing
 from procgen.export.workers import Arrays, Progress, checked_samples, gather, unwatched
-from procgen.terrain.area import FIELD_PREFIX, Area
+from procgen.terrain.area import FIELD_PREFIX, Area, Objects
 from procgen.terrain.names import known_name
 from procgen.units import Rect
 from procgen.world import World
@@ -37,15 +38,38 @@ def write_npz(
         arrays["step"] = np.array(step)
         arrays["seed"] = np.array(str(world.seed))
         if field is None:
-            arrays["biome_names"] = np.array([biome.name for biome in world.biomes])
-            arrays["biome_colors"] = np.array([biome.color for biome in world.biomes], np.uint8)
+            arrays |= _names(world.config)
         if field is None and step == 1:
             features = [one.as_json() for one in world.features(*rect)]
             arrays["features"] = np.array(json.dumps(features))
         if field is None and objects:
-            arrays["object_names"] = np.array(found.names, np.str_)
-            arrays["objects"] = np.stack([found.kinds, found.x, found.y], axis=1)
+            arrays |= _objects(world, found.within(rect.stretched(step)))
         _write_archive(file, arrays)
+
+
+def _names(config: Config) -> Arrays:
+    """What the numbers in the grids of biomes and floors mean."""
+    arrays = {
+        "biome_names": np.array([biome.name for biome in config.biomes]),
+        "biome_colors": np.array([biome.color for biome in config.biomes], np.uint8),
+    }
+    if config.floors:
+        arrays["floor_names"] = np.array([floor.name for floor in config.floors])
+        arrays["floor_colors"] = np.array([floor.shown_color for floor in config.floors], np.uint8)
+    return arrays
+
+
+def _objects(world: World, found: Objects) -> Arrays:
+    rules = world.config.objects
+    arrays = {
+        "object_names": np.array(found.names, np.str_),
+        "objects": np.stack([found.kinds, found.x, found.y], axis=1),
+    }
+    if world.config.overhang:
+        arrays["object_footprints"] = np.array([rule.footprint for rule in rules])
+    if any(rule.states for rule in rules):
+        arrays["object_states"] = found.states
+    return arrays
 
 
 def _write_archive(file: BinaryIO, arrays: Arrays) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from procgen.config.model import Biome
 from procgen.export.shading import RAMP, Pixels
 
 PAPER = (27, 30, 36)
@@ -14,35 +13,37 @@ FAINT_INK = (150, 156, 166)
 MIN_WIDTH = 320  # pixels; a narrower map is set on a panel this wide
 FONTS = ("DejaVuSans.ttf", "segoeui.ttf", "Arial Unicode.ttf")  # Pillow's own has Latin only
 
+Swatches = Mapping[str, tuple[int, ...]]
+
 
 class Legend:
     """Lays out a panel ``width`` pixels wide. Its height is known before the map is made."""
 
-    def __init__(self, width: int, title: str, biomes: Sequence[Biome] = ()) -> None:
+    def __init__(self, width: int, title: str, colors: Swatches | None = None) -> None:
         self.width = max(width, MIN_WIDTH)
         self._title = title
-        self._biomes = biomes
+        self._colors = colors = colors or {}
         self._em = max(13, self.width // 80)  # pixels: the size of the type
         self._font = _font(self._em)
         self._line = self._em * 7 // 4
-        longest = max((self._font.getlength(f"{b.name} 100.0%") for b in biomes), default=0)
+        longest = max((self._font.getlength(f"{name} 100.0%") for name in colors), default=0)
         self._columns = max(int((self.width - self._em) // (longest + 3 * self._em)), 1)
-        rows = -(-len(biomes) // self._columns) if biomes else 2
+        rows = -(-len(colors) // self._columns) if colors else 2
         self.height = (rows + 1) * self._line + self._em * 3 // 2
 
-    def of_biomes(self, shares: Mapping[str, float]) -> Pixels:
-        """A swatch for each biome, with its share of this map."""
+    def of_ground(self, shares: Sequence[float]) -> Pixels:
+        """A swatch for each biome and floor, with its share of this map."""
         image, draw = self._panel()
         em, pitch = self._em, (self.width - self._em) // self._columns
-        for index, biome in enumerate(self._biomes):
+        for index, (name, color) in enumerate(self._colors.items()):
             row, column = divmod(index, self._columns)
             x, y = em + column * pitch, em + (row + 1) * self._line
-            share = shares[biome.name]
-            draw.rounded_rectangle((x, y, x + em, y + em), em // 5, biome.color)
+            share = shares[index]
+            draw.rounded_rectangle((x, y, x + em, y + em), em // 5, color)
             place = x + em * 3 // 2, y + em // 2
-            draw.text(place, biome.name, INK if share else FAINT_INK, self._font, "lm")
+            draw.text(place, name, INK if share else FAINT_INK, self._font, "lm")
             if share:
-                after = place[0] + self._font.getlength(f"{biome.name} "), place[1]
+                after = place[0] + self._font.getlength(f"{name} "), place[1]
                 text = f"{share:.1%}" if share >= 0.0005 else "<0.1%"
                 draw.text(after, text, FAINT_INK, self._font, "lm")
         return np.asarray(image)

@@ -12,11 +12,12 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from procgen import art
-from procgen.config.model import ObjectRule
+from procgen.config.model import Config, ObjectRule
 from procgen.export.enlarge import Zoom, enlarge_shore
 from procgen.export.shading import Pixels
 from procgen.kernels.hashing import hash2
 from procgen.terrain import Area, Feature, Objects
+from procgen.terrain.objects import covered_tiles
 from procgen.units import Doubles, Floats, Ints, Rect
 
 ART_FROM = 6  # pixels a tile; below this a tree is too small to make out
@@ -47,52 +48,72 @@ class Marks:
         self._rules = rules
         self._scale = pixels_per_tile
         self._color_of = cache(lambda kind: _mean_color(art.object_image(rules[kind]).image))
-        self._variants = [
-            [scaled_art(rule, pixels_per_tile, n) for n in range(art.variant_count(rule))]
-            for rule in rules
-            if pixels_per_tile >= ART_FROM
-        ]
-        sides = [max(mark.image.size) for marks in self._variants for mark in marks]
-        self.reach = max(sides) // pixels_per_tile + 1 if sides else 0
+        self._mark = cache(self._new_mark)
+        self.reach = 0
+        if pixels_per_tile >= ART_FROM and rules:
+            self.reach = max(map(self._reach_of, range(len(rules))))
 
     def drawn_on(self, ground: Pixels, area: Area, piece: Rect | None = None) -> Pixels:
         """The picture of an area's ground, or of a piece of it, with the objects seen there."""
-        piece, objects = piece or area.rect, area.objects
-        near = objects.select(piece.grown(self.reach).contains(objects.x, objects.y))
-        draw = self._with_art if self._variants else self._with_dots
-        return draw(ground, piece, near) if len(near) else ground
+        draw = self._with_art if self._scale >= ART_FROM else self._with_dots
+        objects = area.all_objects()
+        return draw(ground, piece or area.rect, objects, area.config) if len(objects) else ground
 
-    def _corners(self, piece: Rect, objects: Objects) -> tuple[Ints, Ints]:
-        """The row and column of the top left pixel of each object's tile."""
-        rows, columns = piece.top - 1 - objects.y, objects.x - piece.x
-        return rows * self._scale, columns * self._scale
+    def _new_mark(self, kind: int, state: int, joins: int, variant: int) -> Mark:
+        return scaled_art(self._rules[kind].in_state(state), self._scale, variant, joins)
 
-    def _with_dots(self, ground: Pixels, piece: Rect, objects: Objects) -> Pixels:
-        kinds, picture = objects.kinds, ground.copy()
-        palette = np.zeros((len(self._rules), 3))
+    def _reach_of(self, kind: int) -> int:
+        rule = self._rules[kind]
+        sides = (
+            side
+            for state in range(1 + len(rule.states))
+            for variant in range(art.variant_count(rule.in_state(state)))
+            for side in self._mark(kind, state, 0, variant).image.size
+        )
+        # A connecting object's picture grows arms, and depends on its neighbors.
+        return max(sides) // self._scale + max(rule.footprint) + bool(rule.connects)
+
+    def _corners(self, piece: Rect, x: Ints, y: Ints) -> tuple[Ints, Ints]:
+        """The row and column of the top left pixel of each tile."""
+        return (piece.top - 1 - y) * self._scale, (x - piece.x) * self._scale
+
+    def _with_dots(self, ground: Pixels, piece: Rect, objects: Objects, config: Config) -> Pixels:
+        owners, x, y = covered_tiles(config, objects)
+        inside, picture = piece.contains(x, y), ground.copy()
+        kinds, palette = objects.kinds[owners[inside]], np.zeros((len(self._rules), 3))
         for kind in np.unique(kinds):  # only these, since painting the art takes time
             palette[kind] = DOT_DARKNESS * self._color_of(kind)
         solid = np.array([rule.solid for rule in self._rules])[kinds, None]
         opacity = np.where(solid, SOLID_DOT_OPACITY, OPEN_DOT_OPACITY) * min(self._scale, 2)
-        rows, columns = self._corners(piece, objects)
-        side = max(self._scale - 1, 1)
-        for down, across in np.ndindex(side, side):
-            dots = rows + down, columns + across
-            picture[dots] = ground[dots] * (1 - opacity) + palette[kinds] * opacity
+        # A barn or a fence is one shape, with no gaps between its tiles.
+        is_whole = np.array([bool(r.connects) or r.footprint != (1, 1) for r in self._rules])[kinds]
+        opacity[is_whole] = 1
+        rows, columns = self._corners(piece, x[inside], y[inside])
+        for down, across in np.ndindex(self._scale, self._scale):
+            shown = is_whole | (max(down, across) < max(self._scale - 1, 1))
+            dots, cover = (rows[shown] + down, columns[shown] + across), opacity[shown]
+            picture[dots] = ground[dots] * (1 - cover) + palette[kinds[shown]] * cover
         return picture
 
-    def _with_art(self, ground: Pixels, piece: Rect, objects: Objects) -> Pixels:
-        picture = Image.fromarray(ground)
-        rows, columns = (corner + self._scale // 2 for corner in self._corners(piece, objects))
-        rolls = hash2(VARIANT_KEY, objects.x, objects.y)
-        from_the_north = np.stack([objects.kinds, rolls, rows, columns], axis=1)[::-1]
-        for kind, roll, row, column in from_the_north.tolist():
-            image, (foot_x, foot_y) = self._variants[kind][roll % len(self._variants[kind])]
-            picture.paste(image, (column - foot_x, row - foot_y), image)
+    def _with_art(self, ground: Pixels, piece: Rect, objects: Objects, config: Config) -> Pixels:
+        picture, middle = Image.fromarray(ground), self._scale // 2
+        rolls, joins = hash2(VARIANT_KEY, objects.x, objects.y), joins_of(config, objects)
+        corners = self._corners(piece, objects.x, objects.y)
+        table = np.stack([objects.kinds, objects.states, joins, rolls, *corners], axis=1)
+        table = table[piece.grown(self.reach).contains(objects.x, objects.y)][::-1]
+        stands = np.array([not rule.flat for rule in self._rules])[table[:, 0]]
+        for kind, state, sides, roll, row, column in table[stands.argsort(kind="stable")].tolist():
+            variant = roll % art.variant_count(self._rules[kind].in_state(state))
+            image, (foot_x, foot_y) = self._mark(kind, state, sides, variant)
+            picture.paste(image, (column + middle - foot_x, row + middle - foot_y), image)
         return np.asarray(picture)
 
 
-def scaled_art(rule: ObjectRule, pixels_per_tile: int, variant: int) -> Mark:
+def joins_of(config: Config, objects: Objects) -> Ints:
+    return np.zeros(len(objects), np.int64)
+
+
+def scaled_art(rule: ObjectRule, pixels_per_tile: int, variant: int = 0, joins: int = 0) -> Mark:
     """A rule's picture at this scale, with its shadow."""
     drawn = art.object_image(rule, variant).shadowed()
     zoom = pixels_per_tile / drawn.pixels_per_tile
@@ -106,10 +127,9 @@ def _mean_color(image: Image.Image) -> Doubles:
 
 
 def with_lines(
-    picture: Pixels, area: Area, lines: Sequence[tuple[str, Feature]], zoom: Zoom | None = None
+    picture: Pixels, area: Area, lines: Sequence[tuple[str, Feature]], zoom: Zoom
 ) -> Pixels:
     """The picture of `World.outline`'s area, with its lines drawn over the land."""
-    zoom = zoom or Zoom.whole(area.biomes, len(picture) // area.height)
     colors = {biome.name: biome.color for biome in area.config.biomes}
     for name in dict.fromkeys(name for name, _ in lines):
         features = [feature for biome, feature in lines if biome == name and feature.path]

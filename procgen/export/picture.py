@@ -11,6 +11,7 @@ from procgen.checks import whole
 from procgen.export import shading
 from procgen.export.enlarge import Zoom
 from procgen.export.files import replacing
+from procgen.export.floors import shown_floors, with_floors
 from procgen.export.legend import PAPER, Legend
 from procgen.export.marks import Marks, with_lines
 from procgen.export.png import write_png
@@ -76,7 +77,7 @@ class Picture:
     def strips(self, progress: Progress = unwatched) -> Iterator[Pixels]:
         """The picture from the top down."""
         pieces = list(self._rect.pieces(PIECE_SIDE // self._scale, self._step))
-        counts = np.zeros(len(self._world.biomes), np.int64)
+        counts = np.zeros(len(self._world.biomes) + len(self._world.floors), np.int64)
         painted = by_piece(self._paint, pieces, progress)
         for _, row in groupby(painted, key=lambda pair: pair[0].y):
             pictures, tallies = zip(*(result for _, result in row), strict=True)
@@ -85,11 +86,10 @@ class Picture:
         if self._legend and self._field:
             yield self._legend.of_field(*self._range)
         elif self._legend:
-            names = (biome.name for biome in self._world.biomes)
-            yield self._legend.of_biomes(dict(zip(names, counts / counts.sum(), strict=True)))
+            yield self._legend.of_ground((counts / counts.sum()).tolist())
 
     def _paint(self, piece: Rect) -> tuple[Pixels, Ints | int]:
-        """A piece's picture, and how many of its samples each biome has."""
+        """A piece's picture; and for a legend, the samples of each biome and then of each floor."""
         world, step = self._world, self._step
         outer = _grown(piece, max(shading.REACH, self._marks.reach if self._marks else 0), step)
         zoom = Zoom(self._scale, piece.slices_in(outer, step))
@@ -99,11 +99,15 @@ class Picture:
         has_lines = self._relief and step > 1
         area, lines = world.outline(outer, step) if has_lines else (world.area(*outer, step), [])
         pixels = with_lines(shading.paint_area(area, self._relief, *zoom), area, lines, zoom)
+        pixels = with_floors(pixels, area, zoom, shaded=self._relief is not None)
         if self._marks:
             pixels = self._marks.drawn_on(pixels, area, piece)
-        counts_lines = lines and self._legend
-        biomes = world.area(*piece, step).biomes if counts_lines else area.biomes[zoom.part]
-        return pixels, np.bincount(biomes.ravel(), minlength=len(area.config.biomes))
+        if not self._legend:
+            return pixels, 0
+        biomes = world.area(*piece, step).biomes if lines else area.biomes[zoom.part]
+        floors, kinds = shown_floors(area)[zoom.part].astype(np.intp), len(world.biomes)
+        shown = np.where(floors, kinds + floors - 1, biomes)
+        return pixels, np.bincount(shown.ravel(), minlength=kinds + len(world.floors))
 
     def _lay_out_legend(self) -> Legend:
         (x, y, width, height), step = self._rect, self._step
@@ -111,7 +115,9 @@ class Picture:
         place = f"seed {self._world.seed}, from {x},{y} to {last}" + f", step {step}" * (step > 1)
         if self._field:
             return Legend(width * self._scale, f"{self._field}: {place}")
-        return Legend(width * self._scale, place, self._world.biomes)
+        colors = {biome.name: tuple(biome.color) for biome in self._world.biomes}
+        colors |= {floor.name: floor.shown_color for floor in self._world.floors}
+        return Legend(width * self._scale, place, colors)
 
     def _centered(self, strip: Pixels) -> Pixels:
         """A strip as wide as the picture, which the legend may have widened."""

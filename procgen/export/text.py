@@ -3,10 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from procgen.config.model import Biome, Floor, ObjectRule
+from procgen.export.floors import shown_floors
 from procgen.export.shading import grade
 from procgen.export.workers import Arrays, Progress, checked_samples, gather, unwatched
 from procgen.terrain.area import Area
 from procgen.terrain.names import known_name
+from procgen.terrain.objects import covered_tiles
 from procgen.units import Rect
 from procgen.world import World
 from procgen.world.diagnosis.survey import field_range
@@ -47,17 +50,24 @@ def text_map(
 
 def _symbols(area: Area, objects: bool) -> NDArray[np.str_]:
     symbols = np.array([biome.symbol for biome in area.config.biomes], "U1")[area.biomes]
-    for kind, rule in enumerate(area.config.objects):
-        if objects and rule.symbol:
-            these = area.objects.select(area.objects.kinds == kind)
-            symbols[these.y - area.y, these.x - area.x] = rule.symbol
+    if area.config.floors:
+        floors = shown_floors(area)
+        laid = np.array([floor.symbol for floor in area.config.floors], "U1")
+        symbols[floors > 0] = laid[floors[floors > 0] - 1]
+    if objects:
+        standing = area.all_objects()
+        owners, x, y = covered_tiles(area.config, standing)
+        marks = np.array([rule.symbol or "" for rule in area.config.objects], "U1")
+        marks = marks[standing.kinds[owners]]
+        shown = area.rect.contains(x, y) & (marks != "")
+        symbols[y[shown] - area.y, x[shown] - area.x] = marks[shown]
     return symbols
 
 
 def _key(world: World, objects: bool) -> list[str]:
-    things = [(biome.symbol, biome.name) for biome in world.biomes]
-    things += [(rule.symbol, rule.name) for rule in world.config.objects if objects and rule.symbol]
-    return [f"[{symbol}] {name}" for symbol, name in things]
+    rules: list[Biome | Floor | ObjectRule] = [*world.biomes, *world.floors]
+    rules += world.config.objects if objects else ()
+    return [f"[{rule.symbol}] {rule.name}" for rule in rules if rule.symbol]
 
 
 def _field_key(low: float, high: float) -> list[str]:

@@ -2,22 +2,27 @@
 
 import base64
 import io
+import itertools
 import json
 import zlib
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from procgen.config.model import Biome, ObjectRule
+from procgen.config.model import Biome, Config, Floor, ObjectRule
 from procgen.export.files import replacing
-from procgen.export.marks import scaled_art
+from procgen.export.floors import floor_tile, shown_floors
+from procgen.export.marks import joins_of, scaled_art
 from procgen.export.picture import check_scale
-from procgen.export.workers import Progress, checked_samples, gather, unwatched
+from procgen.export.workers import Arrays, Progress, checked_samples, gather, unwatched
 from procgen.terrain import Feature, Objects
-from procgen.units import BiomeIds, Rect
+from procgen.terrain.area import Area, FloorIds
+from procgen.terrain.objects import touching
+from procgen.units import WORLD, BiomeIds, Ints, Rect
 from procgen.world import World
 
 MAX_SIDE = 1024  # tiles; arcade makes a Sprite of each
@@ -40,71 +45,75 @@ def write_tmj(
     """Write the map, and its tilesets' pictures beside it. Returns every file written."""
     rect, step = checked_samples(rect, step, MAX_SIDE, "a Tiled map")
     tile = check_scale(pixels_per_tile)
-    rules = world.config.objects if objects and step == 1 else ()
-    sheets = {"ground": _Sheet(_ground_tiles(world.biomes, tile), first_id=1)}
-    if rules:
-        sheets["objects"] = _Sheet(_object_tiles(rules, tile), first_id=1 + len(world.biomes))
-    pictures = [path.with_name(f"{path.stem}.{name}.png") for name in sheets]
-    with replacing(*pictures, path) as files:
-        grids, found = gather(world, rect, step, lambda area: {"biomes": area.biomes}, progress)
-        layers = [_tile_layer(grids["biomes"])]
-        if rules:
-            layers.append(_object_layer(found, sheets["objects"], rect, tile))
-        features = world.features(*rect) if step == 1 else []
-        if features:
-            shapes = [_shape(one, n, rect, tile) for n, one in enumerate(features, len(found) + 1)]
-            layer = _layer(len(layers) + 1, "features", "objectgroup")
-            layers.append({**layer, "draworder": "index", "objects": shapes})
+    config = world.config
+    has_objects = objects and step == 1 and bool(config.objects)
+    names = ["ground"] + ["floors"] * bool(config.floors) + ["objects"] * has_objects
+    paths = {name: path.with_name(f"{path.stem}.{name}.png") for name in names}
+    with replacing(*paths.values(), path) as files:
+        # The objects just outside decide how a fence at the edge joins up.
+        around = (rect.grown(1).overlap(WORLD) or rect) if step == 1 else rect
+        grids, found = gather(world, around, step, _grids, progress)
+        biomes, floors = (grids[name][rect.slices_in(around)] for name in ("biomes", "floors"))
+        level = _Map(rect, tile)
+        _add_ground(level, config, biomes, floors)
+        if has_objects:
+            _add_objects(level, world, found)
+        if features := world.features(*rect) if step == 1 else []:
+            level.add_objects("features", "index", [_shape(one, rect, tile) for one in features])
         tilesets = []
-        for (name, sheet), picture, file in zip(sheets.items(), pictures, files, strict=False):
+        for (name, sheet), file in zip(level.sheets.items(), files, strict=False):
             file.write(sheet.png())
-            tilesets.append(sheet.tileset(name, picture.name, tile))
+            tilesets.append(sheet.tileset(name, paths[name].name))
         place = {"seed": str(world.seed), "x": rect.x, "y": rect.y, "step": step}
         document = {
             "type": "map", "version": "1.10", "orientation": "orthogonal", "infinite": False,
             "renderorder": "right-down", "width": rect.width, "height": rect.height,
             "tilewidth": tile, "tileheight": tile, "properties": _properties(place),
-            "nextlayerid": len(layers) + 1, "nextobjectid": len(found) + len(features) + 1,
-            "tilesets": tilesets, "layers": layers,
+            "nextlayerid": len(level.layers) + 1, "nextobjectid": next(level.object_ids),
+            "tilesets": tilesets, "layers": level.layers,
         }  # fmt: skip
         files[-1].write(json.dumps(document).encode())
-    return [path, *pictures]
+    return [path, *paths.values()]
+
+
+def _grids(area: Area) -> Arrays:
+    return {"biomes": area.biomes, "floors": shown_floors(area)}
+
+
+class _Tile(NamedTuple):
+    """One picture of a tileset. Its hit box, if not all of it, is in pixels from the top left."""
+
+    image: Image.Image
+    properties: Json
+    hit_box: tuple[float, float, float, float] | None = None
 
 
 class _Sheet:
     """A tileset: pictures of one size, each with its properties."""
 
-    def __init__(self, tiles: Sequence[tuple[Image.Image, Json]], first_id: int) -> None:
-        self.first_id = first_id
-        self.width, self.height = tiles[0][0].size
-        self._properties = [properties for _, properties in tiles]
+    def __init__(self, tiles: Sequence[_Tile], first_id: int) -> None:
+        self.tiles, self.first_id = tiles, first_id
+        self.width, self.height = tiles[0].image.size
         self._columns = min(len(tiles), SHEET_COLUMNS)
         # Tiled counts a sheet's tiles from its picture, so the last row must have no empty place.
         while len(tiles) % self._columns:
             self._columns -= 1
         rows = len(tiles) // self._columns
         self._image = Image.new("RGBA", (self._columns * self.width, rows * self.height))
-        for index, (image, _) in enumerate(tiles):
+        for index, tile in enumerate(tiles):
             row, column = divmod(index, self._columns)
-            self._image.paste(image, (column * self.width, row * self.height))
-
-    def _hit_box(self, tile: int) -> Json:
-        """The tile that a picture stands on, so that a walker passes behind a tree's crown."""
-        box = {
-            "id": 1, "name": "", "type": "", "rotation": 0, "visible": True, "width": tile,
-            "height": tile, "x": (self.width - tile) / 2, "y": (self.height - tile) / 2,
-        }  # fmt: skip
-        return {**_layer(1, "", "objectgroup"), "draworder": "index", "objects": [box]}
+            self._image.paste(tile.image, (column * self.width, row * self.height))
 
     def png(self) -> bytes:
         buffer = io.BytesIO()
         self._image.save(buffer, "PNG")
         return buffer.getvalue()
 
-    def tileset(self, name: str, picture: str, tile: int) -> Json:
-        tiles = [{"id": i, "properties": _properties(p)} for i, p in enumerate(self._properties)]
-        if (self.width, self.height) != (tile, tile):
-            tiles = [{**each, "objectgroup": self._hit_box(tile)} for each in tiles]
+    def tileset(self, name: str, picture: str) -> Json:
+        tiles = [
+            {"id": index, "properties": _properties(tile.properties), **_collisions(tile)}
+            for index, tile in enumerate(self.tiles)
+        ]
         return {
             "name": name, "firstgid": self.first_id, "tilecount": len(tiles), "tiles": tiles,
             "image": picture, "imagewidth": self._image.width, "imageheight": self._image.height,
@@ -113,55 +122,118 @@ class _Sheet:
         }  # fmt: skip
 
 
-def _ground_tiles(biomes: Sequence[Biome], tile: int) -> list[tuple[Image.Image, Json]]:
+class _Map:
+    """The tilesets and layers of a map, numbered as they are added."""
+
+    def __init__(self, rect: Rect, tile: int) -> None:
+        self.rect, self.tile = rect, tile
+        self.sheets: dict[str, _Sheet] = {}
+        self.layers: list[Json] = []
+        self.object_ids = itertools.count(1)
+
+    def add_sheet(self, name: str, tiles: Sequence[_Tile]) -> _Sheet:
+        first_id = 1 + sum(len(sheet.tiles) for sheet in self.sheets.values())
+        self.sheets[name] = _Sheet(tiles, first_id)
+        return self.sheets[name]
+
+    def add_grid(self, name: str, tiles: Sequence[_Tile], indexes: Ints) -> None:
+        """A tileset, and a layer of indexes into it, with -1 for no tile."""
+        ids = np.where(indexes < 0, 0, indexes + self.add_sheet(name, tiles).first_id)
+        rows = ids[::-1].astype("<u4")  # Tiled's row 0 is the top
+        self.layers.append({
+            **_layer(len(self.layers) + 1, name, "tilelayer"), "encoding": "base64",
+            "width": self.rect.width, "height": self.rect.height, "compression": "zlib",
+            "data": base64.b64encode(zlib.compress(rows.tobytes())).decode(),
+        })  # fmt: skip
+
+    def add_objects(self, name: str, order: str, objects: Sequence[Json]) -> None:
+        numbered = [_object(next(self.object_ids), **one) for one in objects]
+        layer = _layer(len(self.layers) + 1, name, "objectgroup")
+        self.layers.append({**layer, "draworder": order, "objects": numbered})
+
+
+def _add_ground(level: _Map, config: Config, biomes: BiomeIds, floors: FloorIds) -> None:
+    """Solid water has a second tile, which is not solid, for where a floor bridges it."""
+    tiles = [_biome_tile(biome, level.tile) for biome in config.biomes]
+    under_floors = np.arange(len(tiles))
+    for index, biome in enumerate(config.biomes):
+        if config.floors and biome.water and biome.solid:
+            under_floors[index] = len(tiles)
+            tiles.append(_biome_tile(replace(biome, solid=False), level.tile))
+    level.add_grid("ground", tiles, np.where(floors, under_floors[biomes], biomes))
+    if config.floors:
+        tiles = [_floor_tile(floor, level.tile) for floor in config.floors]
+        level.add_grid("floors", tiles, floors.astype(np.int64) - 1)
+
+
+def _biome_tile(biome: Biome, side: int) -> _Tile:
+    facts = {key: getattr(biome, key) for key in ("name", "water", "solid", "speed")}
+    facts["depth"] = biome.depth if biome.water else 0.0
+    return _Tile(Image.new("RGBA", (side, side), biome.color), {**biome.properties, **facts})
+
+
+def _floor_tile(floor: Floor, side: int) -> _Tile:
+    facts = {"name": floor.name, "speed": floor.speed}
+    return _Tile(Image.fromarray(floor_tile(floor, side)[::-1]), {**floor.properties, **facts})
+
+
+def _add_objects(level: _Map, world: World, found: Objects) -> None:
+    """Tile objects from north to south, the order to draw them in, each by its lower left."""
+    (x, y, _, height), side, rules = level.rect, level.tile, world.config.objects
+    looks = np.transpose([found.kinds, found.states, joins_of(world.config, found)]).tolist()
+    look_of = dict(zip(found, map(tuple, looks), strict=True))
+    records = list(touching(world.config, found, level.rect))[::-1]
+    # Each rule's plain picture comes first, so that its id is the same in every map.
+    plain = [(kind, 0, 0) for kind in range(len(rules))]
+    used = plain + sorted({look_of[record] for record in records} - set(plain))
+    pictured = [(rules[kind].in_state(state), joins) for kind, state, joins in used]
+    sheet = level.add_sheet("objects", _object_tiles(pictured, side))
+    ids = {look: number for number, look in enumerate(used, sheet.first_id)}
+    layers: dict[bool, list[Json]] = {True: [], False: []}
+    for record in records:
+        placed = {
+            "gid": ids[look_of[record]], "name": record.name,
+            "x": (record.x - x + 0.5) * side - sheet.width / 2, "width": sheet.width,
+            "y": (y + height - record.y - 0.5) * side + sheet.height / 2, "height": sheet.height,
+        }  # fmt: skip
+        if state := world.state_of(record):
+            placed["properties"] = _properties(state)
+        layers[rules[look_of[record][0]].flat].append(placed)
+    if any(rule.flat for rule in rules):
+        level.add_objects("flat_objects", "topdown", layers[True])
+    level.add_objects("objects", "topdown", layers[False])
+
+
+def _object_tiles(pictured: Sequence[tuple[ObjectRule, int]], side: int) -> list[_Tile]:
+    """Each picture with its foot at the center, so that a sprite's position is on its tile.
+
+    Its hit box is its footprint, so that a walker passes behind a tree's crown.
+    """
+    arts = [scaled_art(rule, side, joins=joins) for rule, joins in pictured]
+    across = max(max(x, image.width - x) for image, (x, _) in arts)
+    down = max(max(y, image.height - y) for image, (_, y) in arts)
     tiles = []
-    for biome in biomes:
-        facts = {key: getattr(biome, key) for key in ("name", "water", "solid", "speed")}
-        facts["depth"] = biome.depth if biome.water else 0.0
-        tiles.append((Image.new("RGBA", (tile, tile), biome.color), {**biome.properties, **facts}))
+    for (rule, _), (image, (x, y)) in zip(pictured, arts, strict=True):
+        width, height = rule.footprint[0] * side, rule.footprint[1] * side
+        hit_box = across - side / 2, down + side / 2 - height, width, height
+        facts = {"name": rule.name, "solid": rule.solid, "blocks_sight": rule.stops_sight}
+        picture = image.crop((x - across, y - down, x + across, y + down))
+        tiles.append(_Tile(picture, {**rule.properties, **facts}, hit_box))
     return tiles
 
 
-def _object_tiles(rules: Sequence[ObjectRule], tile: int) -> list[tuple[Image.Image, Json]]:
-    """Each picture with its foot at the center, so that a sprite's position is on its tile."""
-    arts = [scaled_art(rule, tile, variant=0) for rule in rules]
-    across = max(max(x, image.width - x) for image, (x, _) in arts)
-    down = max(max(y, image.height - y) for image, (_, y) in arts)
-    return [
-        (
-            image.crop((x - across, y - down, x + across, y + down)),
-            {**rule.properties, "name": rule.name, "solid": rule.solid},
-        )
-        for rule, (image, (x, y)) in zip(rules, arts, strict=True)
-    ]
+def _collisions(tile: _Tile) -> Json:
+    if tile.hit_box is None:
+        return {}
+    box = _object(1, **dict(zip(("x", "y", "width", "height"), tile.hit_box, strict=True)))
+    return {"objectgroup": {**_layer(1, "", "objectgroup"), "draworder": "index", "objects": [box]}}
 
 
-def _tile_layer(biomes: BiomeIds) -> Json:
-    ids = biomes[::-1].astype("<u4") + 1  # Tiled's row 0 is the top, and its id 0 is no tile
-    return {
-        **_layer(1, "ground", "tilelayer"), "width": ids.shape[1], "height": ids.shape[0],
-        "encoding": "base64", "compression": "zlib",
-        "data": base64.b64encode(zlib.compress(ids.tobytes())).decode(),
-    }  # fmt: skip
+def _object(number: int, **keys: Any) -> Json:
+    return {"id": number, "name": "", "type": "", "rotation": 0, "visible": True, **keys}
 
 
-def _object_layer(objects: Objects, sheet: _Sheet, rect: Rect, tile: int) -> Json:
-    """Tile objects from north to south, the order to draw them in, each by its lower left."""
-    lefts = (objects.x - rect.x + 0.5) * tile - sheet.width / 2
-    bottoms = (rect.top - objects.y - 0.5) * tile + sheet.height / 2
-    rows = list(zip(objects.kinds.tolist(), lefts.tolist(), bottoms.tolist(), strict=True))
-    placed = [
-        {
-            "id": number, "gid": sheet.first_id + kind, "name": objects.names[kind], "type": "",
-            "x": left, "y": bottom, "width": sheet.width, "height": sheet.height,
-            "rotation": 0, "visible": True,
-        }
-        for number, (kind, left, bottom) in enumerate(reversed(rows), 1)
-    ]  # fmt: skip
-    return {**_layer(2, "objects", "objectgroup"), "draworder": "topdown", "objects": placed}
-
-
-def _shape(feature: Feature, number: int, rect: Rect, tile: int) -> Json:
+def _shape(feature: Feature, rect: Rect, tile: int) -> Json:
     """A feature as a line along its path, or else as a rectangle, or else as a point."""
     x, y, width, height = feature.rect or (feature.x + 0.5, feature.y + 0.5, 0, 0)
     shape: Json = {} if feature.rect else {"point": True}
@@ -175,7 +247,7 @@ def _shape(feature: Feature, number: int, rect: Rect, tile: int) -> Json:
         key: value for key, value in {**data, "title": feature.title}.items() if value is not None
     }
     return {
-        "id": number, "name": feature.name, "type": feature.kind, "rotation": 0, "visible": True,
+        "name": feature.name, "type": feature.kind,
         "x": (x - rect.x) * tile, "y": (rect.top - y - height) * tile,
         "width": width * tile, "height": height * tile, "properties": _properties(facts), **shape,
     }  # fmt: skip

@@ -79,11 +79,14 @@ def by_piece(
 def gather(
     world: World, rect: Rect, step: int, grids: Callable[[Area], Arrays], progress: Progress
 ) -> tuple[Arrays, Objects]:
-    """The arrays that ``grids`` makes of each piece of a map, joined; and the map's objects."""
+    """The arrays that ``grids`` makes of each piece of a map, joined; and the objects on it."""
     joined: Arrays = {}
     objects, pieces = [], list(rect.pieces(PIECE_SIDE, step))
     for piece, area in by_piece(lambda piece: world.area(*piece, step), pieces, progress):
-        objects.append(area.objects)
+        # A footprint may reach into several pieces. The one that has its first tile here gives it.
+        found = area.all_objects()
+        first = np.maximum(found.x, rect.x), np.maximum(found.y, rect.y)
+        objects.append(found.select(piece.stretched(step).contains(*first)))
         for name, part in grids(area).items():
             if name not in joined:
                 joined[name] = np.empty((rect.height, rect.width, *part.shape[2:]), part.dtype)

@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from procgen.config.model import ObjectRule
+from procgen.config.model import Biome, Floor, ObjectRule
 from procgen.terrain import Terrain
 from procgen.terrain.plans import finish
 from procgen.terrain.stage import FeatureRule
@@ -33,7 +33,7 @@ class Census:
     Attributes:
         ground: Where it was measured: see `home_ground`.
         shares: Each natural biome's fraction of `POINTS` points, by the thresholds alone.
-        laid: For each biome, the fraction of whole plots that later stages gave to it.
+        laid: For each biome and floor, the fraction of whole plots that later stages gave to it.
         objects: How many of each there were to a tile, in those plots.
         found: For each rule that plans features, the middle of one, or None if none was found.
         planned: For each of the game's own stages, its features to a tile, by name.
@@ -79,10 +79,11 @@ def take_census(world: World, progress: Callable[[int], object] = lambda _: None
         counts = Counter(one.name for plot, one in features if plot.contains(one.x, one.y))
         planned[stage.name] = {name: count / tiles for name, count in sorted(counts.items())}
     progress(STEPS - len(plots))
+    grounds: list[Biome | Floor] = [*config.biomes, *config.floors]
     return Census(
         ground,
         {biome.name: float(shares[i]) for i, biome in enumerate(config.biomes) if biome.natural},
-        {biome.name: float(laid[i]) for i, biome in enumerate(config.biomes)},
+        {rule.name: float(laid[i]) for i, rule in enumerate(grounds)},
         {rule.name: float(objects[kind]) for kind, rule in enumerate(config.objects)},
         found,
         planned,
@@ -118,16 +119,18 @@ def _typical_district(terrain: Terrain, ground: Rect, shares: Doubles) -> Rect:
 def _count(
     terrain: Terrain, plots: list[Rect], progress: Callable[[int], object]
 ) -> tuple[Doubles, Doubles]:
-    """On all the plots: the tiles that later stages gave to each biome, and each kind of object."""
+    """On all the plots: the tiles that later stages gave to each biome and floor; and objects."""
     config = terrain.config
     laid, objects = np.zeros(len(config.biomes)), np.zeros(len(config.objects))
+    floors = np.zeros(1 + len(config.floors))
     for plot in plots:
         area = terrain.generate(plot)
         changed = area.biomes[area.biomes != terrain.thresholds.biomes(area.fields)]
         laid += np.bincount(changed, minlength=len(laid))
+        floors += np.bincount(area.floors.ravel(), minlength=len(floors))
         objects += np.bincount(area.objects.kinds, minlength=len(objects))
         progress(1)
-    return laid, objects
+    return np.concatenate([laid, floors[1:]]), objects
 
 
 def _find_one(terrain: Terrain, rule: FeatureRule, district: Rect, x: Ints, y: Ints) -> Tile | None:

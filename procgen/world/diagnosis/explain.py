@@ -13,17 +13,21 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
+from procgen.config.emit import flow_text
 from procgen.config.fields import Conditional
 from procgen.config.keys import Share, Threshold
-from procgen.terrain import Area, Feature, Terrain
+from procgen.terrain import Area, Feature, Terrain, WorldObject
+from procgen.terrain.passage import MoverKind, blocked, speeds
 from procgen.terrain.stages.biomes import BiomeStage
 from procgen.units import Floats, Rect, tile_at
 from procgen.world.diagnosis.survey import is_uniform
 from procgen.world.world import World
+
+_MOVERS: dict[MoverKind, str] = {"walker": "walkers", "boat": "boats", "sight": "sight"}
 
 
 @dataclass(frozen=True)
@@ -88,7 +92,11 @@ class Explanation:
 
     Attributes:
         biome: What the tile is in the end.
-        object: What stands on it.
+        floor: What is laid over that.
+        record: What stands on it. With a footprint, its own tile may be another.
+        state: That object's state.
+        stops: The built-in movers that cannot be there.
+        speed: How fast a walker crosses it.
         features: Those that it is in.
         readings: Every field.
         trials: The natural biomes in order, up to the winner.
@@ -98,18 +106,38 @@ class Explanation:
     x: int
     y: int
     biome: str
-    object: str | None
+    floor: str | None
+    record: WorldObject | None
+    state: Mapping[str, Any]
+    stops: tuple[MoverKind, ...]
+    speed: float
     features: tuple[Feature, ...]
     readings: tuple[Reading, ...]
     trials: tuple[Trial, ...]
     changes: tuple[Change, ...]
 
     @property
+    def object(self) -> str | None:
+        """The name of what stands on it."""
+        return self.record.name if self.record else None
+
+    @property
     def headline(self) -> str:
         """The outcome in one line."""
-        standing = f", with {self.object}" if self.object else ""
+        laid, standing = f", under {self.floor}" if self.floor else "", ""
+        if self.record:
+            name, x, y = self.record
+            standing = f", with {name}" + f" from {x},{y}" * ((x, y) != (self.x, self.y))
+            standing += f" {flow_text(dict(self.state))}" if self.state else ""
         inside = "".join(f", in {one.title or one.name}" for one in self.features if one.rect)
-        return f"{self.x},{self.y} is {self.biome}{standing}{inside}"
+        return f"{self.x},{self.y} is {self.biome}{laid}{standing}{inside}"
+
+    @property
+    def passage(self) -> str:
+        """Who can be there, in one line."""
+        walker = "" if "walker" in self.stops else f"A walker crosses it at speed {self.speed:g}. "
+        *most, last = [_MOVERS[mover] for mover in self.stops] or ["nothing"]
+        return f"{walker}It stops {', '.join(most)}{' and ' if most else ''}{last}."
 
 
 def explain(world: World, x: float, y: float) -> Explanation:
@@ -125,14 +153,28 @@ def explain(world: World, x: float, y: float) -> Explanation:
             own = partial(stage.describe_change, features=terrain.features(rect, stages=[stage]))
             changes += _changes(stage.name, before, after, own)
     changes += _changes("edit", history[-1][1], tile, "an edit puts {!r} here".format)
-    features, trials = tuple(terrain.features(rect)), tuple(_trials(terrain, fields))
-    return Explanation(*rect[:2], *_names(tile), features, readings, trials, tuple(changes))
+    (biome, floor, _), record = _names(tile), next(iter(tile.all_objects()), None)
+    return Explanation(
+        *rect[:2],
+        biome,
+        floor,
+        record,
+        world.state_of(record) if record else {},
+        tuple(mover for mover in _MOVERS if blocked(tile, mover).item()),
+        speeds(tile).item(),
+        tuple(terrain.features(rect)),
+        readings,
+        tuple(_trials(terrain, fields)),
+        tuple(changes),
+    )
 
 
-def _names(tile: Area) -> tuple[str, str | None]:
-    """The biome of an area's one tile, and the object on it."""
-    standing = next((record.name for record in tile.objects), None)
-    return tile.config.biomes[tile.biomes.item()].name, standing
+def _names(tile: Area) -> tuple[str, str | None, str | None]:
+    """The biome of an area's one tile, its floor, and the object on it."""
+    config, laid = tile.config, tile.floors.item()
+    standing = next((record.name for record in tile.all_objects()), None)
+    floor = config.floors[laid - 1].name if laid else None
+    return config.biomes[tile.biomes.item()].name, floor, standing
 
 
 def _changes(stage: str, before: Area, after: Area, told: Callable[[str], str]) -> Iterator[Change]:

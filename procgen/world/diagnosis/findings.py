@@ -24,11 +24,10 @@ from procgen.terrain.stages.objects import densities
 from procgen.units import Bools
 from procgen.world.diagnosis import ranges
 from procgen.world.diagnosis.census import POINTS, Census, has_room
+from procgen.world.diagnosis.idle_keys import idle_keys, listed
 from procgen.world.diagnosis.survey import is_uniform
 from procgen.world.world import World
 
-_WATER_KEYS = ("depth", "bed", "foam", "clarity", "caustics", "glow")
-_CLASSIC_KEYS = ("neighbors", "damping", "shift")
 _Fault = tuple[str, bool]  # what follows the rule's name in the message, and whether it is proved
 
 
@@ -75,14 +74,8 @@ class _Diagnosis:
         for biome in config.biomes:
             if biome.natural and (fault := self._of_biome(biome)):
                 yield self._finding(("biomes", biome.name), biome.name, fault)
-            if not biome.water and (keys := _changed(biome, _WATER_KEYS)):
-                text = f"biome {biome.name!r} is land, so it ignores {keys}. Add `water: true`."
-                problem = locate_key(config, "biomes", biome.name, message=text)
-                yield Finding("biomes", biome.name, True, problem, is_minor=True)
-        if config.water.rule == "wave" and (keys := _changed(config.water, _CLASSIC_KEYS)):
-            text = f"water follows the wave rule, which ignores {keys}. Add `rule: classic`."
-            problem = locate_key(config, "water", message=text)
-            yield Finding("water", "wave", True, problem, is_minor=True)
+        for key, name, text in idle_keys(config):
+            yield Finding(key[0], name, True, locate_key(config, *key, message=text), is_minor=True)
         for planner in self._terrain.rules:
             if fault := self._of_features(planner):
                 yield self._finding(planner.key, planner.name, fault)
@@ -105,7 +98,7 @@ class _Diagnosis:
         if shadows := ranges.covering(self._boxes[biome.name], earlier):
             verbs = "comes first and takes" if len(shadows) == 1 else "come first and take"
             fix = self._forgotten_percent(shadows) or self._way_out(biome, shadows)
-            return f"can never win: {_listed(shadows)} {verbs} all of its ground. {fix}.", True
+            return f"can never win: {listed(shadows)} {verbs} all of its ground. {fix}.", True
         if self._census and self._census.shares[biome.name] > 0:
             return None
         if reason := self._out_of_reach(biome):
@@ -117,7 +110,7 @@ class _Diagnosis:
             return f"Move it above {shadows[0]!r}"
         if not any(b.conditions for b in self._config.biomes if b.name in shadows):
             return "Neither has a condition: add one to the first, or mark either `natural: false`"
-        return f"Narrow {_listed(shadows, 'or')}, or drop it"
+        return f"Narrow {listed(shadows, 'or')}, or drop it"
 
     def _forgotten_percent(self, names: list[str]) -> str | None:
         """The fix, if one of these biomes has ``below: 35`` on a field that never comes near it."""
@@ -134,7 +127,7 @@ class _Diagnosis:
         takers = np.unique(census.biomes[self._terrain.thresholds.holds(biome, census.fields)])
         reason = "its conditions never held"
         if names := [self._config.biomes[index].name for index in takers]:
-            reason = f"wherever its conditions held, {_listed(names)} came first"
+            reason = f"wherever its conditions held, {listed(names)} came first"
         fix = self._forgotten_percent(names) or "It is very rare, or never wins"
         return f"won none of {POINTS:,} points: {reason}. {fix}.", False
 
@@ -177,14 +170,12 @@ class _Diagnosis:
             return None  # a stage lays these, whatever the fields are
         found = [b.name for b in homes if b.natural and b.name not in self._dead]
         if not found:
-            return (
-                f"there is never any {_listed([b.name for b in homes], 'or')} for it to stand on."
-            )
+            return f"there is never any {listed([b.name for b in homes], 'or')} for it to stand on."
         for name in found:
             box = ranges.common(self._box(rule), self._boxes[name])
             if not ranges.empty_field(box) and not ranges.covering(box, self._before(name)):
                 return None
-        return f"its conditions never hold on {_listed(found, 'or')}."
+        return f"its conditions never hold on {listed(found, 'or')}."
 
     def _is_laid_before(self, rule: Placed, names: set[str]) -> bool:
         """Whether a stage that runs before a rule's own may lay one of these biomes."""
@@ -224,14 +215,3 @@ class _Diagnosis:
     def _before(self, name: str) -> dict[str, ranges.Box]:
         """The natural biomes that are tried before this one."""
         return dict(list(self._boxes.items())[: list(self._boxes).index(name)])
-
-
-def _changed(settings: object, keys: tuple[str, ...]) -> str | None:
-    """Those of the keys that do not have their default, listed."""
-    changed = [key for key in keys if getattr(settings, key) != getattr(type(settings), key)]
-    return _listed(changed) if changed else None
-
-
-def _listed(names: list[str], word: str = "and") -> str:
-    *most, last = map(repr, names)
-    return f"{', '.join(most)} {word} {last}" if most else last

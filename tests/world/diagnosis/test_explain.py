@@ -5,6 +5,7 @@ import pytest
 
 from procgen import World
 from procgen.world.diagnosis.explain import Change, explain
+from tests.export.farm import farm
 from tests.export.worlds import COUNTRY, formula_world
 
 
@@ -93,3 +94,23 @@ def test_a_share_is_given_only_where_it_has_a_meaning(world):
     coast = explain(world, *world.locate("sand", world.locate("sea")))
     assert 0.3 <= coast.readings[0].share < 0.38
     assert explain(World(formula_world("x")), 0, 0).readings[0].share is None
+
+
+def test_floors_footprints_and_state_are_explained():
+    world = farm()
+    world.set_state(world.object_at(1, 0), open=True)
+    told = [explain(world, *tile) for tile in ((8, 1), (2, 3), (1, 0), (0, 0), (8, 0))]
+    assert [(one.headline, one.passage) for one in told] == [
+        ("8,1 is river, under bridge", "A walker crosses it at speed 1.5. It stops nothing."),
+        ("2,3 is meadow, with barn from 0,2", "It stops walkers, boats and sight."),
+        (
+            "1,0 is meadow, with gate {open: true}",
+            "A walker crosses it at speed 1. It stops boats.",
+        ),
+        ("0,0 is meadow, with fence", "It stops walkers and boats."),
+        ("8,0 is river", "It stops walkers."),
+    ]
+    assert (told[0].changes, told[1].changes) == (
+        (Change("edit", "bridge"),),
+        (Change("edit", "barn"),),
+    )

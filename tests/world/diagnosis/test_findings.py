@@ -246,3 +246,38 @@ def test_fields_that_no_rule_bounds_add_no_work_to_a_proof(monkeypatch):
     calls, common = [], ranges.common
     monkeypatch.setattr(ranges, "common", lambda *boxes: calls.append(1) or common(*boxes))
     assert boxes_made(30) == boxes_made(0)
+
+
+def crop(*conditions):
+    states = [{"when": when, "size": 2 + n} for n, when in enumerate(conditions)]
+    return {"objects": [{"name": "crop", "natural": False, "states": states}]}
+
+
+def hut(**keys):
+    return {"structures": [{"name": "hut", "layout": "#", "legend": {"#": {}}, **keys}]}
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        (
+            crop({"age": {"above": 1}}, {"age": {"above": 3}}),
+            "entry 2 of its states: entry 1 comes",
+        ),
+        (crop({"age": {"above": 1}}, {"age": 2, "wet": True}), "entry 1 comes first"),
+        (crop({"age": {"above": 3}}, {"age": {"above": 1}}, {"age": 0}), None),
+        (crop({"age": 2, "wet": True}, {"age": 2}, {"age": {"above": 2}}), None),
+        (crop({"age": {"above": 3, "below": 3}}), "no age is both above and below"),
+        ({"objects": [{"name": "door", "states": [{"when": {"a": 1}}]}]}, "changes nothing"),
+        ({"floors": [{"name": "pier", "rails": False}]}, "floor 'pier' ignores 'rails'"),
+        (hut(natural=False, spacing=20, at=[[0, 0]]), "not natural, so it ignores 'spacing'"),
+        (hut(natural=False), None),
+        (
+            hut(legend={"#": {"biome": "rock", "floor": "rug"}}) | {"floors": [{"name": "rug"}]},
+            "lays 'rug' on 'rock' for '#', but",
+        ),
+    ],
+)
+def test_keys_of_floors_states_and_structures_that_do_nothing_are_named(keys, words):
+    found = warnings(world_of(LAND, {"name": "rock", "natural": False, "solid": True}, **keys))
+    assert [words in str(one) and one.is_minor for one in found] == [True] * bool(words)
