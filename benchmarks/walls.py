@@ -35,8 +35,6 @@ class Walkers:
             tile = self.world.nearest_open(column * APART, row * APART, mover=_not_dry_land)
             sprite.position = self.land.center_of(tile or (0, 0))
             self.land.add(sprite)
-        self._solid = next(biome.name for biome in self.world.biomes if biome.solid)
-        self._open = next(biome.name for biome in self.world.biomes if not biome.solid)
         self._frames = itertools.count()
         self._step = self._pymunk() if pymunk else self._simple()
         self._velocity = SPEED, 0
@@ -47,7 +45,7 @@ class Walkers:
         self._velocity = SPEED * (-1) ** (number // TURN_FRAMES), 0
         for x, y in edited.points() if edited else ():
             was_solid = self.world.biome_at(x, y).solid
-            self.world.set_biome(x, y, self._open if was_solid else self._solid)
+            self.world.set_biome(x, y, "paving" if was_solid else "wall")
         self._step()
         self.land.update(FRAME)
 

@@ -15,8 +15,9 @@ from arcade.geometry import are_polygons_intersecting
 
 from procgen.arcade.pixels import Box, PixelGrid, Position
 from procgen.lru import LruCache
-from procgen.terrain.passage import MoverKind, blocked
-from procgen.units import WORLD, Bools, Point, Rect, Tile, square
+from procgen.terrain.clearance import blocked_on, margin_for
+from procgen.terrain.passage import MoverKind
+from procgen.units import Bools, Point, Rect, Tile, square
 from procgen.world import World
 
 SQUARE = 16  # tiles to a side of what is looked up and kept at once
@@ -28,10 +29,6 @@ _STEPS = 1 / 128, 1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2  # tiles
 _DIRECTIONS = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
 _ALONG_AXIS = 0.5  # a push is along an axis if its other part is less than this of it
 _HEAD_ON = 0.2  # tiles off a lone obstacle's middle within which a sprite just stops
-
-
-def margin_of(mover: MoverKind) -> int:
-    return 8 if callable(mover) else 0
 
 
 class BlockedTiles:
@@ -46,12 +43,7 @@ class BlockedTiles:
 
     def mask(self, rect: Rect) -> Bools:
         """Where ``rect`` is blocked."""
-        mask = np.ones((rect.height, rect.width), np.bool_)
-        if inside := rect.overlap(WORLD):
-            read = inside.grown(margin_of(self.mover)).overlap(WORLD) or inside
-            found = blocked(self.world.area(*read), self.mover)
-            mask[inside.slices_in(rect)] = found[inside.slices_in(read)]
-        return mask
+        return blocked_on(lambda tiles: self.world.area(*tiles), rect, self.mover)
 
     def bits(self, key: Tile) -> int:
         """One square's blocked tiles as the bits of a number, row by row from the lower left."""
@@ -67,7 +59,7 @@ class BlockedTiles:
         changes = self.world.changes_since(since)  # second, so no other thread's edit is missed
         if changes is None:
             self._squares.clear()
-        margin = margin_of(self.mover)
+        margin = margin_for(self.mover)
         for rect in {rect.grown(margin).in_units_of(SQUARE) for rect in changes or ()}:
             for key in rect.points():
                 self._squares.pop(key)
