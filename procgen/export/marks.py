@@ -12,10 +12,11 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from procgen import art
+from procgen.art.picking import Piece
+from procgen.art.picture import EAST, WEST
 from procgen.config.model import Config, ObjectRule
 from procgen.export.enlarge import Zoom, enlarge_shore
 from procgen.export.shading import Pixels
-from procgen.kernels.hashing import hash2
 from procgen.terrain import Area, Feature, Objects
 from procgen.terrain.objects import covered_tiles
 from procgen.units import Doubles, Floats, Ints, Rect
@@ -24,17 +25,22 @@ ART_FROM = 6  # pixels a tile; below this a tree is too small to make out
 SOLID_DOT_OPACITY = 0.5  # at one pixel a tile
 OPEN_DOT_OPACITY = 0.22  # what a walker ignores is fainter
 DOT_DARKNESS = 0.8  # of the art's mean color, so that a green tree shows on green ground
-VARIANT_KEY = 0x6D61726B
+ACROSS = EAST | WEST  # how a fence is drawn when its neighbors are not asked
 FINENESS = 4  # lines are drawn this many times larger, and shrunk, to smooth their edges
 THINNEST = 1.0  # pixels: the width of a line two tiles wide, however far out the view is
 DARKNESS = 0.85  # of the biome's color, or so thin a line is lost on land as light as itself
 
 
 class Mark(NamedTuple):
-    """An RGBA picture, and the pixel of it, from the top left, that is on its tile's center."""
+    """An RGBA picture, and the pixel of it, from the top left, that is on its tile's center.
+
+    ``flat`` and ``depth`` are as in `art.Art`.
+    """
 
     image: Image.Image
     foot: tuple[int, int]
+    flat: bool
+    depth: float
 
 
 class Marks:
@@ -48,29 +54,25 @@ class Marks:
         self._rules = rules
         self._scale = pixels_per_tile
         self._color_of = cache(lambda kind: _mean_color(art.object_image(rules[kind]).image))
-        self._mark = cache(self._new_mark)
+        self._pictures = art.ObjectPictures(rules)
+        self._mark = cache(lambda piece: scaled_art(piece, pixels_per_tile))
         self.reach = 0
         if pixels_per_tile >= ART_FROM and rules:
-            self.reach = max(map(self._reach_of, range(len(rules))))
+            self.reach = max(map(self._reach_of, self._pictures.rules))
 
     def drawn_on(self, ground: Pixels, area: Area, piece: Rect | None = None) -> Pixels:
         """The picture of an area's ground, or of a piece of it, with the objects seen there."""
-        draw = self._with_art if self._scale >= ART_FROM else self._with_dots
-        objects = area.all_objects()
-        return draw(ground, piece or area.rect, objects, area.config) if len(objects) else ground
+        piece, objects = piece or area.rect, area.all_objects()
+        if not len(objects):
+            return ground
+        if self._scale >= ART_FROM:
+            return self._with_art(ground, piece, objects)
+        return self._with_dots(ground, piece, objects, area.config)
 
-    def _new_mark(self, kind: int, state: int, joins: int, variant: int) -> Mark:
-        return scaled_art(self._rules[kind].in_state(state), self._scale, variant, joins)
-
-    def _reach_of(self, kind: int) -> int:
-        rule = self._rules[kind]
-        sides = (
-            side
-            for state in range(1 + len(rule.states))
-            for variant in range(art.variant_count(rule.in_state(state)))
-            for side in self._mark(kind, state, 0, variant).image.size
-        )
-        # A connecting object's picture grows arms, and depends on its neighbors.
+    def _reach_of(self, rule: ObjectRule) -> int:
+        variants = range(art.variant_count(rule))
+        sides = (max(self._mark(Piece(rule, n, ACROSS)).image.size) for n in variants)
+        # A connecting object's picture depends on its neighbors, which must be seen too.
         return max(sides) // self._scale + max(rule.footprint) + bool(rule.connects)
 
     def _corners(self, piece: Rect, x: Ints, y: Ints) -> tuple[Ints, Ints]:
@@ -95,31 +97,26 @@ class Marks:
             picture[dots] = ground[dots] * (1 - cover) + palette[kinds[shown]] * cover
         return picture
 
-    def _with_art(self, ground: Pixels, piece: Rect, objects: Objects, config: Config) -> Pixels:
+    def _with_art(self, ground: Pixels, piece: Rect, objects: Objects) -> Pixels:
+        near = piece.grown(self.reach).contains(objects.x, objects.y)
+        numbers = self._pictures.pick(objects)[near].tolist()
+        marks = {number: self._mark(self._pictures.piece(number)) for number in set(numbers)}
+        corners = np.transpose(self._corners(piece, objects.x[near], objects.y[near]))
+        placed = list(zip(map(marks.__getitem__, numbers), corners.tolist(), strict=True))[::-1]
+        placed.sort(key=lambda one: (not one[0].flat, one[1][0] - one[0].depth * self._scale))
         picture, middle = Image.fromarray(ground), self._scale // 2
-        rolls, joins = hash2(VARIANT_KEY, objects.x, objects.y), joins_of(config, objects)
-        corners = self._corners(piece, objects.x, objects.y)
-        table = np.stack([objects.kinds, objects.states, joins, rolls, *corners], axis=1)
-        table = table[piece.grown(self.reach).contains(objects.x, objects.y)][::-1]
-        stands = np.array([not rule.flat for rule in self._rules])[table[:, 0]]
-        for kind, state, sides, roll, row, column in table[stands.argsort(kind="stable")].tolist():
-            variant = roll % art.variant_count(self._rules[kind].in_state(state))
-            image, (foot_x, foot_y) = self._mark(kind, state, sides, variant)
-            picture.paste(image, (column + middle - foot_x, row + middle - foot_y), image)
+        for (image, (x, y), _, _), (row, column) in placed:
+            picture.paste(image, (column + middle - x, row + middle - y), image)
         return np.asarray(picture)
 
 
-def joins_of(config: Config, objects: Objects) -> Ints:
-    return np.zeros(len(objects), np.int64)
-
-
-def scaled_art(rule: ObjectRule, pixels_per_tile: int, variant: int = 0, joins: int = 0) -> Mark:
-    """A rule's picture at this scale, with its shadow."""
-    drawn = art.object_image(rule, variant).shadowed()
+def scaled_art(piece: Piece, pixels_per_tile: int) -> Mark:
+    """One picture of an object at this scale, with its shadow."""
+    drawn = art.object_image(*piece).shadowed()
     zoom = pixels_per_tile / drawn.pixels_per_tile
     size = max(round(drawn.image.width * zoom), 1), max(round(drawn.image.height * zoom), 1)
     foot = round(drawn.foot[0] * zoom), round(drawn.foot[1] * zoom)
-    return Mark(drawn.image.resize(size, Image.Resampling.LANCZOS), foot)
+    return Mark(drawn.image.resize(size, Image.Resampling.LANCZOS), foot, drawn.flat, drawn.depth)
 
 
 def _mean_color(image: Image.Image) -> Doubles:

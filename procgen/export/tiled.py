@@ -13,10 +13,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL import Image
 
-from procgen.config.model import Biome, Config, Floor, ObjectRule
+from procgen.art.picking import ObjectPictures, Piece
+from procgen.config.model import Biome, Config, Floor
 from procgen.export.files import replacing
 from procgen.export.floors import floor_tile, shown_floors
-from procgen.export.marks import joins_of, scaled_art
+from procgen.export.marks import ACROSS, scaled_art
 from procgen.export.picture import check_scale
 from procgen.export.workers import Arrays, Progress, checked_samples, gather, unwatched
 from procgen.terrain import Feature, Objects
@@ -180,40 +181,39 @@ def _floor_tile(floor: Floor, side: int) -> _Tile:
 def _add_objects(level: _Map, world: World, found: Objects) -> None:
     """Tile objects from north to south, the order to draw them in, each by its lower left."""
     (x, y, _, height), side, rules = level.rect, level.tile, world.config.objects
-    looks = np.transpose([found.kinds, found.states, joins_of(world.config, found)]).tolist()
-    look_of = dict(zip(found, map(tuple, looks), strict=True))
-    records = list(touching(world.config, found, level.rect))[::-1]
+    pictures, records = ObjectPictures(rules), list(touching(world.config, found, level.rect))[::-1]
+    numbers = dict(zip(found, pictures.pick(found).tolist(), strict=True))
+    seen = sorted({numbers[record] for record in records})
+    pieces = {n: pictures.piece(n)._replace(variant=0) for n in seen}
     # Each rule's plain picture comes first, so that its id is the same in every map.
-    plain = [(kind, 0, 0) for kind in range(len(rules))]
-    used = plain + sorted({look_of[record] for record in records} - set(plain))
-    pictured = [(rules[kind].in_state(state), joins) for kind, state, joins in used]
-    sheet = level.add_sheet("objects", _object_tiles(pictured, side))
-    ids = {look: number for number, look in enumerate(used, sheet.first_id)}
+    used = list(dict.fromkeys([*(Piece(rule, 0, ACROSS) for rule in rules), *pieces.values()]))
+    sheet = level.add_sheet("objects", _object_tiles(used, side))
+    ids = {number: sheet.first_id + used.index(piece) for number, piece in pieces.items()}
     layers: dict[bool, list[Json]] = {True: [], False: []}
     for record in records:
         placed = {
-            "gid": ids[look_of[record]], "name": record.name,
+            "gid": ids[numbers[record]], "name": record.name,
             "x": (record.x - x + 0.5) * side - sheet.width / 2, "width": sheet.width,
             "y": (y + height - record.y - 0.5) * side + sheet.height / 2, "height": sheet.height,
         }  # fmt: skip
         if state := world.state_of(record):
             placed["properties"] = _properties(state)
-        layers[rules[look_of[record][0]].flat].append(placed)
+        layers[pieces[numbers[record]].rule.flat].append(placed)
     if any(rule.flat for rule in rules):
         level.add_objects("flat_objects", "topdown", layers[True])
     level.add_objects("objects", "topdown", layers[False])
 
 
-def _object_tiles(pictured: Sequence[tuple[ObjectRule, int]], side: int) -> list[_Tile]:
+def _object_tiles(pieces: Sequence[Piece], side: int) -> list[_Tile]:
     """Each picture with its foot at the center, so that a sprite's position is on its tile.
 
     Its hit box is its footprint, so that a walker passes behind a tree's crown.
     """
-    arts = [scaled_art(rule, side, joins=joins) for rule, joins in pictured]
+    arts = [scaled_art(piece, side)[:2] for piece in pieces]
     across = max(max(x, image.width - x) for image, (x, _) in arts)
     down = max(max(y, image.height - y) for image, (_, y) in arts)
     tiles = []
-    for (rule, _), (image, (x, y)) in zip(pictured, arts, strict=True):
+    for (rule, _, _), (image, (x, y)) in zip(pieces, arts, strict=True):
         width, height = rule.footprint[0] * side, rule.footprint[1] * side
         hit_box = across - side / 2, down + side / 2 - height, width, height
         facts = {"name": rule.name, "solid": rule.solid, "blocks_sight": rule.stops_sight}

@@ -58,6 +58,21 @@ def test_state_picks_the_picture():
     assert len(rows) and rows.max() < 40 and columns.max() < 48
 
 
+def test_a_fence_joins_its_neighbors_even_those_off_the_map(tmp_path):
+    world, place = World(FARM), Rect(0, 0, 1, 1)
+    world.place_object("fence", 0, 0)
+
+    def pictures():
+        assert len(exported(world, tmp_path, place).sprite_lists["objects"]) == 1
+        sheet = (tmp_path / "level.objects.png").read_bytes()
+        return pixels(world, place, pixels_per_tile=32), sheet
+
+    alone, alone_sheet = pictures()
+    world.place_object("gate", 1, 0)
+    joined, joined_sheet = pictures()
+    assert (joined[:, 20:24] != alone[:, 20:24]).any() and joined_sheet != alone_sheet
+
+
 def test_a_flat_object_lies_under_what_stands_to_its_north():
     world, place = World(FARM), Rect(0, 0, 3, 3)
     world.place_object("fence", 1, 1)
