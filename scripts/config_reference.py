@@ -27,6 +27,7 @@ from procgen.config.shapes import (
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "config-reference.md"
 START, END = "<!-- Made by scripts/config_reference.py -->", "<!-- End of the made part -->"
+KINDS = {"external": "external", "erode": "eroded"}  # of field, by the key that marks each
 
 
 def updated(page: str) -> str:
@@ -45,8 +46,8 @@ def tables() -> str:
     for record, (first, *others) in places.items():
         about = inspect.cleandoc(record.type.__doc__ or "").partition("\n\n")[0].replace("``", "`")
         also = f" Also at {', '.join(f'`{place}`' for place in others)}." if others else ""
-        external = ", external" if "external" in record.keys else ""
-        sections.append(section(f"`{first}`{external}", about + also, dict(record.keys)))
+        kind = next((f", {word}" for key, word in KINDS.items() if key in record.keys), "")
+        sections.append(section(f"`{first}`{kind}", about + also, dict(record.keys)))
     about = "Any entry of `biomes`, `floors`, `objects` or `structures` may have these. See below."
     return "\n\n".join([*sections, section("Placing an entry", about, ORDERING_KEYS)])
 

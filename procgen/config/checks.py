@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 
 from procgen.config import fields
+from procgen.config.field_checks import check_filters
 from procgen.config.fields import Bounds, Conditional, ExternalField, NoiseField
 from procgen.config.formula import COORDINATES, Formula
 from procgen.config.keys import Share
@@ -59,6 +60,7 @@ class _Checker:
 
     def check(self) -> None:
         self.check_fields()
+        check_filters(self)
         self.check_names_are_unique()
         self.check_fallback()
         self.check_rivers()

@@ -46,7 +46,25 @@ class ExternalField:
     external: bool = key(True, "The game supplies this field as a function.")
 
 
-Field = NoiseField | ExternalField | Formula
+@dataclass(frozen=True, kw_only=True)
+class ErodedField:
+    """Another field, with ridges and branching gullies cut down its slopes."""
+
+    erode: str = key(REQUIRED, "The field to cut them into.")
+    scale: float = key(96.0, "Tiles from one of the largest gullies to the next.", 4, 1e6)
+    strength: float | str = key(1.0, "How deep they are: a number, or a field's name.", 0, 10)
+    octaves: int = key(3, "Sizes of gully. Each is half the last, and branches from it.", 1, 8)
+    gain: float = key(0.5, "How deep each octave is, against the last.", 0, 1)
+    salt: str | None = key(None, "Picks the random pattern. Default: the field's name.")
+
+
+Field = NoiseField | ExternalField | ErodedField | Formula
+_KINDS = {
+    NoiseField: "noise",
+    ExternalField: "external",
+    ErodedField: "erosion",
+    Formula: "formula",
+}
 
 
 def noise_for(field: NoiseField, seed: int) -> Noise:
@@ -90,8 +108,15 @@ class Conditional:
         return ("elevation", Bounds(above=self.above, below=self.below)), *self.when.items()
 
 
+def kind_of(field: Field) -> str:
+    """One word for what a field is."""
+    return _KINDS[type(field)]
+
+
 def reads(field: Field) -> list[str]:
     """The names that a field reads directly, "x" and "y" among them."""
+    if isinstance(field, ErodedField):
+        return [name for name in (field.erode, field.strength) if isinstance(name, str)]
     return sorted(field.names) if isinstance(field, Formula) else []
 
 

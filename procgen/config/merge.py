@@ -35,6 +35,8 @@ ORDERING_KEYS = {
 def merge(shape: Shape, base: Node | None, over: Node, at: Location) -> Node:
     """The tree that results from writing ``over`` in a file that inherits ``base``."""
     chosen = pick(shape, over)
+    if base is not None and _has_all_keys(inherited := pick(shape, base), over):
+        chosen = inherited  # several kinds of field have a `scale`
     if base is not None and (type(base) is not type(over) or pick(shape, base) != chosen):
         base = None
     match chosen, over:
@@ -46,6 +48,11 @@ def merge(shape: Shape, base: Node | None, over: Node, at: Location) -> Node:
             item = chosen.item if isinstance(chosen, ListOf) else chosen
             return replace(over, items=[merge(item, None, node, at) for node in over.items])
     return over
+
+
+def _has_all_keys(shape: Shape, node: Node) -> bool:
+    keys = [key.text for key, _ in node.pairs + node.borrowed] if isinstance(node, Table) else []
+    return isinstance(shape, Record) and {*map(shape.spelled, keys or [""])} <= {*shape.keys}
 
 
 def _merge_table(shape: Shape, inherited: list[Pair], over: Table, at: Location) -> Table:

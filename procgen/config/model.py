@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from procgen.config.fields import Conditional, Field
-from procgen.config.formula import Formula
+from procgen.config.fields import Conditional, Field, reads
 from procgen.config.keys import REQUIRED, FrozenMap, key
 from procgen.config.limits import MAX_FOOTPRINT
 from procgen.config.look import BiomeLook, FloorLook, Look, ObjectLook
@@ -171,7 +170,7 @@ class Config:
     def fields_behind(self, names: Iterable[str]) -> set[str]:
         """These fields and all that they read, ``x`` and ``y`` included. For procgen's own use."""
         needed = set(names)
-        for name, formula in reversed(list(self.fields.items())):  # readers come after the read
-            if name in needed and isinstance(formula, Formula):
-                needed |= formula.names
+        for name, reader in reversed(list(self.fields.items())):  # readers come after the read
+            if name in needed:
+                needed.update(reads(reader))
         return needed

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from procgen.config.dump import to_plain
-from procgen.config.fields import Bounds, NoiseField, Warp
+from procgen.config.fields import Bounds, ErodedField, Field, NoiseField, Warp
 from procgen.config.keys import Color, Share, Threshold
 from procgen.config.model import Biome, Config
 from procgen.config.shapes import Choice, record_of
@@ -24,6 +24,14 @@ NUMBER_STEPS = 200  # at least this many numbers to choose from, across a field'
 SCALES = 2.0, 8192.0  # tiles
 NEW_WARP_SCALE = 0.25  # of the field's own scale
 WARP_REACH = 0.5  # the end of the strength slider, against the field's scale
+OTHER_SLIDERS: dict[type, list[tuple[str, float, float, int | None]]] = {
+    ErodedField: [
+        ("scale", 8, 1024, None),
+        ("strength", 0, 3, 2),
+        ("octaves", 1, 8, 0),
+        ("gain", 0, 1, 2),
+    ],
+}
 
 
 class Handle(NamedTuple):
@@ -152,12 +160,17 @@ class Switch(NamedTuple):
     doc: str
 
 
-def sliders_of(name: str, field: NoiseField) -> list[Slider]:
+def sliders_of(name: str, field: Field) -> list[Slider]:
     """The sliders of a field."""
+    kind: type = type(field)
 
     def slider(key: str, low: float, high: float, decimals: int | None) -> Slider:
-        return Slider(key, getattr(field, key), low, high, decimals, _setter(name, key), _doc(key))
+        doc = record_of(kind).keys[key].doc
+        return Slider(key, getattr(field, key), low, high, decimals, _setter(name, key), doc)
 
+    if not isinstance(field, NoiseField):
+        ranges = OTHER_SLIDERS.get(kind, ())
+        return [slider(*one) for one in ranges if isinstance(getattr(field, one[0]), int | float)]
     if isinstance(field.scale, tuple):
         scales = _pair_of_scales(name, *field.scale)
     else:

@@ -23,7 +23,7 @@ from procgen.kernels import background, cache
 
 BACKENDS = ("numpy", "numba")
 # The quickest to compile come first.
-FAMILIES = ("channel", "blur", "paths", "ripple", "scatter", "borders", "noise")
+FAMILIES = ("channel", "blur", "paths", "ripple", "scatter", "borders", "noise", "erosion")
 
 _lock = threading.RLock()  # held to choose, to import numba's kernels, and to start the compiler
 _hurry = threading.Event()  # someone waits for that lock

@@ -2,17 +2,19 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from procgen.config.fields import NoiseField, noise_for
+from procgen.config.fields import ErodedField, NoiseField, noise_for
 from procgen.config.formula import Formula
 from procgen.config.keys import FrozenMap
 from procgen.config.model import Config
 from procgen.lru import LruCache
 from procgen.noise import Noise
 from procgen.noise.seeds import derive
+from procgen.terrain.erosion import Erosion, without_detail
 from procgen.terrain.guards import FieldHook
 from procgen.terrain.plans import Steps, finish
 from procgen.units import Floats, Ints, Rect
@@ -58,6 +60,13 @@ class Fields:
             name: noise_for(field, derive(seed, "field", field.salt or name))
             for name, field in config.fields.items()
             if isinstance(field, NoiseField)
+        }
+        self._erosions = {
+            name: Erosion(
+                field, derive(seed, "field", field.salt or name), self._under(field, seed)
+            )
+            for name, field in config.fields.items()
+            if isinstance(field, ErodedField)
         }
 
     def grid(
@@ -106,6 +115,8 @@ class Fields:
             if isinstance(field, NoiseField):
                 values[name] = np.asarray(sample(self._noises[name]), np.float32)
                 yield
+            elif isinstance(field, ErodedField):
+                values[name] = yield from self._erosions[name].steps(x, y, values)
             elif isinstance(field, Formula):
                 result = field.evaluate({**values, "x": x, "y": y})
                 values[name] = result if result.shape == shape else _filled(shape, result)
@@ -113,6 +124,13 @@ class Fields:
                 columns, rows = (np.broadcast_to(axis, shape).copy() for axis in (x, y))
                 values[name] = _filled(shape, self._external[name](columns, rows))
         return values
+
+    def _under(self, eroded: ErodedField, seed: int | str) -> "Fields":
+        """The fields whose slope an erosion follows."""
+        behind = self._config.fields_behind([eroded.erode])
+        plain = {n: without_detail(f, eroded.scale) for n, f in self._fields.items() if n in behind}
+        config = replace(self._config, fields=FrozenMap(plain))
+        return Fields(config, seed, self._external, self._memo)
 
 
 def _filled(shape: tuple[int, ...], values: ArrayLike) -> Floats:

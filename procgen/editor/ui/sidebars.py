@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from procgen.config.fields import NoiseField
+from procgen.config.fields import NoiseField, kind_of, reads
 from procgen.config.formula import COORDINATES, Formula
 from procgen.editor.controls import Slider, Switch, handles_of, sliders_of, switches_of
 from procgen.editor.session import Session
@@ -83,7 +83,7 @@ class FieldList(_List):
             target = Target(name, INSET, top, self.width - 2 * INSET, theme.ROW, choose, FIELD_HINT)
             self.row(pen, target, name == self.session.field)
             pen.text(theme.PADDING, middle, name, room=136)
-            kind = field.noise if isinstance(field, NoiseField) else "formula"
+            kind = field.noise if isinstance(field, NoiseField) else kind_of(field)
             pen.text(theme.PADDING + 144, middle, kind, theme.DIM, theme.SMALL)
             if name in bounded:
                 pen.text(right, middle, str(bounded.count(name)), theme.DIM, 12, align=1)
@@ -143,16 +143,19 @@ class Settings(Panel):
         name = self.session.field
         field = self.session.preview.config.fields[name]
         pen.fill(0, 0, self.width, 1, theme.RULE)
-        self.heading(pen, name, "noise" if isinstance(field, NoiseField) else "formula")
+        self.heading(pen, name, kind_of(field))
+        top = theme.HEADING + 2
         if isinstance(field, Formula):
-            self._paint_formula(pen, field)
-        elif isinstance(field, NoiseField):
-            top = theme.HEADING + 2
-            for switch in switches_of(name, field):
-                self._paint_switch(pen, switch, top)
-                top += SWITCH_ROW
-            for index, slider in enumerate(sliders_of(name, field)):
-                self._paint_slider(pen, slider, top + 4 + index * SLIDER_ROW)
+            top += self._paint_formula(pen, field)
+        for switch in switches_of(name, field) if isinstance(field, NoiseField) else ():
+            self._paint_switch(pen, switch, top)
+            top += SWITCH_ROW
+        for slider in sliders_of(name, field):
+            self._paint_slider(pen, slider, top + 4)
+            top += SLIDER_ROW
+        if names := sorted({*reads(field)} - COORDINATES):
+            pen.text(theme.PADDING, top + 18, "Tune what it reads:", theme.DIM, 12)
+            self._paint_links(pen, names, top + 32)
 
     def _paint_switch(self, pen: Pen, switch: Switch, top: float) -> None:
         x, share = theme.PADDING, (self.width - 2 * theme.PADDING + 2) / len(switch.options)
@@ -190,7 +193,8 @@ class Settings(Panel):
         value, right = f"{slider.value:g}", self.width - theme.PADDING
         pen.text(right, middle, value, size=12, align=1, room=VALUE_WIDTH - THUMB)
 
-    def _paint_formula(self, pen: Pen, formula: Formula) -> None:
+    def _paint_formula(self, pen: Pen, formula: Formula) -> int:
+        """Paint its text in a box, and give the box's height."""
         room = self.width - 2 * theme.PADDING
         lines = wrapped(formula.text, room - 20, 12)
         if len(lines) > MOST_LINES:  # the last takes the rest, and so ends in an ellipsis
@@ -199,9 +203,7 @@ class Settings(Panel):
         pen.box(theme.PADDING, top, room, height, theme.WELL)
         for index, line in enumerate(lines):
             pen.text(theme.PADDING + 10, top + 17 + LINE * index, line, size=12, room=room - 14)
-        if names := sorted(formula.names - COORDINATES):
-            pen.text(theme.PADDING, top + height + 18, "Tune what it reads:", theme.DIM, 12)
-            self._paint_links(pen, names, top + height + 32)
+        return height
 
     def _paint_links(self, pen: Pen, names: list[str], top: float) -> None:
         x, right = float(theme.PADDING), self.width - theme.PADDING
