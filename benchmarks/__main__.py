@@ -18,6 +18,7 @@ SUITES = (
     "water",
     "chunks",
     "paths",
+    "workers",
     "frames",
     "edits",
     "start",

@@ -15,6 +15,7 @@ from procgen.units import Rect, Tile
 from procgen.world.storage.chunks import Chunk, ChunkCache, SlimChunk
 from procgen.world.storage.edits import Edit, Edits
 from procgen.world.storage.overlay import footing, overlaid, uproots
+from procgen.world.storage.workers import SentTerrain
 
 
 class Tiles:
@@ -36,8 +37,8 @@ class Tiles:
         self.object_names = tuple(self.object_named)
         self._lock = new_lock()  # guards the edits, and each chunk's `shown`
 
-    def __reduce__(self) -> tuple[type[Tiles], tuple[Terrain, Edits, int, int]]:
-        return Tiles, (self.terrain, self.edits, self.cache.size, self.cache.budget)
+    def __reduce__(self) -> tuple[type[Tiles], tuple[SentTerrain, Edits, int, int]]:
+        return Tiles, (SentTerrain(self.terrain), self.edits, self.cache.size, self.cache.budget)
 
     def copy(self) -> Tiles:
         """The same tiles with nothing cached, which later edits do not reach."""
