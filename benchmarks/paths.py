@@ -53,9 +53,12 @@ def goals_near(world: World, start: Tile) -> list[Tile]:
 
 
 def against_tcod(world: World, name: str) -> Iterator[Result]:
+    """tcod's estimate takes 1 as the least cost, so costs are scaled for it to take the roads."""
+    scale = max([1, *(floor.speed for floor in world.floors)])
     x, y = start = world.spawn_point()
     goals, rect = goals_near(world, start), Rect.around(x, y, NEAR + 50)
-    peer = tcod.path.AStar(costs_on(world, rect).T.astype(np.float32), diagonal=math.sqrt(2))
+    costs = (scale * costs_on(world, rect)).astype(np.float32)
+    peer = tcod.path.AStar(costs.T, diagonal=math.sqrt(2))
     ends = [(x - rect.x, y - rect.y, u - rect.x, v - rect.y) for u, v in goals]
     theirs, ratio = by_turns(
         lambda: [peer.get_path(*each) for each in ends],

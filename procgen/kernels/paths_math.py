@@ -17,9 +17,9 @@ from typing import Any, NamedTuple
 SIDE, DIAGONAL = 985, 1393  # the lengths of a step; their ratio is √2 to 7 digits
 ROW_BITS = 6
 ROW = 1 << ROW_BITS
-BUCKETS = 1024  # lists in the ring. Their heads are the first entries of `later`, in slot 0
+LAST_LIST = 1023  # of the ring. The lists' heads are the first entries of `later`, in slot 0
 END = 0  # the node that ends each list
-NEVER = 2**63 - 1  # its rank
+NEVER = 2**63 - 1
 
 STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
 """The directions. In a mask of them, the first is the lowest bit."""
@@ -32,7 +32,7 @@ SETTLED = 16  # is added once no quicker way there is possible
 ARRIVED, PAUSED, EXHAUSTED, NEEDS_BLOCK = range(4)  # why `explore` returned
 CURSOR, WAITING, EXPLORED, FOUND = range(4)  # the entries of `Nodes.progress`
 
-_MOVES = tuple(
+MOVES = tuple(
     (
         1 + way,
         1 << way,
@@ -46,6 +46,18 @@ _MOVES = tuple(
     for way, (dx, dy) in enumerate(STEPS)
 )
 
+# For each mark: the directions that lead to the tile before, or to one beside that. A step from
+# there was shorter than one from here can be.
+BEHIND = (
+    0,
+    *(
+        sum(1 << i for i, (x, y) in enumerate(STEPS) if abs(x + dx) + abs(y + dy) <= 1)
+        for dx, dy in STEPS
+    ),
+    0,
+)
+_ONWARD = [tuple(move for move in MOVES if not move[1] & behind) for behind in BEHIND]
+
 
 class Nodes(NamedTuple):
     """All that a search holds, as flat arrays. The first six have an entry for each node."""
@@ -55,10 +67,15 @@ class Nodes(NamedTuple):
     marks: Any  # uint8
     times: Any  # int64: from the source, once it is reached
     ranks: Any  # int64: that, and the estimate of the rest
-    later: Any  # int32: the next in its list
+    later: Any  # uint32: the next in its list
     links: Any  # int32, 3×3 for each slot: the first node of each block around it, or -1
     origins: Any  # int64, 2 for each slot: the x and y of its first node
     progress: Any  # int64
+
+
+def moves_after(mark: int) -> tuple[tuple[int, ...], ...]:
+    """The moves that are worth a look. The others do no harm."""
+    return _ONWARD[mark]
 
 
 def neighbor(node: int, dx: int, dy: int, links: Any, bits: int) -> int:
@@ -70,11 +87,10 @@ def neighbor(node: int, dx: int, dy: int, links: Any, bits: int) -> int:
     return ~link if first < 0 else first + (row & last) * ROW + (column & last)
 
 
-def enqueue(node: int, rank: int, ranks: Any, later: Any, shift: int) -> None:
-    """Put a node in its list, ahead of its equals: of those, the furthest along goes first."""
-    before = rank >> shift & BUCKETS - 1
-    after = later[before]
-    while ranks[after] < rank:
+def enqueue(node: int, rank: int, head: int, ranks: Any, later: Any) -> None:
+    """Put a node in a list, ahead of its equals: of those, the furthest along goes first."""
+    before, after = head, later[head]
+    while after and ranks[after] < rank:
         before, after = after, later[after]
     ranks[node], later[before], later[node] = rank, node, after
 
@@ -104,31 +120,35 @@ def explore(
     cursor, waiting, explored = progress[CURSOR], progress[WAITING], progress[EXPLORED]
     outcome = PAUSED
     while explored < until and waiting:
-        node = later[cursor & BUCKETS - 1]
-        least, lap = NEVER, cursor + BUCKETS
-        while ranks[node] >> shift > cursor:  # the list is empty, or its turn is on a later lap
+        head, least, passed = cursor & LAST_LIST, NEVER, 0
+        node = later[head]
+        while not node or ranks[node] >> shift > cursor:  # empty, or its turn is on a later lap
             if node:
                 least = min(least, ranks[node] >> shift)
-            cursor = least if cursor == lap else cursor + 1
-            node = later[cursor & BUCKETS - 1]
+            cursor = least if passed == LAST_LIST else cursor + 1
+            head, passed = cursor & LAST_LIST, passed + 1
+            node = later[head]
 
         column, row = node & last, node >> ROW_BITS & last
         is_inner = 0 < column < last and 0 < row < last
         if not is_inner:
-            for dx, dy in STEPS:
+            out_x, out_y = 1 if column else -1, 1 if row else -1
+            for dx, dy in (out_x, 0), (0, out_y), (out_x, out_y):
                 other = neighbor(node, dx, dy, links, bits)
                 if other < 0:
                     outcome, progress[FOUND] = NEEDS_BLOCK, ~other
             if outcome == NEEDS_BLOCK:
                 break
 
-        later[cursor & BUCKETS - 1] = later[node]
-        marks[node] += SETTLED
+        later[head] = later[node]
+        came = marks[node]
+        marks[node] = came + SETTLED
         waiting, explored = waiting - 1, explored + 1
         slot = node >> bits + ROW_BITS
         x, y = origins[2 * slot] + column, origins[2 * slot + 1] + row
+        to_left, past_right, to_bottom, past_top = left - x, x - right, bottom - y, y - top
         here, now, shut = paces[node], times[node], walls[node] | banned
-        for way, bit, dx, dy, offset, length, corners in _MOVES:
+        for way, bit, dx, dy, offset, length, corners in moves_after(came):
             other = node + offset if is_inner else neighbor(node, dx, dy, links, bits)
             mark = marks[other]
             if mark >= SETTLED or shut & bit:
@@ -139,16 +159,18 @@ def explore(
                 continue
             time = now + length * (here + pace)
             if not mark:
-                across = left - x - dx if x + dx < right else x + dx - right
-                along = bottom - y - dy if y + dy < top else y + dy - top
+                across = to_left - dx if to_left > dx else past_right + dx
+                along = to_bottom - dy if to_bottom > dy else past_top + dy
                 if across < along:
                     across, along = along, across
-                rank = time + (straight * across if across > 0 else 0)
-                rank += slant * along if along > 0 else 0
+                if along > 0:
+                    rank = time + straight * across + slant * along
+                else:
+                    rank = time + straight * max(across, 0)
                 waiting += 1
             elif time < times[other]:
                 rank = ranks[other]
-                before = rank >> shift & BUCKETS - 1
+                before = rank >> shift & LAST_LIST
                 while later[before] != other:
                     before = later[before]
                 later[before] = later[other]
@@ -156,10 +178,11 @@ def explore(
             else:
                 continue
             marks[other], times[other] = way, time
-            enqueue(other, rank, ranks, later, shift)
-            if rank >> shift < cursor:  # an estimate that is too high lets ranks fall
-                cursor = rank >> shift
-        if left <= x <= right and bottom <= y <= top:
+            turn = rank >> shift
+            enqueue(other, rank, turn & LAST_LIST, ranks, later)
+            if turn < cursor:  # an estimate that is too high lets ranks fall
+                cursor = turn
+        if to_left <= 0 and past_right <= 0 and to_bottom <= 0 and past_top <= 0:
             outcome, progress[FOUND] = ARRIVED, node
             break
     progress[CURSOR], progress[WAITING], progress[EXPLORED] = cursor, waiting, explored

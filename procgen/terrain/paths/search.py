@@ -13,7 +13,7 @@ from procgen.terrain.plans import Steps
 from procgen.units import Ints, Rect, Tile
 
 BLOCK = ROW  # tiles in the side of a block
-FIRST_SLOTS = 24  # blocks that a search has room for, until it grows
+FIRST_SLOTS = 20  # blocks that a search has room for, until it grows
 LISTS_A_STEP = 128  # of the queue, for each step's worth of rank on the fastest ground
 
 Paces = NDArray[np.int32]
@@ -24,7 +24,6 @@ Diagonals = Literal["clear", "any", "none"]
 
 DIAGONAL_RULES = {"clear": (0, pm.DIAGONALS), "any": (0, 0), "none": (pm.DIAGONALS, 0)}
 
-_NODE_TYPES = np.int32, np.uint8, np.uint8, np.int64, np.int64, np.int32
 _AROUND = tuple(enumerate((dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)))
 
 
@@ -33,7 +32,7 @@ class Block(NamedTuple):
 
     paces: Paces
     fastest: int  # the pace that an estimate should use, once this ground is near
-    walls: NDArray[np.uint8] | int = 0  # the directions in which each tile cannot be left
+    walls: NDArray[np.uint8] | None = None  # the directions in which each tile cannot be left
 
     @classmethod
     def of(cls, paces: Paces) -> "Block | None":
@@ -82,8 +81,7 @@ class Search:
         self._slots: dict[Tile, int] = {}
         self._keys: list[Tile] = [(0, 0)]  # by slot
         self._nodes = nodes = self._allocate(FIRST_SLOTS)
-        nodes.paces[:size] = nodes.marks[:size] = 0
-        nodes.later[: pm.BUCKETS], nodes.ranks[pm.END] = pm.END, pm.NEVER
+        nodes.paces[:size], nodes.later[: pm.LAST_LIST + 1] = 0, pm.END
 
     @property
     def explored(self) -> int:
@@ -108,8 +106,8 @@ class Search:
                 length = pm.SIDE * abs(across - along) + pm.DIAGONAL * min(across, along)
                 rank = 2 * self._settings[0] * length
                 nodes.marks[node], nodes.times[node] = pm.SOURCE, 0
-                pm.enqueue(node, rank, nodes.ranks.data, nodes.later.data, self._shift)
-                progress, turn = nodes.progress, rank >> self._shift
+                progress, turn = nodes.progress.data, rank >> self._shift
+                pm.enqueue(node, rank, turn & pm.LAST_LIST, nodes.ranks.data, nodes.later.data)
                 progress[pm.CURSOR] = min(turn, progress[pm.CURSOR])
                 progress[pm.WAITING] += 1
 
@@ -182,8 +180,8 @@ class Search:
         nodes, side, size, (x, y) = self._nodes, self._side, self._size, key
         own = slice(slot * size, (slot + 1) * size)
         nodes.paces[own].reshape(side, ROW)[:, :side] = block.paces
-        nodes.walls[own].reshape(side, ROW)[:, :side] = block.walls
-        nodes.marks[own] = 0
+        if block.walls is not None:
+            nodes.walls[own].reshape(side, ROW)[:, :side] = block.walls
         links, origins = nodes.links.data, nodes.origins.data
         origins[2 * slot], origins[2 * slot + 1] = x * side, y * side
         for link, (dx, dy) in _AROUND:
@@ -194,9 +192,18 @@ class Search:
         return slot
 
     def _allocate(self, slots: int) -> Nodes:
-        of_nodes = [np.empty(slots * self._size, kind) for kind in _NODE_TYPES]
-        links, origins = np.empty(9 * slots, np.int32), np.empty(2 * slots, np.int64)
-        return Nodes._make([*of_nodes, links, origins, np.array([pm.NEVER, 0, 0, 0])])
+        count = slots * self._size
+        return Nodes(
+            paces=np.empty(count, np.int32),
+            walls=np.zeros(count, np.uint8),
+            marks=np.zeros(count, np.uint8),
+            times=np.empty(count, np.int64),
+            ranks=np.empty(count, np.int64),
+            later=np.empty(count, np.uint32),
+            links=np.empty(9 * slots, np.int32),
+            origins=np.empty(2 * slots, np.int64),
+            progress=np.array([pm.NEVER, 0, 0, 0], np.int64),
+        )
 
 
 class Answer(NamedTuple):
@@ -208,6 +215,7 @@ class Answer(NamedTuple):
 
 NO_WAY, GAVE_UP = Answer("no way"), Answer("gave up")
 _GREED = 4  # the weight of the search that looks for any way at all
+_PROBE_AFTER = 2048  # tiles explored
 _PROBE_SHARE = 4  # tiles explored from the start, for each one explored from the goal
 
 
@@ -234,7 +242,7 @@ def quickest(
                 return Answer("found", search.way_back(*search.arrival)[::-1])
             if outcome == pm.EXHAUSTED:
                 return NO_WAY
-            if is_probing and search.explored == pause:
+            if is_probing and search.explored == pause >= min(limit + 1, _PROBE_AFTER):
                 if probe is None:
                     probe = Search(blocks, pace, _GREED, side, diagonals)
                     yield from probe.start(goals, origin)
