@@ -40,7 +40,9 @@ MEMBERS = {
         "config seed biomes floors chunk_size data area chunk biome_at floor_at speed_at object_at "
         "rule_of state_of set_state set_floor features features_at "
         "rivers preload spawn_point locate find_path search_path distance_field nearest_open "
-        "set_biome place_object remove_object reload revision changes_since save open",
+        "set_biome place_object remove_object place_structure revert undoable "
+        "export_edits apply_edits "
+        "levels level level_name reload revision changes_since save open",
     ),
     "Area": (
         "world",
@@ -57,7 +59,8 @@ MEMBERS = {
     "load_config": ("config-reference", ""),
     "Config": (
         "config-reference",
-        "seed fields biomes despeckle rivers floors objects structures water look files",
+        "seed salt fields biomes despeckle rivers floors objects structures water look "
+        "levels files",
     ),
     "preset_names": ("gallery", ""),
     "copy_config": ("config-reference", ""),

@@ -40,7 +40,7 @@ def tables() -> str:
     top = record_of(Config)
     places: dict[Record, list[str]] = {}
     for name, key in top.keys.items():
-        for place, record in records_in(key.shape, name):
+        for place, record in records_in(key.shape, name) if name != "levels" else ():
             places.setdefault(record, []).append(place)
     sections = [section("Top level", "", {"extends": EXTENDS, **top.keys})]
     for record, (first, *others) in places.items():

@@ -8,6 +8,7 @@ from procgen.config.field_checks import check_filters
 from procgen.config.fields import Bounds, Conditional, ExternalField, NoiseField
 from procgen.config.formula import COORDINATES, Formula
 from procgen.config.keys import Share
+from procgen.config.layout import layout_objects
 from procgen.config.limits import MAX_BIOMES, MAX_FIELDS, MAX_FLOORS, MAX_STATES
 from procgen.config.model import Biome, Config, Floor, ObjectRule, Placed, Structure
 from procgen.config.nodes import Items, KeyPath, Node, Scalar, Table, follow, part_of
@@ -262,6 +263,11 @@ class _Checker:
             for character in sorted(set("".join(rows)) - {*structure.legend, *BARE_GROUND}):
                 fix = f'Add it there, in quotes: "{character}": {{biome: ...}}'
                 self.fail((*key_path, "layout"), f"{quote(character)} is not in the legend. {fix}")
+        sizes = {rule.name: rule.footprint or (1, 1) for rule in self.config.objects}
+        try:
+            list(layout_objects(structure, sizes))
+        except ValueError as error:
+            self.fail((*key_path, "layout"), str(error))
         side = max(len(rows), *map(len, rows))
         if structure.natural and side + STRUCTURE_MARGIN > structure.spacing:
             fix = f"Raise it to {side + STRUCTURE_MARGIN} or more."

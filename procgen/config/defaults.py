@@ -2,7 +2,9 @@
 
 import colorsys
 import zlib
+from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 
 from procgen.config.fields import NoiseField, in_order
 from procgen.config.keys import Color, FrozenMap
@@ -30,6 +32,16 @@ def completed(config: Config) -> Config:
         floors=tuple(map(_completed_floor, config.floors)),
         objects=tuple(map(_completed_object, config.objects)),
     )
+
+
+def completed_levels(levels: Mapping[str, Config], files: tuple[Path, ...]) -> FrozenMap[Config]:
+    """Each level `completed`. One that would repeat an earlier one's land is salted by its name."""
+    done: dict[str, Config] = {}
+    for name, level in levels.items():
+        level = replace(completed(level), files=files, level=name)
+        is_repeat = level.salt is None and any(level.fields == one.fields for one in done.values())
+        done[name] = replace(level, salt=name) if is_repeat else level
+    return FrozenMap(done)
 
 
 def _completed_biome(biome: Biome) -> Biome:

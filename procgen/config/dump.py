@@ -37,6 +37,8 @@ def to_plain(value: Any) -> Any:
     if is_dataclass(value):
         section: type = type(value)
         keys = {name: getattr(value, name) for name in record_of(section).keys}
+        if not keys.get("levels"):  # a level itself may not have the key
+            keys.pop("levels", None)
         return {name: to_plain(item) for name, item in keys.items() if item is not None}
     return value
 

@@ -9,6 +9,7 @@ MAX_BIOMES = 255
 MAX_FLOORS = 255
 MAX_STATES = 255  # entries in one object's `states`
 MAX_FOOTPRINT = 16  # tiles to a side
+MAX_LEVELS = 64  # under the surface
 MAX_FIELDS = 64
 MAX_SEED_LENGTH = 1000  # characters
 MAX_PROBLEMS = 50  # listed in one error

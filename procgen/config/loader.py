@@ -14,11 +14,12 @@ from typing import Any
 
 from procgen.config.checks import check, check_counts
 from procgen.config.compose import compose_data, compose_text
-from procgen.config.defaults import completed, with_elevation
+from procgen.config.defaults import completed, completed_levels, with_elevation
+from procgen.config.levels import is_levels, written_levels
 from procgen.config.limits import MAX_FILES
 from procgen.config.merge import merge
-from procgen.config.model import Config
-from procgen.config.nodes import Node, Scalar, Table, follow
+from procgen.config.model import SURFACE, Config
+from procgen.config.nodes import Node, Pair, Scalar, Table, follow
 from procgen.config.presets import find_preset, preset_names
 from procgen.config.read import read
 from procgen.config.report import Location, Report
@@ -59,10 +60,16 @@ def path_of(source: str | os.PathLike[str]) -> Path:
 def load(top: Path | Source | Mapping[str, Any], report: Report) -> Config:
     """Load a file, a file's text or a mapping, noting in the report which files that took."""
     tree, files = merged_tree(top, report)
+    config = _checked(_without_levels(tree), report)
+    levels = {key.text: _checked(each, report.for_level(key.text)) for key, each in _levels(tree)}
+    report.finish()
+    return replace(completed(config), files=files, levels=completed_levels(levels, files))
+
+
+def _checked(tree: Node, report: Report) -> Config:
     config = with_elevation(read(record_of(Config), tree, Location(report)))
     check(config, tree, report)
-    report.finish()
-    return replace(completed(config), files=files)
+    return config
 
 
 def merged_tree(
@@ -72,14 +79,52 @@ def merged_tree(
 
     A mapping has no files even if it extends one, since loading that would not give it back.
     """
-    layers = _layers(top, report)
+    layers = _layers(_tree_of(top, report), report)
+    tree, files = _merged(layers, report), [layer.source.path for layer in layers if layer.source]
+    if levels := _levels_written(layers, report):
+        pairs = []
+        for name, (key, stack) in levels.items():
+            pairs.append(Pair(replace(key, text=name), _merged(stack, report.for_level(name))))
+            files += [layer.source.path for layer in stack if layer.source]
+        tree.pairs.append(Pair(replace(pairs[0].key, text="levels"), replace(tree, pairs=pairs)))
+    return tree, tuple(dict.fromkeys(files)) if layers[0].source else ()
+
+
+def _merged(layers: list[Table], report: Report) -> Table:
+    """One level's tree."""
     tree = None
     for layer in reversed(layers):
         check_counts(layer, report)
-        tree = merge(record_of(Config), tree, layer, Location(report))
-    assert tree is not None
-    files = tuple(layer.source.path for layer in layers if layer.source)
-    return tree, files if layers[0].source else ()
+        tree = merge(record_of(Config), tree, _without_levels(layer), Location(report))
+    assert isinstance(tree, Table)
+    return tree
+
+
+def _levels_written(layers: list[Table], report: Report) -> dict[str, tuple[Scalar, list[Table]]]:
+    """Each level's key, and its own layers. One with an `extends` starts afresh."""
+    levels: dict[str, tuple[Scalar, list[Table]]] = {}
+    for layer in reversed(layers):
+        for key, written in written_levels(layer, levels, report):
+            if written is None:
+                levels.pop(key.name, None)
+                continue
+            stack = _layers(replace(written), report, is_level=True)
+            inherited = levels[key.name][1] if key.name in levels and len(stack) == 1 else []
+            levels[key.name] = key, stack + inherited
+    return levels
+
+
+def _levels(tree: Node) -> list[Pair]:
+    found = tree.pair("levels") if isinstance(tree, Table) else None
+    return found.value.pairs if found and isinstance(found.value, Table) else []
+
+
+def _without_levels(tree: Node) -> Node:
+    assert isinstance(tree, Table)
+    pairs, borrowed = (
+        [p for p in each if not is_levels(p)] for each in (tree.pairs, tree.borrowed)
+    )
+    return replace(tree, pairs=pairs, borrowed=borrowed)
 
 
 def locate_key(config: Config, *key_path: str, message: str = "") -> Problem:
@@ -99,7 +144,9 @@ def locate_key(config: Config, *key_path: str, message: str = "") -> Problem:
         tree = _tree_of_sources(tuple(map(Source.read, config.files)))
     except ConfigError:
         return Problem(message, config.files[0])
-    key, _ = follow(tree, key_path)
+    key, _ = follow(
+        tree, key_path if config.level == SURFACE else ("levels", config.level, *key_path)
+    )
     return Problem(message, config.files[0]) if key is tree else key.problem(message)
 
 
@@ -108,23 +155,25 @@ def _tree_of_sources(sources: tuple[Source, ...]) -> Node:
     return merged_tree(sources[0], Report())[0]
 
 
-def _layers(top: Path | Source | Mapping[str, Any], report: Report) -> list[Table]:
+def _layers(layer: Table, report: Report, is_level: bool = False) -> list[Table]:
     """The config's tree, then that of the file that it extends, and so on."""
     layers: list[Table] = []
     while True:
-        layer = _tree_of(top, report)
         parent = _take_extends(layer, report)
         layers.append(layer)
         if parent is None:
             return layers
         top = _parent_path(parent, report)
-        chain = [one.source.path for one in layers if one.source]
+        chain = [
+            one.source.path for one in layers[is_level:] if one.source
+        ]  # it may extend its own file
         if top.resolve() in map(Path.resolve, chain):
             way = " -> ".join(path.name for path in (*chain, top))
             report.stop(parent.problem(f"extends goes round in a loop: {way}. Break it."))
         if len(chain) == MAX_FILES:
             message = f"extends is past the limit of {MAX_FILES} files. Join some."
             report.stop(parent.problem(message))
+        layer = _tree_of(top, report)
 
 
 def _tree_of(top: Path | Source | Mapping[str, Any], report: Report) -> Table:

@@ -13,6 +13,8 @@ from procgen.config.states import StateRule
 from procgen.locks import cached_property
 from procgen.units import WORLD_LIMIT
 
+SURFACE = "surface"  # the name of the top level
+
 
 @dataclass(frozen=True, kw_only=True)
 class Biome(BiomeLook, Conditional):
@@ -139,11 +141,15 @@ class Config:
     """The rules of a world. Make one with `load_config`.
 
     Attributes:
-        files: The file that was loaded, then those that it extends.
+        files: The file that was loaded, then those that it and its levels extend.
+        level: The name of the level that these are the rules of.
     """
 
     version: int = key(1, "The version of this format.", 1, 1)
     seed: int | str = key(0, "Picks the world: any whole number or text.")
+    salt: str | None = key(
+        None, "Picks another world for the same seed: for levels that are alike."
+    )
     fields: Mapping[str, Field] = key(FrozenMap(), "Named noise, or formulas over other fields.")
     biomes: tuple[Biome, ...] = key(REQUIRED, "The kinds of ground. The first match wins.")
     despeckle: bool = key(False, "Merge each lone tile into a neighboring biome.")
@@ -153,8 +159,16 @@ class Config:
     structures: tuple[Structure, ...] = key((), "Buildings and landmarks.")
     water: WaterSettings = key(WaterSettings(), "How ripples travel and fade.")
     look: Look = key(Look(), "How the world is drawn.")
+    levels: Mapping[str, "Config"] = key(
+        FrozenMap(), "Further levels, from the top down: each a config, which may have `extends`."
+    )
 
     files: tuple[Path, ...] = field(default=(), compare=False)
+    level: str = field(default=SURFACE, compare=False)
+
+    def by_level(self) -> dict[str, "Config"]:
+        """Each level's config, from the top down. For procgen's own use."""
+        return {SURFACE: self, **self.levels}
 
     @cached_property
     def overhang(self) -> int:

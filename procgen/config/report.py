@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import copy
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
@@ -30,6 +31,13 @@ class Report:
         self.files: list[Path] = []
         self._problems: list[Problem] = []
         self._invalid: set[KeyPath] = set()
+        self.level: str | None = None
+
+    def for_level(self, name: str) -> Report:
+        """A report on one level's keys, whose mistakes are listed with these."""
+        report = copy(self)
+        report.level, report._invalid = name, set()
+        return report
 
     def add(self, problem: Problem) -> None:
         """Note a mistake, and go on unless there are too many."""
@@ -80,15 +88,18 @@ class Location(NamedTuple):
 
     def error(self, node: Node, message: str) -> None:
         """Report a mistake, in a whole sentence: "biome 'beach': unknown key ..."."""
-        place = [part for part in self._names() if part]
-        self.report.add(node.problem(": ".join([*place, message])))
+        self._add(node, ": ".join([*filter(None, self._names()), message]))
 
     def bad_value(self, node: Node, predicate: str) -> None:
         """Report a value that cannot be read: "biome 'beach': below must be ..."."""
         owner, key = self._names()
         subject = f"{owner}: {key}" if owner and key else owner or key or "the config"
-        self.report.add(node.problem(f"{subject} {predicate}"))
+        self._add(node, f"{subject} {predicate}")
         self.report.invalidate(self.key_path)
+
+    def _add(self, node: Node, message: str) -> None:
+        level = self.report.level
+        self.report.add(node.problem(f"level {quote(level)}: {message}" if level else message))
 
     def _names(self) -> tuple[str, str]:
         """The biome, field or rule that this place is in, and the keys inside that."""

@@ -31,6 +31,7 @@ from procgen.config.shapes import (
 
 Schema = dict[str, Any]
 
+_EXTENDS = {"required": ["extends"]}
 _SHARE = r"^(100([.,]0*)?|[0-9]{1,2}([.,][0-9]*)?|[.,][0-9]+) ?%$"
 _COLOR = "^(#?([0-9a-fA-F]{3}){1,2}|[a-zA-Z ]+)$"
 
@@ -43,13 +44,18 @@ def json_schema() -> Schema:
     keys["biomes"]["maxItems"] = MAX_BIOMES
     keys["floors"]["maxItems"] = MAX_FLOORS
     keys["fields"]["maxProperties"] = MAX_FIELDS
+    level = {**root, "properties": {name: keys[name] for name in keys if name != "levels"}}
+    keys["levels"]["additionalProperties"] = _or_null(level)
+    required = _required(record_of(Config))
+    levels = required["properties"]["levels"]
+    levels["additionalProperties"] = {"if": _EXTENDS, "else": levels["additionalProperties"]}
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "An arcade-procgen world",
         **root,
         # A file that extends another may leave out any key that it inherits.
-        "if": {"required": ["extends"]},
-        "else": _required(record_of(Config)),
+        "if": _EXTENDS,
+        "else": required,
     }
 
 

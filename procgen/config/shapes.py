@@ -122,10 +122,15 @@ def folded(word: str) -> str:
 def record_of(section: type) -> Record:
     """The shape of a dataclass whose fields are declared with `key`."""
     hints, keys = typing.get_type_hints(section), {}
+    level_keys: dict[str, Key] = {}
     for field in sorted(dataclasses.fields(section), key=lambda field: field.name != "name"):
-        if about := field.metadata:
+        if (about := field.metadata) and section in typing.get_args(hints[field.name]):
+            # `levels` holds its own type, whose keys are known only at the end.
+            keys[field.name] = Key(MapOf(Record(section, level_keys)), field.default, about["doc"])
+        elif about:
             declared = shape_of(hints[field.name], about["low"], about["high"])
             keys[field.name] = Key(_SPECIAL.get(field.name, declared), field.default, about["doc"])
+    level_keys.update((name, key) for name, key in keys.items() if name != "levels")
     return Record(section, keys)
 
 

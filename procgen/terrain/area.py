@@ -195,12 +195,16 @@ class Area:
         return kinds
 
     def set_objects(self, kinds: Kinds) -> None:
-        """Replace the objects, in place."""
-        samples = np.flatnonzero(kinds != NOTHING)
+        """Replace the objects, in place. One that is new takes the place of all that it covers."""
+        is_wide = self.config.overhang and self.step == 1
+        samples = np.flatnonzero(kinds != (self.object_kinds() if is_wide else NOTHING))
         rows, columns = np.divmod(samples, self.width)
         x, y = columns * self.step + self.x, rows * self.step + self.y
         found = new_objects(self.config, kinds.take(samples).astype(np.int64), x, y)
-        object.__setattr__(self, "objects", found)
+        if is_wide:
+            self.stand(found.select(found.kinds != NOTHING), x, y)
+        else:
+            object.__setattr__(self, "objects", found)
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         """Every channel and field, the latter under ``FIELD_PREFIX`` and its name."""

@@ -1,6 +1,7 @@
 """What a game adds to the generator: external fields, stages of its own, and a last pass."""
 
 from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,10 +9,11 @@ import numpy as np
 from procgen.checks import in_range, shown
 from procgen.config.fields import ExternalField
 from procgen.config.keys import FrozenMap
-from procgen.config.model import Config
+from procgen.config.model import SURFACE, Config
 from procgen.terrain.area import CORE_CHANNELS, FIELD_PREFIX, Area, assemble
 from procgen.terrain.guards import CheckedField, FieldHook, calling, checked_area
 from procgen.terrain.names import known_name
+from procgen.terrain.objects import NO_OBJECTS
 from procgen.terrain.plans import Steps
 from procgen.terrain.stage import Stage
 from procgen.units import WORLD_LIMIT, Rect, square
@@ -72,12 +74,29 @@ class Hooks:
         return hooks
 
     def used_by(self, config: Config) -> "Hooks":
-        """Without the functions that ``config`` has no external field for."""
-        external = external_names(config)
-        return replace(self, fields={n: f for n, f in self.fields.items() if n in external})
+        """Without what ``config`` has no external field or no level for."""
+        external, levels = external_names(config), {config.level, *config.levels}
+        fields = {name: function for name, function in self.fields.items() if name in external}
+        stages = tuple(stage for stage in self.stages if levels.intersection(levels_of(stage)))
+        return replace(self, fields=fields, stages=stages)
+
+    def for_level(self, config: Config) -> "Hooks":
+        """Those that work on the level that has this config. The last pass is the surface's."""
+        stages = tuple(stage for stage in self.stages if config.level in levels_of(stage))
+        finish = self.finish if config.level == SURFACE else None
+        return Hooks(self.used_by(config).fields, finish, stages)
+
+    def widened(self, overhang: int) -> "Hooks":
+        """With margins that let each stage see what it does to the far end of a footprint."""
+        if not overhang:
+            return self
+        stages = tuple(map(copy, self.stages))
+        for stage in stages:
+            vars(stage)["margin"] = stage.margin + overhang
+        return replace(self, stages=stages, finish=self.finish and _Wide(self.finish, overhang))
 
     def refuse_unused(self, config: Config) -> None:
-        """Raise ValueError if a function is for no external field of ``config``."""
+        """Raise ValueError if a function is for no external field, or a stage for no level."""
         external = external_names(config)
         for name in self.fields:
             if name in config.fields and name not in external:
@@ -86,6 +105,9 @@ class Hooks:
                     f"write `{name}: {{external: true}}` in the config"
                 )
             known_name(name, external, "external field")
+        for stage in self.stages if config.level == SURFACE else ():
+            for name in levels_of(stage):
+                known_name(name, config.by_level(), f"level in the stage {stage.name!r}:")
 
     def missing(self, config: Config) -> list[str]:
         """The external fields of ``config`` that have no function."""
@@ -93,9 +115,10 @@ class Hooks:
 
     def incompatibility(self, config: Config, *, for_commands: bool = False) -> str | None:
         """Why these functions are not enough for ``config``, or None if they are."""
-        for stage in self.stages:
-            if stage.line is not None and stage.line not in (b.name for b in config.biomes):
-                return f"the stage {stage.name!r} has line {stage.line!r}, which is no biome"
+        for rules in config.by_level().values():
+            for stage in self.for_level(rules).stages:
+                if stage.line is not None and stage.line not in (b.name for b in rules.biomes):
+                    return f"the stage {stage.name!r} has line {stage.line!r}, which is no biome"
         if not (missing := self.missing(config)):
             return None
         example = ", ".join(f"{name!r}: function" for name in missing)
@@ -113,12 +136,20 @@ class Hooks:
         """The function of each external field of ``config``, with its results checked."""
         if reason := self.incompatibility(config):
             raise ValueError(reason)
-        return {name: CheckedField(name, self.fields[name]) for name in external_names(config)}
+        own = external_names(replace(config, levels=FrozenMap()))
+        return {name: CheckedField(name, self.fields[name]) for name in own}
 
 
 def external_names(config: Config) -> list[str]:
-    """The fields that ``config`` leaves to the game."""
-    return [name for name, field in config.fields.items() if isinstance(field, ExternalField)]
+    """The fields that ``config`` leaves to the game, on any level."""
+    fields = (item for rules in config.by_level().values() for item in rules.fields.items())
+    return list(dict.fromkeys(name for name, field in fields if isinstance(field, ExternalField)))
+
+
+def levels_of(stage: Stage) -> tuple[str, ...]:
+    """The levels that one of the game's stages works on: its ``levels``, or else the surface."""
+    levels = getattr(stage, "levels", SURFACE)
+    return (levels,) if isinstance(levels, str) else tuple(levels)
 
 
 def _checked_stage(stage: Stage) -> Stage:
@@ -142,6 +173,17 @@ def _checked_stage(stage: Stage) -> Stage:
     return stage
 
 
+@dataclass(frozen=True)
+class _Wide:
+    """A last pass in a world whose footprints reach this far."""
+
+    finish: FinishHook
+    overhang: int
+
+    def __call__(self, area: Area) -> Area | None:
+        return self.finish(area)
+
+
 class FinishStage(Stage):
     """The game's last pass."""
 
@@ -149,9 +191,10 @@ class FinishStage(Stage):
 
     def __init__(self, finish: FinishHook) -> None:
         self._finish = finish
+        self.margin = finish.overhang if isinstance(finish, _Wide) else 0
 
     def samples_read(self, rect: Rect, step: int) -> Rect:
-        squares = rect.in_units_of(FINISH_SIDE).scaled(FINISH_SIDE)
+        squares = rect.grown(self.margin).in_units_of(FINISH_SIDE).scaled(FINISH_SIDE)
         return rect if step > 1 else squares.grown(FINISH_MARGIN)
 
     def paint_tiles(self, _: object, area: Area) -> Steps[Area]:
@@ -161,7 +204,8 @@ class FinishStage(Stage):
         inner = area.rect.grown(-FINISH_MARGIN)
         squares = (square(x, y, FINISH_SIDE) for x, y in inner.in_units_of(FINISH_SIDE).points())
         parts = (self._finished(area.cropped(s.grown(FINISH_MARGIN))).cropped(s) for s in squares)
-        return assemble(inner, parts)
+        # An object is as the square of its own tile left it, whatever the next one made of it.
+        return assemble(inner, (replace(p, overhanging=NO_OBJECTS) for p in parts))
 
     def describe_change(self, name: str, features: object) -> str:
         return f"the game's finish hook puts {name!r} here"

@@ -11,7 +11,7 @@ _USES = {
     "a biome": "Lay it with set_biome(x, y, name)",
     "a floor": "Lay it with set_floor(x, y, name)",
     "an object": "Put it down with place_object(name, x, y)",
-    "a structure": "Only the generator places those; find one with locate(name)",
+    "a structure": "Build it with place_structure(name, x, y), or find one with locate(name)",
     "a field": "Read it from area(...).fields[name]",
 }
 

@@ -138,6 +138,8 @@ def covered_tiles(config: Config, objects: Objects) -> tuple[Ints, Ints, Ints]:
 
 def clear_of(config: Config, objects: Objects, x: Ints, y: Ints) -> Objects:
     """Those whose footprints cover none of some tiles."""
+    if not (len(objects) and len(x)):
+        return objects
     owners, under_x, under_y = covered_tiles(config, objects)
     hit = owners[np.isin(under_x + 1j * under_y, x + 1j * y)]
     return objects.select(np.bincount(hit, minlength=len(objects)) == 0)

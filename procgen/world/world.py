@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import json
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
 from copy import deepcopy
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
-from procgen.checks import at_least_zero, in_range, json_text, shown, whole
+from procgen.checks import at_least_zero, in_range, shown, whole
 from procgen.config import ConfigSource, load_config
-from procgen.config.model import Biome, Config, Floor, ObjectRule
-from procgen.errors import ConfigError
+from procgen.config.keys import FrozenMap
+from procgen.config.model import SURFACE, Biome, Config, Floor, ObjectRule
 from procgen.locks import new_lock
 from procgen.noise.seeds import parse_seed
 from procgen.terrain import Area, Feature, RiverSegment, Stage, Terrain, WorldObject
@@ -23,6 +23,7 @@ from procgen.terrain.names import check_order, known_name
 from procgen.terrain.passage import MoverKind
 from procgen.terrain.paths.ground import Ground
 from procgen.terrain.paths.route import MAX_LIMIT
+from procgen.terrain.stages.layouts import turn_of
 from procgen.terrain.stages.rivers import segments_on
 from procgen.units import (
     WORLD,
@@ -41,11 +42,13 @@ from procgen.world.search.locate import locate, prepare_to_locate
 from procgen.world.search.nearest import MAX_OPEN_RADIUS, nearest_open
 from procgen.world.search.paths import DistanceField, PathSearch, WorldSource
 from procgen.world.search.spawn import find_spawn
-from procgen.world.storage.changes import ChangeLog, UnsavedEdits
-from procgen.world.storage.edits import Edits
+from procgen.world.storage.draft import Draft, checked_record, standing
+from procgen.world.storage.edits import UNTOUCHED
+from procgen.world.storage.levels import Levels
 from procgen.world.storage.overlay import state_under
 from procgen.world.storage.tiles import Tiles
 
+T = TypeVar("T")
 FilePath = str | os.PathLike[str]
 
 MAX_CHUNK_SIZE = 1024  # tiles
@@ -73,10 +76,7 @@ class World:
         fields: For each external field, a pure function of the integer arrays ``x`` and ``y``.
         finish: A pure last pass over generated ground. It changes an `Area`, or returns a new one.
         stages: The game's own passes of the generator, each an instance of a `Stage`.
-        cache_bytes: The most memory that cached chunks may take. Default: 80 MiB.
-
-    Attributes:
-        data: The game's own JSON data, which is saved and opened with the world.
+        cache_bytes: The most memory that a level's cached chunks may take. Default: 80 MiB.
     """
 
     def __init__(
@@ -92,16 +92,40 @@ class World:
     ) -> None:
         rules, hooks = load_config(config), Hooks.of(fields, finish, stages)
         hooks.refuse_unused(rules)
+        if reason := hooks.incompatibility(rules):
+            raise ValueError(reason)
         chunk_size = in_range("chunk_size", chunk_size, 1, MAX_CHUNK_SIZE)
         if cache_bytes is not None:
             cache_bytes = in_range("cache_bytes", cache_bytes, 0, MAX_CACHE_BYTES)
-        self.data: dict[str, Any] = {}
-        self._own_seed = None if seed is None else parse_seed(seed)
-        terrain = Terrain(rules, self._seed_for(rules), hooks)
-        self._tiles = Tiles(terrain, Edits(), chunk_size, cache_bytes)
-        self._changes = ChangeLog()
-        self._unsaved = UnsavedEdits()
-        self._writing = new_lock()  # edits, reloads and saves take turns
+        own_seed = None if seed is None else parse_seed(seed)
+        self._join(Levels(rules, own_seed, hooks, chunk_size, cache_bytes), SURFACE, {})
+
+    @property
+    def data(self) -> dict[str, Any]:
+        """The game's own JSON data, which is saved and opened with the world. Levels share it."""
+        return self._levels.data
+
+    @data.setter
+    def data(self, data: dict[str, Any]) -> None:
+        self._levels.data = data
+
+    @property
+    def levels(self) -> tuple[str, ...]:
+        """The names of all the levels, from "surface" down."""
+        return tuple(self._levels.config.by_level())
+
+    @property
+    def level_name(self) -> str:
+        """Which of the `levels` this is."""
+        return self._name
+
+    def level(self, name: str) -> World:
+        """One of the `levels`: the same World at every call, with this one's seed and save."""
+        if not (isinstance(name, str) and name in self._worlds):
+            with self._levels.writing:
+                if (name := known_name(name, self.levels, "level")) not in self._worlds:
+                    World.__new__(World)._join(self._levels, name, self._worlds)
+        return self._worlds[name]
 
     @property
     def config(self) -> Config:
@@ -111,7 +135,7 @@ class World:
     @property
     def seed(self) -> int | str:
         """The seed in force."""
-        return self.terrain.seed
+        return self._levels.seed
 
     @property
     def biomes(self) -> tuple[Biome, ...]:
@@ -152,7 +176,7 @@ class World:
         return self._tiles.biome_at(*tile_at(x, y))
 
     def object_at(self, x: float, y: float) -> WorldObject | None:
-        """What stands on the tile under a point."""
+        """What covers the tile under a point. All the tiles of a footprint give one record."""
         return self._tiles.object_at(*tile_at(x, y))
 
     def floor_at(self, x: float, y: float) -> Floor | None:
@@ -165,13 +189,16 @@ class World:
 
     def rule_of(self, record: WorldObject) -> ObjectRule:
         """An object's rule, with its ``properties``, as its state now makes it."""
-        rule = self._tiles.object_named[record[0]]
-        return rule.in_state(rule.state_index(self.state_of(record)))
+        tiles = self._tiles
+        name, x, y = checked_record(tiles, "rule_of", record)
+        edit = tiles.edits.get(x, y)
+        return tiles.rule_of(name, edit if edit.placed == name else UNTOUCHED)
 
     def state_of(self, record: WorldObject) -> Mapping[str, Any]:
-        """A copy of an object's state: its rule's ``state``, and what `set_state` has set."""
-        rule, edit = self._tiles.object_named[record[0]], self._tiles.edits.get(*record[1:])
-        return deepcopy(state_under(rule, edit))
+        """A read-only copy of an object's state: its rule's ``state``, and what has been set."""
+        tiles = self._tiles
+        name, x, y = standing(tiles, "state_of", record)
+        return FrozenMap(deepcopy(state_under(tiles.object_named[name], tiles.edits.get(x, y))))
 
     def rivers(self, x: int, y: int, width: int, height: int) -> list[RiverSegment]:
         """The stretches of river that touch a rectangle, as generated: edits do not move them."""
@@ -335,87 +362,82 @@ class World:
     def set_biome(self, x: float, y: float, name: str) -> None:
         """Change a tile. Its object goes if it turns between open land, solid land and water."""
         check_order("set_biome", "(x, y, name)", (x, y, name), name)
-        tile = tile_at(x, y)
-        with self._writing:
-            name = known_name(name, self._tiles.biome_named, "biome", self.config)
-            self._tiles.set_biome(*tile, name)
-            self._edited(tile)
+        self._edit(Draft.set_biome, tile_at(x, y), name)
 
     def set_floor(self, x: float, y: float, name: str | None) -> None:
-        """Lay a floor over a tile, or lift it with None."""
-        tile = tile_at(x, y)
-        with self._writing:
-            if name is not None:
-                name = known_name(name, self._tiles.floor_named, "floor", self.config)
-            self._tiles.set_floor(*tile, name)
-            self._edited(tile)
-
-    def set_state(self, record: WorldObject, /, **values: Any) -> None:
-        """Set some JSON values of an object's state. They are saved, and go with the object."""
-        with self._writing:
-            state = {**json.loads(self._tiles.edits.get(*record[1:]).state or "{}"), **values}
-            self._tiles.set_state(*record, json_text(state))
-            self._object_edited(*record)
+        """Lay a floor over a tile, or lift it with None. Any object there stays."""
+        check_order("set_floor", "(x, y, name)", (x, y, name), name)
+        self._edit(Draft.set_floor, tile_at(x, y), name)
 
     def place_object(self, name: str, x: float, y: float) -> WorldObject:
-        """Stand an object on a tile, in place of any other, and return its record."""
+        """Stand an object on a tile, in place of all that it covers, and return its record."""
         check_order("place_object", "(name, x, y)", (name, x, y), name)
-        tile = tile_at(x, y)
-        with self._writing:
-            name = known_name(name, self._tiles.object_names, "object", self.config)
-            self._tiles.place_object(name, *tile)
-            self._object_edited(name, *tile)
-        return WorldObject(name, *tile)
+        return self._edit(Draft.place_object, name, tile_at(x, y))
 
     def remove_object(self, record: WorldObject) -> None:
         """Take an object away, by its record from `Area.objects` or `object_at`."""
-        if not (isinstance(record, tuple | list) and len(record) == 3):
-            raise TypeError(f"record must be an object's (name, x, y), got {record!r}")
-        check_order("remove_object", "a record of (name, x, y)", tuple(record), record[0])
-        tile = tile_at(record[1], record[2])
-        with self._writing:
-            name = known_name(record[0], self._tiles.object_names, "object", self.config)
-            if self._tiles.object_at(*tile) != (name, *tile):
-                raise ValueError(f"no {name!r} stands on tile {tile}")
-            self._tiles.remove_object(name, *tile)
-            self._object_edited(name, *tile)
+        self._edit(Draft.remove_object, record)
+
+    def set_state(self, record: WorldObject, /, **values: Any) -> None:
+        """Set some JSON values of an object's state. They are saved, and go with the object."""
+        self._edit(Draft.set_state, record, values)
+
+    def place_structure(
+        self, name: str, x: float, y: float, *, angle: int = 0, mirrored: bool = False
+    ) -> Feature:
+        """Build a structure from its lower-left tile: mirrored, then turned clockwise."""
+        check_order("place_structure", "(name, x, y)", (name, x, y), name)
+        return self._edit(Draft.place_structure, name, tile_at(x, y), turn_of(angle, mirrored))
+
+    def revert(self, x: float, y: float, width: int = 1, height: int = 1) -> None:
+        """Bring back a rectangle's generated biomes, floors and objects."""
+        self._edit(Draft.revert, checked_rect(*tile_at(x, y), width, height))
+
+    def export_edits(self, since: int = 0) -> dict[str, Any]:
+        """What was edited on any level after a `revision`, as JSON data for `apply_edits`."""
+        return self._levels.export(whole("since", since))
+
+    def apply_edits(self, data: dict[str, Any]) -> None:
+        """Make each tile in some exported edits as it was there: all of them, or none.
+
+        Raises:
+            ValueError: The data is malformed, or has a name that the config lacks.
+        """
+        self._levels.apply(data)
+
+    def undoable(self) -> AbstractContextManager[dict[str, Any]]:
+        """For ``with ... as step``: afterward, ``apply_edits(step)`` undoes the block's edits."""
+        return self._levels.recording()
 
     def reload(self, config: ConfigSource | None = None) -> None:
-        """Take new rules and keep the edits. By default, read the config's file again.
+        """Take new rules for every level and keep the edits. By default, read the file again.
 
         Raises:
             ConfigError: The config is bad, or does not fit the edits or the hooks. Nothing changes.
         """
         if config is None:
-            config = self.config.files[0] if self.config.files else self.config
-        rules, hooks = load_config(config), self.terrain.hooks
-        with self._writing:
-            edits = self._tiles.edits
-            if reason := hooks.incompatibility(rules) or edits.incompatibility(rules):
-                path = rules.files[0] if rules.files else None
-                raise ConfigError(f"{path.name}: {reason}" if path else reason, path)
-            terrain = Terrain(rules, self._seed_for(rules), hooks, self.terrain.memo)
-            self._tiles = Tiles(terrain, edits.copy(), self.chunk_size, self._tiles.cache.budget)
-            self._changes.all_changed()
+            config = top.files[0] if (top := self._levels.config).files else top
+        self._levels.reload(load_config(config), self._worlds)
 
     @property
     def revision(self) -> int:
-        """A number that rises with every edit and reload."""
-        return self._changes.revision
+        """A number that rises with every edit and reload, on any level."""
+        return self._levels.revision
 
     @property
     def reloads(self) -> int:
         """A number that rises with every reload. For procgen's own use."""
-        return self._changes.reloads
+        return self._levels.reloads
 
     def changes_since(self, revision: int) -> list[Rect] | None:
         """Each (x, y, width, height) changed since a `revision`; None if any tile may have."""
-        return self._changes.since(whole("revision", revision))
+        is_past = whole("revision", revision) <= self.revision
+        return self._levels.logs[self._name].since(revision) if is_past else None
 
     # Saving
 
     def save(self, path: FilePath, *, overwrite: bool = False) -> None:
-        """Write the seed, config, edits and `data`, at the cost of what has changed.
+        """Write the seed, config, `data` and every level's edits, at the cost of what has changed.
 
         Args:
             path: A new file, or one that this world was opened from or saved to.
@@ -426,8 +448,8 @@ class World:
         """
         with _first_import:
             from procgen.world.storage.saves.writing import write_save
-        with self._writing:
-            write_save(Path(path), self._tiles, self.data, self._unsaved, overwrite)
+        with self._levels.writing:
+            write_save(Path(path), self._levels, overwrite)
 
     @classmethod
     def open(
@@ -452,40 +474,41 @@ class World:
             None if config is None else load_config(config),
             Hooks.of(fields, finish, stages),
         )
-        saved = read_save(Path(path), rules, hooks)
+        levels = read_save(Path(path), rules, hooks)
         # A game passes the same hooks for every save, though an older one may not use them all.
-        used = vars(hooks.used_by(saved.config))
-        world = cls(
-            saved.config, saved.seed, chunk_size=chunk_size, cache_bytes=cache_bytes, **used
-        )
-        world.terrain.hooks = hooks  # a reload may bring the others into use
-        world._tiles.edits, world.data = saved.edits, saved.data
-        world._unsaved.saved(saved.stamp)
+        used = vars(hooks.used_by(levels.config))
+        sizes: dict[str, Any] = {"chunk_size": chunk_size, "cache_bytes": cache_bytes}
+        world = cls(levels.config, levels.seed, **sizes, **used)
+        levels.chunk_size, levels.cache_bytes = world.chunk_size, world._levels.cache_bytes
+        world._join(levels, SURFACE, {})
         return world
 
     def __getstate__(self) -> dict[str, Any]:
-        with self._writing:
-            state = {**vars(self), "_tiles": self._tiles.copy(), "_unsaved": self._unsaved.copy()}
-            state["_changes"] = self.revision
-        del state["_writing"]
-        return state
+        return {**vars(self), "_levels": self._levels.snapshot(), "_worlds": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _changes=ChangeLog(state["_changes"]), _writing=new_lock())
+        vars(self).update(state)
+        self._join(Levels.restored(state["_levels"]), self._name, {})
 
     def __repr__(self) -> str:
-        return f"<World of {len(self.biomes)} biomes, seed {self.seed!r}>"
+        level = "" if self._name == SURFACE else f", level {self._name!r}"
+        return f"<World of {len(self.biomes)} biomes, seed {self.seed!r}{level}>"
+
+    @property
+    def _tiles(self) -> Tiles:
+        return self._levels.tiles[self._name]
 
     def _ground(self, mover: MoverKind, size: int) -> Ground[WorldSource]:
-        return Ground(WorldSource(self._tiles, self._changes), mover, size)
+        return Ground(WorldSource(self._tiles, self._levels.logs[self._name]), mover, size)
 
-    def _seed_for(self, config: Config) -> int | str:
-        return config.seed if self._own_seed is None else self._own_seed
+    def _join(self, levels: Levels, name: str, worlds: dict[str, World]) -> None:
+        """Become the front door of one level."""
+        levels.load(name)
+        self._levels, self._name, self._worlds = levels, name, worlds
+        worlds[name] = self
 
-    def _object_edited(self, name: str, x: int, y: int) -> None:
-        for tile in self._tiles.footprint(name, x, y).points():
-            self._edited(tile)
-
-    def _edited(self, tile: Tile) -> None:
-        self._unsaved.edited(tile)
-        self._changes.tile_changed(tile)
+    def _edit(self, action: Callable[..., T], *arguments: Any) -> T:
+        with self._levels.writing:
+            result = action(draft := Draft(self._tiles), *arguments)
+            self._levels.commit(self._name, draft.changes)
+        return result

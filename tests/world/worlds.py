@@ -74,6 +74,49 @@ MEADOW = {
     ],
 }
 
+BUILDING = {
+    "floors": [{"name": "bridge", "speed": 1.25}, {"name": "soil", "ground": "soil", "speed": 0.5}],
+    "objects": [
+        {"name": "oak", "spacing": 2, "density": 0.6, "solid": True},
+        {"name": "crag", "spacing": 3, "density": 0.3, "solid": True, "footprint": [2, 2]},
+        {"name": "barn", "spacing": 6, "density": 0.5, "solid": True, "footprint": [4, 3]},
+        {"name": "fence", "natural": False, "solid": True, "connects": True, "blocks_sight": False},
+        {"name": "chest", "natural": False, "solid": True, "properties": {"slots": 4}},
+        {
+            "name": "gate",
+            "natural": False,
+            "solid": True,
+            "footprint": [2, 1],
+            "state": {"open": False},
+            "states": [{"when": {"open": True}, "solid": False}],
+        },
+    ],
+    "structures": [
+        {
+            "name": "inn",
+            "spacing": 40,
+            "legend": {
+                "#": {"biome": "wall"},
+                "_": {"floor": "bridge"},
+                "C": {"object": "chest"},
+                "B": {"object": "barn"},
+            },
+            "layout": "#####_#\n.....C#\n......#\n.B....#\n_......",
+        }
+    ],
+}
+
+FARM = {
+    "fields": {"elevation": {"scale": 30}},
+    "biomes": [
+        {"name": "sea", "below": "20%", "water": True, "solid": True},
+        {"name": "grass"},
+        {"name": "road", "natural": False, "speed": 2},
+        {"name": "wall", "natural": False, "solid": True},
+    ],
+    **BUILDING,
+}
+
 
 def drawn(picture, outside="#", **options):
     """A world from a drawing in SYMBOLS, with north at the top and its last row at y = 0."""

@@ -2,28 +2,42 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from procgen.checks import finite, shown
+from procgen.config.layout import layout_objects, layout_rows
 from procgen.config.model import Config, Stamp, Structure
 from procgen.locks import cached_property
-from procgen.terrain.area import NOTHING, Area, FloorIds, Kinds
+from procgen.terrain.area import Area, FloorIds
+from procgen.terrain.feature import Feature
+from procgen.terrain.objects import NOTHING, Kinds, Objects, covered_tiles, new_objects
 from procgen.units import Bools, Ints, Rect, Tile
 
 TURNS = 8  # four rotations, each also mirrored
 _UNCHANGED = -1
 
 
+def turn_of(angle: float, mirrored: bool) -> int:
+    """The position of a layout that is mirrored east to west, and then turned clockwise."""
+    if finite("angle", angle) % 90:
+        raise ValueError(f"angle must be a multiple of 90 degrees, got {shown(angle)}")
+    return int(angle // 90) % 4 + TURNS // 2 * bool(mirrored)
+
+
 @dataclass(frozen=True, eq=False)
 class Layout:
     """What a structure does to each tile of its rectangle; row 0 is the south."""
 
+    config: Config
     covered: Bools  # part of the structure: the ground must suit it, and nothing else grows
     biomes: NDArray[np.int16]
     floors: FloorIds
-    kinds: Kinds
+    kinds: Kinds  # each object, on its own tile
+    turn: int = 0
 
     @classmethod
     def of(cls, config: Config, rule: Structure) -> Layout:
@@ -31,9 +45,10 @@ class Layout:
         biome_ids = {biome.name: index for index, biome in enumerate(config.biomes)}
         floor_ids = {floor.name: number for number, floor in enumerate(config.floors, 1)}
         kind_ids = {kind.name: index for index, kind in enumerate(config.objects)}
-        lines = rule.layout.strip("\n").split("\n")[::-1]
+        lines = layout_rows(rule)
         shape = len(lines), max(map(len, lines))
         layout = cls(
+            config,
             np.zeros(shape, np.bool_),
             np.full(shape, _UNCHANGED, np.int16),
             np.zeros(shape, np.uint8),
@@ -47,19 +62,49 @@ class Layout:
                     layout.biomes[row, column] = biome_ids[stamp.biome]
                 if stamp.floor is not None:
                     layout.floors[row, column] = floor_ids[stamp.floor]
-                if stamp.object is not None:
-                    layout.kinds[row, column] = kind_ids[stamp.object]
+        for name, rect in layout_objects(rule, {one.name: one.footprint for one in config.objects}):
+            layout._stand(kind_ids[name], rect)
         return layout
 
+    @property
+    def is_turnable(self) -> bool:
+        """Whether a quarter turn leaves every object in its place. Their pictures never turn."""
+        return all(rect.width == rect.height for _, rect in self._footprints())
+
     def turned(self, turn: int) -> Layout:
-        """This layout in one of its ``TURNS`` positions; 0 is as written."""
+        """This layout, which must be as written, in one of its ``TURNS`` positions."""
         mirror = -1 if turn >= TURNS // 2 else 1
-        return Layout(
-            np.rot90(self.covered[:, ::mirror], turn),
-            np.rot90(self.biomes[:, ::mirror], turn),
-            np.rot90(self.floors[:, ::mirror], turn),
-            np.rot90(self.kinds[:, ::mirror], turn),
-        )
+        parts: tuple[Any, ...] = self.covered, self.biomes, self.floors, self.kinds
+        covered, biomes, floors, kinds = (np.rot90(part[:, ::mirror], turn) for part in parts)
+        if not self.config.overhang:
+            return Layout(self.config, covered, biomes, floors, kinds, turn)
+        layout = Layout(self.config, covered.copy(), biomes, floors, kinds * 0 + NOTHING, turn)
+        oblong = []
+        for kind, rect in self._footprints():
+            slot = _turned(rect, self.rect_at(0, 0), turn)
+            if slot[2:] == rect[2:]:
+                layout._stand(kind, slot)
+            else:
+                oblong.append((kind, slot))
+        for kind, slot in oblong:
+            layout = layout._with_oblong(kind, slot)
+        return layout
+
+    def rect_at(self, x: int, y: int) -> Rect:
+        """Its tiles, with the lower-left one at (x, y)."""
+        return Rect(x, y, *self.covered.shape[::-1])
+
+    def objects_at(self, x: int, y: int) -> Objects:
+        """Its objects, likewise."""
+        rows, columns = np.nonzero(self.kinds != NOTHING)
+        kinds = self.kinds[rows, columns].astype(np.int64)
+        return new_objects(self.config, kinds, columns + x, rows + y)
+
+    def feature(self, name: str, x: int, y: int) -> Feature:
+        """Its record, likewise."""
+        (column, row), rect = self._open_tile, self.rect_at(x, y)
+        data = {"angle": 90 * (self.turn % 4), "mirrored": self.turn >= TURNS // 2}
+        return Feature("structure", name, x + column, y + row, rect=rect, data=data)
 
     @cached_property
     def landmarks(self) -> Ints:
@@ -68,22 +113,84 @@ class Layout:
         rising, falling = tiles[0] + tiles[1], tiles[0] - tiles[1]
         return tiles[:, [rising.argmin(), rising.argmax(), falling.argmin(), falling.argmax()]]
 
-    def open_tile(self, config: Config) -> Tile:
+    def stamp(self, at: Rect, area: Area, kinds: Kinds | None) -> None:
+        """Write this layout, placed ``at``, into an area; its objects into ``kinds``, if given."""
+        if kinds is None:  # footprints: even a tile outside the area may take away an object in it
+            rows, columns = self.covered.nonzero()
+            area.stand(self.objects_at(at.x, at.y), columns + at.x, rows + at.y)
+        if (shared := at.overlap(area.rect)) is None:
+            return
+        source, target = shared.slices_in(at), shared.slices_in(area.rect)
+        laid, covered = self.biomes[source], self.covered[source]
+        np.copyto(area.biomes[target], laid, where=laid != _UNCHANGED, casting="unsafe")
+        if self.config.floors:
+            np.copyto(area.floors[target], self.floors[source], where=covered)
+        if kinds is not None:
+            np.copyto(kinds[target], self.kinds[source], where=covered)
+
+    @cached_property
+    def _open_tile(self) -> Tile:
         """The column and row of the tile nearest to the middle that it leaves free to stand on."""
-        solid_biomes = np.array([*(biome.solid for biome in config.biomes), False])
-        solid_objects = np.array([*(rule.solid for rule in config.objects), False])
-        shut = solid_biomes[self.biomes] | solid_objects[self.kinds] | ~self.covered
+        objects, rules = self.objects_at(0, 0), self.config.objects
+        is_solid = np.array([r.in_state(r.state_index(r.state)).solid for r in rules], np.bool_)
+        _, x, y = covered_tiles(self.config, objects.select(is_solid[objects.kinds]))
+        shut = self._walls() | ~self.covered
+        shut[y, x] = True
         rows, columns = np.indices(shut.shape) - np.array(shut.shape)[:, None, None] // 2
         best = np.lexsort(((rows * rows + columns * columns).ravel(), shut.ravel()))[0]
         return int(best % shut.shape[1]), int(best // shut.shape[1])
 
-    def stamp(self, at: Rect, area: Area, kinds: Kinds) -> None:
-        """Write the part of this layout, placed ``at``, that falls in an area."""
-        rect, biomes = area.rect, area.biomes
-        if (shared := at.overlap(rect)) is None:
-            return
-        source, target = shared.slices_in(at), shared.slices_in(rect)
-        laid = self.biomes[source]
-        np.copyto(biomes[target], laid, where=laid != _UNCHANGED, casting="unsafe")
-        np.copyto(area.floors[target], self.floors[source], where=self.floors[source] > 0)
-        np.copyto(kinds[target], self.kinds[source], where=self.covered[source])
+    def _walls(self) -> Bools:
+        """Where the biome that it lays stops a walker."""
+        biomes = self.config.biomes
+        solid = np.array([*(biome.solid for biome in biomes), False])[self.biomes]
+        water = np.array([*(biome.water for biome in biomes), False])[self.biomes]
+        return np.asarray(solid & ~(water & (self.floors > 0)))
+
+    def _footprints(self) -> list[tuple[int, Rect]]:
+        objects, rules = self.objects_at(0, 0), self.config.objects
+        placed = zip(objects.kinds.tolist(), objects, strict=True)
+        return [(kind, Rect(x, y, *rules[kind].footprint)) for kind, (_, x, y) in placed]
+
+    def _stand(self, kind: int, rect: Rect) -> None:
+        self.kinds[rect.y, rect.x] = kind
+        self.covered[rect.slices_in(self.rect_at(0, 0))] = True
+
+    def _with_oblong(self, kind: int, slot: Rect) -> Layout:
+        """Stand an object across the place that a turn left for it, where it displaces least."""
+        width, height = slot.height, slot.width
+        more = [(0, max(0, n - m)) for n, m in zip((height, width), self.kinds.shape, strict=True)]
+        layout = replace(
+            self,
+            covered=np.pad(self.covered, more),
+            biomes=np.pad(self.biomes, more, constant_values=_UNCHANGED),
+            floors=np.pad(self.floors, more),
+            kinds=np.pad(self.kinds, more, constant_values=NOTHING),
+        )
+        whole, shut = layout.rect_at(0, 0), layout._walls() | ~layout.covered
+        others = [rect for _, rect in layout._footprints()]
+
+        def cost(rect: Rect) -> tuple[int, int, int]:
+            east, north = (
+                rect.x + rect.right - slot.x - slot.right,
+                rect.y + rect.top - slot.y - slot.top,
+            )
+            lost = sum(other.width * other.height for other in others if other.overlap(rect))
+            return lost, int(shut[rect.slices_in(whole)].sum()), east * east + north * north
+
+        around = (Rect(x, y, width, height) for x, y in slot.grown(max(width, height)).points())
+        best = min((r for r in around if r.overlap(whole) == r and r.overlap(slot)), key=cost)
+        for other in filter(best.overlap, others):
+            layout.kinds[other.y, other.x] = NOTHING
+        layout._stand(kind, best)
+        return layout
+
+
+def _turned(part: Rect, whole: Rect, turn: int) -> Rect:
+    """Where part of a layout goes in a turn."""
+    (x, y, width, height), (_, _, across, up) = part, whole
+    if turn >= TURNS // 2:
+        x = across - x - width
+    for _ in range(turn % 4):
+        x, y, width, height, across, up = y, across - x - width, height, width, up, across
+    return Rect(x, y, width, height)

@@ -2,6 +2,9 @@
 
 Each cell of a grid holds one hashed candidate with a hashed rank. A candidate that outranks every
 rival within the spacing wins, and knocks those rivals out. Then those left standing try again.
+
+An object with a footprint also needs ground that suits it under every tile, and gives way to any
+larger or luckier one that would overlap it.
 """
 
 from __future__ import annotations
@@ -14,9 +17,18 @@ import numpy as np
 
 from procgen import kernels
 from procgen.config.model import Config, ObjectRule, Placed
-from procgen.kernels.hashing import axis_keys
+from procgen.kernels.hashing import axis_keys, hash2
 from procgen.noise.seeds import derive
 from procgen.terrain.area import Area
+from procgen.terrain.objects import (
+    NOTHING,
+    Kinds,
+    apart,
+    clear_of,
+    covered_tiles,
+    footprint_sizes,
+    new_objects,
+)
 from procgen.terrain.plans import Steps
 from procgen.terrain.stages import BuiltInStage
 from procgen.units import Bools, Floats, Ints, Rect, Tile
@@ -89,10 +101,15 @@ class ObjectStage(BuiltInStage):
         )
         grows_on = [planting.density > 0 for planting in self._plantings]
         self._grows_on = np.array(grows_on, np.bool_).reshape(-1, len(self.config.biomes))
+        # A tile depends on the footprints over it, on their rivals, and on the ground under those.
+        self.margin = 2 * max((max(p.rule.footprint) - 1 for p in self._plantings), default=0)
 
     def paint_tiles(self, terrain: Terrain, area: Area) -> Steps[Area]:
         yield
         biomes, fields, rect, kinds = area.biomes, area.fields, area.rect, area.object_kinds()
+        large = []
+        if self.config.overhang:
+            kinds[:] = NOTHING
         present = np.bincount(biomes.ravel(), minlength=self._grows_on.shape[1]) > 0
         for index in (self._grows_on @ present).nonzero()[0].tolist():
             planting = self._plantings[index]
@@ -103,9 +120,42 @@ class ObjectStage(BuiltInStage):
                 kept &= roll < fields[rule.density].take(tiles)
             for limit in terrain.thresholds.limits(rule):
                 kept &= limit.holds(fields[limit.field].take(tiles))
-            kinds.put(tiles[kept], planting.kind)
-        area.set_objects(kinds)
+            if rule.footprint == (1, 1):
+                kinds.put(tiles[kept], planting.kind)
+            else:
+                large.append(self._with_room(planting, area, tiles[kept]))
+        if self.config.overhang:
+            self._stand_apart(area, kinds, large)
+        else:
+            area.set_objects(kinds)
         return area
+
+    def _with_room(self, planting: Planting, area: Area, tiles: Ints) -> Ints:
+        """Those of a rule's spots whose ground suits it: rows of kind, x, y, size and luck."""
+        suits = np.zeros(np.add(area.biomes.shape, self.margin), np.bool_)  # nothing does, outside
+        suits[: area.height, : area.width] = planting.density.take(area.biomes) > 0
+        suits[: area.height, : area.width] &= self.terrain.thresholds.holds(
+            planting.rule, area.fields
+        )
+        (width, height), (rows, columns) = planting.rule.footprint, np.divmod(tiles, area.width)
+        up, across = np.indices((height, width)).reshape(2, -1, 1)
+        fits = suits[rows + up, columns + across].all(axis=0)
+        x, y = columns[fits] + area.x, rows[fits] + area.y
+        luck = hash2(planting.key, x, y).astype(np.int64)
+        return np.array(np.broadcast_arrays(planting.kind, x, y, width * height, luck))
+
+    def _stand_apart(self, area: Area, small: Kinds, large: list[Ints]) -> None:
+        """Add objects to an area, around any with footprints that an earlier stage left."""
+        config, (rows, columns) = self.config, np.nonzero(small != NOTHING)
+        kinds, x, y, size, luck = np.concatenate([np.zeros((5, 0), np.int64), *large], axis=1)
+        won = apart(config, new_objects(config, kinds, x, y).select(np.lexsort((luck, size))))
+        rest = new_objects(
+            config, small[rows, columns].astype(np.int64), columns + area.x, rows + area.y
+        )
+        new = won.joined(clear_of(config, rest, *covered_tiles(config, won)[1:]))
+        earlier = area.all_objects()
+        earlier = earlier.select(footprint_sizes(config, earlier).prod(axis=0) > 1)
+        area.stand(clear_of(config, new, *covered_tiles(config, earlier)[1:]), x[:0], y[:0])
 
     def describe_change(self, name: str, features: object) -> str:
         return f"its own rule scatters {name!r} here"

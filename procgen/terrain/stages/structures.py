@@ -32,6 +32,7 @@ _TRIES = 16  # sites in each square
 _DRAWS = 3 * _TRIES + 1  # random words: each site's x, y and turn, and one for `density`
 _BLOCK = 4  # squares to the side of a block that is glanced at together
 _BUCKET = 32  # tiles to the side of the squares in which rivals are compared
+_PINNED_SPACING = 1024  # tiles to the side of the squares in which to look for pinned ones
 _UNSEEN = (
     "found no site anywhere that was searched. Every tile of the layout must suit it: "
     "allow more biomes, or make it smaller."
@@ -44,6 +45,7 @@ class Site(NamedTuple):
     rank: int  # of its rule: the lowest takes ground that two want
     rect: Rect
     turn: int
+    is_pinned: bool = False  # then it takes its ground from any that is not
 
 
 class StructureStage(BuiltInStage):
@@ -62,11 +64,11 @@ class StructureStage(BuiltInStage):
         finders = {r.name: SiteFinder(self, r, keys[r.name], rank) for rank, r in ranked}
         self._finders = list(finders.values())
         self._ranks = {name: finder.rank for name, finder in finders.items()}
-        self.feature_rules = [finders[rule.name].feature_rule() for rule in rules]
+        self.feature_rules = [finders[r.name].feature_rule() for r in rules if r.natural or r.at]
         self.reach = max(rule.spacing for rule in rules)  # a rival's square, beside a site
 
     def prepare_tiles(self, _: object, rect: Rect) -> Steps[list[Site]]:
-        return self._built(rect, self._finders)
+        return self._built(rect.grown(self.config.overhang), self._finders)
 
     def find_features(
         self, _: object, rect: Rect, rule: FeatureRule | None = None
@@ -76,11 +78,13 @@ class StructureStage(BuiltInStage):
         return [self._finders[site.rank].feature(site) for site in sites]
 
     def paint_tiles(self, _: object, area: Area) -> Steps[Area]:
-        if sites := (yield from self._built(area.rect, self._finders)):
-            kinds = area.object_kinds()
-            for rank, rect, turn in sites:
-                self._finders[rank].layouts[turn].stamp(rect, area, kinds)
-            area.set_objects(kinds)
+        overhang = self.config.overhang
+        if sites := (yield from self._built(area.rect.grown(overhang), self._finders)):
+            kinds = None if overhang else area.object_kinds()
+            for site in sites:
+                self._finders[site.rank].layouts[site.turn].stamp(site.rect, area, kinds)
+            if kinds is not None:
+                area.set_objects(kinds)
         return area
 
     def describe_change(self, name: str, features: Sequence[Feature]) -> str:
@@ -92,18 +96,21 @@ class StructureStage(BuiltInStage):
         Each rule is asked once or twice, however many sites there are.
         """
         sites = yield from _sites_on(rect, finders)
+        pinned = [site for finder in finders for site in finder.pinned_on(rect)]
         if not sites:
-            return sites
+            return pinned
         around = sites[0].rect.union(*(site.rect for site in sites)).grown(1)
         rivals: dict[Tile, list[Site]] = defaultdict(list)
-        for rival in (yield from _sites_on(around, self._finders[: sites[-1].rank])):
+        seniors = yield from _sites_on(around, self._finders[: sites[-1].rank])
+        for rival in seniors + [site for each in self._finders for site in each.pinned_on(around)]:
             for bucket in rival.rect.grown(1).in_units_of(_BUCKET).points():
                 rivals[bucket].append(rival)
-        return [
+        return pinned + [
             site
             for site in sites
             if not any(
-                rival.rank < site.rank and rival.rect.grown(1).overlap(site.rect)
+                (rival.is_pinned or rival.rank < site.rank)
+                and rival.rect.grown(1).overlap(site.rect)
                 for bucket in site.rect.in_units_of(_BUCKET).points()
                 for rival in rivals[bucket]
             )
@@ -131,7 +138,8 @@ class SiteFinder:
         layout = Layout.of(config, rule)
         self.layouts = [layout.turned(turn) for turn in range(TURNS if rule.turn else 1)]
         self._landmarks = np.array([each.landmarks for each in self.layouts])
-        self._anchors: dict[int, Tile] = {}
+        self._turns = np.arange(0, len(self.layouts), 1 if layout.is_turnable else 2)
+        self._pins = np.array(sorted(set(rule.at)), np.int64).reshape(-1, 2)
 
     def feature_rule(self) -> FeatureRule:
         """What the tools know of this rule."""
@@ -140,22 +148,30 @@ class SiteFinder:
             name for stamp in stamps for name in (stamp.biome, stamp.floor, stamp.object)
         )
         key, homes = ("structures", rule.name), self._suits & (rule.density > 0)
+        if rule.at:  # it stands there whatever the ground
+            spacing = rule.spacing if rule.natural else _PINNED_SPACING
+            return FeatureRule("structure", rule.name, key, spacing, lays, homes | True, _UNSEEN)
         return FeatureRule(
             "structure", rule.name, key, rule.spacing, lays, homes, _UNSEEN, "", rule
         )
 
     def feature(self, site: Site) -> Feature:
-        """The record of a structure. Its layout is mirrored east to west, then turned clockwise."""
-        if site.turn not in self._anchors:
-            self._anchors[site.turn] = self.layouts[site.turn].open_tile(self._terrain.config)
-        (column, row), (x, y, _, _) = self._anchors[site.turn], site.rect
-        data = {"angle": 90 * (site.turn % 4), "mirrored": site.turn >= TURNS // 2}
-        return Feature("structure", self.rule.name, x + column, y + row, rect=site.rect, data=data)
+        """The record of a structure."""
+        return self.layouts[site.turn].feature(self.rule.name, site.rect.x, site.rect.y)
+
+    def pinned_on(self, rect: Rect) -> list[Site]:
+        """The sites of the rule's ``at`` that overlap a rectangle of tiles."""
+        if not self.rule.at:
+            return []
+        layout = self.layouts[0]
+        past = (self._pins + layout.covered.shape[::-1] > rect[:2]).all(axis=1)
+        pins = self._pins[past & (self._pins < (rect.right, rect.top)).all(axis=1)]
+        return [Site(self.rank, layout.rect_at(x, y), 0, True) for x, y in pins.tolist()]
 
     def touching(self, rect: Rect) -> Steps[list[Site]]:
-        """The sites that overlap a rectangle of tiles."""
+        """The scattered sites that overlap a rectangle of tiles."""
         found, plans = [], self._terrain.plans
-        for x, y in rect.in_units_of(self.rule.spacing).points():
+        for x, y in rect.in_units_of(self.rule.spacing).points() if self.rule.natural else ():
             promising = yield from plans.steps(self._promising, x, y)
             if any(rect.overlap(site.rect) for site in promising):
                 chosen = yield from plans.steps(self._choose, x, y)
@@ -192,7 +208,7 @@ class SiteFinder:
         bits = hash2(self.key, x * _DRAWS + np.arange(_DRAWS), y).astype(np.int64)
         across, up, turn_bits = np.split(bits[..., :-1], 3, axis=2)
         left, bottom = self._inside(x, across), self._inside(y, up)
-        turns = turn_bits % len(self.layouts)
+        turns = self._turns[turn_bits % len(self._turns)]
         passed = np.repeat(bits[..., -1:] < self.rule.density * 2**32, _TRIES, axis=2)
         if self._can_glance:
             passed[passed] = yield from self._glance(left[passed], bottom[passed], turns[passed])

@@ -1,4 +1,4 @@
-"""Find the nearest biome, object or feature of a name, without touching the chunk cache."""
+"""Find the nearest biome, floor, object or feature of a name, without touching the chunk cache."""
 
 import heapq
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -28,8 +28,9 @@ def locate(
     tiles: Tiles, name: str, near: Tile, radius: float, exclude: Collection[Tile]
 ) -> Tile | None:
     """The nearest tile of that name within ``radius`` and the bounds above, or None."""
-    terrain, on_tiles = tiles.terrain, [*tiles.biome_named, *tiles.object_names]
+    terrain, on_tiles = tiles.terrain, [*tiles.biome_named, *tiles.floor_named, *tiles.object_names]
     known = [*on_tiles, *(word for rule in terrain.rules for word in (rule.name, rule.kind))]
+    known += [rule.name for rule in tiles.config.structures]
     # Only its plans can tell what a game's own stage calls its features.
     unlisted = [stage for stage in terrain.hooks.stages if stage.has_plans]
     name = known_name(name, None if unlisted else known, "biome, object or structure", tiles.config)
@@ -84,9 +85,12 @@ def _locate_on_tiles(
         if not promising.worth_reading(ground):
             return _columns([])
         reads += 1
-        if name in tiles.biome_named:
-            number = list(tiles.biome_named).index(name)
-            rows, columns = np.nonzero(tiles.uncached(ground).biomes == number)
+        if name not in tiles.object_named:
+            area = tiles.uncached(ground)
+            if name in tiles.biome_named:
+                rows, columns = np.nonzero(area.biomes == list(tiles.biome_named).index(name))
+            else:
+                rows, columns = np.nonzero(area.floors == 1 + list(tiles.floor_named).index(name))
             return columns + ground.x, rows + ground.y
         parts = (tiles.uncached(part).objects for part in _places_of_object(tiles, name, ground))
         return _columns((x, y) for part in parts for found, x, y in part if found == name)

@@ -1,4 +1,4 @@
-"""Tell cheaply whether a biome or an object may be in a square, before generating it."""
+"""Tell cheaply whether a biome, a floor or an object may be in a square, before generating it."""
 
 import math
 
@@ -39,7 +39,10 @@ class SearchFilter:
         """Whether the name may be in a square. In a far one, a narrow patch can be missed."""
         exact = ground.overlap(self._close)
         return (
-            any(self._name in (edit.biome, edit.placed) for _, edit in self._tiles.edits_on(ground))
+            any(
+                self._name in (edit.biome, edit.floor, edit.placed)
+                for _, edit in self._tiles.edits_on(ground)
+            )
             or (self._seen_closely(ground) if exact else self._seen_from_afar(ground))
             or self._has_feature(ground.grown(FEATURE_SPREAD))
         )
@@ -82,6 +85,9 @@ class SearchFilter:
         if self._terrain.has_unlisted_stages:
             overview = self._terrain.generate(samples, GLANCE_STEP)
             seen |= self._hosts.take(overview.biomes)
+            seen |= np.array([False, *(n == self._name for n in self._tiles.floor_named)])[
+                overview.floors
+            ]
             for name, x, y in overview.objects:
                 if name == self._name:
                     seen[(y - corner.y) // GLANCE_STEP, (x - corner.x) // GLANCE_STEP] = True

@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from procgen.config.model import Config
-from procgen.units import Rect, Tile
+from procgen.units import Ints, Rect, Tile
 
 BUCKET_SIDE = 32  # tiles
+MAX_RECENT = 8192  # edits that are kept in dicts, before they join the arrays
 
 
 class Edit(NamedTuple):
@@ -42,55 +46,145 @@ def _shared(edit: Edit) -> Edit:
     return edit
 
 
+def _key(x: Any, y: Any) -> Any:
+    """A tile's place in the order: by band of rows, then x, then y.
+
+    That takes 82 bits. NumPy sorts and searches complex numbers by one part and then the other.
+    """
+    return y // BUCKET_SIDE + 1j * (x * BUCKET_SIDE + y % BUCKET_SIDE)
+
+
+class Columns(NamedTuple):
+    """Edits as arrays, at 32 bytes each however far apart they lie. Never changed in place."""
+
+    keys: NDArray[np.complex128]
+    edits: NDArray[np.object_]
+    revisions: Ints  # of the world, when each was made
+
+    @classmethod
+    def of(cls, x: Any, y: Any, edits: Iterable[Edit], revisions: Any) -> Columns:
+        """Gather sequences of one length."""
+        keys = _key(np.asarray(x, np.int64), np.asarray(y, np.int64))
+        return cls(keys, np.fromiter(edits, object, len(keys)), np.asarray(revisions, np.int64))
+
+    @classmethod
+    def joined(cls, parts: Iterable[Columns]) -> Columns:
+        """All of some parts, in order. Of the edits of one tile, the last is kept."""
+        whole = cls(*map(np.concatenate, zip(_NONE, *parts, strict=True)))
+        order = whole.keys.argsort(kind="stable")  # which only merges what is in order already
+        keys, is_last = whole.keys[order], np.ones(len(order), np.bool_)
+        is_last[:-1] = keys[:-1] != keys[1:]
+        del keys
+        return whole.select(order[is_last])
+
+    def select(self, which: Any) -> Columns:
+        """Those picked by a mask, a slice or an index array."""
+        return Columns(*(column[which] for column in self))
+
+    def tiles(self) -> tuple[Ints, Ints]:
+        """Each edit's x, and its y."""
+        x, row = np.divmod(self.keys.imag.astype(np.int64), BUCKET_SIDE)
+        return x, self.keys.real.astype(np.int64) * BUCKET_SIDE + row
+
+    def items(self) -> Iterator[tuple[Tile, Edit]]:
+        """Each tile with its edit."""
+        x, y = self.tiles()
+        return zip(zip(x.tolist(), y.tolist(), strict=True), self.edits.tolist(), strict=True)
+
+    def on_samples(self, rect: Rect, step: int) -> Columns:
+        """Those on a rectangle's samples. They must be in order."""
+        bands = np.unique((rect.y + step * np.arange(rect.height)) // BUCKET_SIDE) * BUCKET_SIDE
+        first = self.keys.searchsorted(_key(rect.x, bands))
+        counts = self.keys.searchsorted(_key(rect.x + (rect.width - 1) * step + 1, bands)) - first
+        near = self.select(
+            np.arange(counts.sum()) + (first - counts.cumsum() + counts).repeat(counts)
+        )
+        x, y = near.tiles()
+        is_sample = ((x - rect.x) % step == 0) & ((y - rect.y) % step == 0)
+        return near.select(is_sample & rect.stretched(step).contains(x, y))
+
+
+_NONE = Columns.of((), (), (), ())
+
+
 class Edits:
-    """Each edited tile's `Edit`, in buckets so that a rectangle finds its own quickly."""
+    """Each edited tile's `Edit`, and the revision that made it.
 
-    def __init__(self, items: Iterable[tuple[Tile, Edit]] = ()) -> None:
-        self._buckets: dict[Tile, dict[Tile, Edit]] = {}
-        for tile, edit in items:
-            self.put(*tile, edit)
+    The latest are in buckets, where one is quick to add. The rest are in sorted arrays, which are
+    small. A tile that was reverted keeps an `UNTOUCHED` entry, so that the change can be exported.
+    """
 
-    def __iter__(self) -> Iterator[tuple[Tile, Edit]]:
-        for bucket in self._buckets.values():
-            yield from bucket.items()
+    def __init__(self, settled: Columns = _NONE) -> None:
+        self._settled = settled
+        self._settled_at = int(settled.revisions.max(initial=0))
+        self._buckets: dict[Tile, dict[Tile, tuple[Edit, int]]] = {}
+        self._recent = 0
 
     def get(self, x: int, y: int) -> Edit:
-        """The tile's edit, or `UNTOUCHED`."""
+        """The tile's edit, or `UNTOUCHED`. This alone is safe while another thread puts one."""
         bucket = self._buckets.get((x // BUCKET_SIDE, y // BUCKET_SIDE))
-        return bucket.get((x, y), UNTOUCHED) if bucket else UNTOUCHED
+        if bucket and (found := bucket.get((x, y))):
+            return found[0]
+        keys, edits, _ = self._settled
+        if len(keys):
+            index = keys.searchsorted(key := _key(x, y))
+            if index < len(keys) and keys.item(index) == key:
+                edit: Edit = edits[index]
+                return edit
+        return UNTOUCHED
 
-    def put(self, x: int, y: int, edit: Edit) -> None:
+    def put(self, x: int, y: int, edit: Edit, revision: int) -> None:
         """Replace the tile's edit."""
-        self._buckets.setdefault((x // BUCKET_SIDE, y // BUCKET_SIDE), {})[x, y] = _shared(edit)
+        bucket = self._buckets.setdefault((x // BUCKET_SIDE, y // BUCKET_SIDE), {})
+        self._recent += (x, y) not in bucket
+        bucket[x, y] = edit if edit.state else _shared(edit), revision
+        if self._recent > MAX_RECENT:
+            self._settled, self._settled_at = self.since(0), revision  # first, for `get`
+            self._buckets, self._recent = {}, 0
 
     def copy(self) -> Edits:
         """A copy that later edits do not reach."""
         twin = Edits()
-        twin._buckets = {key: bucket.copy() for key, bucket in self._buckets.items()}
+        vars(twin).update(vars(self), _buckets={k: b.copy() for k, b in self._buckets.items()})
         return twin
 
+    def since(self, revision: int) -> Columns:
+        """The edits made after a revision, in order."""
+        settled = self._settled if revision < self._settled_at else _NONE
+        if revision:
+            settled = settled.select(settled.revisions > revision)
+        buckets = self._buckets.values()
+        rows = [
+            (*t, *last) for bucket in buckets for t, last in bucket.items() if last[1] > revision
+        ]
+        return Columns.joined([settled, Columns.of(*zip(*rows, strict=True))]) if rows else settled
+
     def on_samples(self, rect: Rect, step: int = 1) -> list[tuple[Tile, Edit]]:
-        """The edits on a rectangle's samples, at the cost of the fewer of the two."""
+        """The edits on a rectangle's samples."""
+        found: dict[Tile, Edit] = {}
+        if len(self._settled.keys):
+            found.update(self._settled.on_samples(rect, step).items())
         if not self._buckets:
-            return []
+            return list(found.items())
         columns, rows = _by_bucket(rect.x, rect.width, step), _by_bucket(rect.y, rect.height, step)
         few_keys = len(columns) * len(rows) < len(self._buckets)
-        found: list[tuple[Tile, Edit]] = []
         for key in product(columns, rows) if few_keys else self._buckets:
             bucket, xs, ys = self._buckets.get(key), columns.get(key[0]), rows.get(key[1])
             if not (bucket and xs and ys):
                 continue
             if len(xs) * len(ys) < len(bucket):
-                found += [(tile, bucket[tile]) for tile in product(xs, ys) if tile in bucket]
+                found |= {tile: bucket[tile][0] for tile in product(xs, ys) if tile in bucket}
             else:
-                found += [item for item in bucket.items() if item[0][0] in xs and item[0][1] in ys]
-        return found
+                found |= {t: last[0] for t, last in bucket.items() if t[0] in xs and t[1] in ys}
+        return list(found.items())
+
+    def distinct(self) -> set[Edit]:
+        """Each edit that any tile has."""
+        return set(self.since(0).edits.tolist()) - {UNTOUCHED}
 
     def incompatibility(self, config: Config) -> str | None:
         """Why these edits cannot lie on ``config``, or None if they can."""
-        distinct: set[Edit] = set()
-        for bucket in self._buckets.values():
-            distinct.update(bucket.values())
+        distinct = self.distinct()
         biomes = {edit.biome for edit in distinct} - {biome.name for biome in config.biomes}
         objects = {name for edit in distinct for name in (edit.placed, edit.removed)}
         objects -= {rule.name for rule in config.objects}

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from procgen.config.keys import FrozenMap
-from procgen.config.model import Biome, Floor
+from procgen.config.model import Biome, Floor, ObjectRule
 from procgen.locks import new_lock
 from procgen.terrain import Area, Stage, Terrain, WorldObject
 from procgen.terrain.area import assemble
-from procgen.terrain.objects import touching
 from procgen.units import Rect, Tile
+from procgen.world.storage.changes import LOG_LENGTH
 from procgen.world.storage.chunks import Chunk, ChunkCache, SlimChunk
 from procgen.world.storage.edits import Edit, Edits
-from procgen.world.storage.overlay import footing, overlaid, uproots
-from procgen.world.storage.workers import SentTerrain
+from procgen.world.storage.overlay import overlaid, state_under, uproots
 
 
 class Tiles:
@@ -36,13 +35,6 @@ class Tiles:
         self.object_named = {rule.name: rule for rule in self.config.objects}
         self.object_names = tuple(self.object_named)
         self._lock = new_lock()  # guards the edits, and each chunk's `shown`
-
-    def __reduce__(self) -> tuple[type[Tiles], tuple[SentTerrain, Edits, int, int]]:
-        return Tiles, (SentTerrain(self.terrain), self.edits, self.cache.size, self.cache.budget)
-
-    def copy(self) -> Tiles:
-        """The same tiles with nothing cached, which later edits do not reach."""
-        return Tiles(self.terrain, self.edits.copy(), self.cache.size, self.cache.budget)
 
     def area(self, rect: Rect, step: int = 1) -> Area:
         """A new area, which the caller may write to."""
@@ -72,7 +64,7 @@ class Tiles:
     def all_edits(self) -> list[tuple[Tile, Edit]]:
         """Every edit in the world."""
         with self._lock:
-            return list(self.edits)
+            return list(self.edits.since(0).items())
 
     def biome_at(self, x: int, y: int) -> Biome:
         """One tile's biome."""
@@ -97,57 +89,67 @@ class Tiles:
     def object_at(self, x: int, y: int) -> WorldObject | None:
         """What covers one tile."""
         if self.config.overhang:
-            area = self.chunk((x // self.cache.size, y // self.cache.size))
-            return next(iter(touching(self.config, area.all_objects(), Rect(x, y, 1, 1))), None)
+            return self._covering(x, y)
         edit = self.edits.get(x, y)
         if edit.placed or edit.cleared:
             return WorldObject(edit.placed, x, y) if edit.placed else None
         objects = self._generated(x, y).objects
         for kind in objects.kinds[(objects.x == x) & (objects.y == y)]:
-            grew_on = self._generated_biome(x, y)
-            stands_on = self.biome_named[edit.biome] if edit.biome else grew_on
-            if not uproots(edit, objects.names[kind], grew_on, stands_on):
+            if not self._uproots(edit, objects.names[kind], x, y):
                 return WorldObject(objects.names[kind], x, y)
         return None
 
-    def set_biome(self, x: int, y: int, name: str) -> None:
-        """Lay a biome. An object is lost for good if the kind of ground changes under it."""
-        edit = self.edits.get(x, y)
-        # A first edit need not generate the tile: `uproots` compares the two biomes when asked.
-        if (edit.biome or edit.placed) and (
-            footing(self.biome_at(x, y)) != footing(self.biome_named[name])
-        ):
-            self._put(x, y, Edit(name, cleared=True, floor=edit.floor))
-        else:
-            self._put(x, y, edit._replace(biome=name))
+    def rule_of(self, name: str, edit: Edit) -> ObjectRule:
+        """An object's rule, as it is in the state that its own tile's edit gives it."""
+        rule = self.object_named[name]
+        return rule.in_state(rule.state_index(state_under(rule, edit))) if rule.states else rule
 
-    def place_object(self, name: str, x: int, y: int) -> None:
-        """Stand an object on a tile, in place of any other."""
-        edit = self.edits.get(x, y)
-        self._put(x, y, Edit(edit.biome, placed=name, cleared=True, floor=edit.floor))
+    def placed_on(self, rect: Rect) -> list[Rect]:
+        """The footprints of the placed objects that cover any of a rectangle."""
+        near = self.edits_on(rect.grown(self.config.overhang))
+        footprints = (self.footprint(edit.placed, *tile) for tile, edit in near if edit.placed)
+        return [footprint for footprint in footprints if footprint.overlap(rect)]
 
-    def set_floor(self, x: int, y: int, name: str | None) -> None:
-        """Lay a floor, or lift it."""
-        self._put(x, y, self.edits.get(x, y)._replace(floor=name or ""))
+    def generated_on(self, rect: Rect) -> list[Rect]:
+        """Likewise for the generated objects, whatever has become of them."""
+        return [self.footprint(*record) for record in self._grown_on(rect)]
 
-    def set_state(self, name: str, x: int, y: int, state: str) -> None:
-        """Replace the values set on an object, which is a placed one from then on."""
-        self._put(x, y, self.edits.get(x, y)._replace(placed=name, cleared=True, state=state))
-
-    def remove_object(self, name: str, x: int, y: int) -> None:
-        """Take away the object that stands on a tile."""
-        edit = self.edits.get(x, y)
-        if edit.placed or edit.removed:
-            self._put(x, y, Edit(edit.biome, cleared=True, floor=edit.floor))
-        else:
-            self._put(x, y, Edit(edit.biome, removed=name, floor=edit.floor))
-
-    def _put(self, x: int, y: int, edit: Edit) -> None:
+    def put(self, changes: Mapping[Tile, Edit], revision: int) -> list[Rect] | None:
+        """Replace some tiles' edits at once. Return what looks different, if that is little."""
         with self._lock:
-            self.edits.put(x, y, edit)
-            reached = Rect.around(x, y, 2 * self.config.overhang).in_units_of(self.cache.size)
-            for chunk in filter(None, map(self.cache.peek, reached.points())):
-                chunk.shown = None
+            rects: list[Rect] = []
+            for (x, y), edit in changes.items():
+                changed = self._changed_by(x, y, edit)
+                self.edits.put(x, y, edit, revision)
+                if len(rects) <= LOG_LENGTH:
+                    rects += changed
+                for rect in changed:
+                    for chunk in self._cached_under(rect):
+                        if chunk:
+                            chunk.shown = None
+        return rects if len(rects) <= LOG_LENGTH else None
+
+    def _changed_by(self, x: int, y: int, new: Edit) -> list[Rect]:
+        """The tiles that an edit changes, with those of any object that it brings or takes."""
+        tile, reach = Rect(x, y, 1, 1), self.config.overhang
+        if not (reach or new.state):
+            return [tile]
+        old = self.edits.get(x, y)
+        if new.placed and new.state != old.state and new._replace(state=old.state) == old:
+            is_same = self.rule_of(new.placed, new) is self.rule_of(new.placed, old)
+            return [] if is_same else [self.footprint(new.placed, x, y)]
+        if not reach or new._replace(floor=old.floor) == old:
+            return [tile]
+        rect = tile.union(*(self.footprint(e.placed, x, y) for e in (old, new) if e.placed))
+        if not all(self._cached_under(rect.grown(reach))):
+            return [rect.grown(reach)]  # quicker than to generate what might stand there
+        return [rect.union(*self.generated_on(rect), *self.placed_on(rect))]
+
+    def _cached_under(self, rect: Rect) -> Iterable[Chunk | None]:
+        size = self.cache.size
+        if rect.width == rect.height == 1:
+            return [self.cache.peek((rect.x // size, rect.y // size))]
+        return map(self.cache.peek, rect.in_units_of(size).points())
 
     def _shown(self, chunk: Chunk) -> Area:
         with self._lock:
@@ -162,6 +164,33 @@ class Tiles:
 
     def _generated(self, x: int, y: int) -> SlimChunk:
         return self.cache.slim((x // self.cache.size, y // self.cache.size))
+
+    def _covering(self, x: int, y: int) -> WorldObject | None:
+        """`object_at` among footprints: as `overlaid` would have it, without its arrays."""
+        tile = Rect(x, y, 1, 1)
+        for own in self.placed_on(tile):
+            name, rivals = self.edits.get(own.x, own.y).placed, self.placed_on(own)
+            if name and all((other.y, other.x) <= (own.y, own.x) for other in rivals):
+                return WorldObject(name, own.x, own.y)
+        for record in self._grown_on(tile):
+            own = self.footprint(*record)
+            if not self.placed_on(own) and not any(
+                self._uproots(edit, record.name, *at) for at, edit in self.edits_on(own)
+            ):
+                return record
+        return None
+
+    def _grown_on(self, rect: Rect) -> list[WorldObject]:
+        """The generated objects that cover any of a rectangle, from the slim chunks."""
+        reach = self.config.overhang
+        near = Rect(rect.x - reach, rect.y - reach, rect.width + reach, rect.height + reach)
+        slim = map(self.cache.slim, near.in_units_of(self.cache.size).points())
+        found = (record for one in slim for record in one.objects.within(near))
+        return [record for record in found if self.footprint(*record).overlap(rect)]
+
+    def _uproots(self, edit: Edit, name: str, x: int, y: int) -> bool:
+        grew_on = self._generated_biome(x, y)
+        return uproots(edit, name, grew_on, self.biome_named[edit.biome] if edit.biome else grew_on)
 
     def _generated_biome(self, x: int, y: int) -> Biome:
         area = self._generated(x, y)

@@ -146,8 +146,10 @@ def _header(database: sqlite3.Connection, path: Path) -> tuple[Header, int]:
     [(page_bytes,)] = database.execute("PRAGMA page_size")
     if path.stat().st_size < pages * page_bytes:
         raise damaged("it is cut short")
-    rows = database.execute(f"SELECT {', '.join(Header._fields)}, checksum FROM world").fetchall()
-    if len(rows) != 1 or not isinstance(rows[0][-1], int):
+    [(version,)] = database.execute("PRAGMA user_version")  # now that any journal is rolled back
+    columns = Header._fields[:-1] if version == 1 else Header._fields
+    rows = database.execute(f"SELECT {', '.join(columns)}, checksum FROM world").fetchall()
+    if len(rows) != 1 or not all(isinstance(n, int) for n in rows[0][len(Header._fields) - 1 :]):
         raise damaged("its header is unreadable")
     *values, total = rows[0]
     header = Header(*values)

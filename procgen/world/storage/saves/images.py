@@ -36,7 +36,7 @@ def _slots(data: Any, is_image: bool = False) -> Iterator[tuple[Any, str | int]]
         items = [(index, is_image) for index in range(len(data))] if isinstance(data, list) else []
     for key, names_image in items:
         if not isinstance(data[key], str):
-            if key != "properties":  # the game's own data, whatever its keys
+            if key not in ("properties", "state", "when"):  # the game's own data, whatever its keys
                 yield from _slots(data[key], names_image)
         elif names_image:
             yield data, key

@@ -1,58 +1,105 @@
 """Read a world out of a save. The file holds only numbers, names and JSON: nothing is run."""
 
 import json
+import zlib
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
-from sqlite3 import Connection
-from typing import Any, NamedTuple
+from sqlite3 import Connection, Cursor
+from typing import Any
+
+import numpy as np
 
 from procgen.config import load_config
-from procgen.config.model import Config
+from procgen.config.model import SURFACE, Config
 from procgen.errors import ConfigError, SaveError
 from procgen.noise.seeds import parse_seed
 from procgen.terrain.hooks import Hooks
-from procgen.units import Tile
-from procgen.world.storage.edits import Edit, Edits
+from procgen.units import WORLD, Ints
+from procgen.world.storage.edits import Columns, Edit, Edits
+from procgen.world.storage.exchange import from_data
+from procgen.world.storage.levels import Levels, incompatibility
 from procgen.world.storage.saves.database import UnusableError, damaged, open_save, reporting
 from procgen.world.storage.saves.images import follow_images
-from procgen.world.storage.saves.schema import BATCH_ROWS, Header, checksum, from_columns
+from procgen.world.storage.saves.schema import BATCH_ROWS, Header, checksum
 
 
-class Saved(NamedTuple):
-    """What a save holds."""
-
-    stamp: str
-    seed: int | str
-    config: Config
-    edits: Edits
-    data: dict[str, Any]
-
-
-def read_save(path: Path, config: Config | None, hooks: Hooks) -> Saved:
+def read_save(path: Path, config: Config | None, hooks: Hooks) -> Levels:
     """Read a save whole, under its own config or another, and check that the hooks fit it."""
     with reporting("open", path):
         with open_save(path, "DEFERRED") as (database, header, total):
-            edits = Edits(_checked_edits(database, total - header.checksum()))
+            read = _format_1 if header.revision is None else _format_2
+            edits, found = read(database)
+        if found + header.checksum() != total:
+            raise damaged("its checksum is wrong")
         seed = _parsed("seed", header.seed, int | str, parse_int=parse_seed)  # of any length
         data = _parsed("data", header.data, dict)
         rules = config or _own_config(header, path.resolve().parent)
         _require_hooks(header, rules, hooks)
-    if reason := edits.incompatibility(rules):
+    if reason := incompatibility(edits, rules):
         raise SaveError(f"cannot open {path}: {reason}")
-    return Saved(header.stamp, seed, rules, edits, data)
+    levels = Levels(rules, seed, hooks)
+    levels.edits = {name: each for name, each in edits.items() if name in rules.by_level()}
+    levels.data, levels.revision = data, 1 if header.revision is None else header.revision
+    levels.stamps[header.stamp] = levels.revision
+    return levels
 
 
-def _checked_edits(database: Connection, total: int) -> Iterator[tuple[Tile, Edit]]:
-    """Every edit; then an error, if their checksums do not add up to ``total``."""
+def _format_2(database: Connection) -> tuple[dict[str, Edits], int]:
+    """Each level's edits, and their part of the checksum."""
+    levels, total, edit_of = {}, 0, cache(_edit)
+    for (level,) in database.execute("SELECT DISTINCT level FROM edits").fetchall():
+        parts, query = [], "SELECT x, y, revision, edit FROM edits WHERE level = ?"
+        for *columns, texts in _batches(database.execute(query, [level])):
+            x, y, revisions = numbers = _numbers(columns)
+            total += checksum(level, numbers, texts)
+            parts.append(Columns.of(x, y, map(edit_of, texts), revisions.copy()))
+        levels[level] = Edits(Columns.joined(_emptied(parts)))
+    return levels, total
+
+
+def _format_1(database: Connection) -> tuple[dict[str, Edits], int]:
+    parts, total = [], 0
+
+    @cache
+    def edit_of(biome: str, placed: str, removed: str, cleared: int) -> Edit:
+        return Edit(biome or None, placed or None, removed or None, bool(cleared))
+
     cursor = database.execute("SELECT x, y, biome, placed, removed, cleared FROM edits")
+    for columns in _batches(cursor):
+        total += sum(map(zlib.crc32, map(str.encode, map("{}|{}|{}|{}|{}|{}".format, *columns))))
+        x, y = _numbers(columns[:2])
+        parts.append(Columns.of(x, y, map(edit_of, *columns[2:]), np.ones_like(x)))
+    return {SURFACE: Edits(Columns.joined(_emptied(parts)))}, total
+
+
+def _batches(cursor: Cursor) -> Iterator[list[tuple[Any, ...]]]:
+    """The columns of some rows at a time."""
     while rows := cursor.fetchmany(BATCH_ROWS):
-        total -= checksum(rows)
-        for x, y, biome, placed, removed, cleared in rows:
-            if not (isinstance(x, int) and isinstance(y, int)):
-                raise damaged(f"it has an edit at ({x!r}, {y!r})")
-            yield (x, y), from_columns(biome, placed, removed, cleared)
-    if total:
-        raise damaged("its checksum is wrong")
+        yield list(zip(*rows, strict=True))
+
+
+def _emptied(parts: list[Columns]) -> Iterator[Columns]:
+    """A list's items, which it lets go of: they are freed as soon as they have been joined."""
+    while parts:
+        yield parts.pop()
+
+
+def _numbers(columns: list[tuple[Any, ...]]) -> Ints:
+    """The x and y of some edits, and any other whole numbers."""
+    numbers = np.array(columns)
+    if numbers.dtype.kind != "i":
+        raise damaged("it has an edit on no tile")
+    if not WORLD.contains(numbers[0], numbers[1]).all():
+        raise damaged("it has an edit outside the world")
+    return numbers.astype(np.int64, copy=False)
+
+
+def _edit(text: str) -> Edit:
+    try:
+        return from_data(json.loads(text))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise damaged(f"it has the edit {text!r:.60}") from error
 
 
 def _parsed(what: str, text: str, kind: Any, **options: Any) -> Any:

@@ -1,7 +1,8 @@
 """Write a world into a save, so that the file holds the old state or the new at every moment.
 
-A file that holds an earlier state of the world is updated in one transaction. Otherwise a whole
-new file is written beside the path, and then takes its name.
+A file that holds an earlier state of the world is updated in one transaction, which also brings an
+older format up to date. Otherwise a whole new file is written beside the path, and then takes its
+name.
 """
 
 import glob
@@ -10,73 +11,79 @@ import os
 import secrets
 import shutil
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
-from itertools import islice
+from itertools import repeat
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from procgen.checks import json_text
 from procgen.config import to_mapping
 from procgen.errors import SaveError
-from procgen.terrain import Terrain
 from procgen.terrain.hooks import external_names
-from procgen.units import Tile
-from procgen.world.storage.changes import UnsavedEdits
-from procgen.world.storage.edits import Edit, Edits
+from procgen.units import Ints
+from procgen.world.storage.levels import Levels
 from procgen.world.storage.saves import schema
-from procgen.world.storage.saves.database import UnusableError, open_save, reporting, transaction
+from procgen.world.storage.saves.database import (
+    UnusableError,
+    damaged,
+    open_save,
+    reporting,
+    transaction,
+)
 from procgen.world.storage.saves.images import relative_images
-from procgen.world.storage.saves.schema import EditRow, Header, checksum
-from procgen.world.storage.tiles import Tiles
+from procgen.world.storage.saves.schema import Header, checksum
 
 _ADVICE = ". Choose another path, or pass overwrite=True to replace it"
 _DRAFT_SUFFIX = ".saving"
 _DRAFT_MARK_BYTES = 8
-_PUT_EDIT = "INSERT OR REPLACE INTO edits VALUES (?, ?, ?, ?, ?, ?)"
-_PUT_HEADER = "INSERT INTO world VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+_PUT_EDIT = "INSERT OR REPLACE INTO edits VALUES (?, ?, ?, ?, ?)"
+_GET_EDIT = "SELECT x, y, revision, edit FROM edits WHERE level = ? AND x = ? AND y = ?"
+_PUT_HEADER = "INSERT INTO world VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
 
 
-def write_save(
-    path: Path, tiles: Tiles, data: dict[str, Any], unsaved: UnsavedEdits, overwrite: bool
-) -> None:
+def write_save(path: Path, levels: Levels, overwrite: bool) -> None:
     """Save a world. The caller keeps it from being edited meanwhile."""
     try:
-        text = _data_text(data)
+        text = _data_text(levels.data)
     except (TypeError, ValueError, RuntimeError, AttributeError) as error:
         raise SaveError(f"cannot save {path}: world.data must be JSON data: {error}") from error
     with reporting("save", path, _ADVICE):
         path = Path(os.path.realpath(path))  # a link stays a link
-        header = _header(tiles.terrain, text, path.parent)
-        unsaved.saved(header.stamp)  # first: an interrupt just after the commit must lose no track
+        header = _header(levels, text, path.parent)
+        # First: an interrupt just after the commit must lose no track.
+        levels.stamps[header.stamp] = levels.revision
         if not path.exists() or (path.is_file() and path.stat().st_size == 0):
-            _write_whole(path, header, tiles.edits, replace=overwrite or path.exists())
+            _write_whole(path, header, levels, replace=overwrite or path.exists())
         else:
             try:
-                _update(path, header, tiles.edits, unsaved)
+                _update(path, header, levels)
             except UnusableError:
                 if not overwrite:
                     raise
-                _write_whole(path, header, tiles.edits, replace=True)
+                _write_whole(path, header, levels, replace=True)
 
 
-def _header(terrain: Terrain, data: str, folder: Path) -> Header:
-    config, finish = to_mapping(terrain.config), terrain.hooks.finish
+def _header(levels: Levels, data: str, folder: Path) -> Header:
+    config, finish = to_mapping(levels.config), levels.hooks.finish
     hooks = {
-        "fields": external_names(terrain.config),
+        "fields": external_names(levels.config),
         "finish": None if finish is None else getattr(finish, "__name__", type(finish).__name__),
     }
-    if stages := terrain.hooks.stages:
+    if stages := levels.hooks.used_by(levels.config).stages:
         hooks["stages"] = [stage.name for stage in stages]
     return Header(
         generator=schema.GENERATOR_VERSION,
         stamp=secrets.token_hex(16),
-        seed=_seed_text(terrain.seed),
+        seed=_seed_text(levels.seed),
         config=json.dumps(config),
         images=json.dumps(relative_images(config, folder)),
         hooks=json.dumps(hooks),
         data=data,
+        revision=levels.revision,
     )
 
 
@@ -92,25 +99,44 @@ def _data_text(data: dict[str, Any]) -> str:
     return json_text(data)
 
 
-def _rows(edits: Iterable[tuple[Tile, Edit]]) -> list[EditRow]:
-    return [(*tile, *schema.to_columns(edit)) for tile, edit in edits]
+def _batches(levels: Levels, since: int) -> Iterator[tuple[str, Ints, list[str]]]:
+    """The edits after a revision, in the table's order, as `checksum` takes them."""
+    for level, edits in levels.edits.items():
+        later = edits.since(since)
+        numbers = np.array([*later.tiles(), later.revisions])
+        order = np.lexsort((numbers[1], numbers[0]))
+        for start in range(0, len(order), schema.BATCH_ROWS):
+            part = order[start : start + schema.BATCH_ROWS]
+            yield level, numbers[:, part], list(map(schema.edit_text, later.edits[part]))
 
 
-def _update(path: Path, header: Header, edits: Edits, unsaved: UnsavedEdits) -> None:
+def _put_edits(database: sqlite3.Connection, level: str, numbers: Ints, texts: list[str]) -> int:
+    database.executemany(_PUT_EDIT, zip(repeat(level), *numbers.tolist(), texts))
+    return checksum(level, numbers, texts)
+
+
+def _update(path: Path, header: Header, levels: Levels) -> None:
     with open_save(path, "IMMEDIATE") as (database, old_header, total):
-        changed = unsaved.since(old_header.stamp)
-        if changed is None:
+        if old_header.stamp not in levels.stamps:
             raise UnusableError("holds another world, or changes that were saved from elsewhere")
-        rows = _rows((tile, edits.get(*tile)) for tile in sorted(changed))
-        for row in rows:
-            total -= checksum(database.execute("SELECT * FROM edits WHERE x=? AND y=?", row[:2]))
-        total += checksum(rows) + header.checksum() - old_header.checksum()
-        database.executemany(_PUT_EDIT, rows)
+        if old_header.revision is None:  # format 1
+            database.execute("DROP TABLE world")
+            database.execute("DROP TABLE edits")
+            _fill(database, header, levels)
+            return
+        for level, numbers, texts in _batches(levels, levels.stamps[old_header.stamp]):
+            keys = zip(repeat(level), *numbers[:2].tolist())
+            if old := [row for key in keys for row in database.execute(_GET_EDIT, key)]:
+                *columns, old_texts = zip(*old, strict=True)
+                if not all(isinstance(revision, int) for revision in columns[2]):
+                    raise damaged("an edit's revision is no number")
+                total -= checksum(level, np.array(columns), old_texts)
+            total += _put_edits(database, level, numbers, texts)
         database.execute("DELETE FROM world")
-        database.execute(_PUT_HEADER, (*header, total))
+        database.execute(_PUT_HEADER, (*header, total + header.checksum() - old_header.checksum()))
 
 
-def _write_whole(path: Path, header: Header, edits: Edits, replace: bool) -> None:
+def _write_whole(path: Path, header: Header, levels: Levels, replace: bool) -> None:
     if not path.parent.is_dir():
         raise OSError(f"there is no folder {path.parent}")
     _sweep_drafts(path)
@@ -118,7 +144,7 @@ def _write_whole(path: Path, header: Header, edits: Edits, replace: bool) -> Non
     try:
         draft.touch(0o600 if path.exists() else 0o666, exist_ok=False)  # the old may be private
         with transaction(draft, "IMMEDIATE") as database:
-            _fill(database, header, edits)
+            _fill(database, header, levels)
         with suppress(OSError):  # no file to replace, or a file system without modes
             shutil.copymode(path, draft)
         _publish(draft, path, replace)
@@ -126,16 +152,13 @@ def _write_whole(path: Path, header: Header, edits: Edits, replace: bool) -> Non
         _sweep(draft.parent, glob.escape(draft.name) + "*")
 
 
-def _fill(database: sqlite3.Connection, header: Header, edits: Edits) -> None:
+def _fill(database: sqlite3.Connection, header: Header, levels: Levels) -> None:
     database.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
     database.execute(f"PRAGMA user_version = {schema.FORMAT_VERSION}")
     for table in schema.TABLES:
         database.execute(table)
-    total, unwritten = header.checksum(), iter(edits)
-    while rows := _rows(islice(unwritten, schema.BATCH_ROWS)):
-        database.executemany(_PUT_EDIT, rows)
-        total += checksum(rows)
-    database.execute(_PUT_HEADER, (*header, total))
+    total = sum(_put_edits(database, *batch) for batch in _batches(levels, 0))
+    database.execute(_PUT_HEADER, (*header, total + header.checksum()))
 
 
 def _publish(draft: Path, path: Path, replace: bool) -> None:

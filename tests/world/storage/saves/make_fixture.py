@@ -9,8 +9,9 @@ import json
 from pathlib import Path
 
 from procgen import World
+from procgen.config import to_mapping
 from procgen.world.storage.saves.schema import FORMAT_VERSION
-from tests.world.worlds import EVERYTHING, contents, tiles_of
+from tests.world.worlds import BUILDING, EVERYTHING, FARM, contents, tiles_of
 
 FOLDER = Path(__file__).parents[3] / "fixtures" / "saves"
 RECTS = [(-96, -96, 192, 192), (-(2**40), 2**40 - 31, 32, 32)]
@@ -22,7 +23,13 @@ def record(world):
     for area in areas:
         listed = " ".join(f"{name},{x},{y}" for name, x, y in area["objects"])
         area["objects"] = len(area["objects"]), hashlib.sha256(listed.encode()).hexdigest()[:16]
-    return json.loads(json.dumps({"seed": world.seed, "data": world.data, "areas": areas}))
+    found = {"seed": world.seed, "data": world.data, "areas": areas}
+    if world.floors:
+        near = world.area(*RECTS[0])
+        found["floors"] = hashlib.sha256(near.floors.tobytes()).hexdigest()[:16]
+        found["states"] = [(*one, dict(s)) for one in near.objects if (s := world.state_of(one))]
+    found |= {name: record(world.level(name)) for name in world.config.levels}
+    return json.loads(json.dumps(found))
 
 
 def played_world():
@@ -41,8 +48,23 @@ def played_world():
     return world
 
 
+def built_world():
+    """The same with floors, footprints, state and a second level."""
+    world = played_world()
+    config = to_mapping(world.config)
+    for section in "floors", "objects", "structures":
+        config[section] += [rule for rule in FARM[section] if rule["name"] not in ("oak", "chest")]
+    world.reload({**config, "levels": {"cellar": {"biomes": FARM["biomes"], **BUILDING}}})
+    for level in map(world.level, world.levels):
+        level.set_floor(4, 4, "bridge")
+        level.set_state(level.place_object("gate", 6, 4), open=True, owner="Åsa")
+        level.place_structure("inn", -30, 20, angle=90)
+        level.revert(-30, 20)
+    return world
+
+
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
-    played, path = played_world(), FOLDER / f"format-{FORMAT_VERSION}.sqlite"
+    played, path = built_world(), FOLDER / f"format-{FORMAT_VERSION}.sqlite"
     played.save(path, overwrite=True)
     path.with_suffix(".json").write_text(json.dumps(record(played)) + "\n", newline="\n")

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from procgen import World
+from tests.world.storage.saves.make_fixture import FOLDER, record
 from tests.world.storage.saves.victim import TILES, play
 from tests.world.worlds import MEADOW
 
@@ -107,3 +108,17 @@ def test_a_save_that_cannot_be_written_says_why_and_loses_nothing(mishap, words)
         assert all(any(word in error for word in words) for error in errors), errors
         assert (opened, left, unchanged) == (0, ["game.sav"], True)
         assert whole_turn(Path(folder, "game.sav")) == 1
+
+
+@posix
+def test_a_kill_during_the_migration_of_format_1_leaves_the_old_file_or_the_new(tmp_path):
+    expected, outcomes = json.loads((FOLDER / "format-1.json").read_text()), set()
+    for path, was_killed in reports("die_while_migrating", tmp_path):
+        world = World.open(path)
+        roads = sum(row["x"] >= 9000 for row in world.export_edits()["levels"]["surface"])
+        assert roads == (0 if was_killed else TILES)
+        if was_killed:
+            assert Path(path).read_bytes() == (FOLDER / "format-1.sqlite").read_bytes()
+        outcomes.add(was_killed)
+    assert outcomes == {True, False}
+    assert record(world) == expected

@@ -13,10 +13,10 @@ import pytest
 from PIL import Image
 
 from procgen import SaveError, World
-from procgen.world.storage.edits import Edit, Edits
+from procgen.world.storage.edits import Columns, Edit, Edits
+from tests.terrain.test_hooks import STRIPED, dig_rows, stripes
 from tests.world.storage.saves.make_fixture import FOLDER, played_world, record
-from tests.world.test_edits import lines_run
-from tests.world.test_hooks import STRIPED, dig_rows, stripes
+from tests.world.storage.test_edits import lines_run
 from tests.world.worlds import MEADOW, contents
 
 
@@ -45,33 +45,46 @@ def test_a_save_holds_the_seed_config_edits_and_data(path):
     assert list(path.parent.iterdir()) == [path]
 
 
-def test_a_save_of_format_1_opens_to_the_same_world_and_can_be_saved_again(path):
-    shutil.copy(FOLDER / "format-1.sqlite", path)
-    expected = json.loads((FOLDER / "format-1.json").read_text())
-    world = World.open(path)
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_save_of_each_format_opens_to_the_same_world_and_can_be_saved_again(path, version):
+    shutil.copy(FOLDER / f"format-{version}.sqlite", path)
+    expected = json.loads((FOLDER / f"format-{version}.json").read_text())
+    before, world = path.read_bytes(), World.open(path)
     assert record(world) == expected
-    world.set_biome(5000, 0, "road")
-    world.save(path)
-    assert record(World.open(path)) == expected
-    assert World.open(path).biome_at(5000, 0).name == "road"
+    assert path.read_bytes() == before
+    for x in 5000, 5001:
+        world.set_biome(x, 0, "road")
+        world.save(path)
+        assert record(World.open(path)) == expected
+        assert World.open(path).biome_at(x, 0).name == "road"
+    with closing(sqlite3.connect(path)) as database:
+        assert database.execute("PRAGMA user_version").fetchone() == (2,)
+
+
+def test_a_save_of_format_1_keeps_the_meaning_of_its_config_and_exports_its_edits(path):
+    world = World.open(shutil.copy(FOLDER / "format-1.sqlite", path))
+    assert world.config == played_world().config
+    assert world.levels == ("surface",)
+    assert world.export_edits() == played_world().export_edits()
+    assert world.export_edits(world.revision)["levels"] == {}
 
 
 def test_the_file_is_as_the_manual_describes(path):
-    world = paved(3)
+    world = paved(-3)
     world.save(path)
-    world.place_object("chest", 3, 0)
+    world.place_object("chest", -3, 0)
     world.data["gold"] = 5
     world.save(path)
+    edit = '{"biome":"road","object":"chest"}'
     with closing(sqlite3.connect(path)) as database:
         assert database.execute("PRAGMA application_id").fetchone() == (0x5047454E,)
-        assert database.execute("PRAGMA user_version").fetchone() == (1,)
-        assert database.execute("SELECT * FROM edits").fetchall() == [
-            (3, 0, "road", "chest", "", 1)
-        ]
+        assert database.execute("PRAGMA user_version").fetchone() == (2,)
+        assert database.execute("SELECT * FROM edits").fetchall() == [("surface", -3, 0, 2, edit)]
         [(*header, total)] = database.execute("SELECT * FROM world")
-    assert total == zlib.crc32(b"3|0|road|chest||1") + zlib.crc32(
-        "|".join(map(str, header)).encode()
-    )
+    place = -3 * 0x9E3779B97F4A7C15 + 0 * 0xC2B2AE3D27D4EB4F + 2 * 0x165667B19E3779F9 + 1
+    row = place * (2 * zlib.crc32(f"surface|{edit}".encode()) + 1) % 2**64 >> 32
+    assert total == row + zlib.crc32("|".join(map(str, header)).encode())
+    assert header.pop() == world.revision
     seed, config, images, hooks, data = map(json.loads, header[2:])
     assert (seed, images, hooks, data) == (0, {}, {"fields": [], "finish": None}, {"gold": 5})
     assert World(config).config == world.config
@@ -274,8 +287,11 @@ def test_a_file_system_without_hard_links_will_do(path, monkeypatch):
 
 def work_to_save_a_few_more(path, edit_count, monkeypatch):
     """Lines of Python run, SQLite instructions run, and pages of the file changed."""
-    world, road = World(MEADOW), Edit("road")
-    world._tiles.edits = Edits((divmod(index, 1000), road) for index in range(edit_count))
+    world, chest = World(MEADOW), Edit(placed="chest", cleared=True, state='{"gold": 1}')
+    x, y = np.divmod(np.arange(edit_count), 1000)
+    edits = Edits(Columns.joined([Columns.of(x, y, [chest] * edit_count, np.ones_like(x))]))
+    world._tiles.edits = world._levels.edits["surface"] = edits
+    world._levels.revision = 1
     world.save(path)
     before, instructions, connect = path.read_bytes(), [], sqlite3.connect
 
@@ -289,6 +305,7 @@ def work_to_save_a_few_more(path, edit_count, monkeypatch):
 
     for y in range(0, 1000, 200):
         world.set_biome(0, y, "wall")
+        world.set_state(("chest", 0, y + 1), gold=2)
     with monkeypatch.context() as patch:
         patch.setattr(sqlite3, "connect", counting)
         lines = lines_run(lambda: world.save(path))

@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import signal
+import sqlite3
 import sys
 from pathlib import Path
 
@@ -46,7 +47,7 @@ def die_at_each_size(folder):
     worlds = {"update": World.open(base), "replace": World(MEADOW), "create": World(MEADOW)}
     for kind, world in worlds.items():
         play(world, 1)
-        for size in range(1000, 120_000, 13_000):
+        for size in range(1000, 180_000, 20_000):
             path = folder / f"{kind}-{size}" / "game.sav"
             path.parent.mkdir()
             if kind != "create":
@@ -57,6 +58,34 @@ def die_at_each_size(folder):
                 world.save(path, overwrite=kind == "replace")
                 os._exit(0)
             print(json.dumps([kind, str(path), os.WIFSIGNALED(os.wait()[1])]), flush=True)
+
+
+def die_while_migrating(folder):
+    """Kill the first save of a file of format 1: before each statement, and at each size."""
+    base = Path(__file__).parents[3] / "fixtures" / "saves" / "format-1.sqlite"
+    world, connect = World.open(shutil.copy(base, folder)), sqlite3.connect
+    for x in range(TILES):
+        world.set_biome(9000 + x, 0, "road")
+
+    def die_at_statement(number):
+        def tracing(*args, **kwargs):
+            database, count = connect(*args, **kwargs), itertools.count()
+            database.set_trace_callback(
+                lambda _: next(count) == number and os.kill(os.getpid(), signal.SIGKILL)
+            )
+            return database
+
+        sqlite3.connect = tracing
+
+    mishaps = [(die_at_statement, number) for number in (*range(8, 20), 800)]
+    for mishap, when in mishaps + [(limit_file_size, n) for n in range(1000, 120_000, 9000)]:
+        path = shutil.copy(base, folder / f"{mishap.__name__}-{when}.sav")
+        if not os.fork():
+            signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+            mishap(when)
+            world.save(path)
+            os._exit(0)
+        print(json.dumps([str(path), os.WIFSIGNALED(os.wait()[1])]), flush=True)
 
 
 def try_saves(folder, hinder, relent):
