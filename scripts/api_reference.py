@@ -46,7 +46,7 @@ MEMBERS = {
     ),
     "Area": (
         "world",
-        "config x y width height step rect biomes fields water depth solid flow objects "
+        "config x y width height step rect biomes fields water depth solid tiers flow objects "
         "floors overhanging channels put",
     ),
     "Feature": ("terrain", "kind name x y rect path title data"),

@@ -42,7 +42,8 @@ def digests(name):
 
 
 def test_these_are_all_the_presets():
-    assert sorted(preset_names()) == sorted(DIGESTS) == PRESETS
+    assert sorted(DIGESTS) == PRESETS
+    assert sorted(preset_names()) == sorted([*PRESETS, "realm"])
 
 
 @pytest.mark.parametrize("name", PRESETS)
@@ -59,7 +60,7 @@ def test_a_generic_cpu_gives_the_same_tiles(backend):
     assert json.loads(printed) == DIGESTS["default"]
 
 
-@pytest.mark.parametrize("name", PRESETS)
+@pytest.mark.parametrize("name", preset_names())
 def test_a_preset_has_no_rule_that_does_nothing(name):
     assert not warnings(World(name))
 

@@ -8,6 +8,7 @@ from procgen.config.field_checks import check_filters
 from procgen.config.fields import Bounds, Conditional, ExternalField, NoiseField
 from procgen.config.formula import COORDINATES, Formula
 from procgen.config.keys import Share
+from procgen.config.land_checks import check_land
 from procgen.config.layout import layout_objects
 from procgen.config.limits import MAX_BIOMES, MAX_FIELDS, MAX_FLOORS, MAX_STATES
 from procgen.config.model import Biome, Config, Floor, ObjectRule, Placed, Structure
@@ -29,7 +30,7 @@ def check(config: Config, tree: Node, report: Report) -> None:
     for section, limit in _LIMITS.items():
         if (count := len(getattr(config, section))) > limit:
             report.stop(follow(tree, (section,))[0].problem(_too_many(count, section)))
-    _Checker(config, tree, report).check()
+    Checker(config, tree, report).check()
 
 
 def check_counts(layer: Table, report: Report) -> None:
@@ -46,7 +47,9 @@ def _too_many(count: int, section: str) -> str:
     return f"there are {count} {section}, over the limit of {_LIMITS[section]}. Remove some."
 
 
-class _Checker:
+class Checker:
+    """Reports mistakes at the keys that make them."""
+
     def __init__(self, config: Config, tree: Node, report: Report) -> None:
         self.config = config
         self.tree = tree
@@ -64,7 +67,7 @@ class _Checker:
         check_filters(self)
         self.check_names_are_unique()
         self.check_fallback()
-        self.check_rivers()
+        check_land(self)
         self.check_water()
         for section, _, rule in self.rules():
             key_path = (section, rule.name)
@@ -171,20 +174,6 @@ class _Checker:
         )
         if not any(self.report.is_invalid((*key_path, key)) for key in ("name", "natural")):
             Location(self.report, key_path).error(self.key(key_path), message)
-
-    def check_rivers(self) -> None:
-        rivers = self.config.rivers
-        if rivers is None:
-            return
-        self.require("biome", rivers.biome, ("rivers", "biome"))
-        self.require("biome", rivers.bank, ("rivers", "bank"))
-        is_land = any(one.name == rivers.biome and not one.water for one in self.config.biomes)
-        if is_land and not self.report.is_invalid(("biomes", rivers.biome, "water")):
-            message = f"{quote(rivers.biome)} is not water. Give it water: true."
-            self.fail(("rivers", "biome"), message)
-        if rivers.width > rivers.max_width and not self.report.is_invalid(("rivers", "max_width")):
-            message = f"{rivers.width:g} is over max_width, {rivers.max_width:g}. Raise that too."
-            self.fail(("rivers", "width"), message)
 
     def check_water(self) -> None:
         water = self.config.water

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from procgen.config.fields import NoiseField, in_order
 from procgen.config.keys import Color, FrozenMap
+from procgen.config.land import TIER, TIER_FIELD
 from procgen.config.look import BUILT_IN_SPRITES
 from procgen.config.model import Biome, Config, Floor, ObjectRule
 
@@ -17,7 +18,9 @@ LAND_HUES = (0.04, 0.42)  # rust to green
 
 
 def with_elevation(config: Config) -> Config:
-    """The config with an ``elevation`` field, if it defines none."""
+    """The config with an ``elevation`` field if it defines none, and with cliffs a ``tier``."""
+    if config.cliffs and TIER not in config.fields:
+        config = replace(config, fields=FrozenMap({**config.fields, TIER: TIER_FIELD}))
     if "elevation" in config.fields:
         return config
     return replace(config, fields=FrozenMap({"elevation": DEFAULT_ELEVATION, **config.fields}))

@@ -8,12 +8,12 @@ from procgen.config.fields import ErodedField, Field, in_order, reads
 from procgen.config.formula import COORDINATES
 
 if TYPE_CHECKING:
-    from procgen.config.checks import _Checker
+    from procgen.config.checks import Checker
 
 MAX_FILTERS = 3  # in a row. Each reads the one before at several tiles, so the cost multiplies
 
 
-def check_filters(checker: _Checker) -> None:
+def check_filters(checker: Checker) -> None:
     """Report what is wrong with a config's eroded fields."""
     fields = checker.config.fields
     depths: dict[str, int] = {}

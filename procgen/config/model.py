@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from procgen.config.fields import Conditional, Field, reads
 from procgen.config.keys import REQUIRED, FrozenMap, key
+from procgen.config.land import Cliffs, Lakes, Rivers
 from procgen.config.limits import MAX_FOOTPRINT
 from procgen.config.look import BiomeLook, FloorLook, Look, ObjectLook
 from procgen.config.states import StateRule
@@ -28,21 +29,6 @@ class Biome(BiomeLook, Conditional):
     solid: bool = key(False, "It stops walkers. Solid water stops neither boats nor sight.")
     speed: float = key(1.0, "How fast a walker crosses it; paths prefer fast ground.", 0.01, 100)
     properties: Mapping[str, Any] = key(FrozenMap(), "The game's own data, passed through.")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Rivers:
-    """Rivers, which run down the valleys of ``elevation`` to standing water."""
-
-    biome: str = key(REQUIRED, "The water biome that fills the rivers.")
-    bank: str | None = key(None, "A biome to line the rivers with.")
-    spacing: int = key(14, "Tiles between bends. Rivers run for up to 40 times this.", 8, 64)
-    catchment: int = key(16, "Squares of side `spacing` that must drain to make a river.", 2, 1000)
-    width: float = key(2.4, "Width at a spring, in tiles.", 2, 16)
-    max_width: float = key(8.0, "The widest that a river grows, in tiles.", 2, 16)
-    meander: float = key(0.7, "How much the rivers wind.", 0, 1)
-    current: float = key(1.2, "Speed of the flow in midstream, in tiles a second.", 0, 20)
-    salt: str = key("rivers", "Picks the random pattern.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -154,6 +140,8 @@ class Config:
     biomes: tuple[Biome, ...] = key(REQUIRED, "The kinds of ground. The first match wins.")
     despeckle: bool = key(False, "Merge each lone tile into a neighboring biome.")
     rivers: Rivers | None = key(None, "Rivers. Default: none.")
+    lakes: Lakes | None = key(None, "Lakes in the hollows. Default: none.")
+    cliffs: Cliffs | None = key(None, "Terraces, with ramps and waterfalls. Default: none.")
     floors: tuple[Floor, ...] = key((), "Planks, soil, bridges: layers over the biome.")
     objects: tuple[ObjectRule, ...] = key((), "Trees, rocks and other things that stand.")
     structures: tuple[Structure, ...] = key((), "Buildings and landmarks.")

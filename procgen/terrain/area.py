@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from procgen.config.keys import FrozenMap
+from procgen.config.land import TIER
 from procgen.config.model import Config, ObjectRule
 from procgen.locks import cached_property
 from procgen.terrain.names import known_name
@@ -121,6 +122,12 @@ class Area:
         """The water's depth, 0..1; 0 on land."""
         depths = [biome.depth if biome.water else 0 for biome in self.config.biomes]
         return self._like_biomes(np.array(depths, np.float32).take(self.biomes))
+
+    @cached_property
+    def tiers(self) -> BiomeIds:
+        """Each sample's terrace, counted from 0; all 0 without cliffs."""
+        tiers = self.fields[TIER] if self.config.cliffs else np.zeros(self.biomes.shape)
+        return self._like_biomes(tiers.astype(np.uint8))
 
     @cached_property
     def solid(self) -> Bools:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from procgen.config.fields import ErodedField, NoiseField, noise_for
 from procgen.config.formula import Formula
 from procgen.config.keys import FrozenMap
+from procgen.config.land import TIER
 from procgen.config.model import Config
 from procgen.lru import LruCache
 from procgen.noise import Noise
@@ -53,6 +54,7 @@ class Fields:
         external: Mapping[str, FieldHook],
         memo: NoiseMemo,
     ) -> None:
+        self.tier_heights = np.zeros(0, np.float32)  # the cliffs', once the shares are known
         self._memo = memo
         self._config, self._fields = config, config.fields
         self._external = external
@@ -98,6 +100,10 @@ class Fields:
         x, y = np.asarray(x, np.int64), np.asarray(y, np.int64)
         return self._compute(x, y, names, self._memo.sampler(x, y), known)
 
+    def tiers_of(self, heights: Floats) -> Ints:
+        """How many cliffs lie below each height."""
+        return self.tier_heights.searchsorted(heights, "right")
+
     def _compute(
         self,
         x: Ints,
@@ -117,6 +123,8 @@ class Fields:
                 yield
             elif isinstance(field, ErodedField):
                 values[name] = yield from self._erosions[name].steps(x, y, values)
+            elif name == TIER and self._config.cliffs:
+                values[name] = _filled(shape, self.tiers_of(values["elevation"]))
             elif isinstance(field, Formula):
                 result = field.evaluate({**values, "x": x, "y": y})
                 values[name] = result if result.shape == shape else _filled(shape, result)

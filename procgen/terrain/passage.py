@@ -2,7 +2,7 @@
 
 ==========  ==========================================================================
 ``walker``  solid objects, and solid biomes but for water that has a floor over it
-``boat``    all land, and solid objects but for those on a floor, which it passes under
+``boat``    land, waterfalls, and solid objects but for those on a floor above it
 ``sight``   solid land, and objects that block sight
 ==========  ==========================================================================
 """
@@ -26,7 +26,8 @@ def _stops_walker(area: Area) -> Bools:
 
 
 def _stops_boat(area: Area) -> Bools:
-    land = np.array([not biome.water for biome in area.config.biomes]).take(area.biomes)
+    falls = area.config.cliffs and area.config.cliffs.waterfall
+    land = np.array([not b.water or b.name == falls for b in area.config.biomes]).take(area.biomes)
     return np.asarray(land | (area.covered_by(lambda rule: rule.solid) & (area.floors == 0)))
 
 

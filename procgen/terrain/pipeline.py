@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from procgen.config.model import Config
 from procgen.terrain.area import Area, assemble
@@ -15,17 +16,25 @@ from procgen.terrain.plans import Plans, Steps, finish
 from procgen.terrain.stage import FeatureRule, Stage
 from procgen.terrain.stages import BuiltInStage
 from procgen.terrain.stages.biomes import BiomeStage, DespeckleStage, FieldStage
+from procgen.terrain.stages.cliffs import CliffStage
+from procgen.terrain.stages.lakes import LakeStage
 from procgen.terrain.stages.objects import ObjectStage
 from procgen.terrain.stages.rivers import CurrentStage, RiverStage
 from procgen.terrain.stages.structures import StructureStage
+from procgen.terrain.stages.tiers import TierStage
 from procgen.terrain.thresholds import Thresholds
 from procgen.units import Rect, Tile
 
+S = TypeVar("S", bound=Stage)
+
 BUILT_IN: tuple[type[BuiltInStage], ...] = (
     FieldStage,
+    TierStage,
     BiomeStage,
     RiverStage,
+    LakeStage,
     DespeckleStage,
+    CliffStage,
     ObjectStage,
     StructureStage,
     CurrentStage,
@@ -129,6 +138,10 @@ class Terrain:
     def features_of(self, rule: FeatureRule, rect: Rect) -> Steps[list[Feature]]:
         """The features of one rule that touch a rectangle."""
         return self.rules[rule].find_features(self, rect, rule)
+
+    def stage(self, kind: type[S]) -> S | None:
+        """The built-in stage of a class, if the config uses it."""
+        return next((stage for stage in self.stages if type(stage) is kind), None)
 
     def place_of(self, stage: Stage) -> int:
         """A stage's index in `stages`."""

@@ -1,10 +1,13 @@
 """Remember the results of slow, pure work that can be done a little at a time."""
 
-from collections.abc import Callable, Generator, Hashable, Iterator
+from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
 from typing import Any, TypeVar, cast
+
+import numpy as np
 
 from procgen.locks import new_lock
 from procgen.lru import LruCache
+from procgen.units import Rect, square
 
 T = TypeVar("T")
 Steps = Generator[None, None, T]
@@ -45,6 +48,20 @@ class Plans:
                 self._jobs[key] = job  # weighed again
             yield
         return cast(T, job.result[0])
+
+
+def stitched(
+    plans: Plans, work: Callable[[int, int], Steps[Sequence[Any]]], side: int, rect: Rect
+) -> Steps[list[Any]]:
+    """Arrays over a rectangle, out of those that ``work(x, y)`` gives for squares of ``side``."""
+    whole: list[Any] = []
+    for x, y in rect.in_units_of(side).points():
+        parts = yield from plans.steps(work, x, y)
+        whole = whole or [np.empty((rect.height, rect.width), part.dtype) for part in parts]
+        shared = rect.overlap(square(x, y, side)) or rect
+        for array, part in zip(whole, parts, strict=True):
+            array[shared.slices_in(rect)] = part[shared.slices_in(square(x, y, side))]
+    return whole
 
 
 class _Job:

@@ -155,6 +155,10 @@ class Stage:
                 raise TypeError(f"{who} must paint the area in place, and return nothing")
         return checked_area(area, area, who)
 
+    def map_lines(self, terrain: Terrain, rect: Rect, step: int) -> list[Feature]:
+        """The features whose paths a map with this step draws in the color of ``line``."""
+        return finish(self.find_features(terrain, rect)) if step <= self.overview else []
+
     def describe_change(self, name: str, features: Sequence[Feature]) -> str:
         """For `explain`: how it came to put a biome or object on a tile with these features."""
         cause = "".join(f", for the {one.kind} {one.name!r}" for one in features[:1])

@@ -55,6 +55,9 @@ class Thresholds:
         )
         self._rules = rules  # alive for as long as their ids are keys
         self._limits = {id(rule): self._resolve(rule) for rule in rules}
+        if config.cliffs:
+            heights = [self.value("elevation", threshold) for threshold in config.cliffs.at]
+            fields.tier_heights = np.array(heights, np.float32)
 
     def sample(self, field_name: str) -> Floats:
         """A field's values at the fixed sample points, sorted."""
@@ -86,6 +89,10 @@ class Thresholds:
     def biomes(self, fields: Mapping[str, Floats]) -> BiomeIds:
         """The first biome to match each set of field values, before any later stage."""
         return choose_biomes(self._biomes, self, fields)
+
+    def surely_water(self, elevation: Floats) -> Bools:
+        """Where elevation alone makes water."""
+        return _known_water(self._biomes, self, {"elevation": elevation})[0]
 
     def probe(self, x: Ints, y: Ints) -> Steps[tuple[Floats, Bools]]:
         """The elevation of scattered tiles, and whether the thresholds alone make them water.

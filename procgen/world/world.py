@@ -246,10 +246,8 @@ class World:
         tiles, ground = self._tiles, samples.stretched(step).grown(step)
         lines, painted = [], []
         for stage in tiles.terrain.stages:
-            if stage.line and 1 < step <= stage.overview:
-                lines += [
-                    (stage.line, one) for one in tiles.terrain.features(ground, None, [stage])
-                ]
+            if stage.line and step > 1:
+                lines += [(stage.line, one) for one in stage.map_lines(tiles.terrain, ground, step)]
             else:
                 painted.append(stage)
         return tiles.area(samples) if step == 1 else tiles.uncached(samples, step, painted), lines

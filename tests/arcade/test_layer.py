@@ -393,6 +393,6 @@ def test_a_world_with_no_open_ground_can_still_be_shown(make_layer):
 def test_importing_the_layer_leaves_out_saves_and_diagnosis():
     program = """if True:
         import sys, procgen.arcade
-        assert not {"sqlite3", "procgen.world.diagnosis", "procgen.world.diagnosis.explain"} & {*sys.modules}
+        assert not {"sqlite3", "procgen.world.diagnosis"} & {*sys.modules}
     """
     subprocess.run([sys.executable, "-c", program], check=True)

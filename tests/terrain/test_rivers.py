@@ -6,10 +6,11 @@ import pytest
 
 from procgen import World
 from procgen.terrain.stages import rivers
-from procgen.terrain.stages.rivers.drainage import LONGEST_ROUTE
+from procgen.terrain.stages.rivers.drainage import Routing
 from procgen.units import Rect
 from tests.terrain.worlds import BIOMES, FAR, RIVER, SEA, all_land, flood, hills, values_at
 
+LONGEST_ROUTE = Routing().longest
 RIVERS = {"biome": "river"}
 FLAT = {
     "fields": {"elevation": "0.5", "lakes": {"scale": 300}},

@@ -11,7 +11,10 @@ from procgen.terrain.stage import FeatureRule, Stage
 if TYPE_CHECKING:
     from procgen.terrain.pipeline import Terrain
 
-RIVERBED = "_riverbed"  # a channel: under a river, or under its mouth in standing water
+# Channels that only pass between the stages.
+RIVERBED = "_riverbed"  # under a river, or under its mouth in standing water
+KEEP_OPEN = "_keep_open"  # no solid object may be scattered here
+RESERVED = "_reserved"  # no structure may be built here
 
 
 class BuiltInStage(Stage):
@@ -21,6 +24,10 @@ class BuiltInStage(Stage):
 
     def __init__(self, terrain: Terrain) -> None:
         self.terrain, self.config = terrain, terrain.config
+
+    def biome_number(self, name: str | None) -> int:
+        """The index of a biome that the config names."""
+        return [biome.name for biome in self.config.biomes].index(name or "")
 
     @classmethod
     def is_used(cls, config: Config) -> bool:

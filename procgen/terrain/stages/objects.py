@@ -30,7 +30,7 @@ from procgen.terrain.objects import (
     new_objects,
 )
 from procgen.terrain.plans import Steps
-from procgen.terrain.stages import BuiltInStage
+from procgen.terrain.stages import KEEP_OPEN, BuiltInStage
 from procgen.units import Bools, Floats, Ints, Rect, Tile
 
 if TYPE_CHECKING:
@@ -120,6 +120,8 @@ class ObjectStage(BuiltInStage):
                 kept &= roll < fields[rule.density].take(tiles)
             for limit in terrain.thresholds.limits(rule):
                 kept &= limit.holds(fields[limit.field].take(tiles))
+            if rule.solid and KEEP_OPEN in area.channels:
+                kept &= ~area.channels[KEEP_OPEN].take(tiles)
             if rule.footprint == (1, 1):
                 kinds.put(tiles[kept], planting.kind)
             else:

@@ -20,7 +20,7 @@ from procgen.terrain.area import Area
 from procgen.terrain.feature import Feature
 from procgen.terrain.plans import Steps
 from procgen.terrain.stage import FeatureRule, Region
-from procgen.terrain.stages import RIVERBED, BuiltInStage
+from procgen.terrain.stages import RESERVED, RIVERBED, BuiltInStage
 from procgen.terrain.stages.layouts import TURNS, Layout
 from procgen.terrain.stages.objects import suitable_biomes
 from procgen.units import Bools, Ints, Rect, Tile, square
@@ -51,7 +51,7 @@ class Site(NamedTuple):
 class StructureStage(BuiltInStage):
     """Finds the structures of every rule, and keeps them off one another."""
 
-    name, parts_read = "structures", ("fields", "biomes", RIVERBED)
+    name, parts_read = "structures", ("fields", "biomes", RIVERBED, RESERVED)
 
     def __init__(self, terrain: Terrain) -> None:
         super().__init__(terrain)
@@ -235,4 +235,5 @@ class SiteFinder:
         good = self._suits[ground.biomes] & self._terrain.thresholds.holds(self.rule, ground.fields)
         if self._shuns_rivers:
             good &= ~ground.channels[RIVERBED]
+        good &= ~ground.channels.get(RESERVED, np.False_)
         return bool(good[layout.covered].all())

@@ -14,8 +14,8 @@ import numpy as np
 from procgen.config.model import Biome
 from procgen.errors import ProcgenError
 from procgen.terrain.area import Area
+from procgen.terrain.masks import count_near, region_sizes, regions, spread
 from procgen.units import WORLD, Bools, Ints, Rect, Tile
-from procgen.world.search.masks import count_near, region_sizes, regions, spread
 from procgen.world.storage.tiles import Tiles
 
 SURVEY_RADIUS = 32  # samples

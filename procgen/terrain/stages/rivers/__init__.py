@@ -1,12 +1,14 @@
 """Rivers that branch, widen, never climb, and end in standing water.
 
 `nodes` samples the ground on a jittered grid, `drainage` finds where each node's water goes,
-`courses` bends the busy links into curves, and `carving` cuts those into tiles. The stage does this
-a region at a time. A region owns the stretches that start in it, and keeps them as arrays.
+`trunks` adds the great rivers, `hollows` the lakes, `courses` bends the busy links into curves, and
+`carving` cuts those into tiles. The stage does this a region at a time. A region owns the stretches
+that start in it, and keeps them as arrays.
 """
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -20,10 +22,12 @@ from procgen.terrain.plans import Steps, finish
 from procgen.terrain.stage import FeatureRule, Region
 from procgen.terrain.stages import RIVERBED, BuiltInStage
 from procgen.terrain.stages.rivers.carving import carve, covers
-from procgen.terrain.stages.rivers.courses import Courses, RiverSegment, trace
-from procgen.terrain.stages.rivers.drainage import REACH, drain
+from procgen.terrain.stages.rivers.courses import Courses, RiverSegment, trace, widths
+from procgen.terrain.stages.rivers.drainage import Routing, drain, slope_costs
+from procgen.terrain.stages.rivers.hollows import Hollow, fill_hollow
 from procgen.terrain.stages.rivers.nodes import NodeGrid
-from procgen.units import Rect
+from procgen.terrain.stages.rivers.trunks import CELL, COARSE_APRON, CoarseDrainage, Trunks
+from procgen.units import Rect, square
 
 if TYPE_CHECKING:
     from procgen.terrain.pipeline import Terrain
@@ -32,7 +36,12 @@ __all__ = ["CurrentStage", "RiverSegment", "RiverStage", "segments_on"]
 
 # The size changes no result. With this one, the first region and its apron are whole blocks.
 REGION_NODES = 76
-_APRON = REACH + 2  # nodes: a curve looks at its neighbors' drainage
+_APRON = Routing().reach + 2  # nodes: a curve looks at its neighbors' drainage
+# With lakes or great rivers, a region and its apron are whole cells. The outer two cells have no
+# trunks, which leaves less for the routes that run into those; but trunks are never far.
+_CELLS_REGION, _CELLS_APRON = 4 * CELL, 6 * CELL
+_TRIBUTARIES = Routing(longest=26, unreached=3000)
+_MAP_STEP = 128  # the coarsest map that shows great rivers
 _STRAY = 3  # nodes: how far the middle of a river can be from the square where it starts
 _SEARCH_SQUARE = 256  # tiles
 _SEARCH_NODES = 256  # from the start of a search: rivers cannot be sampled, only solved in full
@@ -51,10 +60,21 @@ class RiverStage(BuiltInStage):
         assert self.config.rivers is not None
         self._settings = rivers = self.config.rivers
         key = derive(terrain.seed, "rivers", rivers.salt)
-        self._nodes = NodeGrid(key, rivers.spacing, terrain.thresholds.probe, terrain.plans)
-        self.region, self.reach = REGION_NODES * rivers.spacing, _APRON * rivers.spacing
+        grid = partial(NodeGrid, key, rivers.spacing, terrain.thresholds.probe, terrain.plans)
+        self._nodes, self._coarse = grid(), None
+        in_cells = rivers.great or self.config.lakes
+        self._side, self._apron = (
+            (_CELLS_REGION, _CELLS_APRON) if in_cells else (REGION_NODES, _APRON)
+        )
+        self.region, self.reach = self._side * rivers.spacing, self._apron * rivers.spacing
+        if rivers.great:
+            self._coarse = CoarseDrainage(grid(CELL), rivers.great.catchment, terrain.plans)
+            self.reach += COARSE_APRON * CELL * rivers.spacing
         self.line = rivers.biome
-        lays, seas = frozenset([rivers.biome, rivers.bank]), [b.water for b in self.config.biomes]
+        lays, seas = (
+            frozenset([rivers.biome, rivers.bank, rivers.deep]),
+            [b.water for b in self.config.biomes],
+        )
         self.feature_rules = [
             FeatureRule(
                 "river", rivers.biome, ("rivers",), _SEARCH_SQUARE, lays, np.array(seas),
@@ -64,15 +84,32 @@ class RiverStage(BuiltInStage):
 
     def prepare_tiles(self, _: object, rect: Rect) -> Steps[Courses]:
         """Every stretch whose bed or banks may touch a rectangle of tiles."""
-        widest, half = int(self._settings.max_width), REGION_NODES // 2
-        nodes = rect.grown(widest).in_units_of(self._settings.spacing).grown(_STRAY)
-        # The origin is in the middle of a region, so that a game starts by solving one, not four.
-        shifted = nodes._replace(x=nodes.x + half, y=nodes.y + half)
-        parts = []
-        for x, y in shifted.in_units_of(REGION_NODES).points():
-            courses = yield from self.terrain.plans.steps(self._solve, x, y)
-            parts.append(courses.touching(rect))
-        return Courses.joined(parts)
+        widest = int((self._settings.great or self._settings).max_width)
+        plans = yield from self._plans_on(rect.grown(widest + _STRAY * self._settings.spacing))
+        return Courses.joined([courses.touching(rect) for courses, _ in plans])
+
+    def hollows(self, rect: Rect) -> Steps[list[Hollow]]:
+        """The lakes of the cells that a rectangle of tiles touches."""
+        cells, plans = (
+            rect.in_units_of(CELL * self._settings.spacing),
+            (yield from self._plans_on(rect)),
+        )
+        return [each for _, hollows in plans for each in hollows if cells.contains(*each.cell)]
+
+    def map_lines(self, terrain: Terrain, rect: Rect, step: int) -> list[Feature]:
+        """Too far out to solve the rivers, the great ones are drawn from cell to cell."""
+        if self._coarse is None or not self.overview < step <= _MAP_STEP:
+            return super().map_lines(terrain, rect, step)
+        cells = rect.in_units_of(CELL * self._settings.spacing).grown(3)
+        sketches = finish(self._coarse.cells(cells)).sketches()
+        wide = partial(widths, self._settings)
+        return [
+            Feature(
+                "river", self.line or "", *at, path=path, data={"width": wide(fed * CELL**2).item()}
+            )
+            for at, path, fed in sketches
+            if fed >= step // 3  # the further out, the fewer of the lesser ones
+        ]
 
     def find_features(self, _: object, rect: Rect, rule: object = None) -> Steps[list[Feature]]:
         courses = (yield from self.prepare_tiles(_, rect)).crossing(rect)
@@ -91,22 +128,47 @@ class RiverStage(BuiltInStage):
         return area
 
     def describe_change(self, name: str, features: object) -> str:
-        if name == self._settings.biome:
+        if name != self._settings.bank:
             return f"a river runs here, and makes it {name!r}"
         return f"a river's bank makes it {name!r}"
 
-    def _solve(self, x: int, y: int) -> Steps[Courses]:
-        side, spacing = REGION_NODES, self._settings.spacing
+    def _plans_on(self, rect: Rect) -> Steps[list[tuple[Courses, list[Hollow]]]]:
+        nodes, half, plans = rect.in_units_of(self._settings.spacing), self._side // 2, []
+        # The origin is in the middle of a region, so that a game starts by solving one, not four.
+        shifted = nodes._replace(x=nodes.x + half, y=nodes.y + half)
+        for x, y in shifted.in_units_of(self._side).points():
+            plans.append((yield from self.terrain.plans.steps(self._solve, x, y)))
+        return plans
+
+    def _solve(self, x: int, y: int) -> Steps[tuple[Courses, list[Hollow]]]:
+        side, rivers = self._side, self._settings
         owned = Rect(x * side - side // 2, y * side - side // 2, side, side)
-        window = owned.grown(_APRON)
-        Region(self.terrain, self, owned.scaled(spacing)).require(window.scaled(spacing), "reads")
+        window = owned.grown(self._apron)
+        region = Region(self.terrain, self, owned.scaled(rivers.spacing))
+        region.require(window.scaled(rivers.spacing), "reads")
         nodes = yield from self._nodes.window(window)
         yield
-        drainage = yield from drain(nodes, self._settings.catchment)
+        costs = yield from slope_costs(nodes)
+        if self._coarse is None:
+            drainage = yield from drain(nodes, costs, rivers.catchment, Routing())
+        else:
+            trunks = Trunks(nodes, (yield from self._coarse.cells(window.in_units_of(CELL))))
+            sinks = yield from trunks.lead()
+            drainage = yield from drain(nodes, costs, rivers.catchment, _TRIBUTARIES, sinks)
+            yield
+            trunks.join(drainage)
         yield
-        is_owned = np.zeros(nodes.wet.shape, np.bool_)
-        is_owned[owned.slices_in(window)] = True
-        return trace(self._settings, nodes, drainage, is_owned)
+        hollows: list[Hollow] = []
+        index = np.arange(nodes.wet.size).reshape(nodes.wet.shape)
+        lakes = self.config.lakes
+        for cell in owned.in_units_of(CELL).points() if lakes else ():
+            within = index[square(*cell, CELL).slices_in(window)]
+            if lakes and nodes.bits.flat[within[0, 0]] >> 16 < lakes.density * 2**16:
+                fewest = max(round(lakes.min_area / rivers.spacing**2), 1)
+                hollows += filter(None, [fill_hollow(nodes, drainage, within, cell, fewest)])
+                yield
+        is_owned = np.isin(index, index[owned.slices_in(window)], kind="table")
+        return trace(rivers, nodes, drainage, is_owned), hollows
 
 
 class CurrentStage(BuiltInStage):
@@ -117,24 +179,26 @@ class CurrentStage(BuiltInStage):
 
     name, overview = "current", RiverStage.overview
 
+    def __init__(self, terrain: Terrain) -> None:
+        super().__init__(terrain)
+        rivers, cliffs = self.config.rivers, self.config.cliffs
+        names = rivers and rivers.biome, rivers and rivers.deep, cliffs and cliffs.waterfall
+        self._runs = np.array([biome.name in names for biome in self.config.biomes])
+
     @classmethod
     def is_used(cls, config: Config) -> bool:
         return config.rivers is not None
 
     def paint_tiles(self, _: object, area: Area) -> Steps[Area]:
         yield from ()
-        name = self.config.rivers and self.config.rivers.biome
-        river = [biome.name == name for biome in self.config.biomes].index(True)
-        area.flow.view(np.int64)[..., 0] *= area.biomes == river  # both components in one pass
+        area.flow.view(np.int64)[..., 0] *= self._runs.take(area.biomes)  # both parts in one pass
         return area
 
 
 def segments_on(terrain: Terrain, rect: Rect) -> list[RiverSegment]:
     """The stretches of river that touch a rectangle, ordered by their start."""
-    for stage in terrain.stages:
-        if isinstance(stage, RiverStage):
-            return finish(stage.prepare_tiles(terrain, rect)).crossing(rect).segments()
-    return []
+    stage = terrain.stage(RiverStage)
+    return finish(stage.prepare_tiles(terrain, rect)).crossing(rect).segments() if stage else []
 
 
 def _feature(name: str, segment: RiverSegment) -> Feature:

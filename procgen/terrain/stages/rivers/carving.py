@@ -3,7 +3,7 @@
 import numpy as np
 
 from procgen import kernels
-from procgen.config.model import Rivers
+from procgen.config.land import Rivers
 from procgen.kernels.channel_math import DETAIL_BITS, EDGE, SHORTEST, Pieces
 from procgen.terrain.area import Area
 from procgen.terrain.stages import RIVERBED
@@ -13,6 +13,7 @@ from procgen.units import Bools, Ints, Rect
 # A claim's details are whether the stretch is a mouth, then the current's x and y.
 _CURRENT_BITS = 12
 _FULL_CURRENT = 1000
+_SHELF = np.float32(1.7)  # tiles between a deep river's bank and its deep middle
 _EDGE_DRAG = np.float32(0.6)  # the share of the current that is lost at the bank
 
 
@@ -30,8 +31,15 @@ def carve(area: Area, settings: Rivers, courses: Courses) -> None:
     is_dry = np.array([not biome.water for biome in config.biomes]).take(biomes.take(tiles))
     if settings.bank is not None:
         biomes.put(tiles[is_dry], ids[settings.bank])
-    # A river runs on through puddles, but gives way to the water that it ends in.
-    biomes.put(tiles[in_bed & (is_dry | ~is_mouth)], ids[settings.biome])
+    # A river runs on through puddles, but gives way to the water that it ends in. Great ones may
+    # cross a bay that their coarse drainage missed, so with those all water is left as it is.
+    is_laid = in_bed & (is_dry if settings.great else is_dry | ~is_mouth)
+    biomes.put(tiles[is_laid], ids[settings.biome])
+    if settings.deep is not None and courses.is_deep.any():
+        middles = Pieces._make(part[courses.is_deep.repeat(PIECES)] for part in pieces)
+        middles = middles._replace(reach=middles.radius - _SHELF)
+        deep, _ = kernels.load("channel").claims(middles, area.width, area.height, area.step)
+        biomes.put(deep[biomes.take(deep) == ids[settings.biome]], ids[settings.deep])
 
     area.channels[RIVERBED].put(tiles, in_bed)
     across = np.minimum(distance, EDGE).astype(np.float32) / EDGE

@@ -8,14 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from procgen.config.model import Rivers
+from procgen.config.land import Rivers
 from procgen.terrain.stages.rivers.drainage import Drainage
 from procgen.terrain.stages.rivers.nodes import Nodes
+from procgen.terrain.stages.rivers.trunks import CELL
 from procgen.units import Bools, Doubles, Floats, Ints, Point, Rect, Tile
 
 PIECES = 8  # straight pieces to a curve
 BANK_WIDTH = 1.5  # tiles
 _ALONG = np.arange(PIECES + 1) / PIECES
+_BROOK_WIDTH = 1.5  # tiles: over √2, so that its tiles still join side to side
+_POOL_RADIUS = 1.9  # tiles, at a spring
+_WIDEST_FROM = 150  # cells that drain through a great river where it stops widening
+_FORD_LINKS = 5  # one in so many has a ford, until the river is twice as wide as `deep_from`
+_TIGHTEST = 3.0  # tiles: the radius past which a great river's bends grow gentler
 _FULL_SWING = 1.5  # tangent of the angle by which `meander: 1` turns a river aside at a node
 
 
@@ -46,6 +52,8 @@ class Courses(NamedTuple):
     start: Ints  # [n, 2] tile
     points: Floats  # [n, PIECES + 1, 2] from `start`, so as exact far away as at the origin
     radius: Floats  # [n, PIECES + 1] half the width at each point
+    width: Floats  # [n] at the start, but for the pool of a spring
+    is_deep: Bools  # [n] it has a deep middle
     levels: Floats  # [n, 2] at the start and at the end
     is_mouth: Bools  # [n] it ends in standing water
     low: Ints  # [n, 2] the lower-left tile of a box around the channel and its banks
@@ -79,11 +87,11 @@ class Courses(NamedTuple):
 
     def segments(self) -> list[RiverSegment]:
         """The stretches as records, ordered by their start."""
-        columns, found = (self.start, self.points, self.radius, self.levels), []
-        for (x, y), points, radius, levels in zip(*(c.tolist() for c in columns), strict=True):
+        columns, found = (self.start, self.points, self.width, self.levels), []
+        for (x, y), points, width, levels in zip(*(c.tolist() for c in columns), strict=True):
             end = x + round(points[-1][0]), y + round(points[-1][1])
             course = tuple((x + 0.5 + dx, y + 0.5 + dy) for dx, dy in points)
-            found.append(RiverSegment((x, y), end, 2 * radius[0], levels[0], levels[1], course))
+            found.append(RiverSegment((x, y), end, width, levels[0], levels[1], course))
         return sorted(found, key=lambda segment: segment.start)
 
 
@@ -97,12 +105,12 @@ def trace(settings: Rivers, nodes: Nodes, drainage: Drainage, owned: Bools) -> C
         along = _unit(tiles[downstream[node]] - tiles[upstream[node]])
         chance = (nodes.bits.ravel()[node] >> 24) / 255
         swing = settings.meander * _FULL_SWING * (0.25 + 0.75 * chance) * (links[node] % 2 * 2 - 1)
+        if settings.great:
+            swing *= np.minimum(_TIGHTEST / radius(node), 1)
         return _unit(along + swing[:, None] * along[:, ::-1] * (-1, 1))
 
     def radius(node: Ints) -> Doubles:
-        width = settings.width * np.sqrt(catchment[node] / settings.catchment)
-        halves: Doubles = np.maximum(np.minimum(width, settings.max_width), settings.width) / 2
-        return halves
+        return widths(settings, catchment[node]) / 2
 
     first = np.flatnonzero(is_river & owned.ravel())
     last = downstream[first]
@@ -116,16 +124,38 @@ def trace(settings: Rivers, nodes: Nodes, drainage: Drainage, owned: Bools) -> C
     widening = np.where(runs_on, radius(last) - radius(first), 0)
     radii = radius(first)[:, None] + widening[:, None] * _ALONG
 
+    width = 2 * radii[:, 0]
+    if settings.taper:
+        is_fed = np.zeros(len(downstream), np.bool_)
+        is_fed[downstream[is_river]] = True
+        radii[~is_fed[first], 0] = np.maximum(radii[~is_fed[first], 0], _POOL_RADIUS)
+    is_ford = (nodes.bits.ravel()[first] >> 18) % _FORD_LINKS == 0
+    is_deep = width >= settings.deep_from * (1 + is_ford)
+
     margin = radii[:, :, None] + BANK_WIDTH
     return Courses(
         start=tiles[first],
         points=points.astype(np.float32),
         radius=radii.astype(np.float32),
+        width=width.astype(np.float32),
+        is_deep=is_deep & (settings.deep is not None),
         levels=np.stack([level[first], level[last]], axis=1),
         is_mouth=is_mouth,
         low=tiles[first] + np.floor((points - margin).min(axis=1)).astype(np.int64),
         high=tiles[first] + np.ceil((points + margin).max(axis=1)).astype(np.int64),
     )
+
+
+def widths(settings: Rivers, catchment: Ints) -> Doubles:
+    """How wide a river is, in tiles, where so many nodes drain through it."""
+    width = settings.width * np.sqrt(catchment / settings.catchment)
+    least = _BROOK_WIDTH if settings.taper else settings.width
+    if settings.great:
+        cells = catchment / (CELL * CELL)
+        growth = np.sqrt(np.minimum(np.maximum(cells - 1, 0) / _WIDEST_FROM, 1))
+        great = settings.max_width + (settings.great.max_width - settings.max_width) * growth
+        return np.where(cells > 1, great, np.maximum(np.minimum(width, settings.max_width), least))
+    return np.asarray(np.maximum(np.minimum(width, settings.max_width), least))
 
 
 def _hermite(chord: Doubles, leaving: Doubles, arriving: Doubles) -> Doubles:

@@ -2,8 +2,8 @@
 
 Every node takes the cheapest route to standing water, where going steeply down is cheap and going
 up is dear. Cost falls along a route, so none can loop. The search and the routes both have a
-fixed length, so a node depends on nothing beyond ``REACH``, and a window solved with that much
-apron agrees exactly with every other window.
+fixed length, so a node depends on nothing beyond a `Routing`'s ``reach``, and a window solved
+with that much apron agrees exactly with every other window.
 
 Arrays are flat here: a node's neighbor is a fixed offset away. The rows' ends wrap into each
 other, which spoils only the apron.
@@ -18,18 +18,32 @@ from procgen.terrain.plans import Steps
 from procgen.terrain.stages.rivers.nodes import Nodes
 from procgen.units import Bools, Floats, Ints
 
-LONGEST_ROUTE = 40  # links, and rounds of the search
 _HEADWATERS = 4  # links by which a river is traced up past its spring catchment
-REACH = 2 * LONGEST_ROUTE + _HEADWATERS + 4  # nodes
 
 _DIRECTIONS = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1))
 _LENGTHS = (2, 2, 2, 2, 3, 3, 3, 3)
 _DETOUR_COST = 48  # for the worst way out of a node; the steepest way down costs 0
 _CLIMB_COST = 400
-_UNREACHED = 1500  # a route this dear is given up, so deep hollows have no river through the rim
 _ROUNDS_A_STEP = 8
 
 Costs = NDArray[np.int16]
+
+
+class Routing(NamedTuple):
+    """The rules of one network's routes."""
+
+    longest: int = 40  # links, and rounds of the search
+    unreached: int = 1500  # a route this dear is given up, so a deep hollow may have no way out
+
+    @property
+    def reach(self) -> int:
+        """How many nodes away the ground can bear on a node's drainage."""
+        return 2 * self.longest + _HEADWATERS + 4
+
+
+def neighbors(width: int) -> Ints:
+    """The offset from a node to each neighbor in a flat window, the diagonals last."""
+    return np.array([dx + dy * width for dx, dy in _DIRECTIONS])
 
 
 class Drainage(NamedTuple):
@@ -43,20 +57,26 @@ class Drainage(NamedTuple):
     level: Floats  # the lowest ground that a river has met up to here
 
 
-def drain(nodes: Nodes, spring_catchment: int) -> Steps[Drainage]:
-    """Solve a window. A route counts as a river once ``spring_catchment`` nodes feed it."""
-    width = nodes.wet.shape[1]
-    offsets = np.array([dx + dy * width for dx, dy in _DIRECTIONS])
-    elevation = nodes.elevation.ravel()
-    mouths = _standing_water(nodes.wet.ravel(), offsets)
-    link_costs = yield from _link_costs(elevation, nodes.bits.ravel(), offsets)
-    cost = yield from _route_costs(mouths, link_costs, offsets)
-    downstream = _cheapest_neighbors(cost, link_costs, offsets)
-    yield
-    _uncross(downstream, cost, width)
-    yield
-    links = yield from _links_to_mouth(downstream, mouths)
-    ranks = _farthest_first(links)
+def drain(
+    nodes: Nodes,
+    link_costs: Costs,
+    spring_catchment: int,
+    routing: Routing,
+    sinks: Bools | None = None,
+) -> Steps[Drainage]:
+    """Solve a window. A route counts as a river once ``spring_catchment`` nodes feed it.
+
+    Routes end in standing water, or in ``sinks``, which their neighbors run straight into.
+    """
+    width, elevation = nodes.wet.shape[1], nodes.elevation.ravel()
+    mouths = standing_water(nodes).ravel()
+    if sinks is not None:
+        mouths = mouths | sinks
+        for direction, offset in enumerate(neighbors(width)):
+            link_costs[direction, np.roll(sinks, -offset)] = 1 + direction // 4
+    downstream = yield from route(mouths, link_costs, width, routing)
+    links = yield from _links_to_mouth(downstream, mouths, routing.longest)
+    ranks = farthest_first(links)
     yield
     catchment = (links >= 0).astype(np.int64)
     for rank in ranks:
@@ -71,16 +91,29 @@ def drain(nodes: Nodes, spring_catchment: int) -> Steps[Drainage]:
     return Drainage(downstream, upstream, links, catchment, is_river, level)
 
 
-def _standing_water(wet: Bools, offsets: Ints) -> Bools:
+def route(mouths: Bools, link_costs: Costs, width: int, routing: Routing) -> Steps[Ints]:
+    """Each node's next one on its cheapest way to a mouth. No two links cross."""
+    offsets = neighbors(width)
+    cost = yield from _route_costs(mouths, link_costs, offsets, routing)
+    downstream = _cheapest_neighbors(cost, link_costs, offsets, routing.unreached)
+    yield
+    _uncross(downstream, cost, width)
+    yield
+    return downstream
+
+
+def standing_water(nodes: Nodes) -> Bools:
     """Wet nodes, but for puddles: those with fewer than two wet neighbors."""
-    wet_neighbors = np.zeros(wet.shape, np.uint8)
-    for offset in offsets:
+    wet, wet_neighbors = nodes.wet.ravel(), np.zeros(nodes.wet.size, np.uint8)
+    for offset in neighbors(nodes.wet.shape[1]):
         wet_neighbors += np.roll(wet, -offset)
-    return wet & (wet_neighbors >= 2)
+    return (wet & (wet_neighbors >= 2)).reshape(nodes.wet.shape)
 
 
-def _link_costs(elevation: Floats, bits: NDArray[np.uint32], offsets: Ints) -> Steps[Costs]:
+def slope_costs(nodes: Nodes) -> Steps[Costs]:
     """The cost of leaving each node in each direction, whatever the units of elevation."""
+    elevation, bits = nodes.elevation.ravel(), nodes.bits.ravel()
+    offsets = neighbors(nodes.wet.shape[1])
     half = elevation * np.float32(0.5)  # so that no difference overflows
     slopes = [
         (np.roll(half, -offset) - half) * np.float32(1 / length)
@@ -98,13 +131,13 @@ def _link_costs(elevation: Floats, bits: NDArray[np.uint32], offsets: Ints) -> S
     return costs
 
 
-def _route_costs(mouths: Bools, link_costs: Costs, offsets: Ints) -> Steps[Costs]:
-    """The cheapest way from each node to a mouth in at most ``LONGEST_ROUTE`` links."""
-    cost = np.where(mouths, 0, _UNREACHED).astype(np.int16)
+def _route_costs(mouths: Bools, link_costs: Costs, offsets: Ints, routing: Routing) -> Steps[Costs]:
+    """The cheapest way from each node to a mouth in at most ``routing.longest`` links."""
+    cost = np.where(mouths, 0, routing.unreached).astype(np.int16)
     edge, size = int(offsets.max()), len(cost)
     inner = slice(edge, size - edge)
     through = np.empty_like(cost[inner])
-    for round_number in range(1, LONGEST_ROUTE + 1):
+    for round_number in range(1, routing.longest + 1):
         before = cost.copy()  # one link a round, or the reach would have no bound
         for offset, link_cost in zip(offsets, link_costs, strict=True):
             np.add(before[edge + offset : size - edge + offset], link_cost[inner], out=through)
@@ -116,13 +149,13 @@ def _route_costs(mouths: Bools, link_costs: Costs, offsets: Ints) -> Steps[Costs
     return cost
 
 
-def _cheapest_neighbors(cost: Costs, link_costs: Costs, offsets: Ints) -> Ints:
+def _cheapest_neighbors(cost: Costs, link_costs: Costs, offsets: Ints, unreached: int) -> Ints:
     """Each node's next one. Mouths, and nodes with no route, point to themselves."""
     best = np.full(cost.shape, np.iinfo(np.int16).max, np.int16)
     for direction, (offset, link_cost) in enumerate(zip(offsets, link_costs, strict=True)):
         # The direction rides in the low bits, which also settles ties in a fixed order.
         np.minimum(best, (np.roll(cost, -offset) + link_cost) * 8 + direction, out=best)
-    flowing = (cost > 0) & (cost < _UNREACHED)
+    flowing = (cost > 0) & (cost < unreached)
     downstream: Ints = np.arange(len(cost)) + offsets[best & 7] * flowing
     return downstream
 
@@ -139,11 +172,11 @@ def _uncross(downstream: Ints, cost: Costs, width: int) -> None:
             downstream[first] = downstream[second] = np.where(cost[ends[0]] <= cost[ends[1]], *ends)
 
 
-def _links_to_mouth(downstream: Ints, mouths: Bools) -> Steps[Ints]:
+def _links_to_mouth(downstream: Ints, mouths: Bools, longest: int) -> Steps[Ints]:
     """How many links each node's route has; -1 if it has none, or is too long."""
     links = np.where(mouths, 0, -1)
     waiting = np.flatnonzero(downstream != np.arange(len(downstream)))
-    for count in range(LONGEST_ROUTE):
+    for count in range(longest):
         arrived = links[downstream[waiting]] == count
         links[waiting[arrived]] = count + 1
         waiting = waiting[~arrived]
@@ -152,10 +185,10 @@ def _links_to_mouth(downstream: Ints, mouths: Bools) -> Steps[Ints]:
     return links
 
 
-def _farthest_first(links: Ints) -> list[Ints]:
+def farthest_first(links: Ints) -> list[Ints]:
     """The nodes that have a route, in ranks, so that each comes before its downstream node."""
     order = np.argsort(links.astype(np.int8), kind="stable")
-    starts = np.searchsorted(links[order], np.arange(1, LONGEST_ROUTE + 1))
+    starts = np.searchsorted(links[order], np.arange(1, links.max() + 1))
     return np.split(order, starts)[:0:-1]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from procgen.kernels.hashing import hash2
-from procgen.terrain.plans import Plans, Steps
+from procgen.terrain.plans import Plans, Steps, stitched
 from procgen.units import Bools, Floats, Ints, Rect, square
 
 Probe = Callable[[Ints, Ints], Steps[tuple[Floats, Bools]]]
@@ -27,9 +27,13 @@ class Nodes(NamedTuple):
 
 
 class NodeGrid:
-    """Samples nodes in blocks and keeps them, since neighboring regions share most of theirs."""
+    """Samples nodes in blocks and keeps them, since neighboring regions share most of theirs.
 
-    def __init__(self, key: int, spacing: int, probe: Probe, plans: Plans) -> None:
+    With a ``stride``, it has only the middle node of each square of that many to a side.
+    """
+
+    def __init__(self, key: int, spacing: int, probe: Probe, plans: Plans, stride: int = 1) -> None:
+        self._stride = stride
         self._key = key
         self._spacing = spacing
         self._probe = probe
@@ -37,19 +41,12 @@ class NodeGrid:
 
     def window(self, rect: Rect) -> Steps[Nodes]:
         """The nodes of a rectangle of the grid."""
-        span = rect.in_units_of(_BLOCK)
-        rows = []
-        for y in range(span.y, span.top):
-            row = []
-            for x in range(span.x, span.right):
-                row.append((yield from self._plans.steps(self._sample, x, y)))
-            rows.append([np.hstack(arrays) for arrays in zip(*row, strict=True)])
-        inside = rect.slices_in(span.scaled(_BLOCK))
-        return Nodes(*(np.vstack(strips)[inside].copy() for strips in zip(*rows, strict=True)))
+        return Nodes(*(yield from stitched(self._plans, self._sample, _BLOCK, rect)))
 
     def _sample(self, block_x: int, block_y: int) -> Steps[Nodes]:
         rect = square(block_x, block_y, _BLOCK)
-        rows, columns = np.ogrid[rect.y : rect.top, rect.x : rect.right]
+        indices = np.ogrid[rect.y : rect.top, rect.x : rect.right]
+        rows, columns = (index * self._stride + self._stride // 2 for index in indices)
         bits = hash2(self._key, columns, rows)
         x = self._jittered(columns, bits.astype(np.int64) & 0xFF)
         y = self._jittered(rows, bits.astype(np.int64) >> 8 & 0xFF)

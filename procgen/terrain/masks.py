@@ -61,3 +61,19 @@ def region_sizes(mask: Bools) -> Ints:
     """How many tiles are in each tile's region; 0 for tiles that are not set."""
     numbers = regions(mask)
     return np.where(mask, np.bincount(numbers.ravel()).take(numbers), 0)
+
+
+def grown(mask: Bools, radius: int = 1) -> Bools:
+    """The tiles within ``radius`` of a set one, diagonals included.
+
+    >>> grown(np.array([[True, False, False]])).tolist()
+    [[True, True, False]]
+    """
+    for _ in range(radius):
+        rows = mask.copy()
+        rows[1:] |= mask[:-1]
+        rows[:-1] |= mask[1:]
+        mask = rows.copy()
+        mask[:, 1:] |= rows[:, :-1]
+        mask[:, :-1] |= rows[:, 1:]
+    return mask

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from procgen.world.search.masks import count_near, regions, spread
+from procgen.terrain.masks import count_near, regions, spread
 
 masks = arrays(np.bool_, array_shapes(min_dims=2, max_dims=2, max_side=9), fill=None)
 

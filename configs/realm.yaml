@@ -1,0 +1,127 @@
+# The realm: an endless country of terraces, waterfalls, lakes and great rivers.
+# Copy it with `procgen new mine.yaml --from realm`, and tune it with `procgen edit mine.yaml`.
+
+fields:
+  # Continents are wide, so that rivers can be long. Elevation is 0 at the shore.
+  continents: {scale: 19000, octaves: 5}
+  coast: clamp(10 * (continents - 0.45), -0.6, 0.13) + 0.55 * max(continents - 0.45, 0)
+  uplands: {scale: 2600, octaves: 2}
+  hills: {scale: 330, octaves: 4, gain: 0.45}
+  # The line along which `faults` crosses one half is long and winding: a mountain range.
+  faults: {scale: 9000, octaves: 3}
+  range: smoothstep(0.12, 0.19, coast) * (1 - smoothstep(0, 0.07, abs(faults - 0.5)))
+  grain: {scale: 30, octaves: 2}   # glades, and ragged edges
+  base: coast + 0.24 * (uplands - 0.5) + 0.22 * range
+  gullies: {erode: hills, octaves: 2}
+  elevation: base + (0.3 + 0.3 * range) * (gullies - 0.5) + 0.012 * (grain - 0.5)
+
+  rain: {scale: 4000, octaves: 3}
+  damp: {scale: 190, octaves: 4, gain: 0.55}
+  moisture: 0.5 * rain + 0.5 * damp
+  climate: {scale: 7000, octaves: 5}
+  temperature: climate + 0.012 * (grain - 0.5) - 0.5 * max(elevation - 0.25, 0)   # colder high up
+
+# The first match wins, so a rule need only say how it differs from those after it.
+biomes:
+  - {name: deep_ocean, below: -0.2, color: "#1b4a7e", symbol: "≈", water: true, solid: true}
+  - {name: ocean, below: -0.03, color: "#22689f", symbol: "~", water: true, depth: 0.8, solid: true}
+  - {name: shallows, below: 0, color: "#3fa5c4", symbol: "-", ground: sand, water: true,
+     depth: 0.4, speed: 0.7}
+  - {name: beach, below: 0.009, color: "#ead9a2", symbol: ".", ground: sand, speed: 0.9}
+  - {name: peak, above: 0.5, color: "#f1f5fa", symbol: "A", ground: snow, speed: 0.8}
+  - {name: mountain, above: 0.42, color: "#a8a39c", symbol: "^", ground: rock, speed: 0.85}
+  - {name: snowfield, when: {temperature: {below: 3%}}, color: "#e0eaf0", symbol: "*", ground: snow}
+  - {name: highland, above: 0.35, color: "#9aad68", symbol: "n", ground: grass}
+  - {name: tundra, when: {temperature: {below: 15%}, moisture: {below: 50%}},
+     color: "#a2b08a", symbol: "'", ground: grass}
+  - {name: taiga, when: {temperature: {below: 15%}}, color: "#5a8c6a", symbol: "t", ground: leaves}
+  - {name: desert, when: {temperature: {above: 88%}, moisture: {below: 45%}},
+     color: "#e2c078", symbol: "d", ground: sand}
+  - {name: savanna, when: {temperature: {above: 80%}, moisture: {below: 70%}},
+     color: "#bfb560", symbol: ";", ground: grass}
+  - {name: forest, when: {moisture: {above: 64%}}, color: "#4d8545", symbol: "F", ground: leaves}
+  - {name: heath, when: {moisture: {below: 12%}}, color: "#a3b06e", symbol: "h", ground: grass}
+  - {name: meadow, when: {moisture: {above: 38%}}, color: "#76b155", symbol: '"', ground: grass}
+  - {name: plains, color: "#8dbb5b", symbol: ",", ground: grass}   # all that is left
+
+  # Thresholds never choose these. The stages below lay them.
+  - {name: river, natural: false, color: "#3aa0c6", bed: "#b8c8b8", symbol: "=", ground: sand,
+     water: true, depth: 0.45, speed: 0.65}
+  - {name: deep_river, natural: false, color: "#2c85b6", symbol: "≡", water: true, depth: 0.8,
+     solid: true}
+  - {name: waterfall, natural: false, color: "#8fd3ea", symbol: "|", water: true, depth: 0.45,
+     solid: true}
+  - {name: lake, natural: false, color: "#3aa0c6", bed: "#b8c8b8", symbol: "o", ground: sand,
+     water: true, depth: 0.45, speed: 0.65}
+  - {name: deep_lake, natural: false, color: "#2878ab", symbol: "O", water: true, solid: true}
+  - {name: cliff, natural: false, color: "#94836c", symbol: "%", ground: rock, solid: true}
+  - {name: ramp, natural: false, color: "#c2b08a", symbol: "/", ground: dirt}
+  - {name: paving, natural: false, color: "#bab19c", symbol: "_", ground: paving, speed: 1.15}
+  - {name: wall, natural: false, color: "#8e897b", symbol: "#", ground: paving, solid: true}
+
+despeckle: true
+
+rivers:
+  biome: river
+  spacing: 16
+  catchment: 26
+  max_width: 6
+  taper: true
+  deep: deep_river
+  great: {catchment: 4, max_width: 18}
+
+lakes: {biome: lake, deep: deep_lake}
+
+cliffs:
+  at: [0.05, 0.11, 0.17, 0.23, 0.29, 0.35, 0.42, 0.5]
+  biome: cliff
+  ramp: ramp
+  waterfall: waterfall
+
+# No two of a kind stand closer than `spacing`; `density` then keeps that fraction of them.
+objects:
+  - {name: oak, spacing: 2.5, density: {forest: 0.95, meadow: 0.05, plains: 0.015},
+     when: {grain: {below: 82%}}, size: 1.25, solid: true}
+  - {name: birch, spacing: 5, density: {forest: 0.3, meadow: 0.12, heath: 0.05}, solid: true}
+  - {name: pine, spacing: 2.5, density: {taiga: 1, highland: 0.12, tundra: 0.015},
+     when: {grain: {below: 82%}}, size: 1.2, solid: true}
+  - {name: snowy_pine, spacing: 3, density: {snowfield: 0.7}, when: {grain: {below: 40%}},
+     solid: true}
+  - {name: acacia, spacing: 7, density: {savanna: 0.4}, solid: true}
+  - {name: cactus, spacing: 5, density: {desert: 0.45}, solid: true}
+  - {name: boulder, spacing: 5, solid: true,
+     density: {mountain: 0.7, peak: 0.2, highland: 0.3, tundra: 0.2, heath: 0.1}}
+  - {name: rock, spacing: 4, density: {mountain: 0.8, highland: 0.3, desert: 0.2, plains: 0.03}}
+  - {name: bush, spacing: 4, density: {forest: 0.2, meadow: 0.1, heath: 0.35, plains: 0.04}}
+  - {name: fern, spacing: 3, density: {forest: 0.25, taiga: 0.25}}
+  - {name: grass, spacing: 2.5, density: {plains: 0.8, meadow: 0.7, savanna: 0.9, highland: 0.4}}
+  - {name: flower, spacing: 2, density: {meadow: 0.5, plains: 0.16}, when: {grain: {above: 76%}}}
+  - {name: lily_pad, spacing: 3, density: {lake: 0.4}, when: {grain: {below: 25%}}}
+
+  # Placed only by structures and by the game.
+  - {name: pillar, natural: false, solid: true}
+  - {name: broken_pillar, natural: false, solid: true}
+  - {name: chest, natural: false, solid: true}
+
+structures:
+  - name: ruin
+    spacing: 300
+    legend:
+      "#": {biome: wall}
+      _: {biome: paving}
+      I: {biome: paving, object: pillar}
+      i: {biome: paving, object: broken_pillar}
+      c: {biome: paving, object: chest}
+      r: {object: rock}
+    layout: |
+      .............
+      .####__##.r..
+      .#c______....
+      .#__I__i___#.
+      ._________.#.
+      ..r_i__I___#.
+      .#.._______#.
+      .###.__.####.
+      .....__......
+
+water: {speed: 2.6, half_life: 1.1}

@@ -1,0 +1,161 @@
+"""Choose where to cut through cliffs, so that they part no land that was joined without them.
+
+One square is planned from a window around it. Within the square, all open ground that was joined
+is joined again. On its border, every stretch that could be crossed still can be somewhere. The
+squares on both sides see that stretch alike, so by those two rules any way that there was, however
+long, has a counterpart.
+
+Arrays cover the window, whose corner is on a block of the tiers. Tiles are (row, column).
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from procgen.terrain.masks import grown, regions, spread
+from procgen.units import BiomeIds, Bools, Ints, Rect, Tile
+
+POCKET_TILES = 40  # open ground between cliffs is made rock if it is less than this,
+POCKET_SIDE = 12  # and if it is small enough for every square that it touches to see all of it
+MARGIN = POCKET_SIDE + 4  # tiles of the window around the square
+_LONGEST = 6  # tiles of a straight ramp
+
+
+class Ramp(NamedTuple):
+    """A cut through a cliff."""
+
+    tiles: list[Tile]
+    path: list[Tile]  # from open ground at its foot to open ground at its top
+    box: Rect | None  # a straight one's lane, with the ground at both ends
+
+
+class Ground(NamedTuple):
+    """A window as the earlier stages left it, and the cliffs that would stand on it."""
+
+    walkable: Bools
+    water: Bools
+    tiers: BiomeIds
+    rock: Bools
+    luck: Ints  # a hash of each tile, which decides among equal places
+
+
+def pockets(walkable: Bools, rock: Bools) -> Bools:
+    """The scraps of open ground beside a cliff that are not worth a ramp."""
+    numbers, found = regions(walkable & ~rock), np.zeros_like(rock)
+    beside = np.unique(numbers[grown(rock & walkable)])
+    for number in beside[(np.bincount(numbers.ravel())[beside] < POCKET_TILES) & (beside > 0)]:
+        tiles = np.nonzero(numbers == number)
+        found[tiles] = np.ptp(tiles, axis=1).max() < POCKET_SIDE
+    return found
+
+
+def ramps(ground: Ground) -> list[Ramp]:
+    """The ramps that the square in the middle of a window needs."""
+    walkable, is_open = ground.walkable.copy(), ground.walkable & ~ground.rock
+    found = [Ramp(pair, pair, None) for pair in _crossings(walkable, is_open, ground.water)]
+    for tile in (tile for ramp in found for tile in ramp.tiles):
+        walkable[tile] = is_open[tile] = True
+    pieces, before = regions(is_open), np.zeros(walkable.shape, np.int64)
+    square = slice(MARGIN, -MARGIN), slice(MARGIN, -MARGIN)
+    before[square] = 1 if walkable[square].all() else regions(walkable[square])
+    joined = np.arange(pieces.max() + 1)  # each piece's lowest-numbered companion
+    straight = None
+    for number in range(1, before.max() + 1):
+        wanted = np.unique(pieces[(before == number) & is_open])
+        if len(set(joined[wanted])) > 1 and straight is None:
+            straight = _straight_ramps(ground, is_open)
+        for ramp in straight or ():
+            foot, top = joined[pieces[ramp.path[0]]], joined[pieces[ramp.path[-1]]]
+            if foot != top and foot in joined[wanted] and top in joined[wanted]:
+                found.append(ramp)
+                joined[joined == max(foot, top)] = min(foot, top)
+        while len(set(joined[wanted])) > 1:
+            start = is_open & (joined[pieces] == joined[wanted[0]])
+            # Rather through any dry ground of the square than up a waterfall.
+            dry = np.pad(~ground.water[square], MARGIN)
+            ways = (before == number) & dry, dry | is_open & (before > 0), before == number
+            path = next(filter(None, (_crooked_path(start, is_open, each) for each in ways)))
+            foot, top = sorted(joined[pieces[end]] for end in (path[0], path[-1]))
+            joined[joined == top] = foot
+            upward = 1 if ground.tiers[path[0]] <= ground.tiers[path[-1]] else -1
+            found.append(Ramp(path[1:-1], path[::upward], None))
+    return found
+
+
+def _tile(first: int, second: int, flip: int) -> Tile:
+    """Work along one axis serves for both: with a ``flip`` of -1, on transposed arrays."""
+    return (first, second) if flip == 1 else (second, first)
+
+
+def _crossings(walkable: Bools, is_open: Bools, water: Bools) -> Iterator[list[Tile]]:
+    """A pair of tiles across each stretch of the square's border that cliffs would shut."""
+    along = slice(MARGIN, -MARGIN)
+    for flip in 1, -1:
+        masks = [mask if flip == 1 else mask.T for mask in (walkable, is_open, ~water)]
+        for row in MARGIN, len(walkable) - MARGIN:
+            before, now, dry = (mask[row - 1, along] & mask[row, along] for mask in masks)
+            ends = np.flatnonzero(np.diff(before, prepend=False, append=False))
+            for first, last in ends.reshape(-1, 2).tolist():
+                if not now[first:last].any():
+                    # In the middle; but rather on the bank beside a river than damming it.
+                    places = np.arange(max(first - 1, 0), min(last + 1, len(dry)))
+                    best = np.lexsort((abs(2 * places + 1 - first - last), ~dry[places]))[0]
+                    column = MARGIN + int(places[best])
+                    yield [_tile(row - 1, column, flip), _tile(row, column, flip)]
+
+
+def _straight_ramps(ground: Ground, is_open: Bools) -> list[Ramp]:
+    """Every dry cut two tiles wide from one tier to another, the best first.
+
+    Short ones are best, and then those in a south face, where stairs can be seen. The order is the
+    same from every square, so that neighbors which need a ramp tend to pick the same one.
+    """
+    ranked = []
+    for flip in 1, -1:
+        order = _tile(0, 1, flip)
+        dry, free = (ground.walkable & ~ground.water).transpose(order), is_open.transpose(order)
+        tiers = ground.tiers.transpose(order)
+        ends = (dry & free)[:, ::2] & (dry & free)[:, 1::2]
+        cuts, lane_tiers = dry[:, ::2] & dry[:, 1::2] & ~ends, tiers[:, ::2]
+        # Where one could step off a lane's side to another tier.
+        beside, exposed = np.pad(free, ((0, 0), (1, 1))), np.pad(tiers, ((0, 0), (1, 1)))
+        for side in slice(0, -2, 2), slice(3, None, 2):
+            cuts &= ~beside[:, side] | (exposed[:, side] == lane_tiers)
+        run = ends[:-1]
+        for length in range(1, _LONGEST + 1):
+            run = run[:-1] & cuts[length:-1]
+            climbs = lane_tiers[length + 1 :] != lane_tiers[: -length - 1]
+            for row, lane in np.argwhere(run & ends[length + 1 :] & climbs).tolist():
+                rises = tiers[row, 2 * lane] < tiers[row + length + 1, 2 * lane]
+                rank = (
+                    max(length, 2),
+                    not (rises and flip == 1),
+                    ground.luck[_tile(row, 2 * lane, flip)],
+                )
+                ranked.append((rank, flip, row, 2 * lane, length, 1 if rises else -1))
+    return [_straight_ramp(*place) for _, *place in sorted(ranked)]
+
+
+def _straight_ramp(flip: int, row: int, column: int, length: int, upward: int) -> Ramp:
+    rows = list(range(row, row + length + 2))[::upward]
+    paved = rows[:-1] if length == 1 else rows[1:-1]  # none is shorter than it is wide
+    tiles = [_tile(each, column + side, flip) for each in paved for side in (0, 1)]
+    box = Rect(*_tile(column, row, flip), *_tile(2, length + 2, flip))
+    return Ramp(tiles, [_tile(each, column, flip) for each in rows], box)
+
+
+def _crooked_path(start: Bools, is_open: Bools, through: Bools) -> list[Tile]:
+    """The shortest way through rock from some open ground to any other; empty if there is none."""
+    reached = [start]
+    while not (arrived := reached[-1] & is_open & ~start).any():
+        reached.append(spread(reached[-1], through | start, 1))
+        if (reached[-1] == reached[-2]).all():
+            return []
+    row, column = np.argwhere(arrived)[0].tolist()
+    path = [(row, column)]
+    for earlier in reached[-2::-1]:
+        row, column = path[-1]
+        sides = (row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)
+        path.append(next(tile for tile in sides if earlier[tile]))
+    return path

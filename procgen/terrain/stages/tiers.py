@@ -1,0 +1,161 @@
+"""Cut the land into terraces, on blocks of 2×2 tiles.
+
+The height that is cut is ``elevation``, smoothed so that the edges are clean. Toward a river it
+blends into the level of the water, and a lake and its shore have the lake's level. Water only ever
+runs to a lower level, so it never climbs a tier, and a river that cuts a ridge has a valley.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from procgen.config.keys import FrozenMap
+from procgen.config.land import TIER
+from procgen.config.model import Config
+from procgen.terrain.area import Area
+from procgen.terrain.masks import grown
+from procgen.terrain.plans import Steps, stitched
+from procgen.terrain.stages import RESERVED, BuiltInStage
+from procgen.terrain.stages.lakes import Lake, LakeStage
+from procgen.terrain.stages.rivers import RiverStage
+from procgen.terrain.stages.rivers.courses import Courses
+from procgen.units import BiomeIds, Bools, Floats, Rect, square
+
+if TYPE_CHECKING:
+    from procgen.terrain.pipeline import Terrain
+
+BLOCK = 2  # tiles
+_SIDE = 128  # blocks that are planned together
+_LATTICE = 4  # blocks between the samples of elevation
+_CLEARANCE = 2  # blocks from one beside a cliff that structures keep off
+_SHORE = 2  # blocks around a lake that are on its tier
+_MARGIN = 2 * _LATTICE  # blocks: room for both of those
+
+_BANK = np.float32(3.5)  # tiles beside a river that are on its tier
+_VALLEY, _VALLEY_A_RADIUS = np.float32(9), np.float32(3)  # tiles over which the ground recovers
+_WIDEST_VALLEY = 52  # tiles from a river's bed
+# How far the level has fallen at each point of a stretch: in its middle, clear of the junctions.
+_FALLEN = np.array([0, 0, 0, 0.25, 0.75, 1, 1, 1, 1], np.float32)
+
+
+class TierStage(BuiltInStage):
+    name, region, channels = "tiers", _SIDE * BLOCK, FrozenMap({RESERVED: np.bool_})
+    reach = _MARGIN * BLOCK + _WIDEST_VALLEY
+    overview = 4  # coarser ones keep the tiers that `elevation` alone gives
+
+    @classmethod
+    def is_used(cls, config: Config) -> bool:
+        return config.cliffs is not None
+
+    def prepare_tiles(self, terrain: Terrain, rect: Rect) -> Steps[list[np.ndarray]]:
+        """For each block under a rectangle: its tier, and whether it is near a cliff."""
+        return stitched(terrain.plans, self._plan, _SIDE, rect.in_units_of(BLOCK))
+
+    def tiers_on(self, rect: Rect) -> Steps[BiomeIds]:
+        """The tier of each tile of a rectangle."""
+        tiers, _ = yield from self.prepare_tiles(self.terrain, rect)
+        return _at_samples(tiers, rect, 1)
+
+    def paint_tiles(self, terrain: Terrain, area: Area) -> Steps[Area]:
+        tiers, near = yield from self.prepare_tiles(terrain, area.rect.stretched(area.step))
+        area.channels[RESERVED][:] = _at_samples(near, area.rect, area.step)
+        tier = _at_samples(tiers, area.rect, area.step).astype(np.float32)
+        return replace(area, fields={**area.fields, TIER: tier})
+
+    def _plan(self, x: int, y: int) -> Steps[tuple[BiomeIds, Bools]]:
+        terrain, blocks = self.terrain, square(x, y, _SIDE).grown(_MARGIN)
+        tiles, lattice = blocks.scaled(BLOCK), blocks.in_units_of(_LATTICE).grown(1)
+        step = BLOCK * _LATTICE
+        samples = Rect(*lattice.scaled(step).grown(-step // 2)[:2], lattice.width, lattice.height)
+        fields = yield from terrain.fields.steps_on_grid(samples, step, ["elevation"])
+        heights = _smoothed(fields["elevation"])
+        if rivers := terrain.stage(RiverStage):
+            courses = yield from rivers.prepare_tiles(terrain, tiles.grown(_WIDEST_VALLEY))
+            lakes = terrain.stage(LakeStage)
+            held = (yield from lakes.prepare_tiles(terrain, tiles)) if lakes else []
+            still = np.array([lake.hollow.level for lake in held], np.float32)
+            every = np.concatenate([heights.ravel(), courses.levels.ravel(), still])
+            if np.ptp(terrain.fields.tiers_of(np.array([every.min(), every.max()]))):
+                sea = _smoothed(terrain.thresholds.surely_water(fields["elevation"])) > 0
+                heights, beds = yield from _with_valleys(heights, sea, courses, tiles)
+                for lake in held:
+                    _level_shore(heights, beds, lake, tiles)
+        tiers = terrain.fields.tiers_of(heights).astype(np.uint8)
+        edges = np.zeros(tiers.shape, np.bool_)
+        for tier in range(tiers.min(), tiers.max()):
+            edges |= grown(tiers > tier) & grown(tiers <= tier)
+        inner = slice(_MARGIN, -_MARGIN), slice(_MARGIN, -_MARGIN)
+        return tiers[inner].copy(), grown(edges, _CLEARANCE)[inner].copy()
+
+
+def _at_samples(blocks: np.ndarray, samples: Rect, step: int) -> np.ndarray:
+    rows = (samples.y % BLOCK + step * np.arange(samples.height)) // BLOCK
+    columns = (samples.x % BLOCK + step * np.arange(samples.width)) // BLOCK
+    return blocks.take(rows, axis=0).take(columns, axis=1)
+
+
+def _smoothed(samples: Floats | Bools) -> Floats:
+    """A value for each block of the inner samples, by a quadratic B-spline."""
+    offset = (np.arange(_LATTICE, dtype=np.float32)[:, None] + 0.5) / _LATTICE - 0.5
+    before, after = (0.5 - offset) * (0.5 - offset) / 2, (0.5 + offset) * (0.5 + offset) / 2
+    values = samples.astype(np.float32)
+    for _axis in "xy":
+        rows = values.T[:, None]
+        # As steps from the middle sample, so that level ground keeps its very height.
+        blended = rows[1:-1] + before * (rows[:-2] - rows[1:-1]) + after * (rows[2:] - rows[1:-1])
+        values = blended.reshape(-1, rows.shape[2])
+    return values
+
+
+def _with_valleys(
+    heights: Floats, sea: Bools, courses: Courses, tiles: Rect
+) -> Steps[tuple[Floats, Bools]]:
+    """The heights, each blended toward the level of the nearest river; and the rivers' beds.
+
+    ``far`` is in tiles on a bank and in a bed, where it is negative. Beyond, it runs to 1 at the
+    edge of the valley. The sea is never raised but under a river.
+    """
+    far, water = np.ones(heights.shape, np.float32), heights.copy()
+    whole = Rect(0, 0, *heights.shape[::-1])
+    falls = courses.levels[:, :1] * (1 - _FALLEN) + courses.levels[:, 1:] * _FALLEN
+    falls = np.minimum(np.maximum(falls, courses.levels[:, 1:]), courses.levels[:, :1])
+    for count, row in enumerate(np.lexsort(courses.start.T).tolist()):
+        origin, points, radius = (
+            courses.start[row] - tiles[:2],
+            courses.points[row],
+            courses.radius[row],
+        )
+        valley = _VALLEY + _VALLEY_A_RADIUS * radius[-1]
+        corners = np.array([courses.low[row], courses.high[row]]) - tiles[:2]
+        box = Rect.covering(*corners.ravel()).grown(int(valley + _BANK) + 1).in_units_of(BLOCK)
+        if not (box := box.overlap(whole) or Rect(0, 0, 0, 0)).width:
+            continue
+        x = (BLOCK * np.arange(box.x, box.right) - origin[0] + 0.5).astype(np.float32) - points[
+            :, :1
+        ]
+        y = (BLOCK * np.arange(box.y, box.top) - origin[1] + 0.5).astype(np.float32) - points[:, 1:]
+        squared = (y * y)[:, :, None] + (x * x)[:, None]
+        nearest = squared.argmin(axis=0)
+        past = np.sqrt(squared.min(axis=0)) - radius.take(nearest) - _BANK
+        past = np.minimum(past, past / valley)
+        part = box.slices_in(whole)
+        np.copyto(water[part], falls[row].take(nearest), where=past < far[part])
+        np.minimum(far[part], past, out=far[part])
+        if count % 16 == 0:
+            yield
+    ease = np.maximum(far, 0)
+    blended = np.where(far < 1, water + (heights - water) * (ease * ease * (3 - 2 * ease)), heights)
+    beds = far < 1 - _BANK
+    return np.where(sea & ~beds, np.minimum(blended, heights), blended), beds
+
+
+def _level_shore(heights: Floats, beds: Bools, lake: Lake, tiles: Rect) -> None:
+    """Give a lake's blocks its level, and those around them that no river runs through."""
+    water = np.zeros((tiles.height, tiles.width), np.bool_)
+    own, other = lake.part(tiles)
+    water[other] = lake.water[own]
+    blocks = water[::2, ::2] | water[1::2, ::2] | water[::2, 1::2] | water[1::2, 1::2]
+    heights[blocks | (grown(blocks, _SHORE) & ~beds)] = lake.hollow.level
