@@ -28,6 +28,7 @@ from procgen.arcade.view import FrameViews, View
 from procgen.checks import above_zero, at_least_zero, finite
 from procgen.config.model import Biome
 from procgen.errors import ConfigError
+from procgen.terrain.area import WorldObject
 from procgen.terrain.passage import MoverKind
 from procgen.units import Point, Tile
 from procgen.water import Thrown, Water
@@ -310,6 +311,33 @@ class WorldLayer(LayerEvents):
     @rain.setter
     def rain(self, rate: float) -> None:
         self.water.rain = rate
+
+    # Single objects
+
+    def object_under(self, position: Position) -> WorldObject | None:
+        """The topmost object that is drawn at a position: by its pixels, canopy and roof too."""
+        self._check_open()
+        return self._scenery.object_under(self.to_tiles(position))
+
+    def shake(self, record: WorldObject, strength: float = 1, duration: float = 0.4) -> None:
+        """Shake an object for some seconds, as an axe would. One that has gone is left alone."""
+        self._check_open()
+        self._scenery.effects.shake(record, strength, duration)
+
+    def flash(
+        self, record: WorldObject, color: RGBOrA255 = (255, 255, 255), duration: float = 0.25
+    ) -> None:
+        """Flood an object with a color, which fades over some seconds."""
+        self._check_open()
+        self._scenery.effects.flash(record, color, duration)
+
+    def tint(self, record: WorldObject, color: RGBOrA255 | None) -> None:
+        """Multiply an object's colors and alpha, as `Sprite.color` does, until given None.
+
+        It is not saved, and it goes with the object.
+        """
+        self._check_open()
+        self._scenery.effects.tint(record, color)
 
     # Asking about the ground
 

@@ -26,15 +26,16 @@ def wheat(canvas: Canvas, rng: Random, paint: Paint, stage: int) -> None:
                     canvas.stroke(moved(path[1:], -0.006, 0), paint(own + 0.7), 0, 0.04, 0)
                 else:
                     canvas.stroke(path, paint(own - 0.9), 0.04, 0.025)
-                    _ear(canvas, paint, path[3], heading(path[3], tip), 0.07 * stage, own)
+                    _ear(canvas, paint, path[3], heading(path[3], tip), 0.065 * stage, own)
 
 
 def _ear(canvas: Canvas, paint: Paint, neck: Point, angle: float, size: float, tone: float) -> None:
-    canvas.fill(leaf(neck, angle, size, size * 0.4), paint(tone - 1))
-    for along in (0.55, 0.33, 0.1):
+    canvas.fill(leaf(neck, angle, size, size * 0.32), paint(tone - 0.8))
+    for along in (0.62, 0.44, 0.26, 0.08):
         for side in (-1, 1):
-            grain = leaf(toward(neck, angle, size * along), angle + side * 24, size * 0.42, 0.045)
-            canvas.fill(grain, paint(tone + 0.5 + side * 0.45 + along))
+            grain = leaf(toward(neck, angle, size * along), angle + side * 22, size * 0.34, 0.034)
+            canvas.fill(grain, paint(tone + 0.3 + side * 0.4 + along))
+    canvas.stroke([toward(neck, angle, size * n) for n in (0.8, 1.25)], paint(tone + 1), 0.02, 0)
 
 
 def carrot(canvas: Canvas, rng: Random, paint: Paint, stage: int) -> None:
@@ -52,7 +53,7 @@ def carrot(canvas: Canvas, rng: Random, paint: Paint, stage: int) -> None:
                     canvas.stroke([(x - 0.1, y + ring), (x, y + ring - 0.01)], paint(-1), 0.018, 0)
             y += 0.16
         for angle in (52, 128, 90):
-            angle_, length = angle + rng.uniform(-8, 8), 0.12 + 0.045 * stage
+            angle_, length = angle + rng.uniform(-8, 8), 0.12 + 0.07 * min(stage, 3)
             tone = (angle - 90) / 70 + 0.2
             canvas.stroke([(x, y), toward((x, y), angle_, length * 0.7)], greens(-0.8), 0.025)
             for along, turn in ((0.35, 45), (0.35, -45), (0.58, 36), (0.58, -36), (0.7, 0)):

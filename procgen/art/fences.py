@@ -43,58 +43,51 @@ def _cast_arms(canvas: Canvas, half: float, fall: float) -> None:
 
 def fence(canvas: Canvas, rng: Random, paint: Paint) -> None:
     left, bottom, right, top = _arms(canvas, 0)
-    if top:
-        _rails(canvas, paint, (0, 0), (0, top))
+    if top or bottom:  # side by side, or the upper would hide the lower
+        for x, height, tone in ((0.05, _RAILS[0], -1.2), (-0.04, _RAILS[1], -0.2)):
+            beam(canvas, paint, (x, bottom + height), (x, top + height), 0.06, tone)
     if left or right:
-        _rails(canvas, paint, (left, 0), (right, 0))
-    post(canvas, paint, (0, -0.08), 0.2, 0.6 + rng.uniform(-0.03, 0.04))
-    y = rng.uniform(0.1, 0.3)
+        for height, tone in zip(_RAILS, (-0.1, 0.3), strict=True):
+            beam(canvas, paint, (left, height), (right, height), 0.1, tone)
+    post(canvas, paint, (0, -0.04), 0.23, 0.53 + rng.uniform(-0.02, 0.03))
+    y = rng.uniform(0.1, 0.25)
     canvas.stroke([(0.01, y - 0.1), (0.015, y), (0.01, y + 0.12)], paint(-1.3), 0, 0.02, 0)
-    if bottom:
-        _rails(canvas, paint, (0, -0.06), (0, bottom))
     canvas.run_on(_RAILS[-1])
-    _cast_arms(canvas, 0.04, 0.13)
-
-
-def _rails(canvas: Canvas, paint: Paint, start: Point, end: Point) -> None:
-    for height in _RAILS:
-        lower = height == _RAILS[0]
-        aside = 0.035 if lower and start[0] == end[0] else 0  # or the upper would hide it
-        a, b = moved([start, end], aside, height)
-        beam(canvas, paint, a, b, 0.1, -0.9 if aside else 0.3 - 0.4 * lower)
+    _cast_arms(canvas, 0.05, 0.15)
 
 
 def gate(canvas: Canvas, rng: Random, paint: Paint, is_open: bool = False) -> None:
-    posts = paint.mixed(OLD_OAK, 0.55)
+    posts = paint.mixed(OLD_OAK, 0.7)
     if runs_north(canvas.joins):
-        hinge, latch, swung = (0.0, 0.42), (0.0, -0.52), (0.74, 0.34)
+        hinge, latch, swung, height = (0.0, 0.44), (0.0, -0.52), (0.8, 0.4), 0.56
         canvas.depth = hinge[1]  # whoever is in the gateway is in front of the far post
     else:
-        hinge, latch, swung = (-0.46, -0.08), (0.46, -0.08), (-0.2, -0.62)
+        hinge, latch, swung, height = (-0.47, -0.06), (0.47, -0.06), (-0.12, 0.5), 0.7
     end = swung if is_open else latch
-    post(canvas, posts, hinge, 0.21, 0.76)
+    post(canvas, posts, hinge, 0.22, height)
     _hurdle(canvas, paint, between(hinge, end, 0.13), between(hinge, end, 1 if is_open else 0.87))
-    post(canvas, posts, latch, 0.21, 0.76)
+    for foot in (latch, hinge) if end[1] > hinge[1] else (latch,):
+        post(canvas, posts, foot, 0.22, height)
     for x, y in (hinge, latch):
         canvas.cast(oval(x + 0.07, y, 0.16, 0.11))
     canvas.cast([*moved([hinge, end], -0.03, 0.06), *moved([end, hinge], 0.16, -0.07)])
 
 
 def _hurdle(canvas: Canvas, paint: Paint, hinge: Point, end: Point) -> None:
-    """The leaf of a gate. One that points at the viewer leans a little, to show its bars."""
-    lean = 0.3 if hinge[0] == end[0] else 0
+    """The leaf of a gate. One that points at the viewer leans, to show its bars."""
+    lean, squash = (0.72, 0.35) if hinge[0] == end[0] else (0, 1)
 
     def at(along: float, height: float) -> Point:
         x, y = between(hinge, end, along)
-        return x + lean * (0.36 - height), y + height
+        return x + lean * (0.34 - height), y + 0.34 + (height - 0.34) * squash
 
     for height in (0.13, 0.34, 0.55):
-        beam(canvas, paint, at(0, height), at(1, height), 0.075, height - 0.3)
-    beam(canvas, paint, at(0.04, 0.13), at(0.96, 0.55), 0.07, 0.5)
+        beam(canvas, paint, at(0, height), at(1, height), 0.07, height - 0.3)
+    beam(canvas, paint, at(0.04, 0.13), at(0.96, 0.55), 0.065, 0.5)
     for along in (0.04, 0.96):
-        beam(canvas, paint, at(along, 0.06), at(along, 0.64), 0.08, 0.4)
+        beam(canvas, paint, at(along, 0.06), at(along, 0.62), 0.08, 0.4)
     for height in (0.13, 0.55):
-        canvas.stroke([at(-0.08, height), at(0.2, height)], IRON(-0.4), 0.05, 0.03)
+        canvas.stroke([at(-0.04, height), at(0.2, height)], IRON(-0.4), 0.05, 0.03)
 
 
 def stone_wall(canvas: Canvas, rng: Random, paint: Paint) -> None:
@@ -128,8 +121,8 @@ def _wall(
                 stone(bounds, -0.9 + 0.3 * row / courses, max(-a, b) > 0.45)
 
     def caps(start: float, end: float, upright: bool) -> None:
-        joints = (x for x in (-0.5, -half, half, 0.5) if start < x < end)
-        for a, b in pairwise([start, *joints, end]):
+        for a, b in pairwise([start, *(x for x in (-half, half) if start < x < end), end]):
+            a, b = (half - 1 if a < -0.5 else a), (1 - half if b > 0.5 else b)  # to the next one
             x0, y0, x1, y1 = (-half, a, half, b) if upright else (a, -half, b, half)
             bounds = x0, y0 + height, x1, y1 + height
             canvas.fill(rounded(box(*bounds), worn * 0.4, 1), paint(-1.7))
@@ -140,7 +133,7 @@ def _wall(
         face(-half, half, -0.5)
         canvas.shade(box(half, -half, half + 0.1, height - half), -0.7)
     caps(left, right, upright=False)
-    caps(max(bottom, -0.5), top, upright=True)
+    caps(bottom, top, upright=True)
     canvas.run_on(height)
     _cast_arms(canvas, half, 0.12)
 
@@ -162,44 +155,41 @@ def hedge(canvas: Canvas, rng: Random, paint: Paint) -> None:
 
 def door(canvas: Canvas, rng: Random, paint: Paint, is_open: bool = False) -> None:
     """A plank door in a timber frame, as tall as a `wall`."""
-    half, height = _WALL_HALF, _WALL_HEIGHT
+    half, height, frame = _WALL_HALF, _WALL_HEIGHT, OLD_OAK.mixed(PINEWOOD, 0.3)
     if runs_north(canvas.joins):
         canvas.depth = 0.4
-        block(canvas, OLD_OAK, (-half, 0.38, half, 0.38 + height), 0.14, 0.6)
+        block(canvas, frame, (-half, 0.4, half, 0.4 + height), 0.12, -0.4)
         if is_open:
-            _door_leaf(canvas, rng, paint, (0.06, 0.3, 0.8, 0.24 + height))
-            canvas.cast(box(0, 0.2, 0.9, 0.45))
-        else:
-            _door_edge(canvas, paint, (0, -0.4), (0, 0.38))
-            canvas.cast(box(-0.1, -0.5, 0.25, 0.5))
-        block(canvas, OLD_OAK, (-half, -0.52, half, height - 0.52), 0.14, 0.6)
+            _door_leaf(canvas, rng, paint, (half - 0.04, 0.36, half + 0.66, 0.26 + height))
+            canvas.cast(box(0, 0.26, 1, 0.5))
+        else:  # wider than it would be seen, or it would not be known for a door
+            canvas.fill(box(-0.2, -0.4, 0.2, 0.36 + height), paint(-2.6))
+            _door_leaf(canvas, rng, paint, (-0.17, height - 0.42, 0.17, 0.34 + height))
+            canvas.cast(box(-half, -0.6, half + 0.12, 0.6))
+        block(canvas, frame, (-half, -0.52, half, height - 0.52), 0.12)
         return
-    if is_open:
-        _door_edge(canvas, paint, (-0.26, -0.72), (-0.36, -half))
+    top = height - half
+    if is_open:  # it has swung away from the viewer
+        with canvas.inside([(-0.4, -half), (-0.14, 0.16), (-0.14, top), (-0.4, top)], paint(0)):
+            boards(canvas, rng, paint, (-0.4, -half, -0.14, top), 0.08, -0.5)
+            for y in (-0.04, 0.46):
+                canvas.stroke([(-0.4, y), (-0.2, y + 0.3)], IRON(-0.8), 0.05, 0.03)
+        bead(canvas, GOLD, (-0.14, 0.52), 0.04)
     else:
-        _door_leaf(canvas, rng, paint, (-0.4, -half + 0.02, 0.4, height - half))
-        canvas.shade(box(-0.4, height - half - 0.16, 0.4, height - half))
-        canvas.cast(box(-0.6, -half - 0.08, 0.6, half))
+        _door_leaf(canvas, rng, paint, (-0.4, 0.02 - half, 0.4, top))
+    canvas.shade(box(-0.4, top - 0.16, 0.4, top))
+    canvas.cast(box(-0.6, -half - 0.08, 0.6, half))
     for x in (-0.46, 0.46):
-        beam(canvas, OLD_OAK, (x, -half), (x, height - half), 0.15, 0.2)
-    lintel = -0.54, height - half - 0.06, 0.54, height - half + 0.06
-    block(canvas, OLD_OAK.mixed(PINEWOOD, 0.4), lintel, 2 * half - 0.06)
+        beam(canvas, OLD_OAK, (x, -half), (x, top), 0.15, 0.2)
+    block(canvas, frame, (-0.54, top - 0.06, 0.54, top + 0.06), 2 * half - 0.06)
+    for y in (0.2, 0.34):
+        canvas.stroke([(-0.54, top + y), (0.54, top + y)], frame(-0.7), 0.016)
 
 
 def _door_leaf(canvas: Canvas, rng: Random, paint: Paint, bounds: Bounds) -> None:
     left, bottom, right, top = bounds
-    boards(canvas, rng, paint, bounds, 0.19)
-    for y in (bottom + 0.2, top - 0.28):
-        canvas.stroke([(left, y), (right - 0.2, y)], IRON(-0.5), 0.075, 0.04)
-    bead(canvas, GOLD, (right - 0.13, bottom + 0.48), 0.045)
-
-
-def _door_edge(canvas: Canvas, paint: Paint, near: Point, far: Point) -> None:
-    """A door that points at the viewer."""
-    height = _WALL_HEIGHT - 0.1
-    top = moved([near, far], 0, height)
-    canvas.stroke([near, top[0]], paint(-1), 0.17)
-    canvas.fill(moved([near, far, top[1], top[0]], -0.08, 0), paint(-0.2))
-    canvas.stroke(top, paint(0.8), 0.17)
-    for side in (-1, 1):
-        bead(canvas, GOLD, (near[0] + side * 0.12, near[1] + 0.55), 0.04)
+    boards(canvas, rng, paint, bounds, 0.15)
+    for share in (0.2, 0.74):
+        y = bottom + (top - bottom) * share
+        canvas.stroke([(left, y), (left + (right - left) * 0.75, y)], IRON(-0.5), 0.075, 0.04)
+    bead(canvas, GOLD, (right - 0.1, bottom + (top - bottom) * 0.46), 0.045)

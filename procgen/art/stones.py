@@ -206,12 +206,17 @@ def ore(canvas: Canvas, rng: Random, paint: Paint, host: Paint) -> None:
     side = rng.choice((-1, 1))
     chunk(canvas, rng, host, (0, -0.18), 0.88, rng.uniform(0.72, 0.82))
     chunk(canvas, rng, host, (side * 0.33, -0.27), 0.3, 0.24)
-    spots = [(0.06, 0.44, 0.13), (-0.18, 0.33, 0.09), (0.24, 0.19, 0.1), (-0.04, 0.09, 0.14)]
-    for x, y, radius in [*spots, (-0.29, 0.02, 0.085), (-0.2, -0.26, 0.08)]:
-        center = side * x + rng.uniform(-0.025, 0.025), y + rng.uniform(-0.025, 0.025)
-        rim = [toward(center, 72 * n + 18 + rng.uniform(-16, 16), radius) for n in range(5)]
-        peak = center[0] - radius * 0.15, center[1] + radius * 0.2
-        canvas.fill(moved(rim, 0.016, -0.024), host(-2.6))
-        for (a, b), tone in zip(pairwise([*rim, rim[0]]), (0.5, 2, 0.6, -0.6, -1.2), strict=True):
-            canvas.fill([a, b, peak], paint(tone))
-        canvas.fill(oval(*peak, radius * 0.16, radius * 0.16), paint.mixed(CREAM, 0.6)(1))
+    seam = curve((side * 0.2, 0.42), (-side * 0.12, 0.3), (-side * 0.2, -0.04), 4)
+    canvas.stroke(seam, host(-2.4), 0.02, 0.17, 0.13, 0)
+    lumps = [(*seam[0], 0.07), (*seam[1], 0.11), (*seam[3], 0.085), (*seam[2], 0.14)]
+    lumps += [(side * 0.24, 0.14, 0.095), (side * 0.15, 0.04, 0.06), (-side * 0.3, -0.25, 0.09)]
+    for x, y, radius in lumps:
+        center, turn = (x + rng.uniform(-0.02, 0.02), y), rng.uniform(-20, 20)
+        angles = (turn + 60 * n + rng.uniform(-18, 18) for n in range(6))
+        rim = [toward(center, angle, radius * rng.uniform(0.75, 1.25)) for angle in angles]
+        facet = [between(point, (x - radius * 0.3, y + radius * 0.4), 0.5) for point in rim]
+        canvas.fill(moved(rim, 0.014, -0.022), host(-2.8))
+        canvas.fill(rim, paint(-1.1))
+        canvas.fill([*rim[1:5], facet[4], facet[1]], paint(0.2))
+        canvas.fill(facet, paint(1.4))
+        canvas.stroke(facet[2:5], paint.mixed(CREAM, 0.6)(1), 0, 0.022, 0)

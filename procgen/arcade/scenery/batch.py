@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from procgen.arcade.scenery.image_atlas import EdgeStyle, ImageAtlas, ImageBox
-from procgen.arcade.scenery.object_art import ObjectArt
+from procgen.arcade.scenery.image_atlas import EdgeStyle, ImageAtlas, ImageBox, Slot
+from procgen.arcade.scenery.object_art import ObjectArt, is_file
+from procgen.arcade.scenery.object_cache import Square
+from procgen.arcade.scenery.placement import gather, looseness, place
 from procgen.arcade.scenery.quads import ACROSS, CORNER, DOWN, SWAY, TINT, UV, blank_quads, ellipses
 from procgen.arcade.view import View
 from procgen.art import Art
 from procgen.art.picture import shadow_blot
-from procgen.kernels.hashing import hash2
-from procgen.terrain.area import Objects
+from procgen.locks import cached_property
+from procgen.lru import LruCache
 from procgen.units import Floats, Ints, Rect
 
 # Each pair is the range over which something fades in.
@@ -25,20 +28,17 @@ _ONE_OBJECT = (4.5, 7.0)  # pixels across
 _TILES_IN_VIEW = (500_000, 250_000)  # so that not even a huge screen asks for very many chunks
 _FULL_ZOOM = 24.0  # pixels a tile; from here in, even the smallest object is drawn
 
-_HASH_KEY = 0x5CE9E27  # looks depend on the tile alone
-_SOLID_WANDER = 0.14  # tiles from the center, so that it is clear which tile is blocked
-_LOOSE_WANDER = 0.24  # any more, and it could cross the shore where that cuts a corner
-_SIZE_SPREAD = 0.12  # either way
+_CACHED_LOOKS = 2048
 _DIMMED = np.array([0.13, 0.11, 0.09], np.float32)  # the most that is taken from each component
 _COOLED = np.array([0.12, 0.0, -0.02], np.float32)
 _CANOPY_HEIGHT = 1.4  # tiles above its foot; anything taller can hide a sprite
 
 # What all the objects that share a picture have in common. Lengths are in tiles from the foot.
-# The shadow and the body are ellipses: x, y, half width and half height.
+# The shadow and the body are each an x, a y, a half width and a half height.
 _LOOK = np.dtype([
-    ("corner", "f4", 2), ("size", "f4", 2), ("uv", "f4", 4), ("shadow", "f4", 4), ("body", "f4", 4),
-    ("sway", "f4"), ("opacity", "f4"), ("wild", "f4"), ("wander", "f4"), ("flat", "?"),
-    ("bobs", "?"),
+    ("corner", "f4", 2), ("size", "f4", 2), ("uv", "f4", 4), ("shadow", "f4", 4),
+    ("shadow_uv", "f4", 4), ("body", "f4", 4), ("sway", "f4"), ("opacity", "f4"), ("wild", "f4"),
+    ("wander", "f4"), ("depth", "f4"), ("back", "f4"), ("flat", "?"), ("bobs", "?"),
 ])  # fmt: skip
 
 
@@ -63,11 +63,6 @@ class Detail(NamedTuple):
         return cls(round(zoom, 3), round(opacity, 2), shadows)
 
     @property
-    def is_full(self) -> bool:
-        """Whether objects of every size are shown alike."""
-        return self.zoom >= _FULL_ZOOM
-
-    @property
     def shadow_opacity(self) -> float:
         """Multiplies an object's opacity to give its shadow's."""
         return _ramp(self.zoom, *_SHADOWS) * self.shadows
@@ -87,15 +82,19 @@ class Batch:
     """The objects of a rectangle at one zoom. Positions are from its lower-left corner.
 
     Attributes:
+        tiles: That rectangle.
         quads: In the order of drawing: flat objects, shadows, and then what stands, north first.
         first_standing: The row at which the standing objects begin.
-        depths: Minus the y of each standing object's foot, so rising.
+        depths: Minus the y at which each standing object stands, so rising.
         canopies: The rows, in order, of those tall enough to hide a sprite.
-        canopy_bodies: The ellipse that each of those covers: x, y, half width and half height.
+        canopy_bodies: What each of those covers: x, y, half width and half height; and how far
+            north of it its own solid ground reaches, which is 0 for a tree.
         bobbing: The rows that ripples move.
         bobbing_feet: The x and y of each of those.
+        objects: For each object: its row, its tile's x and y, and the number of its picture.
     """
 
+    tiles: Rect
     quads: Floats
     first_standing: int
     depths: Floats
@@ -103,109 +102,126 @@ class Batch:
     canopy_bodies: Floats
     bobbing: Ints
     bobbing_feet: Floats
+    objects: tuple[Ints, Ints, Ints, Ints]
+
+    def find(self, x: Ints, y: Ints) -> tuple[Ints, Ints, Ints]:
+        """Of the objects on some tiles, those here: which of the tiles, their rows and pictures."""
+        inside = np.flatnonzero(self.tiles.contains(x, y))
+        found = self._grid[y[inside] - self.tiles.y, x[inside] - self.tiles.x]
+        inside, found = inside[found >= 0], found[found >= 0]
+        return inside, self.objects[0][found], self.objects[3][found]
+
+    @cached_property
+    def _grid(self) -> np.ndarray:
+        grid, (_, x, y, _) = (
+            np.full((self.tiles.height, self.tiles.width), -1, np.int32),
+            self.objects,
+        )
+        grid[y - self.tiles.y, x - self.tiles.x] = np.arange(len(x))
+        return grid
 
 
 _NO_ROWS, _NO_FLOATS = np.zeros(0, np.int64), np.zeros(0, np.float32)
-EMPTY_BATCH = Batch(blank_quads(0), 0, _NO_FLOATS, _NO_ROWS, _NO_FLOATS, _NO_ROWS, _NO_FLOATS)
+EMPTY_BATCH = Batch(
+    Rect(0, 0, 0, 0), blank_quads(0), 0, _NO_FLOATS, _NO_ROWS, _NO_FLOATS, _NO_ROWS, _NO_FLOATS,
+    (_NO_ROWS, _NO_ROWS, _NO_ROWS, _NO_ROWS),
+)  # fmt: skip
 
 
-def make_batch(
-    squares: Sequence[Objects],
-    tiles: Rect,
-    detail: Detail,
-    object_art: ObjectArt,
-    atlas: ImageAtlas,
-) -> Batch:
+class Looks:
+    """Each picture's place in the atlas, and its measures. It lasts until the atlas is cleared.
+
+    Attributes:
+        art: The pictures.
+    """
+
+    def __init__(self, art: ObjectArt, atlas: ImageAtlas) -> None:
+        self.art, self._atlas = art, atlas
+        self._known = LruCache[tuple[int, Detail], bytes](_CACHED_LOOKS)
+
+    def table(self, numbers: Ints, detail: Detail) -> np.ndarray:
+        """A `_LOOK` for each of some pictures."""
+        rows = (
+            self._known.fetch((number, detail), partial(self._measure, number, detail))
+            for number in numbers.tolist()
+        )
+        return np.frombuffer(b"".join(rows), _LOOK)
+
+    def slot(self, number: int, detail: Detail, blank: bool = False) -> Slot:
+        """The place of a picture, or of its ``blank`` white shape."""
+        art = self.art.art(number)
+        image, scale = (
+            self.art.silhouette(number) if blank else art.image,
+            detail.zoom / art.pixels_per_tile,
+        )
+        return self._atlas.slot((number, blank), image, (scale, scale), self._edges(number))
+
+    def _edges(self, number: int) -> EdgeStyle:
+        if not is_file(rule := self.art.rule(number)):
+            return "soft"
+        # Pieces that faded out at their edges would show a crack where they meet.
+        return "crisp" if self.art.on_grid else "hard" if rule.pieces > 1 else "soft"
+
+    def _measure(self, number: int, detail: Detail) -> bytes:
+        art, rule, look = self.art.art(number), self.art.rule(number), np.zeros((), _LOOK)
+        look["opacity"] = detail.opacity_of(max(art.image.size) / art.pixels_per_tile)
+        if not look["opacity"]:
+            return look.tobytes()
+        slot = self.slot(number, detail)
+        left, top, width, height = _from_foot(art, slot.box)
+        look["corner"], look["size"], look["uv"] = (left, top), (width, height), slot.uv
+        left, top, width, height = _from_foot(art, slot.body)
+        if not rule.connects or is_file(rule):  # one piece of a wall is not thinned alone
+            look["body"] = left + width / 2, top - height / 2, width / 2, height / 2
+        if art.shadow and self._edges(number) != "crisp":
+            shape = art.shadow_shape or shadow_blot()
+            look["shadow"] = art.shadow
+            look["shadow_uv"] = self._atlas.slot(("shadow", id(shape)), shape, (1, 1), "hard").uv
+        look["sway"] = art.sway * art.image.height / art.pixels_per_tile
+        look["wild"], look["wander"] = looseness(self.art, number)
+        look["depth"], look["flat"], look["bobs"] = art.depth, art.flat, art.bobs
+        look["back"] = rule.solid * (rule.footprint[1] - 1) * (not art.depth > 0)
+        return look.tobytes()
+
+
+def make_batch(squares: Sequence[Square], tiles: Rect, detail: Detail, known: Looks) -> Batch:
     """Dress the objects that stand on ``tiles``."""
-    kinds, x, y = _worth_drawing(squares, tiles, detail, object_art)
-    if not len(kinds):
+    pictures, x, y, floored = gather(squares, tiles)
+    is_used = np.bincount(pictures) > 0
+    table, entries = known.table(np.flatnonzero(is_used), detail), is_used.cumsum()[pictures] - 1
+    if not table["opacity"].all():
+        shown = np.flatnonzero(table["opacity"][entries])
+        pictures, x, y, entries = (column[shown] for column in (pictures, x, y, entries))
+        floored = floored[shown]
+    if not len(pictures):
         return EMPTY_BATCH
-    bits = hash2(_HASH_KEY, x, y)
-    variants = (bits >> 25).astype(np.int64) % object_art.variants[kinds]
-    looks = _looks(kinds, variants, detail, object_art, atlas)
-    # Five random numbers of five bits each, from 0 to 1: x, y, size, dimness and coolness.
-    rolls = bits[:, None] >> np.arange(0, 25, 5, dtype=np.uint32) & 31
-    random: Floats = np.divide(rolls, 31, dtype=np.float32)
-    feet = np.stack([x - tiles.x, y - tiles.y], 1).astype(np.float32) + np.float32(0.5)
-    feet += (2 * random[:, :2] - 1) * looks["wander"][:, None]
+    feet, scales, tints = place(
+        x, y, tiles, table["wild"][entries], table["wander"][entries], floored
+    )
+    depths = -feet[:, 1] - table["depth"][entries]
     # The sort is stable, and equal feet come west to east from the squares, so no two ever swap.
-    order = np.lexsort((-feet[:, 1], ~looks["flat"]))
-    looks, random, feet = looks.take(order), random.take(order, 0), feet.take(order, 0)
+    order = np.lexsort((depths, ~table["flat"][entries]))
+    looks, feet, scales = table.take(entries[order]), feet.take(order, 0), scales.take(order, 0)
 
-    scales = 1 + (2 * random[:, 2:3] - 1) * _SIZE_SPREAD * looks["wild"][:, None]
-    quads = _quads(looks, feet, scales, random[:, 3:])
-    shadows = _shadows(looks, feet, scales, detail, atlas)
+    quads = _quads(looks, feet, scales, tints.take(order, 0))
+    shadows = _shadows(looks, feet, scales, detail)
     flats = int(np.count_nonzero(looks["flat"]))
     rows = np.arange(len(quads))
     rows[flats:] += len(shadows)
     bodies = looks["body"] * scales
     is_tall = (bodies[:, 1] + bodies[:, 3] > _CANOPY_HEIGHT) & ~looks["flat"]
     bodies[:, :2] += feet
+    bobs = looks["bobs"] & ~floored[order]
     return Batch(
+        tiles=tiles,
         quads=np.concatenate([quads[:flats], shadows, quads[flats:]]),
         first_standing=flats + len(shadows),
-        depths=-feet[flats:, 1],
+        depths=depths[order[flats:]],
         canopies=rows[is_tall],
-        canopy_bodies=bodies[is_tall],
-        bobbing=rows[looks["bobs"]],
-        bobbing_feet=feet[looks["bobs"]],
-    )
-
-
-def _worth_drawing(
-    squares: Sequence[Objects], tiles: Rect, detail: Detail, object_art: ObjectArt
-) -> tuple[Ints, Ints, Ints]:
-    """The kinds and tiles of the objects inside the rectangle that are large enough to see."""
-    columns = [(objects.kinds, objects.x, objects.y) for objects in squares or [Objects.of(())]]
-    kinds, x, y = (np.concatenate(column) for column in zip(*columns, strict=True))
-    inside = tiles.contains(x, y)
-    shown = np.bincount(kinds[inside], minlength=len(object_art.variants)) > 0
-    if not detail.is_full:  # closer in, no picture need be made only to be measured
-        for kind in np.flatnonzero(shown).tolist():
-            shown[kind] = _opacity(object_art.art(kind), detail) > 0
-    keep = np.flatnonzero(inside & shown[kinds])
-    return kinds[keep], x[keep], y[keep]
-
-
-def _opacity(art: Art, detail: Detail) -> float:
-    return detail.opacity_of(max(art.image.size) / art.pixels_per_tile)
-
-
-def _looks(
-    kinds: Ints, variants: Ints, detail: Detail, object_art: ObjectArt, atlas: ImageAtlas
-) -> np.ndarray:
-    """A `_LOOK` for each object."""
-    most = int(object_art.variants.max())
-    numbers = kinds * most + variants
-    table = np.zeros(len(object_art.variants) * most, _LOOK)
-    for number in np.flatnonzero(np.bincount(numbers)).tolist():
-        table[number] = _look(*divmod(number, most), detail, object_art, atlas)
-    return table.take(numbers)
-
-
-def _look(
-    kind: int, variant: int, detail: Detail, object_art: ObjectArt, atlas: ImageAtlas
-) -> tuple[object, ...]:
-    art = object_art.art(kind, variant)
-    on_grid = object_art.config.look.style == "tiles"
-    edges: EdgeStyle = "crisp" if on_grid and object_art.is_file(kind) else "soft"
-    scale = detail.zoom / art.pixels_per_tile
-    slot = atlas.slot((kind, variant), art.image, (scale, scale), edges)
-    left, top, width, height = _from_foot(art, slot.box)
-    body_left, body_top, body_width, body_height = _from_foot(art, slot.body)
-    wild = art.wild and not on_grid
-    return (
-        (left, top),
-        (width, height),
-        slot.uv,
-        art.shadow if art.shadow and edges == "soft" else (0, 0, 0, 0),
-        (body_left + body_width / 2, body_top - body_height / 2, body_width / 2, body_height / 2),
-        art.sway * art.image.height / art.pixels_per_tile,
-        detail.opacity if detail.is_full else _opacity(object_art.art(kind), detail),
-        wild,
-        wild * (_SOLID_WANDER if object_art.solid[kind] else _LOOSE_WANDER),
-        art.flat,
-        art.bobs,
+        canopy_bodies=np.column_stack([bodies[is_tall], looks["back"][is_tall]]),
+        bobbing=rows[bobs],
+        bobbing_feet=feet[bobs],
+        objects=(rows, x[order], y[order], pictures[order]),
     )
 
 
@@ -234,15 +250,13 @@ def _quads(looks: np.ndarray, feet: Floats, scales: Floats, tint_random: Floats)
     return quads
 
 
-def _shadows(
-    looks: np.ndarray, feet: Floats, scales: Floats, detail: Detail, atlas: ImageAtlas
-) -> Floats:
+def _shadows(looks: np.ndarray, feet: Floats, scales: Floats, detail: Detail) -> Floats:
     opacity = detail.shadow_opacity
     if not opacity:
         return blank_quads(0)
     casts = np.flatnonzero(looks["shadow"][:, 2])
     x, y, half_width, half_height = (looks["shadow"] * scales)[casts].T
-    uv = atlas.slot("shadow", shadow_blot(), (1, 1), "hard").uv
+    uv = looks["shadow_uv"][casts]
     shadows = ellipses(feet[casts, 0] + x, feet[casts, 1] + y, half_width, half_height, uv)
     shadows[:, TINT] = looks["opacity"][casts, None] * opacity
     return shadows

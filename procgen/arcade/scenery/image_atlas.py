@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 from arcade import ArcadeContext
+from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 
 from procgen.arcade.gpu import make_texture
@@ -25,7 +26,7 @@ _FIRST_SIDE = 1024  # pixels
 _LAST_SIDE = 4096
 _MOST_TEXELS_A_PIXEL = 1.56  # more than this, and a bilinear sample starts to shimmer
 _MOST_MAGNIFICATION = 16  # texels a pixel of crisp art; its edges are sharp enough by then
-_SHELF_STEP = 8  # pixels; pictures whose heights round up alike share a shelf
+_COLUMN = 8  # pixels; every picture begins at a multiple of this
 _CROWDED_FRAMES = 240  # an atlas that fills again within this many frames is too small
 
 
@@ -48,15 +49,14 @@ class Slot(NamedTuple):
 
 
 class ImageAtlas:
-    """Packs pictures onto shelves as they are asked for, and starts afresh when it is full."""
+    """Packs pictures along a skyline as they are asked for, and starts afresh when it is full."""
 
     def __init__(self, ctx: ArcadeContext) -> None:
         self._ctx = ctx
         self._largest_side = min(_LAST_SIDE, ctx.info.MAX_TEXTURE_SIZE)
         self.texture = make_texture(ctx, _FIRST_SIDE, _FIRST_SIDE)
         self._slots: dict[Hashable, Slot] = {}
-        self._shelves: dict[int, tuple[int, int]] = {}  # the next free place, by shelf height
-        self._unshelved = 0  # the first row that no shelf has
+        self._skyline = np.zeros(_FIRST_SIDE // _COLUMN, np.int64)  # first free rows
         self._picture_side = self._largest_side // 2  # larger pictures are shrunk to this
         self._cleared_on = -_CROWDED_FRAMES
 
@@ -86,8 +86,7 @@ class ImageAtlas:
     def clear(self) -> None:
         """Forget every slot."""
         self._slots.clear()
-        self._shelves.clear()
-        self._unshelved = 0
+        self._skyline = np.zeros(self.texture.width // _COLUMN, np.int64)
 
     def _scale(self, length: int, zoom: float, edges: EdgeStyle) -> float:
         """Texels for each of the image's pixels: a whole number, or a power of a half."""
@@ -115,15 +114,15 @@ class ImageAtlas:
         )
 
     def _place(self, width: int, height: int) -> tuple[int, int]:
-        side, height = self.texture.width, -(-height // _SHELF_STEP) * _SHELF_STEP
-        x, y = self._shelves.get(height, (side, 0))
-        if x + width > side:
-            if width > side or self._unshelved + height > side:
-                raise AtlasFullError
-            x, y = 0, self._unshelved
-            self._unshelved += height
-        self._shelves[height] = x + width, y
-        return x, y
+        columns = -(-width // _COLUMN)
+        if columns > len(self._skyline):
+            raise AtlasFullError
+        rows = sliding_window_view(self._skyline, columns).max(1)
+        first, y = int(rows.argmin()), int(rows.min())
+        if y + height > self.texture.height:
+            raise AtlasFullError
+        self._skyline[first : first + columns] = y + height
+        return first * _COLUMN, y
 
 
 def _resampled(image: Image.Image, across: float, down: float, edges: EdgeStyle) -> np.ndarray:

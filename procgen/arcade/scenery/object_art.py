@@ -7,68 +7,92 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 
 import arcade
-import numpy as np
+from PIL import Image
 
-from procgen.art import Art, draw_sprite, neutral_image, object_image, variant_count
-from procgen.config.look import BUILT_IN_SPRITES
-from procgen.config.model import Config
+from procgen.art import Art, ObjectPictures, draw_sprite, neutral_image, object_image
+from procgen.art.designs import DESIGNS
+from procgen.art.picture import EAST, WEST
+from procgen.art.sprites import built_in_reach
+from procgen.config.model import Config, ObjectRule
 
-_BUILT_IN_REACH = 3.0  # tiles from its foot that built-in art can cover, jittered and swaying
 _MAX_REACH = 64  # tiles; a taller picture appears late, but cannot make a view ask for the world
 
 _log = logging.getLogger("procgen")
 
 
 class ObjectArt:
-    """Gives each kind of object its art, or the neutral picture if its file cannot be read.
+    """Gives each picture's number its art, or the neutral picture if its file cannot be read.
 
     Attributes:
         config: The config that these belong to.
-        variants: How many pictures each kind has.
-        solid: Whether each kind stops walkers.
+        pictures: What picks those numbers.
+        on_grid: Whether the style keeps every object centered on its tile.
         reach: How many tiles from its own any object can be seen.
     """
 
     def __init__(self, config: Config) -> None:
         self.config = config
-        self.variants = np.array([variant_count(rule) for rule in config.objects], np.int64)
-        self.solid = np.array([rule.solid for rule in config.objects], np.bool_)
-        self._made: dict[tuple[int, int], Art] = {}
-        reaches = (self._reach(kind) for kind in range(len(config.objects)))
+        self.pictures = ObjectPictures(config.objects)
+        self.on_grid = config.look.style == "tiles"
+        self._made: dict[int, Art] = {}
+        self._files: dict[tuple[int, int], Art] = {}  # by the rule's id, and the sides that join
+        self._silhouettes: dict[int, Image.Image] = {}
+        self._unreadable: set[tuple[str, str | None]] = set()
+        reaches = map(self._reach, self.pictures.rules)
         self.reach = min(math.ceil(max(reaches, default=0)), _MAX_REACH)
 
-    def art(self, kind: int, variant: int = 0) -> Art:
-        """The picture of ``config.objects[kind]``."""
-        if (kind, variant) not in self._made:
-            rule = self.config.objects[kind]
+    def art(self, number: int) -> Art:
+        """The picture that has a number."""
+        if number not in self._made:
+            rule, variant, joins = self.pictures.piece(number)
+            art = self._read(rule, joins) if is_file(rule) else object_image(rule, variant, joins)
+            self._made[number] = art
+        return self._made[number]
+
+    def rule(self, number: int) -> ObjectRule:
+        """The rule, in its state, of the objects that have a picture."""
+        return self.pictures.piece(number).rule
+
+    def silhouette(self, number: int) -> Image.Image:
+        """A picture's shape, in white."""
+        if number not in self._silhouettes:
+            image = self.art(number).image
+            self._silhouettes[number] = white = Image.new("RGB", image.size, "white")
+            white.putalpha(image.getchannel("A"))
+        return self._silhouettes[number]
+
+    def prepare(self, numbers: Iterable[int]) -> Iterator[None]:
+        """Make these pictures, one to a step."""
+        for number in numbers:
+            if number not in self._made:
+                yield
+                self.art(number)
+
+    def _read(self, rule: ObjectRule, joins: int) -> Art:
+        if (id(rule), joins) not in self._files:
             try:
-                art = object_image(rule, variant)
+                art = object_image(rule, 0, joins)
             except ValueError as error:
-                _log.warning("object '%s' is drawn as a plain marker: %s", rule.name, error)
+                if (rule.name, rule.sprite) not in self._unreadable:
+                    self._unreadable.add((rule.name, rule.sprite))
+                    _log.warning("object '%s' is drawn as a plain marker: %s", rule.name, error)
                 art = neutral_image(rule)
-            self._made[kind, variant] = art
-        return self._made[kind, variant]
+            self._files[id(rule), joins] = art
+        return self._files[id(rule), joins]
 
-    def prepare(self, kinds: Iterable[int]) -> Iterator[None]:
-        """Make every picture of these kinds, one to a step."""
-        for kind in kinds:
-            for variant in range(self.variants[kind]):
-                if (kind, variant) not in self._made:
-                    yield
-                    self.art(kind, variant)
-
-    def is_file(self, kind: int) -> bool:
-        """Whether a kind is drawn from the user's own image."""
-        return self.config.objects[kind].sprite not in (None, *BUILT_IN_SPRITES)
-
-    def _reach(self, kind: int) -> float:
-        if not self.is_file(kind):
-            return _BUILT_IN_REACH * self.config.objects[kind].size
-        art = self.art(kind)
-        return max(art.image.size) / art.pixels_per_tile
+    def _reach(self, rule: ObjectRule) -> float:
+        if not is_file(rule):
+            return built_in_reach(rule)
+        art = self._read(rule, EAST | WEST)
+        return max(art.image.size) / art.pixels_per_tile + max(rule.footprint) - 1
 
 
-def art_texture(name: str, color: Sequence[int] | None = None) -> arcade.Texture:
+def is_file(rule: ObjectRule) -> bool:
+    """Whether an object is drawn from the user's own image."""
+    return rule.sprite is not None and rule.sprite not in DESIGNS
+
+
+def art_texture(name: str, color: Sequence[int] | None = None, variant: int = 0) -> arcade.Texture:
     """Built-in art as a texture, without its shadow.
 
     The art has 96 pixels to a tile, so a sprite matches the world at ``scale=tile_size / 96``.
@@ -76,8 +100,14 @@ def art_texture(name: str, color: Sequence[int] | None = None) -> arcade.Texture
     Args:
         name: Any name that an object's ``sprite`` key takes, such as ``"lantern"``.
         color: Red, green and blue for its main material: the leaves, paper or stone.
+        variant: Which of its pictures; it wraps around. Those of ``"rowboat"`` are its sixteen
+            headings, counterclockwise from east, each with the hull in the middle.
 
     Raises:
         ValueError: There is no art of that name.
     """
-    return arcade.Texture(draw_sprite(name, color).image.copy())
+    art = draw_sprite(name, color, variant)
+    if not DESIGNS[name].turns:
+        return arcade.Texture(art.image.copy())
+    (x, y), half = map(round, art.foot), round(DESIGNS[name].frame.half_width * art.pixels_per_tile)
+    return arcade.Texture(art.image.crop((x - half, y - half, x + half, y + half)))

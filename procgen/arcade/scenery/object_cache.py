@@ -4,18 +4,46 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from procgen.arcade.scenery.object_art import ObjectArt
+from procgen.art import ObjectPictures
 from procgen.lru import LruCache
-from procgen.terrain.area import Objects, objects_on
-from procgen.units import WORLD, Rect, Tile, square
+from procgen.terrain.area import Area, Objects, objects_on
+from procgen.units import WORLD, Bools, Ints, Rect, Tile, square
 from procgen.world import World
 
 SQUARE_TILES = 64
 _SPARE_SQUARES = 256  # kept beyond those that are wanted now
 _EXTRA_VIEWS = 3  # the most that stay wanted for a game that draws but never updates
+
+
+@dataclass(eq=False)
+class Square:
+    """The objects of one square, as they are drawn.
+
+    Attributes:
+        objects: Those whose own tiles are in it.
+        pictures: The number of each one's picture.
+        floored: Whether each stands on a floor.
+        is_stale: Something near has changed since it was read. It is read again at first sight.
+    """
+
+    objects: Objects
+    pictures: Ints
+    floored: Bools
+    is_stale: bool = False
+
+    def columns(self) -> tuple[Ints, Ints, Ints, Bools]:
+        """All that decides how it looks: pictures, x, y and floors."""
+        return self.pictures, self.objects.x, self.objects.y, self.floored
+
+
+def empty_square() -> Square:
+    """One with no objects."""
+    return Square(Objects.of(()), np.zeros(0, np.int64), np.zeros(0, np.bool_))
 
 
 class ObjectCache:
@@ -29,8 +57,7 @@ class ObjectCache:
         self._world = world
         self._revision = world.revision
         self.art = ObjectArt(world.config)
-        # None marks a square that has changed since it was read. It is read again at first sight.
-        self._squares = LruCache[Tile, Objects | None](_SPARE_SQUARES)
+        self._squares = LruCache[Tile, Square](_SPARE_SQUARES)
         self._wanted: list[Rect] = []
         self._streaming: Iterator[None] = iter(())
 
@@ -47,10 +74,13 @@ class ObjectCache:
         if changes is None:
             self.art = ObjectArt(world.config)
             self._wanted, self._streaming = [], iter(())
-        rects = {rect.in_units_of(SQUARE_TILES) for rect in changes or ()}
-        for key, _ in self._squares.items():
+        margin = int(self.art.pictures.connects.any())  # a fence looks over a square's border
+        rects = {rect.grown(margin).in_units_of(SQUARE_TILES) for rect in changes or ()}
+        for key, held in self._squares.items():
+            if changes is None:
+                self._squares[key] = held = empty_square()  # its numbers mean nothing now
             if changes is None or any(rect.contains(*key) for rect in rects):
-                self._squares[key] = None
+                held.is_stale = True
 
     def require(self, tiles: Rect, new_too: bool) -> bool:
         """Read the changed squares under ``tiles`` now, and new ones too if asked.
@@ -60,16 +90,15 @@ class ObjectCache:
         """
         keys = list(tiles.in_units_of(SQUARE_TILES).points())
         self._squares.capacity = max(self._squares.capacity, len(keys))
-        unread = [key for key in keys if self._squares.get(key) is None]  # first, to keep the rest
+        unread = [key for key in keys if self._fresh(key) is None]  # first, to keep the rest
         for key in unread:
             if new_too or key in self._squares:
                 self._read(key)
         return all(key in self._squares for key in keys)
 
-    def under(self, tiles: Rect) -> tuple[Objects, ...]:
+    def under(self, tiles: Rect) -> tuple[Square, ...]:
         """The squares under ``tiles`` that are ready."""
-        found = map(self._squares.get, tiles.in_units_of(SQUARE_TILES).points())
-        return tuple(objects for objects in found if objects is not None)
+        return tuple(filter(None, map(self._fresh, tiles.in_units_of(SQUARE_TILES).points())))
 
     def want(self, rects: Sequence[Rect]) -> None:
         """Say which rectangles of tiles to stream."""
@@ -101,18 +130,54 @@ class ObjectCache:
             for x, y in rect.points()
         ]
         for _, x, y in sorted(queue):
-            if (objects := self._squares.get((x, y))) is None:
+            if (held := self._fresh((x, y))) is None:
                 yield from self._world.prepare(square(x, y, SQUARE_TILES))
-                objects = self._read((x, y))
+                held = self._read((x, y))
                 yield
-            yield from self.art.prepare(np.flatnonzero(np.bincount(objects.kinds)).tolist())
+            yield from self.art.prepare(np.flatnonzero(np.bincount(held.pictures)).tolist())
 
-    def _read(self, key: Tile) -> Objects:
-        objects = Objects.of(())
-        if tiles := square(*key, SQUARE_TILES).overlap(WORLD):
-            chunks = self._world.chunks_under(tiles).values()
-            objects = objects_on(tiles, (chunk.objects for chunk in chunks))
-        if self._world.config is not self.art.config:  # another thread has just reloaded
-            objects = Objects.of(())  # their kinds have no pictures
-        self._squares[key] = objects
-        return objects
+    def _fresh(self, key: Tile) -> Square | None:
+        held = self._squares.get(key)
+        return None if held is None or held.is_stale else held
+
+    def _read(self, key: Tile) -> Square:
+        tiles = square(*key, SQUARE_TILES).overlap(WORLD)
+        new, old = self._objects_on(tiles) if tiles else empty_square(), self._squares.get(key)
+        if old and all(map(np.array_equal, old.columns(), new.columns())):
+            new, old.is_stale = old, False  # so that what was made from it still serves
+        self._squares[key] = new
+        return new
+
+    def _objects_on(self, tiles: Rect) -> Square:
+        pictures, chunks = self.art.pictures, list(self._world.chunks_under(tiles).values())
+        objects = around = objects_on(tiles, (chunk.objects for chunk in chunks))
+        if self._is_current() and (wider := _with_neighbors(tiles, objects, pictures)) != tiles:
+            parts = self._world.chunks_under(wider).values()
+            around = objects_on(wider, (chunk.objects for chunk in parts))
+        if not self._is_current() or not len(objects):
+            return empty_square()
+        inside = tiles.contains(around.x, around.y)
+        objects = around.select(inside)
+        return Square(objects, pictures.pick(around)[inside], _floored(objects, chunks))
+
+    def _is_current(self) -> bool:
+        """False if another thread has just reloaded, so that the new kinds have no pictures."""
+        return self._world.config is self.art.config
+
+
+def _with_neighbors(tiles: Rect, objects: Objects, pictures: ObjectPictures) -> Rect:
+    """The rectangle, grown only on the sides where something may join an object outside it."""
+    linked = objects.select(pictures.connects[objects.kinds])
+    if not len(linked):
+        return tiles
+    x, y = linked.x, linked.y
+    around = Rect.covering(int(x.min()), int(y[0]), int(x.max()), int(y[-1])).grown(1)
+    return tiles.union(around).overlap(WORLD) or tiles
+
+
+def _floored(objects: Objects, chunks: Sequence[Area]) -> Bools:
+    floored = np.zeros(len(objects), np.bool_)
+    for chunk in chunks if chunks[0].config.floors else ():
+        here = chunk.rect.contains(objects.x, objects.y)
+        floored[here] = chunk.floors[objects.y[here] - chunk.y, objects.x[here] - chunk.x] > 0
+    return floored

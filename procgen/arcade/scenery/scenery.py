@@ -7,13 +7,16 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 from arcade import ArcadeContext
 
-from procgen.arcade.scenery.batch import EMPTY_BATCH, Batch, Detail, make_batch
+from procgen.arcade.scenery.batch import EMPTY_BATCH, Batch, Detail, Looks, make_batch
+from procgen.arcade.scenery.effects import Effects
 from procgen.arcade.scenery.image_atlas import AtlasFullError, EdgeStyle, ImageAtlas
 from procgen.arcade.scenery.object_cache import ObjectCache
+from procgen.arcade.scenery.placement import object_under
 from procgen.arcade.scenery.quads import CORNER, DOWN, TINT, QuadRenderer
 from procgen.arcade.scenery.sprite_quads import SpritePose, VisibleSprites, visible_sprites
 from procgen.arcade.view import View
 from procgen.lru import LruCache
+from procgen.terrain.area import WorldObject
 from procgen.units import BLOCK_CELLS, BLOCK_TILES, CELLS_PER_TILE, Floats, Point, Rect
 from procgen.water import Water
 from procgen.world import World
@@ -37,9 +40,11 @@ class Scenery:
     """Draws a world's objects and the game's sprites, sorted by y, with their shadows."""
 
     def __init__(self, ctx: ArcadeContext, world: World, water: Water) -> None:
+        self.effects = Effects(world)
         self._water = water
         self._objects = ObjectCache(world)
         self._atlas = ImageAtlas(ctx)
+        self._looks = Looks(self._objects.art, self._atlas)
         self._renderer = QuadRenderer(ctx)
         self._batches = LruCache[Hashable, Batch](_CACHED_BATCHES)
         self._time = 0.0  # seconds of wind
@@ -49,6 +54,7 @@ class Scenery:
         """Move the wind on, and stream around ``views`` until ``budget`` seconds have passed."""
         self._follow_world()
         self._time += delta_time
+        self.effects.update(delta_time)
         rects = [self._ground_under(view) for view in views]
         self._objects.want([tiles.grown(_STREAM_MARGIN) for tiles in rects if tiles])
         self._objects.work(budget)
@@ -78,16 +84,25 @@ class Scenery:
                 break
             except AtlasFullError:
                 self._atlas.make_room(self._frames)
-                self._batches.clear()
+                self._forget_slots()
         if len(quads):
             self._renderer.draw(quads, rect[:2], view, self._atlas.texture, self._time)
 
+    def object_under(self, point: Point) -> WorldObject | None:
+        """The topmost object whose picture covers a point that is given in tiles."""
+        self._follow_world()
+        return object_under(self._objects, point)
+
     def _follow_world(self) -> None:
-        art = self._objects.art
         self._objects.follow_world()
-        if self._objects.art is not art:
+        self.effects.follow_world()
+        if self._objects.art is not self._looks.art:
             self._atlas.clear()
-            self._batches.clear()
+            self._forget_slots()
+
+    def _forget_slots(self) -> None:
+        self._batches.clear()
+        self._looks = Looks(self._objects.art, self._atlas)
 
     def _ground_under(self, view: View) -> Rect | None:
         """The tiles whose objects may show in a view, or None if none would."""
@@ -107,25 +122,30 @@ class Scenery:
         self, view: View, rect: Rect, poses: Sequence[SpritePose], snap: Point, shadows: bool
     ) -> Floats:
         """Every quad of the frame, in the order of drawing."""
-        batch = self._batch(rect, Detail.of(view, shadows)) if rect.width else EMPTY_BATCH
+        detail = Detail.of(view, shadows)
+        batch = self._batch(rect, detail) if rect.width else EMPTY_BATCH
         edges: EdgeStyle = "crisp" if self._objects.art.config.look.style == "tiles" else "hard"
         visible = visible_sprites(poses, rect[:2], view, self._atlas, edges)
         quads = batch.quads.copy()
         if any(snap):
             quads[:, CORNER] += np.array(snap, np.float32)
         _ride_ripples(quads, batch, rect, self._water)
-        if visible is None:
+        if visible is not None:
+            _thin_canopies(quads, batch, visible)
+        added = self.effects.apply(quads, batch, detail, self._looks)
+        if visible is not None:
+            places = np.searchsorted(batch.depths, visible.depths, "right")
+            rows = batch.first_standing + np.pad(places, (len(visible.decals), 0))  # decals first
+            added.append((rows, np.concatenate([visible.decals, visible.quads])))
+        if not added:
             return quads
-        _thin_canopies(quads, batch, visible)
-        places = np.searchsorted(batch.depths, visible.depths, "right")
-        rows = batch.first_standing + np.pad(places, (len(visible.decals), 0))  # decals go first
-        return np.insert(quads, rows, np.concatenate([visible.decals, visible.quads]), 0)
+        rows, inserted = (np.concatenate(part) for part in zip(*added, strict=True))
+        return np.insert(quads, rows, inserted, 0)
 
     def _batch(self, rect: Rect, detail: Detail) -> Batch:
         squares = self._objects.under(rect)
         key = rect, detail, squares  # squares compare by identity, and an edit makes a new one
-        art = self._objects.art
-        return self._batches.fetch(key, lambda: make_batch(squares, rect, detail, art, self._atlas))
+        return self._batches.fetch(key, lambda: make_batch(squares, rect, detail, self._looks))
 
 
 def _snapped(tiles: Rect) -> Rect:
@@ -162,18 +182,19 @@ def _thin_canopies(quads: Floats, batch: Batch, visible: VisibleSprites) -> None
     """Let each sprite show through whatever tall thing stands in front of it."""
     if not len(batch.canopies):
         return
-    x, y, half_widths, half_heights = batch.canopy_bodies.T
+    half_widths, half_heights, backs = batch.canopy_bodies.T[2:]
     depths = batch.depths[batch.canopies - batch.first_standing]
     # Both lists are in order of depth, so a sprite is paired only with one short run of canopies.
     starts = np.searchsorted(depths, visible.depths)
     counts = np.searchsorted(depths, visible.depths + 2 * half_heights.max()) - starts
     sprite = np.repeat(np.arange(len(counts)), counts)
     canopy = np.arange(len(sprite)) + np.repeat(starts - (np.cumsum(counts) - counts), counts)
-    distance = np.hypot(
-        (visible.centers[sprite, 0] - x[canopy]) / half_widths[canopy],
-        (visible.centers[sprite, 1] - y[canopy]) / half_heights[canopy],
-    )
-    behind = ((depths[canopy] - visible.depths[sprite]) / _CLEAR_OF_TRUNK).clip(0, 1)
+    east, north = abs(visible.centers[sprite] - batch.canopy_bodies[canopy, :2]).T
+    across, up = half_widths[canopy], half_heights[canopy]
+    past_a_roof = 1 + np.maximum(east - across, north - up)  # which is square, and has a firm edge
+    distance = np.where(backs[canopy] > 0, past_a_roof, np.hypot(east / across, north / up))
+    behind = depths[canopy] - backs[canopy] - visible.depths[sprite]
+    behind = (behind / _CLEAR_OF_TRUNK).clip(0, 1)
     hiding = np.zeros(len(depths), np.float32)
     np.maximum.at(hiding, canopy, ((_CANOPY_RIM - distance) / _CANOPY_EDGE).clip(0, 1) * behind)
     quads[batch.canopies, TINT] *= 1 - (1 - _THINNEST_CANOPY) * hiding[:, None]

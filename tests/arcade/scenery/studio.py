@@ -18,7 +18,8 @@ def config(*objects, style="smooth", water=False):
     """One biome everywhere. An object is placed only by hand, unless it gives a spacing."""
     rules = [{"natural": "spacing" in rule, "biomes": ["ground"], **rule} for rule in objects]
     biomes = [{"name": "ground", "water": water}]
-    return {"biomes": biomes, "objects": rules, "look": {"style": style}}
+    floors = [{"name": "bridge"}]
+    return {"biomes": biomes, "floors": floors, "objects": rules, "look": {"style": style}}
 
 
 class Studio:

@@ -76,7 +76,8 @@ def test_only_the_pictures_in_sight_are_painted_for_the_first_frame(studio):
     set_.world.place_object("rock", 0, 0)
     set_.world.place_object("palm", 50, 50)
     set_.frame()
-    assert [kind for kind, _ in set_.scenery._objects.art._made] == [2]
+    art = set_.scenery._objects.art
+    assert [art.rule(number).name for number in art._made] == ["rock"]
 
 
 def test_travel_and_zoom_grow_no_cache_and_make_no_gl_object(studio, window, monkeypatch):
