@@ -20,6 +20,7 @@ SUITES = (
     "paths",
     "workers",
     "frames",
+    "crowds",
     "edits",
     "start",
     "reload",

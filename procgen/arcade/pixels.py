@@ -102,6 +102,8 @@ def checked(name: str, position: Position) -> Point:
         x, y = position[0], position[1]
     except (TypeError, IndexError, KeyError):
         raise TypeError(f"{name} must be a pair (x, y), got {position!r}") from None
+    if type(x) is type(y) is float and math.isfinite(x + y):  # the quick, usual case
+        return x, y
     return finite(f"{name}'s x", x), finite(f"{name}'s y", y)
 
 

@@ -15,7 +15,7 @@ ROUNDING = 1e-6  # steps; 144 frames of 1/144 s must make 60 steps, not 59.999â€
 CATCH_UP_SHARE = 0.5  # of a long frame that the next one may spend on steps
 COUNTED_STEPS = 32  # the latest, whose mean is a step's cost
 # Seconds that a step's parts take on NumPy, on a modest machine.
-BLOCK_COST, CELL_COST, BODY_COST = 5e-6, 3e-8, 1e-6
+BLOCK_COST, CELL_COST, BODY_COST = 5e-6, 7e-8, 1e-6
 
 
 class Clock:
