@@ -35,7 +35,7 @@ class LayerEvents(EventDispatcher):
         """A chunk has come near a camera: the time to put the game's own things in it."""
 
     def on_chunk_unload(self, cx: int, cy: int) -> None:
-        """A chunk that was loaded is now far from every camera, or the layer is closing."""
+        """A chunk that was loaded is far from every camera, or its level or layer is being left."""
 
     def on_splash(
         self, position: Point, strength: float, sprite: arcade.BasicSprite | None, wet: bool

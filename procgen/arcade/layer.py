@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import time
 from collections import deque
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import arcade
@@ -15,14 +16,13 @@ from procgen import kernels
 from procgen.arcade.events import ChunkTracker, Event, LayerEvents
 from procgen.arcade.feet import Feet, Figure
 from procgen.arcade.gpu import context_of
-from procgen.arcade.ground import Ground
 from procgen.arcade.ground.painter import Quality
+from procgen.arcade.levels import Levels
 from procgen.arcade.live_config import LiveConfig
-from procgen.arcade.physics import Walls, WallSets
+from procgen.arcade.physics import Walls
 from procgen.arcade.pixels import FloatingOrigin, PixelGrid, Position, checked, place
-from procgen.arcade.scenery import Scenery
 from procgen.arcade.spray import Spray
-from procgen.arcade.sprites import Settings, SpriteRegistry, Throw, check_sprite
+from procgen.arcade.sprites import Settings, Throw, check_sprite
 from procgen.arcade.sprites.drawing import DrawOptions, SpritePass
 from procgen.arcade.view import FrameViews, View
 from procgen.checks import above_zero, at_least_zero, finite
@@ -75,26 +75,23 @@ class WorldLayer(LayerEvents):
         self.visible = True
         self._window = arcade.get_window()
         kernels.warm_up()
-        self._water = Water(world)
         self._grid = PixelGrid(tile_size)
         self._views = FrameViews()
         self._closed = False
         self._events: deque[Event] = deque()
-        self._wall_sets = WallSets(world, self._grid, self._views)
-        self._sprites = SpriteRegistry(self.water, self._grid, self._wall_sets)
+        self._levels = Levels(world, self._grid, self._views)
         self._chunks = ChunkTracker(world.chunk_size)
         self._config = LiveConfig(world, watch=live_reload)
         self._origin = FloatingOrigin(self._grid, world.chunk_size) if floating_origin else None
         self._quality = quality
+        self._show(world)
         with context_of(self._window):
-            self._ground = Ground(self._window.ctx, world, self.water, quality)
-            self._scenery = Scenery(self._window.ctx, world, self.water)
             self._spray = Spray(self._window.ctx)
             self._sprite_pass = SpritePass(self._window.ctx)
 
     @property
     def world(self) -> World:
-        """What is shown. For another world, `close` this layer and make a new one."""
+        """What is shown: see `change_level`. For another world, make a new layer."""
         return self._water.world
 
     @property
@@ -117,7 +114,7 @@ class WorldLayer(LayerEvents):
         try:
             self._events += self._config.update(near)
             if self._origin and (shift := self._origin.update()):
-                self._sprites.shift(*shift)
+                self._levels.shift(*shift)
                 self._events.appendleft(("on_origin_shift", *shift))
             self._move_water(delta_time)
             self._stream(delta_time)
@@ -176,16 +173,48 @@ class WorldLayer(LayerEvents):
         if self._closed:
             return
         self._closed = True
-        self._sprites.clear()
+        self._levels.remove_sprites()
         self._views.clear()
         if not self._window.closed:  # or else its context has gone, with all that was in it
             with context_of(self._window):
+                self._levels.drop_pictures()
                 del self._ground, self._scenery, self._spray, self._sprite_pass
                 while self._window.ctx.gc():  # a framebuffer's texture goes only after it has
                     pass
         self._events.clear()
         self._chunks.unload_all()
         self._send_events()
+
+    # Levels
+
+    def change_level(self, name: str, *sprites: arcade.BasicSprite) -> None:
+        """Show another of `World.levels`. `world`, `water` and all walls are then that level's.
+
+        First `on_chunk_unload` is sent for every chunk, while `world` is still the old level.
+
+        Args:
+            name: Such as ``"caves"`` or ``"surface"``.
+            sprites: These go too, with what they carry, to the same place or the nearest open one.
+                All others wait where they are, unseen, until their level is shown again.
+        """
+        self._check_open()
+        world = self.world.level(name)
+        for sprite in sprites:
+            check_sprite(sprite)
+            if not self._levels.holding(sprite):
+                raise ValueError(f"each of sprites must be in this layer, got {sprite!r}")
+        try:
+            if world is not self.world:
+                self._chunks.unload_all()
+                self._send_events()
+        finally:  # a handler may raise, or close the layer
+            if not self._closed:
+                self._arrive(world, sprites)
+
+    def level_of(self, sprite: arcade.BasicSprite) -> str | None:
+        """The name of the level that a sprite is on; None if it is not in the layer."""
+        level = self._levels.holding(sprite)
+        return level.water.world.level_name if level else None
 
     # Sprites and water
 
@@ -221,6 +250,7 @@ class WorldLayer(LayerEvents):
                 past. This is for top-down games, and never acts in an engine with gravity.
         """
         self._check_open()
+        self._levels.bring([sprite], self.world)
         self._sprites.add(sprite, Settings(mover, floats, feet, shadow, slides), aboard)
 
     def attach(
@@ -243,24 +273,27 @@ class WorldLayer(LayerEvents):
         """
         self._check_open()
         offset = None if offset is None else checked("offset", offset)
+        self._levels.bring([sprite], self.world)
         self._sprites.attach(sprite, wearer, offset, finite("order", order), sinks)
 
     def feet_of(self, sprite: arcade.BasicSprite) -> Point:
         """Where a sprite meets the ground. For one not yet added, where it would by default."""
         check_sprite(sprite)
-        return (self._sprites.figure_of(sprite) or Figure(sprite, None)).position()
+        level = self._levels.holding(sprite)
+        return (level.sprites.figure_of(sprite) if level else Figure(sprite, None)).position()
 
     def stand(self, sprite: arcade.BasicSprite, tile: Position) -> None:
         """Put a sprite's feet on the middle of a tile. What it carries goes too."""
         (x, y), (feet_x, feet_y) = self.center_of(tile), self.feet_of(sprite)
-        if sprite in self._sprites:
-            self._sprites.teleport(sprite, (x - feet_x, y - feet_y))
+        if level := self._levels.holding(sprite):
+            level.sprites.teleport(sprite, (x - feet_x, y - feet_y))
         else:
             place(sprite, (sprite.center_x + x - feet_x, sprite.center_y + y - feet_y))
 
     def remove(self, sprite: arcade.BasicSprite) -> None:
         """Take an added or thrown sprite out of the layer. One that is not in it is left alone."""
-        self._sprites.remove(sprite)
+        if level := self._levels.holding(sprite):
+            level.sprites.remove(sprite)
 
     def splash(self, position: Position, strength: float = 1) -> None:
         """Let a drop fall. On land or a floor, it does nothing to the water."""
@@ -301,6 +334,7 @@ class WorldLayer(LayerEvents):
         speed = None if speed is None else above_zero("speed", speed) / self.tile_size
         linger = None if linger is None else at_least_zero("linger", linger)
         body = self.water.throw(start, target, kind, size=size, speed=speed)
+        self._levels.bring([sprite], self.world)
         return self._sprites.throw(sprite, body, linger)
 
     @property
@@ -344,14 +378,14 @@ class WorldLayer(LayerEvents):
     @property
     def walls(self) -> Walls:
         """What stops a walker: solid biomes and solid objects. Use it as a `SpriteList`."""
-        return self._wall_sets["walker"]
+        return self._levels.wall_sets["walker"]
 
     def walls_for(self, mover: MoverKind) -> Walls:
         """What stops a ``"walker"``, a ``"boat"`` (all land) or ``"sight"`` (no water).
 
         For any other rule, pass a function from an `Area` to a mask of its blocked tiles.
         """
-        return self._wall_sets[mover]
+        return self._levels.wall_sets[mover]
 
     def spawn_point(self) -> Point:
         """The middle of an open tile of land, in sight of water."""
@@ -440,6 +474,21 @@ class WorldLayer(LayerEvents):
     def chunks(self) -> frozenset[Tile]:
         """The (cx, cy) of each chunk that is loaded. See `on_chunk_load`."""
         return frozenset(self._chunks.loaded)
+
+    def _show(self, world: World) -> None:
+        with context_of(self._window):
+            ground, scenery = self._levels.picture(world, self._window.ctx, self._quality)
+            self._ground, self._scenery = ground, scenery
+        self._water, self._sprites = self._levels.level(world)
+        self._levels.show(world)
+
+    def _arrive(self, world: World, sprites: Sequence[arcade.BasicSprite]) -> None:
+        if world is not self.world:
+            self._show(world)
+            self._views.clear()
+            self._spray.clear()
+        for sprite in self._levels.bring(sprites, world):
+            self._sprites.free(sprite)
 
     def _draw(self, view: View, options: DrawOptions) -> None:
         beneath, above = self._sprites.poses(view.tiles)

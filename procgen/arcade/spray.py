@@ -71,6 +71,10 @@ class Spray:
             rate = min(rain * _STREAKS_A_DROP * view.width * view.height / RATE_TILES, _MAX_STREAKS)
             self._rain_on(view, self._random.poisson(rate * delta_time), delta_time)
 
+    def clear(self) -> None:
+        """Forget every droplet."""
+        self._droplets = self._droplets[:0]
+
     def burst(self, center: Point, strength: float, water: Biome) -> None:
         """Throw up a crown of droplets."""
         strength = min(strength, _MAX_STRENGTH)

@@ -94,6 +94,10 @@ class FrameViews(list[View]):
         self[:], self._sources[:] = zip(*[*kept, (view, source)][-_MAX_VIEWS:], strict=True)
         self.is_complete = False
 
+    def clear(self) -> None:
+        """Forget every view."""
+        self[:], self._sources[:] = (), ()
+
     def close_ups(self) -> tuple[Rect, ...]:
         """The tiles of each view that is near enough for ripples to show."""
         near = (view.tiles.overlap(WORLD) for view in self if view.pixels_per_tile >= _RIPPLE_ZOOM)

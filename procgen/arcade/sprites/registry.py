@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from itertools import compress
 
 from arcade import BasicSprite, SpriteList
@@ -64,6 +63,9 @@ class SpriteRegistry:
     def __contains__(self, sprite: object) -> bool:
         return sprite in self._roles
 
+    def __len__(self) -> int:
+        return len(self._roles)
+
     def add(self, sprite: BasicSprite, settings: Settings, aboard: BasicSprite | None) -> None:
         """Take in a sprite that the game moves, or that drifts. See `WorldLayer.add`."""
         check_sprite(sprite)
@@ -71,7 +73,7 @@ class SpriteRegistry:
         grid, mover = self._grid, settings.mover
         if aboard is not None:
             self._check_carrier("aboard", aboard, sprite)
-            role = RidingSprite(sprite, grid, replace(settings, shadow=False), aboard)
+            role = RidingSprite(sprite, grid, settings, aboard)
         elif settings.floats or mover == "boat":
             # What drifts may lie on a beach or out at sea: only what blocks sight is in its way.
             walls = self._wall_sets["sight" if mover is None or mover == "walker" else mover]
@@ -119,9 +121,31 @@ class SpriteRegistry:
         """The sprite that a body in the water stands for."""
         return self._by_body.get(body)
 
-    def figure_of(self, sprite: BasicSprite) -> Figure | None:
-        """A sprite's measurements, if it is here."""
-        return self._roles[sprite].figure if sprite in self._roles else None
+    def figure_of(self, sprite: BasicSprite) -> Figure:
+        """The measurements of a sprite that is here."""
+        return self._roles[sprite].figure
+
+    def hand_over(self, sprites: Iterable[BasicSprite], other: SpriteRegistry) -> list[BasicSprite]:
+        """Move those of some sprites that are here to another level, with all that they carry."""
+        roles = {role.sprite: role for sprite in sprites for role in self._family(sprite)}
+        leaders = [s for s, role in roles.items() if getattr(role, "carrier", None) not in roles]
+        for role in [role for leader in leaders for role in self._family(leader)]:
+            carrier = getattr(role, "carrier", None) if role.sprite not in leaders else None
+            if isinstance(role, AttachedSprite) and carrier:
+                role.follow()
+                other.attach(role.sprite, carrier, None, role.order, role.sinks)
+            else:
+                other.add(role.sprite, role.settings, carrier)
+                other._roles[role.sprite].figure = role.figure  # it may be in mid-stride now
+        for sprite in roles:
+            self.remove(sprite)
+        return leaders
+
+    def free(self, sprite: BasicSprite) -> None:
+        """If a sprite is in a wall, move it to the nearest open ground."""
+        walls = self._roles[sprite].walls
+        if walls is not None and (move := walls.blocked_tiles.rescue(sprite)):
+            self.teleport(sprite, move)
 
     def teleport(self, sprite: BasicSprite, move: Point) -> None:
         """Move a sprite with all that it carries, and leave no trail."""
@@ -280,7 +304,7 @@ class SpriteRegistry:
                 continue
             blocking = role.walls.blocked_tiles.under(Box.of(role.sprite))
             if blocking and (changes is None or not changed.isdisjoint(blocking)):
-                _move(role.sprite, role.walls.blocked_tiles.rescue(role.sprite))
+                self.free(role.sprite)
 
     def _slide_around_corners(self) -> None:
         for walls in self._wall_sets:

@@ -217,7 +217,7 @@ class AttachedSprite(CarriedSprite):
         sinks: bool,
     ) -> None:
         super().__init__(sprite, grid, Settings(shadow=False), wearer)
-        self.order, self._sinks = order, sinks
+        self.order, self.sinks = order, sinks
         self._offset, self._placed = offset or (0, 0), sprite.position if offset else None
         self.follow()
 
@@ -234,7 +234,7 @@ class AttachedSprite(CarriedSprite):
         self._placed = self.sprite.position
 
     def pose_on(self, under: SpritePose) -> SpritePose:
-        return super().pose_on(under)._replace(submerged=under.submerged * self._sinks)
+        return super().pose_on(under)._replace(submerged=under.submerged * self.sinks)
 
 
 def _bob_height(bob: float) -> float:
