@@ -215,6 +215,13 @@ def test_a_journey_is_within_a_twentieth_of_the_best(ground):
     assert walking_time(world, path) < 1.05 * best_time(world, *ends, 300)
 
 
+def test_fast_ground_that_leads_nowhere_does_not_make_a_search_give_up():
+    specks = painted(lambda x, y: np.where((x * 7 + y * y * 3) % 50 == 0, ROAD, GRASS))
+    assert walking_time(specks, specks.find_path((0, 0), (200, 200))) <= 200 * math.sqrt(2)
+    stripes = painted(lambda x, y: np.where(y % 50 == 0, ROAD, GRASS))
+    assert walking_time(stripes, stripes.find_path((0, 0), (0, 700), limit=8000)) < 700
+
+
 def test_a_journey_follows_edits():
     world = drawn(".", outside=".")
     assert len(world.find_path((0, 0), (500, 0))) == 501

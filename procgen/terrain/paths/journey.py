@@ -8,6 +8,7 @@ A cell's open tiles are the bits of one uint64, row by row from the lowest bit.
 """
 
 from collections.abc import Collection
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,8 +34,9 @@ CELL = 8  # tiles
 BLOCK_CELLS = 32
 END_TILES = 512  # explored around each end, to find the cells that it leads to
 CORRIDOR = 2  # cells on either side of the way
-# The estimate's pace over that of the fastest cell. No long way keeps to that in a straight line.
-WEIGHT = 1.15
+# For each try: the estimate's pace over the quickest at which any block can be crossed, which no
+# long way keeps up; and its share of the limit. Roads that lead elsewhere can use up the first.
+TRIES = (1.15, 0.4), (1.6, 0.6), (4, 1)
 PACE_STEP = PACE // 32  # the estimate is rounded to this, since each change restarts the search
 
 Bits = NDArray[np.uint64]
@@ -53,7 +55,7 @@ class Cells(NamedTuple):
 def journey(
     ground: Ground[Any], start: Tile, goals: Collection[Tile], limit: int
 ) -> Steps[Answer | None]:
-    """A nearly quickest way, after exploring at most ``limit`` cells.
+    """A nearly quickest way, by tries that explore at most ``limit`` cells each.
 
     None if the cells hold no way, which proves nothing: a maze may be too fine for them.
     """
@@ -64,8 +66,11 @@ def journey(
     def cells(key: Tile) -> Steps[Cells]:
         return ground.square(key, CELL * BLOCK_CELLS, make, CELL)
 
-    def blocks(key: Tile) -> Steps[Block | None]:
-        return (yield from cells(key)).block
+    def blocks(weight: float, key: Tile) -> Steps[Block | None]:
+        if not (block := (yield from cells(key)).block):
+            return None
+        estimate = int(block.fastest * weight)
+        return block._replace(fastest=estimate - estimate % PACE_STEP or estimate)
 
     corridor: set[Tile] = set()
     ends: list[set[Tile]] = []
@@ -81,10 +86,15 @@ def journey(
                 ends[-1].add((x // CELL, y // CELL))
     if not all(ends):
         return None
-    way = yield from quickest(blocks, sorted(ends[0]), sorted(ends[1]), SLOWEST, limit, BLOCK_CELLS)
-    if way.path is None:
-        return None if way is NO_WAY else GAVE_UP
-    return (yield from _along(ground, corridor.union(way.path), start, goals))
+    first, last = (dict.fromkeys(sorted(end)) for end in ends)
+    for weight, share in TRIES:
+        most = int(limit * share)
+        way = yield from quickest(partial(blocks, weight), first, last, SLOWEST, most, BLOCK_CELLS)
+        if way.path:
+            return (yield from _along(ground, corridor.union(way.path), start, goals))
+        if way is NO_WAY:
+            return None
+    return GAVE_UP
 
 
 def _tiles_near(ground: Ground[Any], tiles: Collection[Tile]) -> Steps[list[Tile]]:
@@ -125,15 +135,13 @@ def _cells_of(paces: Paces) -> Cells:
     rows = np.packbits(paces > 0, axis=1, bitorder="little").reshape(count, CELL, count)
     pieces = _largest_pieces(np.ascontiguousarray(rows.transpose(0, 2, 1)).view("<u8")[:, :, 0])
     inner = np.s_[1:-1, 1:-1]
-    block = Block.of(_cell_paces(tiles)[inner])
-    if block:
-        estimate = int(block.fastest * WEIGHT)
-        block = Block(block.paces, estimate - estimate % PACE_STEP or estimate, _walls(pieces))
+    cells = _crossing_paces(tiles)[inner]
+    block = Block(cells, int(_crossing_paces(cells)), _walls(pieces)) if cells.any() else None
     return Cells(block, pieces[inner].copy())
 
 
-def _cell_paces(tiles: Paces) -> Paces:
-    """Each cell's pace for one who crosses it on its fastest tiles, the better of the two ways."""
+def _crossing_paces(tiles: Paces) -> Paces:
+    """The pace across the first two axes on their fastest tiles, the better of the two ways."""
     wrapped = (tiles - 1).view(np.uint32)  # so that blocked tiles are the slowest
     means = []
     for axis in 0, 1:

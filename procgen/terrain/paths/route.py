@@ -13,8 +13,8 @@ from procgen.units import Rect, Tile
 
 MAX_LIMIT = 4_000_000  # tiles explored
 NEAR = 200  # tiles along either axis, within which a way is searched tile by tile at any limit
-FAR = 1000  # tiles; a shorter journey gets only a part of the limit, since a cell is 64 tiles
-LIMIT_A_TILE = 8  # a journey is not tried with less than this for each tile of the distance
+FAR = 700  # tiles; a shorter journey gets only a part of the limit, since a cell is 64 tiles
+LIMIT_A_TILE = 8  # a journey is not tried with fewer cells than this for each tile of the distance
 
 
 def goals_for(ground: Ground[Any], goal: Rect, beside: bool) -> Steps[list[Tile]]:
@@ -45,14 +45,16 @@ def route(ground: Ground[Any], start: Tile, goal: Rect, beside: bool, limit: int
     goals = yield from goals_for(ground, goal, beside)
     if not (goals and (yield from ground.is_open(*start))):
         return NO_WAY
-    pace = SLOWEST  # the first block that is read lowers it
+    answer = None
     if distance <= max(NEAR, math.isqrt(limit // 2)):
         pace = yield from _fastest_near(ground, [start, *goals])
-    elif distance * LIMIT_A_TILE <= limit:
-        cells = limit * min(distance, FAR) // FAR
-        if answer := (yield from journey(ground, start, goals, cells)):
+        if (answer := (yield from quickest(ground.block, [start], goals, pace, limit))) != GAVE_UP:
             return answer
-    return (yield from quickest(ground.block, [start], goals, pace, limit))
+    cells = limit * min(distance, FAR) ** 2 // FAR**2
+    if cells >= max(distance, 1) * LIMIT_A_TILE:
+        answer = (yield from journey(ground, start, goals, cells)) or answer
+    # From the slowest pace, the first block that is read lowers the estimate to its own.
+    return answer or (yield from quickest(ground.block, [start], goals, SLOWEST, limit))
 
 
 def _fastest_near(ground: Ground[Any], ends: Collection[Tile]) -> Steps[int]:

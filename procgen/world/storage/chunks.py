@@ -4,7 +4,6 @@ Half of it holds whole chunks. The other half holds slim ones, which answer ques
 tiles in about a thirtieth of the room, so that creatures can be spread over thousands of chunks.
 """
 
-import functools
 import math
 import warnings
 from collections.abc import Iterable, Iterator
@@ -14,14 +13,13 @@ import numpy as np
 
 from procgen.lru import LruCache
 from procgen.terrain import Area, Terrain
-from procgen.terrain.area import FloorIds
 from procgen.terrain.objects import Objects, new_objects
 from procgen.terrain.plans import Steps, finish
 from procgen.units import Rect, Tile, square
 
 CACHE_BYTES = 80 * 2**20  # unless the game sets its own budget
 CHUNK_OVERHEAD_BYTES = 4096  # the Python objects around a chunk's arrays
-SLIM_OVERHEAD_BYTES = 800
+SLIM_OVERHEAD_BYTES = 1100
 OBJECT_BYTES = 2 * 3 * 8  # its kind, x and y, twice over once edited
 MIN_CHUNKS = 4  # kept whatever their size, so that standing on a corner regenerates nothing
 
@@ -50,7 +48,8 @@ class SlimChunk:
 
     def __init__(self, area: Area) -> None:
         self.x, self.y, self.biomes = area.x, area.y, area.biomes.copy()
-        self.floors = area.floors.copy() if area.floors.any() else _no_floors(area.width)
+        no_floors = np.broadcast_to(np.uint8(0), area.biomes.shape)  # takes no room
+        self.floors = area.floors.copy() if area.floors.any() else no_floors
         self._config, objects = area.config, area.objects
         places = (objects.y - area.y) * area.width + objects.x - area.x
         self._places = places.astype(np.min_scalar_type(area.biomes.size))
@@ -67,11 +66,6 @@ class SlimChunk:
         """The bytes that it holds."""
         arrays = self.biomes, self.floors, self._places, self._kinds
         return SLIM_OVERHEAD_BYTES + sum(array.nbytes for array in arrays if array.flags.owndata)
-
-
-@functools.cache
-def _no_floors(side: int) -> FloorIds:
-    return np.broadcast_to(np.uint8(0), (side, side))
 
 
 class ChunkCache:

@@ -81,6 +81,27 @@ def test_questions_about_tiles_in_4000_chunks_generate_each_only_once(monkeypatc
     assert len(made) == 4000
 
 
+def test_slim_chunks_know_of_floors_and_of_footprints_that_cross_their_borders(monkeypatch):
+    barn = {"name": "barn", "spacing": 7, "footprint": [4, 3]}
+    config = {**MEADOW, "objects": [barn], "floors": [{"name": "rug"}]}
+    world = World(config, chunk_size=8, cache_bytes=2**17, finish=lay_rugs)
+    world.remove_object(world.area(4, 4, 30, 30).objects[0])
+    world.place_object("barn", 14, 15)
+    area, tiles = world.area(-4, -4, 44, 44), list(Rect(0, 0, 40, 40).points())
+    covering = {tile: one for one in area.objects for tile in Rect(*one[1:], 4, 3).points()}
+    for tile in Rect(-8, -8, 56, 56).points():
+        world.biome_at(*tile)
+    calls = spy_on_generation(monkeypatch, world)
+    for x, y in tiles:
+        assert world.object_at(x, y) == covering.get((x, y))
+        assert bool(world.floor_at(x, y)) == (y == 9)
+    assert calls == []
+
+
+def lay_rugs(area):
+    area.put([(x, 9) for x in range(40)], floor="rug")
+
+
 def test_a_game_sets_the_budget_and_it_outlasts_a_reload_a_pickle_and_a_save(tmp_path):
     world = World(MEADOW, cache_bytes=0)
     world.reload()
