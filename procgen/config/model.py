@@ -93,6 +93,7 @@ class Stamp:
     biome: str | None = key(None, "The biome to lay. Default: the ground stays.")
     floor: str | None = key(None, "The floor to lay over it.")
     object: str | None = key(None, "The object to stand there.")
+    marker: str | None = key(None, "Any name: the tile gets a feature of kind `marker`.")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -38,6 +39,7 @@ class Layout:
     floors: FloorIds
     kinds: Kinds  # each object, on its own tile
     turn: int = 0
+    markers: tuple[tuple[str, Tile], ...] = ()  # each one's name, and its column and row
 
     @classmethod
     def of(cls, config: Config, rule: Structure) -> Layout:
@@ -54,6 +56,7 @@ class Layout:
             np.zeros(shape, np.uint8),
             np.full(shape, NOTHING, np.int16),
         )
+        markers = []
         for row, line in enumerate(lines):
             for column, character in enumerate(line):
                 stamp = rule.legend.get(character, Stamp())
@@ -62,9 +65,11 @@ class Layout:
                     layout.biomes[row, column] = biome_ids[stamp.biome]
                 if stamp.floor is not None:
                     layout.floors[row, column] = floor_ids[stamp.floor]
+                if stamp.marker is not None:
+                    markers.append((stamp.marker, (column, row)))
         for name, rect in layout_objects(rule, {one.name: one.footprint for one in config.objects}):
             layout._stand(kind_ids[name], rect)
-        return layout
+        return replace(layout, markers=tuple(markers))
 
     @property
     def is_turnable(self) -> bool:
@@ -76,12 +81,15 @@ class Layout:
         mirror = -1 if turn >= TURNS // 2 else 1
         parts: tuple[Any, ...] = self.covered, self.biomes, self.floors, self.kinds
         covered, biomes, floors, kinds = (np.rot90(part[:, ::mirror], turn) for part in parts)
+        whole = self.rect_at(0, 0)
+        markers = tuple((n, _turned(Rect(*at, 1, 1), whole, turn)[:2]) for n, at in self.markers)
+        layout = Layout(self.config, covered, biomes, floors, kinds, turn, markers)
         if not self.config.overhang:
-            return Layout(self.config, covered, biomes, floors, kinds, turn)
-        layout = Layout(self.config, covered.copy(), biomes, floors, kinds * 0 + NOTHING, turn)
+            return layout
+        layout = replace(layout, covered=covered.copy(), kinds=kinds * 0 + NOTHING)
         oblong = []
         for kind, rect in self._footprints():
-            slot = _turned(rect, self.rect_at(0, 0), turn)
+            slot = _turned(rect, whole, turn)
             if slot[2:] == rect[2:]:
                 layout._stand(kind, slot)
             else:
@@ -105,6 +113,11 @@ class Layout:
         (column, row), rect = self._open_tile, self.rect_at(x, y)
         data = {"angle": 90 * (self.turn % 4), "mirrored": self.turn >= TURNS // 2}
         return Feature("structure", name, x + column, y + row, rect=rect, data=data)
+
+    def markers_at(self, name: str, x: int, y: int) -> Iterator[Feature]:
+        """The records of its markers, likewise. ``name`` is the structure's."""
+        for marker, (column, row) in self.markers:
+            yield Feature("marker", marker, x + column, y + row, data={"structure": name})
 
     @cached_property
     def landmarks(self) -> Ints:

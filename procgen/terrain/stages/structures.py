@@ -8,7 +8,8 @@ glance at four of their tiles, many squares at a time.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -64,7 +65,8 @@ class StructureStage(BuiltInStage):
         finders = {r.name: SiteFinder(self, r, keys[r.name], rank) for rank, r in ranked}
         self._finders = list(finders.values())
         self._ranks = {name: finder.rank for name, finder in finders.items()}
-        self.feature_rules = [finders[r.name].feature_rule() for r in rules if r.natural or r.at]
+        placed = (finders[rule.name] for rule in rules if rule.natural or rule.at)
+        self.feature_rules = [each for finder in placed for each in finder.feature_rules()]
         self.reach = max(rule.spacing for rule in rules)  # a rival's square, beside a site
 
     def prepare_tiles(self, _: object, rect: Rect) -> Steps[list[Site]]:
@@ -73,9 +75,13 @@ class StructureStage(BuiltInStage):
     def find_features(
         self, _: object, rect: Rect, rule: FeatureRule | None = None
     ) -> Steps[list[Feature]]:
-        finders = self._finders if rule is None else [self._finders[self._ranks[rule.name]]]
+        finders = self._finders if rule is None else [self._finders[self._ranks[rule.key[1]]]]
         sites = yield from self._built(rect, finders)
-        return [self._finders[site.rank].feature(site) for site in sites]
+        found = (one for site in sites for one in self._finders[site.rank].features(site))
+        wanted = (
+            one for one in found if not rule or (one.kind, one.name) == (rule.kind, rule.name)
+        )
+        return [one for one in wanted if one.touches(rect)]
 
     def paint_tiles(self, _: object, area: Area) -> Steps[Area]:
         overhang = self.config.overhang
@@ -141,8 +147,13 @@ class SiteFinder:
         self._turns = np.arange(0, len(self.layouts), 1 if layout.is_turnable else 2)
         self._pins = np.array(sorted(set(rule.at)), np.int64).reshape(-1, 2)
 
-    def feature_rule(self) -> FeatureRule:
-        """What the tools know of this rule."""
+    def feature_rules(self) -> Iterator[FeatureRule]:
+        """What the tools know of this rule, and of its markers."""
+        yield (own := self._feature_rule())
+        for name in dict.fromkeys(name for name, _ in self.layouts[0].markers):
+            yield replace(own, kind="marker", name=name, lays=frozenset())
+
+    def _feature_rule(self) -> FeatureRule:
         rule, stamps = self.rule, self.rule.legend.values()
         lays = frozenset(
             name for stamp in stamps for name in (stamp.biome, stamp.floor, stamp.object)
@@ -155,9 +166,10 @@ class SiteFinder:
             "structure", rule.name, key, rule.spacing, lays, homes, _UNSEEN, "", rule
         )
 
-    def feature(self, site: Site) -> Feature:
-        """The record of a structure."""
-        return self.layouts[site.turn].feature(self.rule.name, site.rect.x, site.rect.y)
+    def features(self, site: Site) -> list[Feature]:
+        """The record of a structure, and then those of its markers."""
+        layout, placement = self.layouts[site.turn], (self.rule.name, site.rect.x, site.rect.y)
+        return [layout.feature(*placement), *layout.markers_at(*placement)]
 
     def pinned_on(self, rect: Rect) -> list[Site]:
         """The sites of the rule's ``at`` that overlap a rectangle of tiles."""
