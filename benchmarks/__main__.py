@@ -26,6 +26,7 @@ SUITES = (
     "reload",
     "walls",
     "scale",
+    "edits",
     "soak",
 )
 HEADINGS = {"numba": "With `fast`", "numpy": "NumPy alone"}

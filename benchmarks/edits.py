@@ -1,55 +1,50 @@
-"""A frame in which a hundred tiles in view are edited, against a frame with no edit."""
+"""A million edits, scattered so that hardly any two share a chunk: their memory, and their save."""
 
-import itertools
-from collections.abc import Callable, Iterator
-from functools import partial
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 
-from benchmarks.measure import Result, by_turns
-from benchmarks.stage import SIZE, Stage, window
+from benchmarks.measure import Result, seconds
 from procgen import World
-from procgen.arcade import WorldLayer
-from procgen.units import Rect, Tile
 
-EDITS = 100
-TILE_SIZE = 32
-CONFIG = {"extends": "default", "floors": [{"name": "soil", "ground": "soil"}, {"name": "planks"}]}
+COUNT = 1_000_000
+SPREAD = 10**6  # tiles from the origin
+CONFIG = {"biomes": [{"name": "grass"}, {"name": "road", "natural": False}]}
 
-Edit = Callable[[World, int, int, int], object]
-KINDS: dict[str, Edit] = {
-    "objects": lambda world, x, y, turn: world.place_object(("stump", "rock")[turn], x, y),
-    "floors": lambda world, x, y, turn: world.set_floor(x, y, ("soil", "planks")[turn]),
-    "biomes": lambda world, x, y, turn: world.set_biome(x, y, ("dirt", "beach")[turn]),
-}
-
-
-def cost(edit: Edit, offsets: list[Tile]) -> float:
-    """The edits and their frame, over a plain frame. Each time, every tile really changes."""
-    world = World(CONFIG, 42)
-    layer, (x, y) = WorldLayer(world, TILE_SIZE), world.spawn_point()
-    stage, turns = Stage(layer, layer.center_of((x, y))).settle(150), itertools.cycle((0, 1))
-
-    def edited_frame() -> None:
-        turn = next(turns)
-        for dx, dy in offsets:
-            edit(world, x + dx, y + dy, turn)
-        stage.frame()
-
-    ratio = by_turns(stage.frame, edited_frame, rounds=9, turn=0.05)[1]
-    layer.close()
-    return ratio
+# A fresh process opens the save. Its peak is its own on Linux, where getrusage's is inherited.
+OPEN = """
+import re, sys, time
+from pathlib import Path
+from procgen import World
+start = time.perf_counter()
+world = World.open(sys.argv[1])
+took = time.perf_counter() - start
+print(took, re.search(r"VmHWM:\\s*(\\d+)", Path("/proc/self/status").read_text())[1])
+"""
 
 
 def run() -> Iterator[Result]:
-    window()
-    width, height = SIZE[0] // TILE_SIZE, SIZE[1] // TILE_SIZE
-    view = list(Rect(-width // 2, -height // 2, width, height).points())
-    scattered = [view[index] for index in np.random.default_rng(0).permutation(len(view))[:EDITS]]
-    row = partial(Result, at_most=(2, 2))
-    for name, edit in KINDS.items():
-        block = list(Rect(-5, -5, 10, 10).points())
-        yield row(f"A frame with 100 {name} edited in a block, over a plain one", cost(edit, block))
-        yield row("The same, all over the view", cost(edit, scattered))
-    far = [(dx + 9000, dy) for dx, dy in scattered]
-    yield row("100 biomes edited 9,000 tiles away", cost(KINDS["biomes"], far))
+    world = World(CONFIG)
+    tiles = np.random.default_rng(1).integers(-SPREAD, SPREAD, (COUNT, 2))
+
+    def edit(some: np.ndarray) -> None:
+        for x, y in zip(*some.T.tolist(), strict=True):
+            world.set_biome(x, y, "road")
+
+    yield Result("A million scattered edits: making one", seconds(lambda: edit(tiles)), " µs")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "world.save"
+        world.save(path)
+        done = subprocess.run([sys.executable, "-c", OPEN, path], capture_output=True, check=True)
+        took, kibibytes = map(float, done.stdout.split())
+        yield Result("Opening their save", took, " s", at_most=(1.375, 1.375))
+        peak = kibibytes * 1024 / 1e6
+        yield Result(
+            "Peak memory of the process that opens it", peak, " MB", at_most=(123.5, 123.5)
+        )
+        edit(tiles[:100] + 1)
+        yield Result("Saving 100 more", 1000 * seconds(lambda: world.save(path)), " ms")

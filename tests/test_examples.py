@@ -164,3 +164,22 @@ def test_the_server_needs_neither_arcade_nor_a_display(tmp_path):
     assert done.returncode == 0, done.stderr
     assert done.stdout.count("Chunk [") == 3
     assert Image.open(tmp_path / "shard.png").size == (512, 512)
+
+
+def printed_by(name):
+    """What an example without a window prints, as a dict by the word before each colon."""
+    command = [sys.executable, EXAMPLES / f"{name}.py"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120)
+    return dict(line.split(": ") for line in done.stdout.splitlines())
+
+
+def test_a_step_is_undone_and_redone():
+    said = printed_by("undo")
+    assert said["Start"] == said["Undone"] != said["Built"]
+    assert said["Built"] == said["Redone"] == "12 tiles of deck, 1 objects"
+
+
+def test_two_processes_end_with_one_world():
+    said = printed_by("shared_world")
+    assert said["Host"] == said["Guest"]
+    assert said["Host"].startswith("11 floors, 15 gold")

@@ -21,7 +21,7 @@ class ChangeLog:
 
     def __init__(self, revision: int) -> None:
         self.revision = self._known_from = revision
-        self._entries: deque[tuple[int, Rect]] = deque()
+        self._entries: deque[tuple[int, Rect]] = deque(maxlen=LOG_LENGTH + 1)
         self._lock = new_lock()
 
     def changed(self, revision: int, rects: Sequence[Rect] | None) -> None:
@@ -32,14 +32,13 @@ class ChangeLog:
                 self._known_from = revision
             for rect in rects or ():
                 self._entries.append((revision, rect))
-                if len(self._entries) > LOG_LENGTH:
-                    self._known_from = self._entries.popleft()[0]
             self.revision = revision
 
     def since(self, revision: int) -> list[Rect] | None:
         """The rectangles changed after ``revision``, each once, or None if any tile may have."""
         with self._lock:
-            if revision < self._known_from:
+            is_full = len(self._entries) > LOG_LENGTH
+            if revision < (self._entries[0][0] if is_full else self._known_from):
                 return None
             later = takewhile(lambda entry: entry[0] > revision, reversed(self._entries))
             return list(dict.fromkeys(rect for _, rect in later))

@@ -46,9 +46,11 @@ class Draft:
         tiles, edit = self.tiles, self._get(tile)
         name = known_name(name, tiles.biome_named, "biome", tiles.config)
         # A first edit need not generate the tile: the overlay compares the two biomes when asked.
-        if (edit.biome or edit.placed or self._placed_on(Rect(*tile, 1, 1))) and (
-            footing(tiles.biome_at(*tile)) != footing(tiles.biome_named[name])
-        ):
+        if (
+            edit.biome
+            or edit.placed
+            or (tiles.config.overhang and tiles.placed_on(Rect(*tile, 1, 1)))
+        ) and (footing(tiles.biome_at(*tile)) != footing(tiles.biome_named[name])):
             self._clear(Rect(*tile, 1, 1))
             edit = self._get(tile)
         self.changes[tile] = Edit(name, *edit[1:])

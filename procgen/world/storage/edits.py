@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from procgen.config.model import Config
 from procgen.units import Ints, Rect, Tile
 
-BUCKET_SIDE = 32  # tiles
+BUCKET_SIDE = 32  # tiles, and the height of a band of rows: saves depend on that
 MAX_RECENT = 8192  # edits that are kept in dicts, before they join the arrays
 
 
@@ -65,7 +65,8 @@ class Columns(NamedTuple):
     def of(cls, x: Any, y: Any, edits: Iterable[Edit], revisions: Any) -> Columns:
         """Gather sequences of one length."""
         keys = _key(np.asarray(x, np.int64), np.asarray(y, np.int64))
-        return cls(keys, np.fromiter(edits, object, len(keys)), np.asarray(revisions, np.int64))
+        edits = edits if isinstance(edits, np.ndarray) else np.fromiter(edits, object, len(keys))
+        return cls(keys, edits, np.asarray(revisions, np.int64))
 
     @classmethod
     def joined(cls, parts: Iterable[Columns]) -> Columns:
@@ -74,8 +75,18 @@ class Columns(NamedTuple):
         order = whole.keys.argsort(kind="stable")  # which only merges what is in order already
         keys, is_last = whole.keys[order], np.ones(len(order), np.bool_)
         is_last[:-1] = keys[:-1] != keys[1:]
-        del keys
         return whole.select(order[is_last])
+
+    def updated(self, others: Columns) -> Columns:
+        """These, which are in order, with a few others added or put in their places."""
+        others = Columns.joined([others])
+        places = self.keys.searchsorted(others.keys)
+        is_new = places == self.keys.searchsorted(others.keys, "right")
+        new, old = others.select(is_new), others.select(~is_new)
+        grown = Columns(*(np.insert(a, places[is_new], b) for a, b in zip(self, new, strict=True)))
+        places = grown.keys.searchsorted(old.keys)
+        grown.edits[places], grown.revisions[places] = old.edits, old.revisions
+        return grown
 
     def select(self, which: Any) -> Columns:
         """Those picked by a mask, a slice or an index array."""
@@ -157,7 +168,7 @@ class Edits:
         rows = [
             (*t, *last) for bucket in buckets for t, last in bucket.items() if last[1] > revision
         ]
-        return Columns.joined([settled, Columns.of(*zip(*rows, strict=True))]) if rows else settled
+        return settled.updated(Columns.of(*zip(*rows, strict=True))) if rows else settled
 
     def on_samples(self, rect: Rect, step: int = 1) -> list[tuple[Tile, Edit]]:
         """The edits on a rectangle's samples."""

@@ -11,7 +11,6 @@ from procgen.locks import new_lock
 from procgen.terrain import Area, Stage, Terrain, WorldObject
 from procgen.terrain.area import assemble
 from procgen.units import Rect, Tile
-from procgen.world.storage.changes import LOG_LENGTH
 from procgen.world.storage.chunks import Chunk, ChunkCache, SlimChunk
 from procgen.world.storage.edits import Edit, Edits
 from procgen.world.storage.overlay import overlaid, state_under, uproots
@@ -114,36 +113,34 @@ class Tiles:
         """Likewise for the generated objects, whatever has become of them."""
         return [self.footprint(*record) for record in self._grown_on(rect)]
 
-    def put(self, changes: Mapping[Tile, Edit], revision: int) -> list[Rect] | None:
-        """Replace some tiles' edits at once. Return what looks different, if that is little."""
+    def put(self, changes: Mapping[Tile, Edit], revision: int) -> list[Rect]:
+        """Replace some tiles' edits at once. Return the rectangles that have changed."""
+        rects: list[Rect] = []
         with self._lock:
-            rects: list[Rect] = []
             for (x, y), edit in changes.items():
-                changed = self._changed_by(x, y, edit)
+                rect = self._changed_by(x, y, edit)
                 self.edits.put(x, y, edit, revision)
-                if len(rects) <= LOG_LENGTH:
-                    rects += changed
-                for rect in changed:
-                    for chunk in self._cached_under(rect):
-                        if chunk:
-                            chunk.shown = None
-        return rects if len(rects) <= LOG_LENGTH else None
+                if rect:
+                    rects.append(rect)
+                    for chunk in filter(None, self._cached_under(rect)):
+                        chunk.shown = None
+        return rects
 
-    def _changed_by(self, x: int, y: int, new: Edit) -> list[Rect]:
+    def _changed_by(self, x: int, y: int, new: Edit) -> Rect | None:
         """The tiles that an edit changes, with those of any object that it brings or takes."""
         tile, reach = Rect(x, y, 1, 1), self.config.overhang
         if not (reach or new.state):
-            return [tile]
+            return tile
         old = self.edits.get(x, y)
         if new.placed and new.state != old.state and new._replace(state=old.state) == old:
             is_same = self.rule_of(new.placed, new) is self.rule_of(new.placed, old)
-            return [] if is_same else [self.footprint(new.placed, x, y)]
+            return None if is_same else self.footprint(new.placed, x, y)
         if not reach or new._replace(floor=old.floor) == old:
-            return [tile]
+            return tile
         rect = tile.union(*(self.footprint(e.placed, x, y) for e in (old, new) if e.placed))
         if not all(self._cached_under(rect.grown(reach))):
-            return [rect.grown(reach)]  # quicker than to generate what might stand there
-        return [rect.union(*self.generated_on(rect), *self.placed_on(rect))]
+            return rect.grown(reach)  # quicker than to generate what might stand there
+        return rect.union(*self.generated_on(rect), *self.placed_on(rect))
 
     def _cached_under(self, rect: Rect) -> Iterable[Chunk | None]:
         size = self.cache.size

@@ -2,10 +2,9 @@
 
 import json
 import zlib
-from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from sqlite3 import Connection, Cursor
+from sqlite3 import Connection
 from typing import Any
 
 import numpy as np
@@ -15,20 +14,22 @@ from procgen.config.model import SURFACE, Config
 from procgen.errors import ConfigError, SaveError
 from procgen.noise.seeds import parse_seed
 from procgen.terrain.hooks import Hooks
-from procgen.units import WORLD, Ints
+from procgen.units import WORLD
 from procgen.world.storage.edits import Columns, Edit, Edits
-from procgen.world.storage.exchange import from_data
 from procgen.world.storage.levels import Levels, incompatibility
 from procgen.world.storage.saves.database import UnusableError, damaged, open_save, reporting
 from procgen.world.storage.saves.images import follow_images
-from procgen.world.storage.saves.schema import BATCH_ROWS, Header, checksum
+from procgen.world.storage.saves.pages import read_edits
+from procgen.world.storage.saves.schema import Header
+
+BATCH_ROWS = 512  # of format 1, read at a time
 
 
 def read_save(path: Path, config: Config | None, hooks: Hooks) -> Levels:
     """Read a save whole, under its own config or another, and check that the hooks fit it."""
     with reporting("open", path):
         with open_save(path, "DEFERRED") as (database, header, total):
-            read = _format_1 if header.revision is None else _format_2
+            read = _read_format_1 if header.revision is None else read_edits
             edits, found = read(database)
         if found + header.checksum() != total:
             raise damaged("its checksum is wrong")
@@ -45,20 +46,8 @@ def read_save(path: Path, config: Config | None, hooks: Hooks) -> Levels:
     return levels
 
 
-def _format_2(database: Connection) -> tuple[dict[str, Edits], int]:
-    """Each level's edits, and their part of the checksum."""
-    levels, total, edit_of = {}, 0, cache(_edit)
-    for (level,) in database.execute("SELECT DISTINCT level FROM edits").fetchall():
-        parts, query = [], "SELECT x, y, revision, edit FROM edits WHERE level = ?"
-        for *columns, texts in _batches(database.execute(query, [level])):
-            x, y, revisions = numbers = _numbers(columns)
-            total += checksum(level, numbers, texts)
-            parts.append(Columns.of(x, y, map(edit_of, texts), revisions.copy()))
-        levels[level] = Edits(Columns.joined(_emptied(parts)))
-    return levels, total
-
-
-def _format_1(database: Connection) -> tuple[dict[str, Edits], int]:
+def _read_format_1(database: Connection) -> tuple[dict[str, Edits], int]:
+    """As `read_edits`, from a table with a row for each tile."""
     parts, total = [], 0
 
     @cache
@@ -66,40 +55,14 @@ def _format_1(database: Connection) -> tuple[dict[str, Edits], int]:
         return Edit(biome or None, placed or None, removed or None, bool(cleared))
 
     cursor = database.execute("SELECT x, y, biome, placed, removed, cleared FROM edits")
-    for columns in _batches(cursor):
-        total += sum(map(zlib.crc32, map(str.encode, map("{}|{}|{}|{}|{}|{}".format, *columns))))
-        x, y = _numbers(columns[:2])
-        parts.append(Columns.of(x, y, map(edit_of, *columns[2:]), np.ones_like(x)))
-    return {SURFACE: Edits(Columns.joined(_emptied(parts)))}, total
-
-
-def _batches(cursor: Cursor) -> Iterator[list[tuple[Any, ...]]]:
-    """The columns of some rows at a time."""
     while rows := cursor.fetchmany(BATCH_ROWS):
-        yield list(zip(*rows, strict=True))
-
-
-def _emptied(parts: list[Columns]) -> Iterator[Columns]:
-    """A list's items, which it lets go of: they are freed as soon as they have been joined."""
-    while parts:
-        yield parts.pop()
-
-
-def _numbers(columns: list[tuple[Any, ...]]) -> Ints:
-    """The x and y of some edits, and any other whole numbers."""
-    numbers = np.array(columns)
-    if numbers.dtype.kind != "i":
-        raise damaged("it has an edit on no tile")
-    if not WORLD.contains(numbers[0], numbers[1]).all():
-        raise damaged("it has an edit outside the world")
-    return numbers.astype(np.int64, copy=False)
-
-
-def _edit(text: str) -> Edit:
-    try:
-        return from_data(json.loads(text))
-    except (TypeError, ValueError, RecursionError) as error:
-        raise damaged(f"it has the edit {text!r:.60}") from error
+        columns = list(zip(*rows, strict=True))
+        total += sum(map(zlib.crc32, map(str.encode, map("{}|{}|{}|{}|{}|{}".format, *columns))))
+        x, y = np.array(columns[:2])
+        if x.dtype.kind != "i" or not WORLD.contains(x, y).all():
+            raise damaged("it has an edit on no tile")
+        parts.append(Columns.of(x, y, map(edit_of, *columns[2:]), np.ones_like(x)))
+    return {SURFACE: Edits(Columns.joined(parts))}, total
 
 
 def _parsed(what: str, text: str, kind: Any, **options: Any) -> Any:

@@ -11,37 +11,30 @@ import os
 import secrets
 import shutil
 import sqlite3
-from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
-from itertools import repeat
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from procgen.checks import json_text
 from procgen.config import to_mapping
 from procgen.errors import SaveError
 from procgen.terrain.hooks import external_names
-from procgen.units import Ints
 from procgen.world.storage.levels import Levels
 from procgen.world.storage.saves import schema
 from procgen.world.storage.saves.database import (
     UnusableError,
-    damaged,
     open_save,
     reporting,
     transaction,
 )
 from procgen.world.storage.saves.images import relative_images
-from procgen.world.storage.saves.schema import Header, checksum
+from procgen.world.storage.saves.pages import write_edits
+from procgen.world.storage.saves.schema import Header
 
 _ADVICE = ". Choose another path, or pass overwrite=True to replace it"
 _DRAFT_SUFFIX = ".saving"
 _DRAFT_MARK_BYTES = 8
-_PUT_EDIT = "INSERT OR REPLACE INTO edits VALUES (?, ?, ?, ?, ?)"
-_GET_EDIT = "SELECT x, y, revision, edit FROM edits WHERE level = ? AND x = ? AND y = ?"
 _PUT_HEADER = "INSERT INTO world VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
 
 
@@ -99,20 +92,8 @@ def _data_text(data: dict[str, Any]) -> str:
     return json_text(data)
 
 
-def _batches(levels: Levels, since: int) -> Iterator[tuple[str, Ints, list[str]]]:
-    """The edits after a revision, in the table's order, as `checksum` takes them."""
-    for level, edits in levels.edits.items():
-        later = edits.since(since)
-        numbers = np.array([*later.tiles(), later.revisions])
-        order = np.lexsort((numbers[1], numbers[0]))
-        for start in range(0, len(order), schema.BATCH_ROWS):
-            part = order[start : start + schema.BATCH_ROWS]
-            yield level, numbers[:, part], list(map(schema.edit_text, later.edits[part]))
-
-
-def _put_edits(database: sqlite3.Connection, level: str, numbers: Ints, texts: list[str]) -> int:
-    database.executemany(_PUT_EDIT, zip(repeat(level), *numbers.tolist(), texts))
-    return checksum(level, numbers, texts)
+def _write_levels(database: sqlite3.Connection, levels: Levels, since: int) -> int:
+    return sum(write_edits(database, n, edits.since(since)) for n, edits in levels.edits.items())
 
 
 def _update(path: Path, header: Header, levels: Levels) -> None:
@@ -124,14 +105,7 @@ def _update(path: Path, header: Header, levels: Levels) -> None:
             database.execute("DROP TABLE edits")
             _fill(database, header, levels)
             return
-        for level, numbers, texts in _batches(levels, levels.stamps[old_header.stamp]):
-            keys = zip(repeat(level), *numbers[:2].tolist())
-            if old := [row for key in keys for row in database.execute(_GET_EDIT, key)]:
-                *columns, old_texts = zip(*old, strict=True)
-                if not all(isinstance(revision, int) for revision in columns[2]):
-                    raise damaged("an edit's revision is no number")
-                total -= checksum(level, np.array(columns), old_texts)
-            total += _put_edits(database, level, numbers, texts)
+        total += _write_levels(database, levels, levels.stamps[old_header.stamp])
         database.execute("DELETE FROM world")
         database.execute(_PUT_HEADER, (*header, total + header.checksum() - old_header.checksum()))
 
@@ -157,7 +131,7 @@ def _fill(database: sqlite3.Connection, header: Header, levels: Levels) -> None:
     database.execute(f"PRAGMA user_version = {schema.FORMAT_VERSION}")
     for table in schema.TABLES:
         database.execute(table)
-    total = sum(_put_edits(database, *batch) for batch in _batches(levels, 0))
+    total = _write_levels(database, levels, 0)
     database.execute(_PUT_HEADER, (*header, total + header.checksum()))
 
 

@@ -27,7 +27,7 @@ def record(world):
     if world.floors:
         near = world.area(*RECTS[0])
         found["floors"] = hashlib.sha256(near.floors.tobytes()).hexdigest()[:16]
-        found["states"] = [(*one, dict(s)) for one in near.objects if (s := world.state_of(one))]
+        found["states"] = [dict(world.state_of(one)) for one in world.area(0, 0, 9, 9).objects]
     found |= {name: record(world.level(name)) for name in world.config.levels}
     return json.loads(json.dumps(found))
 

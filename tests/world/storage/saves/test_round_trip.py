@@ -4,6 +4,7 @@ import os
 import pickle
 import shutil
 import sqlite3
+import struct
 import sys
 import zlib
 from contextlib import closing
@@ -14,6 +15,7 @@ from PIL import Image
 
 from procgen import SaveError, World
 from procgen.world.storage.edits import Columns, Edit, Edits
+from procgen.world.storage.saves import pages
 from tests.terrain.test_hooks import STRIPED, dig_rows, stripes
 from tests.world.storage.saves.make_fixture import FOLDER, played_world, record
 from tests.world.storage.test_edits import lines_run
@@ -76,13 +78,15 @@ def test_the_file_is_as_the_manual_describes(path):
     world.data["gold"] = 5
     world.save(path)
     edit = '{"biome":"road","object":"chest"}'
+    tiles = struct.pack("<qqqB", -3, 0, 2, 0)
     with closing(sqlite3.connect(path)) as database:
         assert database.execute("PRAGMA application_id").fetchone() == (0x5047454E,)
         assert database.execute("PRAGMA user_version").fetchone() == (2,)
-        assert database.execute("SELECT * FROM edits").fetchall() == [("surface", -3, 0, 2, edit)]
+        assert database.execute("SELECT * FROM edits").fetchall() == [
+            ("surface", 0, -3, 0, tiles, edit)
+        ]
         [(*header, total)] = database.execute("SELECT * FROM world")
-    place = -3 * 0x9E3779B97F4A7C15 + 0 * 0xC2B2AE3D27D4EB4F + 2 * 0x165667B19E3779F9 + 1
-    row = place * (2 * zlib.crc32(f"surface|{edit}".encode()) + 1) % 2**64 >> 32
+    row = zlib.crc32(b"surface|0|-3|0|" + tiles + f"|{edit}".encode())
     assert total == row + zlib.crc32("|".join(map(str, header)).encode())
     assert header.pop() == world.revision
     seed, config, images, hooks, data = map(json.loads, header[2:])
@@ -285,6 +289,31 @@ def test_a_file_system_without_hard_links_will_do(path, monkeypatch):
     assert roads(path) == [1]
 
 
+def test_many_saves_leave_what_one_would(path, monkeypatch):
+    monkeypatch.setattr(pages, "PAGE_TILES", 5)
+    monkeypatch.setattr("procgen.world.storage.edits.MAX_RECENT", 30)
+    world, random, model = World(MEADOW), np.random.default_rng(1), {}
+    for reach in 3, 40, 3, 2**40, 40, 8:
+        for x, y, which in random.integers(-reach, reach, (60, 3)).tolist():
+            model[x, y] = ("road", "canal")[which % 2]
+            world.set_biome(x, y, model[x, y])
+        world.save(path)
+        opened = World.open(path)
+        assert {
+            (e["x"], e["y"]): e["biome"] for e in opened.export_edits()["levels"]["surface"]
+        } == model
+        assert opened.export_edits(50) == world.export_edits(50)
+
+
+def test_a_damaged_save_of_format_1_is_refused(path):
+    for change in "x = 'one'", "y = 2", "biome = 'road'":
+        with closing(sqlite3.connect(shutil.copy(FOLDER / "format-1.sqlite", path))) as database:
+            database.execute(f"UPDATE edits SET {change} WHERE x = 1 AND y = 1")
+            database.commit()
+        with pytest.raises(SaveError, match="damaged"):
+            World.open(path)
+
+
 def work_to_save_a_few_more(path, edit_count, monkeypatch):
     """Lines of Python run, SQLite instructions run, and pages of the file changed."""
     world, chest = World(MEADOW), Edit(placed="chest", cleared=True, state='{"gold": 1}')
@@ -317,7 +346,7 @@ def work_to_save_a_few_more(path, edit_count, monkeypatch):
 
 
 def test_a_few_more_edits_cost_no_more_on_top_of_a_million(tmp_path, monkeypatch):
-    small = work_to_save_a_few_more(tmp_path / "small", 1000, monkeypatch)
+    small = work_to_save_a_few_more(tmp_path / "small", 16_000, monkeypatch)
     large = work_to_save_a_few_more(tmp_path / "large", 1_000_000, monkeypatch)
     assert 0 < large[0] <= small[0]
     assert 0 < large[1] <= small[1]

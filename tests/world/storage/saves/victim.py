@@ -47,7 +47,7 @@ def die_at_each_size(folder):
     worlds = {"update": World.open(base), "replace": World(MEADOW), "create": World(MEADOW)}
     for kind, world in worlds.items():
         play(world, 1)
-        for size in range(1000, 180_000, 20_000):
+        for size in range(1000, 150_000, 16_000):
             path = folder / f"{kind}-{size}" / "game.sav"
             path.parent.mkdir()
             if kind != "create":
@@ -77,7 +77,7 @@ def die_while_migrating(folder):
 
         sqlite3.connect = tracing
 
-    mishaps = [(die_at_statement, number) for number in (*range(8, 20), 800)]
+    mishaps = [(die_at_statement, number) for number in range(8, 34, 2)]
     for mishap, when in mishaps + [(limit_file_size, n) for n in range(1000, 120_000, 9000)]:
         path = shutil.copy(base, folder / f"{mishap.__name__}-{when}.sav")
         if not os.fork():
