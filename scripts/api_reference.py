@@ -52,7 +52,7 @@ MEMBERS = {
     "Feature": ("terrain", "kind name x y rect path title data"),
     "Stage": ("stages", "name region reach after margin channels overview line plan paint"),
     "Biome": ("config-reference", "name color symbol natural water depth solid speed properties"),
-    "Floor": ("world", "name symbol speed properties"),
+    "Floor": ("building", "name symbol speed properties"),
     "WorldObject": ("world", "name x y"),
     "RiverSegment": ("terrain", "start end width start_level end_level course"),
     "cheapest_path": ("paths", ""),

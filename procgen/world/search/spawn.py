@@ -142,8 +142,7 @@ def _merits(area: Area, land: Bools, waters: list[Biome]) -> list[Bools]:
     numbers = regions(land)
     room = np.bincount(numbers.ravel()).take(numbers)
     rim = np.concatenate([numbers[0], numbers[-1], numbers[:, 0], numbers[:, -1]])
-    bare = land.copy()
-    bare &= ~area.covered_by(lambda rule: not rule.flat)
+    bare = land & ~area.covered_by(lambda rule: not rule.flat)
     pond = region_sizes(area.water) >= POND_TILES
     merits = [(room >= ROOMY_TILES) & np.isin(numbers, rim), room >= CRAMPED_TILES]
     if waters:
