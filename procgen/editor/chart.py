@@ -27,7 +27,7 @@ class Chart:
 
     def __init__(self, preview: Preview, field: str, axis: tuple[float, float], width: int) -> None:
         self._preview, self._field, self._axis, self._width = preview, field, axis, width
-        values = preview.field_cache.samples[field].astype(np.float64)
+        values = preview.samples[field].astype(np.float64)
         kinds = len(preview.config.biomes)
         column = np.floor((values - axis[0]) / (axis[1] - axis[0]) * width)
         inside = (column >= 0) & (column < width)

@@ -22,6 +22,7 @@ from procgen.editor.preview import FieldCache
 SHARE_DECIMALS = 1
 NUMBER_STEPS = 200  # at least this many numbers to choose from, across a field's range
 SCALES = 2.0, 8192.0  # tiles
+CONTINENT_SCALES = 2.0, 131072.0  # for a noise that is larger than the usual slider goes
 NEW_WARP_SCALE = 0.25  # of the field's own scale
 WARP_REACH = 0.5  # the end of the strength slider, against the field's scale
 OTHER_SLIDERS: dict[type, list[tuple[str, float, float, int | None]]] = {
@@ -35,28 +36,31 @@ OTHER_SLIDERS: dict[type, list[tuple[str, float, float, int | None]]] = {
 
 
 class Handle(NamedTuple):
-    """One ``above`` or ``below`` of a rule.
+    """One ``above`` or ``below`` of a rule, or one of a rising list of thresholds.
 
     Attributes:
+        rule: The name of the biome, object or structure; or the list's, with a number.
+        side: Either "above" or "below".
         color: A biome's color; None for an object or a structure.
-        partner: The bound on the other side, which this one must not pass.
+        limits: The thresholds before and after it, which it must not pass.
+        row: The whole list, if it is in one. Its key path then ends in its index.
     """
 
     key_path: KeyPath
+    rule: str
+    side: str
     field: str
     threshold: Threshold
     color: Color | None
-    partner: Threshold | None
+    limits: tuple[Threshold | None, Threshold | None]
+    row: tuple[Threshold, ...] = ()
 
-    @property
-    def rule(self) -> str:
-        """The name of the biome, object or structure."""
-        return self.key_path[1]
-
-    @property
-    def side(self) -> str:
-        """Either "above" or "below"."""
-        return self.key_path[-1]
+    def changes(self, threshold: Threshold) -> Changes:
+        """What to write for a new threshold."""
+        if not self.row:
+            return {self.key_path: threshold}
+        index = int(self.key_path[-1])
+        return {self.key_path[:-1]: (*self.row[:index], threshold, *self.row[index + 1 :])}
 
     @property
     def label(self) -> str:
@@ -88,9 +92,9 @@ class Handle(NamedTuple):
         return math.ceil(-math.log10((high - low) / NUMBER_STEPS))
 
     def _allowed(self, number: float, decimals: int) -> Threshold:
-        if self.partner is not None and type(self.partner) is type(self.threshold):
-            limit, gap = _number(self.partner), 10.0**-decimals
-            number = min(number, limit - gap) if self.side == "above" else max(number, limit + gap)
+        for limit, way in zip(self.limits, (1, -1), strict=True):
+            if limit is not None and type(limit) is type(self.threshold):
+                number = way * max(way * number, way * _number(limit) + 10.0**-decimals)
         number = round(number, decimals) + 0.0  # never -0
         return Share(min(max(number, 0.0), 100.0)) if isinstance(self.threshold, Share) else number
 
@@ -100,19 +104,26 @@ def handles_of(config: Config) -> Iterator[Handle]:
     for section, rule in config.conditional_rules():
         if getattr(rule, "natural", True):
             color = rule.color if isinstance(rule, Biome) else None
-            key_path = section, vars(rule)["name"]
-            yield from _pair(
-                key_path, "elevation", Bounds(above=rule.above, below=rule.below), color
+            key_path, own = (
+                (section, vars(rule)["name"]),
+                Bounds(above=rule.above, below=rule.below),
             )
+            yield from _pair(key_path, "elevation", own, color)
             for field, bounds in rule.when.items():
                 yield from _pair((*key_path, "when", field), field, bounds, color)
+    if config.cliffs:
+        row, name = config.cliffs.at, config.cliffs.biome
+        color = next(biome.color for biome in config.biomes if biome.name == name)
+        padded = None, *row, None
+        for n, height in enumerate(row):
+            place, limits = ("cliffs", "at", str(n)), (padded[n], padded[n + 2])
+            yield Handle(place, f"{name} {n + 1}", "above", "elevation", height, color, limits, row)
 
 
 def _pair(key_path: KeyPath, field: str, bounds: Bounds, color: Color | None) -> Iterator[Handle]:
-    if bounds.above is not None:
-        yield Handle((*key_path, "above"), field, bounds.above, color, bounds.below)
-    if bounds.below is not None:
-        yield Handle((*key_path, "below"), field, bounds.below, color, bounds.above)
+    for side, limits in ("above", (None, bounds.below)), ("below", (bounds.above, None)):
+        if (threshold := getattr(bounds, side)) is not None:
+            yield Handle((*key_path, side), key_path[1], side, field, threshold, color, limits)
 
 
 def _number(threshold: Threshold) -> float:
@@ -174,7 +185,7 @@ def sliders_of(name: str, field: Field) -> list[Slider]:
     if isinstance(field.scale, tuple):
         scales = _pair_of_scales(name, *field.scale)
     else:
-        scales = [slider("scale", *SCALES, None)]
+        scales = [slider("scale", *_scales_around(field.scale), None)]
     return [
         *scales,
         slider("octaves", 1, max(field.octaves, 10), 0),
@@ -182,6 +193,10 @@ def sliders_of(name: str, field: Field) -> list[Slider]:
         slider("lacunarity", 1, max(field.lacunarity, 4), 2),
         *_warp_sliders(name, field),
     ]
+
+
+def _scales_around(scale: float) -> tuple[float, float]:
+    return SCALES if scale <= SCALES[1] else CONTINENT_SCALES
 
 
 def switches_of(name: str, field: NoiseField) -> list[Switch]:

@@ -79,7 +79,7 @@ def _pixels_in(view: Viewport, view_level: int, level: int) -> Rect:
 def paint_plain(preview: Preview, piece: Piece, field: str | None, *, roughly: bool) -> Pixels:
     """A field, or else the biomes as the thresholds alone give them. It is quick."""
     rect = piece.samples()
-    fields = preview.field_cache.grid(rect, piece.step)
+    fields = preview.grid(rect, piece.step)
     if field is not None:
         values = Zoom.whole(fields[field], piece.zoom).smooth(fields[field])
         return _trimmed(paint_field(values, *preview.field_cache.range_of(field)), piece)

@@ -10,6 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
+from procgen.config.land import TIER
 from procgen.config.model import Config
 from procgen.lru import LruCache
 from procgen.terrain import Terrain
@@ -91,9 +92,28 @@ class Preview:
         return World(self.config, self.seed, **vars(self.hooks.used_by(self.config)))
 
     @cached_property
+    def samples(self) -> FieldValues:
+        """Each field's values at the field cache's points."""
+        return self._with_tiers(self.field_cache.samples)
+
+    def grid(self, rect: Rect, step: int) -> FieldValues:
+        """Every field on samples ``step`` tiles apart."""
+        return self._with_tiers(self.field_cache.grid(rect, step))
+
+    def _with_tiers(self, fields: FieldValues) -> FieldValues:
+        """The tiers are the one field that a threshold changes, so they are cut afresh."""
+        if not self.config.cliffs:
+            return fields
+        thresholds = self.field_cache.terrain.thresholds
+        heights = np.array(
+            [thresholds.value("elevation", at) for at in self.config.cliffs.at], "f4"
+        )
+        return fields | {TIER: heights.searchsorted(fields["elevation"], "right").astype("f4")}
+
+    @cached_property
     def sampled_biomes(self) -> BiomeIds:
         """The biome at each of the field cache's samples."""
-        return self.biomes(self.field_cache.samples)
+        return self.biomes(self.samples)
 
     @cached_property
     def shares(self) -> Doubles:
@@ -101,8 +121,9 @@ class Preview:
         return np.bincount(self.sampled_biomes, minlength=len(self.config.biomes)) / SAMPLE_SIZE
 
     def has_later_stages(self, step: int) -> bool:
-        """Whether, with samples this far apart, any stage paints over the biomes."""
-        return sum(step <= stage.overview for stage in self.world.terrain.stages) > 2
+        """Whether, with samples this far apart, any stage paints over the biomes or draws lines."""
+        stages = self.world.terrain.stages
+        return sum(step <= stage.overview or bool(stage.line) for stage in stages) > 2
 
     def biomes(self, fields: FieldValues) -> BiomeIds:
         """The biomes that the thresholds give to some of the field cache's fields."""

@@ -109,7 +109,7 @@ class Session:
         """Move the chosen threshold by some of its smallest steps."""
         for handle in self.handles:
             if handle.key_path == self.handle:
-                self.set({handle.key_path: handle.nudged(steps, self.preview.field_cache)})
+                self.set(handle.changes(handle.nudged(steps, self.preview.field_cache)))
 
     def choose_field(self, name: str) -> None:
         """Turn the histogram and the sliders to a field."""

@@ -58,19 +58,34 @@ def enlarge_biomes(area: Area, zoom: Zoom, shore: Floats) -> BiomeIds:
     squares = zoom.squares(area.biomes)
     if zoom.factor == 1 or area.config.look.style == "tiles":
         return squares
-    biomes, is_wall, wet = area.config.biomes, _is_wall(area), shore > 0
+    biomes, walls, wet = area.config.biomes, _is_wall(area) & ~is_cliff(area), shore > 0
     distances = border_distances(np.pad(area.biomes, BORDER_APRON, mode="edge"))
     rounded, best = squares.copy(), np.zeros(squares.shape, np.float32)
     for index in np.unique(area.biomes):
         weight = zoom.smooth((area.biomes == index) * distances)
-        if is_wall[index]:
+        if walls[index]:
             weight *= _LAST_RESORT
         wins = (weight > best) & (wet == biomes[index].water)
         np.copyto(rounded, index, where=wins)
         np.copyto(best, weight, where=wins)
-    return np.where(is_wall.take(squares), squares, rounded)
+    return np.where(walls.take(squares), squares, rounded)
 
 
 def _is_wall(area: Area) -> Bools:
     """For each biome, whether it is solid land."""
     return np.array([biome.solid and not biome.water for biome in area.config.biomes])
+
+
+def is_cliff(area: Area) -> Bools:
+    """For each biome, whether it is the rock between terraces, which is rounded like land."""
+    cliffs = area.config.cliffs
+    return np.array([bool(cliffs and biome.name == cliffs.biome) for biome in area.config.biomes])
+
+
+def blurred(values: Floats, times: int = 1) -> Floats:
+    """Each sample mixed with its eight neighbors, some times over."""
+    for _ in range(times):
+        edged = np.pad(values, 1, mode="edge")
+        rows = edged[:-2] + 2 * edged[1:-1] + edged[2:]
+        values = (rows[:, :-2] + 2 * rows[:, 1:-1] + rows[:, 2:]) / np.float32(16)
+    return values

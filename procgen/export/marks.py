@@ -15,7 +15,7 @@ from procgen import art
 from procgen.art.picking import Piece
 from procgen.art.picture import EAST, WEST
 from procgen.config.model import Config, ObjectRule
-from procgen.export.enlarge import Zoom, enlarge_shore
+from procgen.export.enlarge import Zoom, blurred, enlarge_shore
 from procgen.export.shading import Pixels
 from procgen.terrain import Area, Feature, Objects
 from procgen.terrain.objects import covered_tiles
@@ -27,8 +27,10 @@ OPEN_DOT_OPACITY = 0.22  # what a walker ignores is fainter
 DOT_DARKNESS = 0.8  # of the art's mean color, so that a green tree shows on green ground
 ACROSS = EAST | WEST  # how a fence is drawn when its neighbors are not asked
 FINENESS = 4  # lines are drawn this many times larger, and shrunk, to smooth their edges
-THINNEST = 1.0  # pixels: the width of a line two tiles wide, however far out the view is
-DARKNESS = 0.85  # of the biome's color, or so thin a line is lost on land as light as itself
+THINNEST = 0.7  # pixels: the least width of a line, however far out the view is
+ONE_PIXEL_LINE = 2.4  # tiles: the width that is drawn as one pixel at step 4
+# Of the biome's color. A thin line is lost on land as light as itself, so it leans the other way.
+SHADES, GROUND_LIGHTNESS = (1.08, 0.85), (110, 160)
 
 
 class Mark(NamedTuple):
@@ -131,10 +133,13 @@ def with_lines(
     for name in dict.fromkeys(name for name, _ in lines):
         features = [feature for biome, feature in lines if biome == name and feature.path]
         cover = _cover(features, area, zoom) * (enlarge_shore(area, zoom)[::-1] <= 0)
+        # Toward its mouth it takes the color of the water that it runs into.
+        mouth = zoom.smooth(blurred(area.water.astype(np.float32), 2))[::-1]
         on, picture = cover > 0, picture.copy()
-        picture[on] = picture[on] + cover[on, None] * (
-            DARKNESS * np.array(colors[name]) - picture[on]
-        )
+        shade = np.interp(picture[on] @ (0.3, 0.6, 0.1), GROUND_LIGHTNESS, SHADES)
+        shade += (1 - shade) * np.minimum(4 * mouth[on], 1)
+        color = np.minimum(shade[:, None] * colors[name], 255)
+        picture[on] = picture[on] + cover[on, None] * (color - picture[on])
     return picture
 
 
@@ -150,8 +155,13 @@ def _cover(features: Sequence[Feature], area: Area, zoom: Zoom) -> Floats:
         centered = path - 0.5 if path.dtype.kind == "f" else path
         points = (centered - (area.x, area.y)) * tile + sample / 2
         tiles = data.get("width", 1) if isinstance(data, dict) else 1
-        width = max(tiles * tile, THINNEST * fineness * (tiles / 2) ** 0.5)
-        draw.line(np.floor(points).ravel().tolist(), 255, round(width), joint="curve")
+        # Far out, widths are exaggerated, but less so for wide lines: a river still tapers.
+        pixels = (tiles / ONE_PIXEL_LINE / max(area.step / 4, 1) ** 0.45) ** 0.8
+        width = round(max(tiles * tile, fineness * max(pixels, THINNEST)))
+        points = np.floor(points)
+        draw.line(points.ravel().tolist(), 255, width, joint="curve")
+        if width > fineness:  # a round end leaves no notch where the next stretch begins
+            draw.ellipse([*(points[-1] - (width - 1) // 2), *(points[-1] + (width - 1) // 2)], 255)
     rows, columns = zoom.part
     box = columns.start * sample, rows.start * sample, columns.stop * sample, rows.stop * sample
     return np.asarray(mask.reduce(fineness, box), np.float32)[::-1] / np.float32(255)

@@ -6,10 +6,13 @@ Or paint one field's values, from dark blue for low to pale yellow for high:
 [[[24, 20, 62], [253, 245, 178]]]
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-from procgen.export.enlarge import Zoom, enlarge_biomes, enlarge_shore
+from procgen.export import terraces
+from procgen.export.enlarge import Zoom, blurred, enlarge_biomes, enlarge_shore, is_cliff
 from procgen.terrain.area import Area
 from procgen.units import Floats
 from procgen.world import shoreline
@@ -25,6 +28,8 @@ SUN_GLARE = np.array([34, 28, 20], np.float32)  # warm: added to its red, green 
 SHADOW_LOSS = np.array([0.56, 0.52, 0.38], np.float32)  # cool: on a slope that faces away
 LOWLAND_SHADING = 0.2
 PEAK_SHADING = 1.0  # added to the lowlands', at the summits
+TERRACED_SHADING = 0.4  # of the hills', where cliffs take up most of the rise
+FAR_SHADING, FAR_DETAIL = 0.4, 0.1  # of lowlands seen from afar: their broad slopes, their hills
 SEA_BED_SHADING = 0.07
 DEEP_WATER_DARKNESS = 0.5  # in the units of shading, where -1 is full shadow
 SURF_BRIGHTNESS = 0.6
@@ -61,36 +66,67 @@ def paint_area(
     if relief is None or area.config.look.relief == 0:
         return palette.take(biomes[::-1], axis=0)
     on_land, on_water = map(zoom.smooth, _light(area, relief))
+    if area.config.cliffs and area.step == 1:
+        is_rock = is_cliff(area)
+        lit = terraces.rock_light(area, zoom, is_rock.take(area.biomes))
+        on_land = np.where(is_rock.take(biomes), lit, on_land)
     if pixels_per_tile >= FOAM_FROM:
         edge = (1 - abs(shore) / FOAM_WIDTH).clip(0)
         on_land, on_water = on_land - COAST_DARKNESS * edge, on_water + edge
     wet = np.array([biome.water for biome in area.config.biomes]).take(biomes)
-    return _lit(palette, biomes[::-1], np.where(wet, on_water, on_land)[::-1])
+    picture = _lit_by_table(palette, biomes, np.where(wet, on_water, on_land))
+    if _is_far(area):
+        picture[~wet] = _lit(_blended(area, palette, zoom)[~wet], on_land[~wet, None].clip(-1, 1))
+    return picture[::-1]
+
+
+def _is_far(area: Area) -> bool:
+    """Whether this is a terraced land, seen from too far for its rims to be told apart."""
+    return area.config.cliffs is not None and area.step > terraces.COARSEST
 
 
 def _light(area: Area, relief: Relief) -> tuple[Floats, Floats]:
     """How each sample is lit if land, and if water: 0 as level ground, 1 in sun, -1 in shadow."""
     elevation = area.fields["elevation"]
-    softened = _blur(elevation)
-    facing = 0.6 * _toward_sun(elevation) + 0.6 * _toward_sun(_blur(softened))
-    facing *= area.config.look.relief / relief.slope
+    softened = blurred(elevation)
+    gain = np.float32(0.6 * area.config.look.relief / relief.slope)
+    facing = gain * (_toward_sun(elevation) + _toward_sun(blurred(softened)))
     height = _fraction(softened, relief.shore, relief.summit)
-    water_nearby = _blur(area.water.astype(np.float32))
+    water_nearby = blurred(area.water.astype(np.float32))
 
-    on_land = np.tanh(facing * (LOWLAND_SHADING + PEAK_SHADING * height * height))
+    peaks = PEAK_SHADING * height * height
+    if _is_far(area):
+        broad = gain * _toward_sun(blurred(softened, 4))
+        on_land = np.tanh(broad * (FAR_SHADING + peaks) + facing * (FAR_DETAIL + peaks * height))
+    else:
+        share = TERRACED_SHADING if area.config.cliffs else 1
+        on_land = np.tanh(facing * (LOWLAND_SHADING + peaks) * share)
+    if area.config.cliffs:
+        on_land += terraces.terrace_light(area, 1 + len(area.config.cliffs.at))
     on_land -= COAST_DARKNESS * water_nearby
     on_water = np.tanh(facing) * np.float32(SEA_BED_SHADING)
     on_water -= DEEP_WATER_DARKNESS * _fraction(-softened, -relief.shore, -relief.floor)
-    on_water += SURF_BRIGHTNESS * (1 - _blur(water_nearby))
+    on_water += SURF_BRIGHTNESS * (1 - blurred(water_nearby))
     return on_land, on_water
 
 
-def _lit(palette: Pixels, biomes: NDArray[np.uint8], light: Floats) -> Pixels:
+def _blended(area: Area, palette: Pixels, zoom: Zoom) -> Floats:
+    """The land's colors run into each other, for a view in which their borders are only speckle."""
+    land = (~area.water).astype(np.float32)
+    layers = [land, *(land * channel.take(area.biomes) for channel in palette.T)]
+    weight, *channels = (zoom.smooth(blurred(one, 2)) for one in layers)
+    return np.asarray(np.stack(channels, axis=2) / np.maximum(weight, 1e-6)[..., None])
+
+
+def _lit(colors: NDArray[Any], light: Floats) -> Pixels:
+    change = np.where(light > 0, colors * SUN_GAIN + SUN_GLARE, colors * SHADOW_LOSS)
+    return np.asarray((colors + light * change).round().clip(0, 255), np.uint8)
+
+
+def _lit_by_table(palette: Pixels, biomes: NDArray[np.uint8], light: Floats) -> Pixels:
     """Look each pixel up in a table of every biome's color under 256 strengths of light."""
     levels = (np.arange(256, dtype=np.float32)[:, None] - 128) / 128
-    colors = palette[:, None]
-    change = np.where(levels > 0, colors * SUN_GAIN + SUN_GLARE, colors * SHADOW_LOSS)
-    table = (colors + levels * change).round().clip(0, 255).astype(np.uint8)
+    table = _lit(palette[:, None], levels)
     level = (light * 128 + 128.5).clip(0, 255).astype(np.intp)
     return table.reshape(-1, 3).take(biomes.astype(np.intp) * 256 + level, axis=0)
 
@@ -101,13 +137,6 @@ def _toward_sun(heights: Floats) -> Floats:
     eastward = edged[1:-1, 2:] - edged[1:-1, :-2]
     southward = edged[:-2, 1:-1] - edged[2:, 1:-1]
     return (eastward + southward) * np.float32(0.5**1.5)
-
-
-def _blur(values: Floats) -> Floats:
-    edged = np.pad(values, 1, mode="edge")
-    rows = edged[:-2] + 2 * edged[1:-1] + edged[2:]
-    blurred: Floats = (rows[:, :-2] + 2 * rows[:, 1:-1] + rows[:, 2:]) / np.float32(16)
-    return blurred
 
 
 def _fraction(values: Floats, low: float, high: float) -> Floats:

@@ -110,6 +110,8 @@ class Histogram(Panel):
         pen.text(left + indent, TAGS_TOP + 26, handle.label, size=12, bold=True, room=room)
 
         condition = f"{handle.key_path[0][:-1].title()} {handle.rule}, {handle.side}"
+        if handle.row:
+            condition = f"The height of {handle.rule}, which shows from 8 tiles a pixel"
         hint = f"{condition}. Drag it, or choose it and nudge it with the comma and period keys."
         press, tall = partial(self._take_hold, handle), PLOT_BOTTOM - PLOT_TOP
         self.targets.append(Target(name, x - GRIP, PLOT_TOP, 2 * GRIP + 1, tall, press, hint))
@@ -128,6 +130,6 @@ class Histogram(Panel):
             threshold = handle.moved_to(
                 low + along * (high - low), self.session.preview.field_cache
             )
-            self.session.drag({handle.key_path: threshold if moved else handle.threshold})
+            self.session.drag(handle.changes(threshold if moved else handle.threshold))
 
         return follow

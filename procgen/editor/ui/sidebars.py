@@ -12,10 +12,13 @@ from procgen.editor.ui.panel import Panel, Target
 from procgen.editor.ui.pen import Pen, width_of, wrapped
 from procgen.units import Point
 from procgen.world.diagnosis.survey import EVERYWHERE
+from procgen.config.land import TIER
+from procgen.config.model import Config
 
 INSET = 6  # pixels from the panel's edge to a row's
 ROWS_A_NOTCH = 2
 FIELD_HINT = "Choose this field for the histogram and the sliders (Tab). V puts it on the map."
+TIER_TEXT = "How many cliffs lie below a tile. Their handles are on elevation."
 SWITCH_HEIGHT = 22
 SWITCH_ROW = 26
 SLIDER_ROW = 25
@@ -83,7 +86,7 @@ class FieldList(_List):
             target = Target(name, INSET, top, self.width - 2 * INSET, theme.ROW, choose, FIELD_HINT)
             self.row(pen, target, name == self.session.field)
             pen.text(theme.PADDING, middle, name, room=136)
-            kind = field.noise if isinstance(field, NoiseField) else kind_of(field)
+            kind = field.noise if isinstance(field, NoiseField) else _kind_of(config, name)
             pen.text(theme.PADDING + 144, middle, kind, theme.DIM, theme.SMALL)
             if name in bounded:
                 pen.text(right, middle, str(bounded.count(name)), theme.DIM, 12, align=1)
@@ -119,6 +122,10 @@ class BiomeList(_List):
             pen.text(right, middle, _percent(share), ink, 12, align=1)
 
 
+def _kind_of(config: Config, name: str) -> str:
+    return "terraces" if config.cliffs and name == TIER else kind_of(config.fields[name])
+
+
 def _percent(share: float) -> str:
     return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}".replace("100.0", "100")
 
@@ -143,10 +150,10 @@ class Settings(Panel):
         name = self.session.field
         field = self.session.preview.config.fields[name]
         pen.fill(0, 0, self.width, 1, theme.RULE)
-        self.heading(pen, name, kind_of(field))
+        self.heading(pen, name, kind := _kind_of(self.session.preview.config, name))
         top = theme.HEADING + 2
         if isinstance(field, Formula):
-            top += self._paint_formula(pen, field)
+            top += self._paint_text(pen, TIER_TEXT if kind == "terraces" else field.text)
         for switch in switches_of(name, field) if isinstance(field, NoiseField) else ():
             self._paint_switch(pen, switch, top)
             top += SWITCH_ROW
@@ -193,10 +200,10 @@ class Settings(Panel):
         value, right = f"{slider.value:g}", self.width - theme.PADDING
         pen.text(right, middle, value, size=12, align=1, room=VALUE_WIDTH - THUMB)
 
-    def _paint_formula(self, pen: Pen, formula: Formula) -> int:
-        """Paint its text in a box, and give the box's height."""
+    def _paint_text(self, pen: Pen, text: str) -> int:
+        """Paint text in a box, and give the box's height."""
         room = self.width - 2 * theme.PADDING
-        lines = wrapped(formula.text, room - 20, 12)
+        lines = wrapped(text, room - 20, 12)
         if len(lines) > MOST_LINES:  # the last takes the rest, and so ends in an ellipsis
             lines[MOST_LINES - 1 :] = [" ".join(lines[MOST_LINES - 1 :])]
         top, height = theme.HEADING + 2, LINE * len(lines) + 16

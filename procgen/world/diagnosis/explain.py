@@ -129,7 +129,8 @@ class Explanation:
             name, x, y = self.record
             standing = f", with {name}" + f" from {x},{y}" * ((x, y) != (self.x, self.y))
             standing += f" {flow_text(dict(self.state))}" if self.state else ""
-        inside = "".join(f", in {one.title or one.name}" for one in self.features if one.rect)
+        names = (one.title or one.name for one in self.features if one.rect)
+        inside = "".join(f", in {name}" for name in names if name != self.biome)
         return f"{self.x},{self.y} is {self.biome}{laid}{standing}{inside}"
 
     @property
@@ -184,7 +185,7 @@ def _changes(stage: str, before: Area, after: Area, told: Callable[[str], str]) 
             yield Change(stage, new, told(new) if new else f"{who} takes {old!r} away")
     for name, values in {**after.fields, **after.channels}.items():
         if name[0] != "_" and (values != {**before.fields, **before.channels}[name]).any():
-            yield Change(stage, name, f"{who} sets {name} to {values[0, 0]}")
+            yield Change(stage, name, f"{who} sets {name} to {values[0, 0]}".removesuffix(".0"))
 
 
 def _reading(terrain: Terrain, name: str, values: Floats) -> Reading:

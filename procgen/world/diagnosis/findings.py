@@ -10,7 +10,7 @@ biome 'beach' can never win: 'sea' comes first and takes all of its ground. Move
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import compress, takewhile
+from itertools import chain, compress, takewhile
 
 import numpy as np
 
@@ -27,6 +27,7 @@ from procgen.world.diagnosis.census import POINTS, Census, has_room
 from procgen.world.diagnosis.idle_keys import idle_keys, listed
 from procgen.world.diagnosis.survey import is_uniform
 from procgen.world.world import World
+from procgen.config.land import TIER
 
 _Fault = tuple[str, bool]  # what follows the rule's name in the message, and whether it is proved
 
@@ -74,7 +75,7 @@ class _Diagnosis:
         for biome in config.biomes:
             if biome.natural and (fault := self._of_biome(biome)):
                 yield self._finding(("biomes", biome.name), biome.name, fault)
-        for key, name, text in idle_keys(config):
+        for key, name, text in chain(idle_keys(config), self._idle_heights()):
             yield Finding(key[0], name, True, locate_key(config, *key, message=text), is_minor=True)
         for planner in self._terrain.rules:
             if fault := self._of_features(planner):
@@ -90,6 +91,23 @@ class _Diagnosis:
         subject = f"{section[:-1]} {name!r}" if name in key[1:] else section
         problem = locate_key(self._config, *key, message=f"{subject} {text}")
         return Finding(section, name, certain, problem)
+
+    def _idle_heights(self) -> Iterator[tuple[tuple[str, ...], str, str]]:
+        """The cliffs that are under the sea, or above all the land."""
+        cliffs, thresholds = self._config.cliffs, self._terrain.thresholds
+        natural = (biome for biome in self._config.biomes if biome.natural)
+        seas = {b.name: self._boxes[b.name] for b in takewhile(lambda b: b.water, natural)}
+        is_sampled = cliffs and is_uniform(self._terrain, "elevation")
+        for number, threshold in enumerate(cliffs.at if cliffs else (), 1):
+            height = np.float32(thresholds.value("elevation", threshold))
+            box = {"elevation": (float(height), float(np.nextafter(height, np.float32(np.inf))))}
+            reason = None
+            if is_sampled and height > (top := thresholds.sample("elevation")[-1]):
+                reason = f"is very rare, or never made: elevation was seen only up to {top:.3g}"
+            elif drowned := ranges.covering(box, seas):
+                reason = f"is under {listed(drowned)}, so it is on no land. Raise it, or drop it"
+            if reason:
+                yield ("cliffs", "at"), f"cliff {number}", f"cliff {number} {reason}."
 
     def _of_biome(self, biome: Biome) -> _Fault | None:
         if reason := self._contradiction(biome):
@@ -206,7 +224,8 @@ class _Diagnosis:
                 if low > most or high <= least:
                     share = "above: 95%" if low > most else "below: 5%"
                     seen = f"{name} was seen only from {least:.3g} to {most:.3g}"
-                    return f"{seen}. Try a share, such as `{share}`."
+                    is_count = self._config.cliffs and name == TIER
+                    return f"{seen}." if is_count else f"{seen}. Try a share, such as `{share}`."
         return None
 
     def _box(self, rule: Conditional) -> ranges.Box:
