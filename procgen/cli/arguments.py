@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NoReturn, Protocol
 
 from procgen.config.loader import load_config
+from procgen.config.model import SURFACE
 from procgen.config.presets import preset_names
 from procgen.errors import ProcgenError
 from procgen.terrain.hooks import Hooks
@@ -72,11 +73,14 @@ def with_negatives_as_values(words: Iterable[str]) -> list[str]:
 
 
 def add_world_arguments(parser: Parser) -> None:
-    """Add CONFIG, ``--seed`` and ``--hooks``, which `open_world` reads."""
+    """Add CONFIG, ``--seed``, ``--level`` and ``--hooks``, which `open_world` reads."""
     presets = ", ".join(preset_names())
     parser.add_argument("config", metavar="CONFIG", help=f"a YAML file, or a preset: {presets}")
     parser.add_argument(
         "--seed", metavar="S", help="any whole number or text (default: the config's)"
+    )
+    parser.add_argument(
+        "--level", default=SURFACE, metavar="NAME", help="one of its levels (default: %(default)s)"
     )
     parser.add_argument(
         "--hooks", type=Path, metavar="FILE.py",
@@ -89,7 +93,7 @@ def open_world(options: argparse.Namespace, hooks: Hooks | None = None) -> World
     config, hooks = load_config(options.config), hooks or load_hooks(options.hooks)
     if reason := hooks.incompatibility(config, for_commands=True):
         raise ProcgenError(reason)
-    return World(config, options.seed, **vars(hooks.used_by(config)))
+    return World(config, options.seed, **vars(hooks.used_by(config))).level(options.level)
 
 
 def load_hooks(path: Path | None) -> Hooks:

@@ -8,7 +8,7 @@ from typing import Any
 from procgen.cli import arguments, console
 from procgen.cli.arguments import BAD_INPUT, DONE, Commands
 from procgen.config.loader import load_config
-from procgen.config.model import Config
+from procgen.config.model import SURFACE, Config, Structure
 from procgen.errors import ConfigError, Problem
 from procgen.world import World
 from procgen.world.diagnosis.census import POINTS, STEPS, Census, take_census
@@ -52,6 +52,8 @@ def run(options: Namespace) -> int:
     with console.progress("Measuring", STEPS) as progress:
         census = take_census(world, progress)
     findings = warnings(world, census)
+    if world.level_name == SURFACE:  # the others get what can be told without measuring
+        findings += [one for name in world.levels[1:] for one in warnings(world.level(name))]
     if options.json:
         _show_json(warnings=list(map(_warning, findings)), **_measured(world, census))
     else:
@@ -65,7 +67,8 @@ def _report(world: World, census: Census, findings: list[Finding]) -> Iterator[s
     if ground != EVERYWHERE:
         corners = f"{ground.x},{ground.y} to {ground.right - 1},{ground.top - 1}"
         where = f"from {corners}\n(a field reads x or y, so other places differ)"
-    yield f"Biomes with seed {world.seed}, on {POINTS:,} points {where}:"
+    level = "" if world.level_name == SURFACE else f" of {world.level_name}"
+    yield f"Biomes{level} with seed {world.seed}, on {POINTS:,} points {where}:"
     largest = max(census.shares.values())
     yield from console.table(
         (name, f"{_percent(share):>6}", "#" * round(BAR_LENGTH * share / largest))
@@ -74,6 +77,8 @@ def _report(world: World, census: Census, findings: list[Finding]) -> Iterator[s
     if rows := list(_feature_rows(world.config, census)):
         yield f"\nLaid over them, on {census.tiles:,} tiles:"
         yield from console.table(rows)
+    if others := [name for name in world.levels if name != world.level_name]:
+        yield f"\nTo measure another level, pass --level with one of: {', '.join(others)}."
     yield ""
     for finding in findings:
         yield str(finding.problem._replace(message=f"warning: {finding.problem.message}"))
@@ -93,12 +98,21 @@ def _feature_rows(config: Config, census: Census) -> Iterator[tuple[str, str]]:
             yield name, "none seen" if name in generated else "only where the game puts it"
         else:
             yield name, f"{_percent(share)} of the ground" if name in laid else _one_in(share)
+    pinned = {one.name: _pins(one) for one in config.structures if one.at}
     for rule, middle in census.found.items():
         if rule.name not in census.laid:
-            yield rule.name, "found" if middle else "none seen"
+            yield rule.name, pinned.get(rule.name) or ("found" if middle else "none seen")
+    unplaced = (one for one in config.structures if not (one.natural or one.at))
+    yield from ((one.name, "only where the game puts it") for one in unplaced)
     for stage, shares in census.planned.items():
         rows = [(f"{stage}: {name}", _one_in(share)) for name, share in shares.items()]
         yield from rows or [(stage, "no features seen")]
+
+
+def _pins(rule: Structure) -> str:
+    (x, y), *more = rule.at
+    others = f" and {len(more):,} more" if more else ""
+    return f"pinned at {x},{y}{others}{', and scattered' if rule.natural else ''}"
 
 
 def _one_in(share: float) -> str:
@@ -112,6 +126,8 @@ def _percent(share: float) -> str:
 def _measured(world: World, census: Census) -> dict[str, Any]:
     return {
         "seed": world.seed,
+        "level": world.level_name,
+        "levels": world.levels,
         "measured": {**census.ground._asdict(), "points": POINTS, "tiles": census.tiles},
         "shares": census.shares,
         "laid": {name: share for name, share in census.laid.items() if name not in census.shares},
@@ -125,7 +141,7 @@ def _measured(world: World, census: Census) -> dict[str, Any]:
 
 def _warning(finding: Finding) -> dict[str, Any]:
     about = {"section": finding.section, "name": finding.name, "certain": finding.certain}
-    return _problem(finding.problem) | about
+    return _problem(finding.problem) | about | {"level": finding.level}
 
 
 def _problem(problem: Problem) -> dict[str, Any]:

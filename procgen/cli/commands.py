@@ -151,10 +151,10 @@ def add_edit(commands: Commands) -> None:
 
 def _edit(options: Namespace) -> None:
     hooks = arguments.load_hooks(options.hooks)
-    arguments.open_world(options, hooks)  # a mistake is best told before any window opens
+    world = arguments.open_world(options, hooks)  # a mistake is best told before any window opens
     from procgen import editor
 
-    editor.run(options.config, seed=options.seed, hooks=hooks)
+    editor.run(options.config, seed=options.seed, hooks=hooks, level=world.level_name)
 
 
 def add_schema(commands: Commands) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from procgen.cli import arguments, console
 from procgen.cli.arguments import Commands
 from procgen.config.fields import NoiseField
+from procgen.config.model import SURFACE
 from procgen.errors import ProcgenError
 from procgen.export.files import replacing
 from procgen.export.workers import Progress
@@ -70,6 +71,7 @@ def run(options: Namespace) -> None:
         console.show(result, end="")  # only now, or the progress bar would run into it
     files = f"Wrote {', '.join(map(str, result))}: " if options.output else ""
     place = f"{rect.width}x{rect.height} at {rect.x},{rect.y}"
+    place += "" if world.level_name == SURFACE else f" in {world.level_name}"
     step = f", step {options.step}" if options.step > 1 else ""
     octaves = _octaves(world, options.field or "elevation")
     console.tell(f"{files}{place}{step}, seed {world.seed}, {octaves}, {seconds:.2f} s")

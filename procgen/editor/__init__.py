@@ -8,6 +8,7 @@ import os
 import sys
 
 from procgen.config.dump import copy_config
+from procgen.config.model import SURFACE
 from procgen.display import open_window
 from procgen.editor.document import Document, unused_path
 from procgen.editor.session import Session
@@ -17,7 +18,10 @@ WINDOW_SIZE, SMALLEST_WINDOW = (1280, 800), (960, 640)  # logical pixels
 
 
 def run(
-    source: str | os.PathLike[str], seed: int | str | None = None, hooks: Hooks | None = None
+    source: str | os.PathLike[str],
+    seed: int | str | None = None,
+    hooks: Hooks | None = None,
+    level: str = SURFACE,
 ) -> None:
     """Open the editor on a config file or a preset, and return when its window is closed.
 
@@ -27,7 +31,7 @@ def run(
         ConfigError: The config cannot be loaded. No window is opened.
         KeyboardInterrupt: Ctrl+C or another signal ended it.
     """
-    session = Session(Document(source, hooks), seed)
+    session = Session(Document(source, hooks, level), seed)
     window = open_window(
         *WINDOW_SIZE,
         "procgen edit",
@@ -47,6 +51,6 @@ def run(
         if session.document.modified and not window.closed:
             old = session.document.path  # nobody can be asked whether to write over it
             path = unused_path(old.parent, f"{old.stem}-unsaved")
-            copy_config(session.document.config, path)
+            copy_config(session.document.whole_config, path)
             print(f"The unsaved edits are in {path}", file=sys.stderr)
         raise

@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from procgen.config.defaults import DEFAULT_ELEVATION
-from procgen.config.keys import FrozenMap
+from procgen.config.keys import FrozenMap, Share
 from procgen.config.loader import load, path_of
-from procgen.config.model import Config
+from procgen.config.model import SURFACE, Config
 from procgen.config.presets import is_installed_preset
 from procgen.config.report import Report
 from procgen.config.rewrite import with_value
@@ -51,14 +51,16 @@ class Document:
     """A config file and the changes to it.
 
     An installed preset is not the user's to change. Its document is a new file in the working
-    folder that extends it.
+    folder that extends it. Key paths are within one ``level``, but for the seed, which all share.
 
     Raises:
         ConfigError: The file cannot be loaded.
     """
 
-    def __init__(self, source: str | os.PathLike[str], hooks: Hooks | None = None) -> None:
-        self.hooks, path = hooks or Hooks(), path_of(source)
+    def __init__(
+        self, source: str | os.PathLike[str], hooks: Hooks | None = None, level: str = SURFACE
+    ) -> None:
+        self.hooks, self.level, path = hooks or Hooks(), level, path_of(source)
         if is_installed_preset(path):
             text = Source(unused_path(Path.cwd(), f"my-{path.stem}"), f"extends: {path.stem}\n")
             self._saved = _Version(text, self._load(text), {})
@@ -75,9 +77,19 @@ class Document:
         return self._saved.source.path
 
     @property
+    def title(self) -> str:
+        """The file's name, after that of the level if it is not the top one."""
+        return self.path.name if self.level == SURFACE else f"{self.level} in {self.path.name}"
+
+    @property
     def config(self) -> Config:
-        """The config, with the edits."""
+        """The level's config, with the edits."""
         return self._now.config
+
+    @property
+    def whole_config(self) -> Config:
+        """The config of every level, with the edits."""
+        return load(self._now.source, Report())
 
     @property
     def modified(self) -> bool:
@@ -213,10 +225,14 @@ class Document:
         is_implied = self._saved.config.fields["elevation"] is DEFAULT_ELEVATION
         if is_implied and any(key_path[:2] == ELEVATION for key_path in edits):
             # Once the field is written, keys that are left out have their usual defaults.
-            source = _with_value(source, (*ELEVATION, "scale"), DEFAULT_ELEVATION.scale)
-            source = _with_value(source, (*ELEVATION, "octaves"), DEFAULT_ELEVATION.octaves)
+            scale, octaves = DEFAULT_ELEVATION.scale, DEFAULT_ELEVATION.octaves
+            edits = {(*ELEVATION, "scale"): scale, (*ELEVATION, "octaves"): octaves, **edits}
         for key_path, value in edits.items():
-            source = _with_value(source, key_path, value)
+            is_top = self.level == SURFACE or key_path == ("seed",)
+            place = key_path if is_top else ("levels", self.level, *key_path)
+            if isinstance(value, tuple) and isinstance(value[0], Share):
+                source = _with_value(source, place, ())  # only numbers are replaced one by one
+            source = _with_value(source, place, value)
         return source
 
     def _read(self, path: Path) -> _Version:
@@ -227,7 +243,9 @@ class Document:
         config = load(source, Report())
         if reason := self.hooks.incompatibility(config, for_commands=True):
             raise ConfigError(reason)
-        return config
+        if self.level not in config.by_level():
+            raise ConfigError(f"there is no level {self.level!r} to edit. Keep it under `levels`.")
+        return replace(config.by_level()[self.level], seed=config.seed)
 
 
 def unused_path(folder: Path, stem: str) -> Path:

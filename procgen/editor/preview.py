@@ -80,7 +80,8 @@ class Preview:
         self.field_cache: FieldCache
         self._reliefs: dict[int, Relief] = {}
         self._old_reliefs: dict[int, Relief] = {}
-        if previous and previous.seed == seed and previous.config.fields == config.fields:
+        self._sources: object = seed, config.salt, config.fields
+        if previous and previous._sources == self._sources:
             self.field_cache = previous.field_cache
             self._old_reliefs = previous._old_reliefs | previous._reliefs
         else:

@@ -89,4 +89,5 @@ def _write_archive(file: BinaryIO, arrays: Arrays) -> None:
 def _grids(area: Area, field: str | None) -> Arrays:
     if field is not None:
         return {FIELD_PREFIX + field: area.fields[field]}
-    return dict(area.arrays(), depth=area.depth, solid=area.solid)
+    tiers = {"tiers": area.tiers} if area.config.cliffs else {}
+    return dict(area.arrays(), depth=area.depth, solid=area.solid, **tiers)

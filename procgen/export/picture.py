@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from procgen.checks import whole
+from procgen.config.model import SURFACE
 from procgen.export import shading
 from procgen.export.enlarge import Zoom
 from procgen.export.files import replacing
@@ -112,7 +113,10 @@ class Picture:
     def _lay_out_legend(self) -> Legend:
         (x, y, width, height), step = self._rect, self._step
         last = f"{x + (width - 1) * step},{y + (height - 1) * step}"
-        place = f"seed {self._world.seed}, from {x},{y} to {last}" + f", step {step}" * (step > 1)
+        level = "" if self._world.level_name == SURFACE else f"{self._world.level_name}, "
+        place = f"{level}seed {self._world.seed}, from {x},{y} to {last}" + f", step {step}" * (
+            step > 1
+        )
         if self._field:
             return Legend(width * self._scale, f"{self._field}: {place}")
         colors = {biome.name: tuple(biome.color) for biome in self._world.biomes}

@@ -118,7 +118,7 @@ def _blended(area: Area, palette: Pixels, zoom: Zoom) -> Floats:
     return np.asarray(np.stack(channels, axis=2) / np.maximum(weight, 1e-6)[..., None])
 
 
-def _lit(colors: NDArray[Any], light: Floats) -> Pixels:
+def _lit(colors: NDArray[Any], light: NDArray[Any]) -> Pixels:
     change = np.where(light > 0, colors * SUN_GAIN + SUN_GLARE, colors * SHADOW_LOSS)
     return np.asarray((colors + light * change).round().clip(0, 255), np.uint8)
 

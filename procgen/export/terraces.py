@@ -44,7 +44,7 @@ def terrace_light(area: Area, count: int) -> Floats:
         light += RIM_LIGHT * ((north < 0) | (west < 0))
         light[north > 0] = -FACE_DARKNESS
         light *= min(FADES_FROM / area.step, 1)
-    return light + tier_light * (heights - NEUTRAL_TIER * count)
+    return np.asarray(light + tier_light * (heights - NEUTRAL_TIER * count))
 
 
 def rock_light(area: Area, zoom: Zoom, is_rock: NDArray[np.bool_]) -> Floats:

@@ -66,6 +66,7 @@ def write_tmj(
             file.write(sheet.png())
             tilesets.append(sheet.tileset(name, paths[name].name))
         place = {"seed": str(world.seed), "x": rect.x, "y": rect.y, "step": step}
+        place |= {"level": world.level_name} if len(world.levels) > 1 else {}
         document = {
             "type": "map", "version": "1.10", "orientation": "orthogonal", "infinite": False,
             "renderorder": "right-down", "width": rect.width, "height": rect.height,

@@ -139,7 +139,7 @@ def test_the_schema_accepts_the_starter_and_refuses_a_misspelling(procgen):
 
 
 def test_edit_hands_over_to_the_editor_and_reports_a_missing_display(procgen, monkeypatch):
-    def run(source, seed, hooks):
+    def run(source, seed, hooks, level):
         raise SystemExit(f"No display for {source}, {seed}.")
 
     monkeypatch.setattr(editor, "run", run, raising=False)

@@ -32,7 +32,7 @@ class Toolbar(Panel):
     def _paint_name(self, pen: Pen) -> None:
         document, middle = self.session.document, self.height / 2
         room = theme.LEFT_PANEL - 2 * theme.PADDING - 56
-        name = document.path.name
+        name = document.title
         width = pen.text(theme.PADDING, middle, name, size=theme.LARGE, bold=True, room=room)
         if document.modified:
             pen.text(theme.PADDING + width + 8, middle + 1, "edited", theme.WARNING, theme.SMALL)

@@ -68,7 +68,7 @@ class EditorView(gui.UIView):
             self.ui.trigger_render()  # the dialog lets the rest show through
         self._pace(any(stale), delta_time)
         document = self.session.document
-        caption = f"{'*' * document.modified}{document.path.name} - procgen edit"
+        caption = f"{'*' * document.modified}{document.title} - procgen edit"
         if caption != self.window.caption:
             self.window.set_caption(caption)
 

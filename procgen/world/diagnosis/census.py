@@ -73,7 +73,9 @@ def take_census(world: World, progress: Callable[[int], object] = lambda _: None
         suits = np.zeros(POINTS, np.bool_)
         if rule.conditions is not None:
             suits = rule.homes[biomes] & terrain.thresholds.holds(rule.conditions, fields)
-        found[rule] = _find_one(terrain, rule, district, x[suits], y[suits])
+        pins = [pin for one in config.structures if one.name == rule.name for pin in one.at[:1]]
+        start = Rect(*pins[0], 1, 1) if pins else district
+        found[rule] = _find_one(terrain, rule, start, x[suits], y[suits])
     for stage in (stage for stage in terrain.hooks.stages if stage.has_plans):
         features = ((plot, f) for plot in plots for f in terrain.features(plot, stages=[stage]))
         counts = Counter(one.name for plot, one in features if plot.contains(one.x, one.y))

@@ -9,14 +9,15 @@ biome 'beach' can never win: 'sea' comes first and takes all of its ground. Move
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, compress, takewhile
 
 import numpy as np
 
 from procgen.config.fields import Conditional
+from procgen.config.land import TIER
 from procgen.config.loader import locate_key
-from procgen.config.model import Biome, ObjectRule, Placed
+from procgen.config.model import SURFACE, Biome, ObjectRule, Placed
 from procgen.errors import Problem
 from procgen.terrain import Terrain
 from procgen.terrain.stage import FeatureRule
@@ -25,9 +26,9 @@ from procgen.units import Bools
 from procgen.world.diagnosis import ranges
 from procgen.world.diagnosis.census import POINTS, Census, has_room
 from procgen.world.diagnosis.idle_keys import idle_keys, listed
+from procgen.world.diagnosis.misplaced import misplaced
 from procgen.world.diagnosis.survey import is_uniform
 from procgen.world.world import World
-from procgen.config.land import TIER
 
 _Fault = tuple[str, bool]  # what follows the rule's name in the message, and whether it is proved
 
@@ -42,6 +43,7 @@ class Finding:
         certain: It follows from the rules. Otherwise sampling found none, and it may be only rare.
         problem: The cause and the fix as ``message``, with the rule's ``path`` and ``line``.
         is_minor: The rule works, and only some of its keys do nothing.
+        level: The name of the level that has the rule.
     """
 
     section: str
@@ -49,6 +51,7 @@ class Finding:
     certain: bool
     problem: Problem
     is_minor: bool = False
+    level: str = SURFACE
 
     def __str__(self) -> str:
         return str(self.problem._replace(excerpt=""))
@@ -59,7 +62,13 @@ def warnings(world: World, census: Census | None = None) -> list[Finding]:
 
     Without one it makes no tiles, and is cheap enough to ask after every change.
     """
-    return list(_Diagnosis(world.terrain, census).findings())
+    findings, level = list(_Diagnosis(world.terrain, census).findings()), world.config.level
+    if level == SURFACE:
+        return findings
+    problems = (
+        f.problem._replace(message=f"level {level!r}: {f.problem.message}") for f in findings
+    )
+    return [replace(f, problem=p, level=level) for f, p in zip(findings, problems, strict=True)]
 
 
 class _Diagnosis:
@@ -75,7 +84,7 @@ class _Diagnosis:
         for biome in config.biomes:
             if biome.natural and (fault := self._of_biome(biome)):
                 yield self._finding(("biomes", biome.name), biome.name, fault)
-        for key, name, text in chain(idle_keys(config), self._idle_heights()):
+        for key, name, text in chain(idle_keys(config), misplaced(self._terrain)):
             yield Finding(key[0], name, True, locate_key(config, *key, message=text), is_minor=True)
         for planner in self._terrain.rules:
             if fault := self._of_features(planner):
@@ -91,23 +100,6 @@ class _Diagnosis:
         subject = f"{section[:-1]} {name!r}" if name in key[1:] else section
         problem = locate_key(self._config, *key, message=f"{subject} {text}")
         return Finding(section, name, certain, problem)
-
-    def _idle_heights(self) -> Iterator[tuple[tuple[str, ...], str, str]]:
-        """The cliffs that are under the sea, or above all the land."""
-        cliffs, thresholds = self._config.cliffs, self._terrain.thresholds
-        natural = (biome for biome in self._config.biomes if biome.natural)
-        seas = {b.name: self._boxes[b.name] for b in takewhile(lambda b: b.water, natural)}
-        is_sampled = cliffs and is_uniform(self._terrain, "elevation")
-        for number, threshold in enumerate(cliffs.at if cliffs else (), 1):
-            height = np.float32(thresholds.value("elevation", threshold))
-            box = {"elevation": (float(height), float(np.nextafter(height, np.float32(np.inf))))}
-            reason = None
-            if is_sampled and height > (top := thresholds.sample("elevation")[-1]):
-                reason = f"is very rare, or never made: elevation was seen only up to {top:.3g}"
-            elif drowned := ranges.covering(box, seas):
-                reason = f"is under {listed(drowned)}, so it is on no land. Raise it, or drop it"
-            if reason:
-                yield ("cliffs", "at"), f"cliff {number}", f"cliff {number} {reason}."
 
     def _of_biome(self, biome: Biome) -> _Fault | None:
         if reason := self._contradiction(biome):

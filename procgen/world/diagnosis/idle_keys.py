@@ -11,9 +11,12 @@ _WATER_KEYS = ("depth", "bed", "foam", "clarity", "caustics", "glow")
 _CLASSIC_KEYS = ("neighbors", "damping", "shift")
 _SITE_KEYS = ("spacing", "density", "biomes", "above", "below", "when")
 
+Remark = tuple[tuple[str, ...], str, str]
+"""Where a rule is in the config, its name, and what to say of it."""
 
-def idle_keys(config: Config) -> Iterator[tuple[tuple[str, ...], str, str]]:
-    """For each: where its rule is in the config, that rule's name, and what to say."""
+
+def idle_keys(config: Config) -> Iterator[Remark]:
+    """What there is to say of a config's keys."""
     for biome in config.biomes:
         if not biome.water and (keys := _changed(biome, _WATER_KEYS)):
             text = f"biome {biome.name!r} is land, so it ignores {keys}. Add `water: true`."

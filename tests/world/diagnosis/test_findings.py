@@ -281,3 +281,24 @@ def hut(**keys):
 def test_keys_of_floors_states_and_structures_that_do_nothing_are_named(keys, words):
     found = warnings(world_of(LAND, {"name": "rock", "natural": False, "solid": True}, **keys))
     assert [words in str(one) and one.is_minor for one in found] == [True] * bool(words)
+
+
+def test_a_cliff_under_the_sea_or_above_all_land_is_named():
+    rock, ramp = {"name": "rock", "solid": True}, {"name": "ramp"}
+    cliffs = {"at": [0.2, 0.6, 0.99], "biome": "rock", "ramp": "ramp"}
+    laid = [biome | {"natural": False} for biome in (rock, ramp)]
+    low, high = map(str, warnings(world_of(SEA, LAND, *laid, cliffs=cliffs)))
+    assert low.startswith("cliff 1 is under 'sea'") and high.startswith("cliff 3 is very rare")
+
+
+@pytest.mark.parametrize(
+    ("pins", "words"),
+    [
+        ([[5, 0], [7, 0]], None),
+        ([[5, 0], [6, 0]], "at 6,0, where it overlaps a pinned 'hut'"),
+        ([[-5, 0]], "at -5,0, which is all 'sea' with this seed"),
+    ],
+)
+def test_a_structure_that_is_pinned_on_another_or_in_the_sea_is_named(pins, words):
+    found = checked(World(formula_world("x", 0, **hut(natural=False, layout="##", at=pins))))
+    assert [words in str(one) for one in found] == [True] * bool(words)
