@@ -27,7 +27,7 @@ from procgen.config.shapes import (
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "config-reference.md"
 START, END = "<!-- Made by scripts/config_reference.py -->", "<!-- End of the made part -->"
-KINDS = {"external": "external", "erode": "eroded"}  # of field, by the key that marks each
+KINDS = {"external": "external", "erode": "eroded", "ragged": "patches"}  # by a key of each
 
 
 def updated(page: str) -> str:

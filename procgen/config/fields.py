@@ -58,15 +58,6 @@ class ErodedField:
     salt: str | None = key(None, "Picks the random pattern. Default: the field's name.")
 
 
-Field = NoiseField | ExternalField | ErodedField | Formula
-_KINDS = {
-    NoiseField: "noise",
-    ExternalField: "external",
-    ErodedField: "erosion",
-    Formula: "formula",
-}
-
-
 def noise_for(field: NoiseField, seed: int) -> Noise:
     """The noise of a field, from a seed that is already salted."""
     return Noise(
@@ -106,6 +97,38 @@ class Conditional:
         if self.above is None and self.below is None:
             return tuple(self.when.items())
         return ("elevation", Bounds(above=self.above, below=self.below)), *self.when.items()
+
+
+@dataclass(frozen=True, kw_only=True)
+class PatchField(Conditional):
+    """Patches, such as of ore: 1 in the middle of each, falling to 0 at its edge.
+
+    Its conditions are those on the ground at a patch's center.
+    """
+
+    radius: float | tuple[float, float] = key(
+        REQUIRED, "Of a patch, in tiles: one number, or [least, most].", 1, 4096
+    )
+    spacing: int = key(128, "Side of the squares that each get at most one, in tiles.", 8, 65536)
+    density: float = key(1.0, "The fraction of those squares that try for one.", 0, 1)
+    ragged: float = key(0.6, "How far the edge may stray, as a fraction of the radius.", 0, 1)
+    biomes: tuple[str, ...] | None = key(None, "Where its center is. Default: open, natural land.")
+    salt: str | None = key(None, "Picks the random pattern. Default: the field's name.")
+
+    @property
+    def radii(self) -> tuple[float, float]:
+        """The least radius and the greatest."""
+        return self.radius if isinstance(self.radius, tuple) else (self.radius, self.radius)
+
+
+Field = NoiseField | ExternalField | ErodedField | PatchField | Formula
+_KINDS = {
+    NoiseField: "noise",
+    ExternalField: "external",
+    ErodedField: "erosion",
+    PatchField: "patches",
+    Formula: "formula",
+}
 
 
 def kind_of(field: Field) -> str:

@@ -60,6 +60,12 @@ class ObjectRule(ObjectLook, Placed):
     density: float | str | Mapping[str, float] = key(
         1.0, "The fraction kept: a number, a field's name, or a number for each biome.", 0, 1
     )
+    clumps: float | str | None = key(
+        None,
+        "It grows wild, in clumps this many tiles across, or in those of the object named.",
+        2,
+        4096,
+    )
     solid: bool = key(False, "It stops walkers.")
     blocks_sight: bool | None = key(None, "It stops sight. Default: as `solid`.")
     footprint: tuple[int, int] = key(

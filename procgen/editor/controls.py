@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from procgen.config.dump import to_plain
-from procgen.config.fields import Bounds, ErodedField, Field, NoiseField, Warp
+from procgen.config.fields import Bounds, ErodedField, Field, NoiseField, PatchField, Warp
 from procgen.config.keys import Color, Share, Threshold
 from procgen.config.model import Biome, Config
 from procgen.config.shapes import Choice, record_of
@@ -31,6 +31,12 @@ OTHER_SLIDERS: dict[type, list[tuple[str, float, float, int | None]]] = {
         ("strength", 0, 3, 2),
         ("octaves", 1, 8, 0),
         ("gain", 0, 1, 2),
+    ],
+    PatchField: [
+        ("radius", 1, 128, None),
+        ("spacing", 8, 1024, 0),
+        ("density", 0, 1, 2),
+        ("ragged", 0, 1, 2),
     ],
 }
 

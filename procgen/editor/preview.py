@@ -121,6 +121,16 @@ class Preview:
         """Each biome's fraction of the world, by the thresholds alone."""
         return np.bincount(self.sampled_biomes, minlength=len(self.config.biomes)) / SAMPLE_SIZE
 
+    def has_stale_patches(self, shown: str) -> bool:
+        """Whether patches on the map, or in the field ``shown``, were placed by old biomes."""
+        old, read = (
+            self.field_cache.terrain,
+            (n for b in self.config.biomes for n, _ in b.conditions),
+        )
+        if not old.fields.patches or old.config.biomes == self.config.biomes:
+            return False
+        return not self.config.fields_behind([shown, *read]).isdisjoint(old.fields.patches)
+
     def has_later_stages(self, step: int) -> bool:
         """Whether, with samples this far apart, any stage paints over the biomes or draws lines."""
         stages = self.world.terrain.stages

@@ -82,6 +82,8 @@ class Session:
             self.notice = None
         if not self._drag_is_shown:
             self._show_drag()
+        elif not self._dragged and self.preview.has_stale_patches(self.field):
+            self.preview = Preview(self.preview.config, self.seed, None, self.preview.hooks)
         elif self.settled and self._diagnosed is not self.preview:
             self.findings, self._diagnosed = warnings(self.preview.world), self.preview
         if not self._dragged and self._watcher.poll() is not None:

@@ -1,13 +1,16 @@
 """Every field's value at given tiles."""
 
+from __future__ import annotations
+
 import hashlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from procgen.config.fields import ErodedField, NoiseField, noise_for
+from procgen.config.fields import ErodedField, NoiseField, PatchField, noise_for
 from procgen.config.formula import Formula
 from procgen.config.keys import FrozenMap
 from procgen.config.land import TIER
@@ -19,6 +22,9 @@ from procgen.terrain.erosion import Erosion, without_detail
 from procgen.terrain.guards import FieldHook
 from procgen.terrain.plans import Steps, finish
 from procgen.units import Floats, Ints, Rect
+
+if TYPE_CHECKING:
+    from procgen.terrain.patches import Patches
 
 _NOTHING_KNOWN: Mapping[str, Floats] = FrozenMap()
 _MEMO_FEWEST_TILES = 256  # fewer are quicker to work out again
@@ -33,15 +39,29 @@ class NoiseMemo:
     """
 
     def __init__(self) -> None:
-        self._values: LruCache[tuple[Noise, bytes], Floats]
+        self._values: LruCache[tuple[Hashable, bytes], Floats]
         self._values = LruCache(_MEMO_BYTES, lambda values: values.nbytes)
 
     def sampler(self, x: Ints, y: Ints) -> Callable[[Noise], Floats]:
         """A function that gives any noise at these tiles, as a new array."""
-        if x.shape != y.shape or not _MEMO_FEWEST_TILES <= x.size <= _MEMO_BYTES // 32:
+        if not (tiles := _digest(x, y)):
             return lambda noise: np.asarray(noise.at(x, y), np.float32)
-        tiles = hashlib.sha256(b"%r%b%b" % (x.shape, x.tobytes(), y.tobytes())).digest()
         return lambda noise: self._values.fetch((noise, tiles), lambda: noise.at(x, y)).copy()
+
+    def kept(self, recipe: Hashable, x: Ints, y: Ints, steps: Steps[Floats]) -> Steps[Floats]:
+        """The result of the steps, which the recipe and the tiles decide; None keeps nothing."""
+        if recipe is None or not (tiles := _digest(x, y)):
+            return (yield from steps)
+        if (values := self._values.get((recipe, tiles))) is None:
+            self._values[recipe, tiles] = values = yield from steps
+        return values.copy()
+
+
+def _digest(x: Ints, y: Ints) -> bytes | None:
+    """What stands for some scattered tiles, if they are worth keeping."""
+    if x.shape != y.shape or not _MEMO_FEWEST_TILES <= x.size <= _MEMO_BYTES // 32:
+        return None
+    return hashlib.sha256(b"%r%b%b" % (x.shape, x.tobytes(), y.tobytes())).digest()
 
 
 class Fields:
@@ -53,6 +73,7 @@ class Fields:
         seed: int | str,
         external: Mapping[str, FieldHook],
         memo: NoiseMemo,
+        patches: Mapping[str, Patches] | None = None,
     ) -> None:
         self.tier_heights = np.zeros(0, np.float32)  # the cliffs', once the shares are known
         self._memo = memo
@@ -63,13 +84,13 @@ class Fields:
             for name, field in config.fields.items()
             if isinstance(field, NoiseField)
         }
-        self._erosions = {
-            name: Erosion(
-                field, derive(seed, "field", field.salt or name), self._under(field, seed)
-            )
-            for name, field in config.fields.items()
-            if isinstance(field, ErodedField)
-        }
+        self.patches = self._patches(seed) if patches is None else patches
+        self._makers: dict[str, Erosion | Patches] = {**self.patches}
+        for name, field in config.fields.items():
+            if isinstance(field, ErodedField):
+                key = derive(seed, "field", field.salt or name)
+                self._makers[name] = Erosion(field, key, self._under(field, seed))
+        self._recipes = {name: self._recipe(name, seed) for name in self._makers}
 
     def grid(
         self, rect: Rect, step: int = 1, names: Iterable[str] | None = None
@@ -121,10 +142,11 @@ class Fields:
             if isinstance(field, NoiseField):
                 values[name] = np.asarray(sample(self._noises[name]), np.float32)
                 yield
-            elif isinstance(field, ErodedField):
-                values[name] = yield from self._erosions[name].steps(x, y, values)
             elif name == TIER and self._config.cliffs:
                 values[name] = _filled(shape, self.tiers_of(values["elevation"]))
+            elif name in self._makers:
+                steps = self._makers[name].steps(x, y, values)
+                values[name] = yield from self._memo.kept(self._recipes[name], x, y, steps)
             elif isinstance(field, Formula):
                 result = field.evaluate({**values, "x": x, "y": y})
                 values[name] = result if result.shape == shape else _filled(shape, result)
@@ -133,12 +155,29 @@ class Fields:
                 values[name] = _filled(shape, self._external[name](columns, rows))
         return values
 
-    def _under(self, eroded: ErodedField, seed: int | str) -> "Fields":
+    def _under(self, eroded: ErodedField, seed: int | str) -> Fields:
         """The fields whose slope an erosion follows."""
         behind = self._config.fields_behind([eroded.erode])
         plain = {n: without_detail(f, eroded.scale) for n, f in self._fields.items() if n in behind}
         config = replace(self._config, fields=FrozenMap(plain))
-        return Fields(config, seed, self._external, self._memo)
+        return Fields(config, seed, self._external, self._memo, self.patches)
+
+    def _patches(self, seed: int | str) -> dict[str, Patches]:
+        fields = {name: f for name, f in self._fields.items() if isinstance(f, PatchField)}
+        if not fields:
+            return {}
+        from procgen.terrain.patches import Ground, Patches  # which are made of Fields
+
+        ground = Ground(self._config, seed, self._external, self._memo)
+        keys = {name: derive(seed, "field", field.salt or name) for name, field in fields.items()}
+        return {name: Patches(name, field, keys[name], ground) for name, field in fields.items()}
+
+    def _recipe(self, name: str, seed: int | str) -> Hashable:
+        """All that an eroded field's values depend on; None if that is more than its keys."""
+        behind = self._config.fields_behind([name])
+        parts = tuple((n, field) for n, field in self._fields.items() if n in behind)
+        is_whole = all(isinstance(field, NoiseField | ErodedField | Formula) for _, field in parts)
+        return (seed, parts) if is_whole and TIER not in behind else None
 
 
 def _filled(shape: tuple[int, ...], values: ArrayLike) -> Floats:

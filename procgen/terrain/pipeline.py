@@ -19,6 +19,7 @@ from procgen.terrain.stages.biomes import BiomeStage, DespeckleStage, FieldStage
 from procgen.terrain.stages.cliffs import CliffStage
 from procgen.terrain.stages.lakes import LakeStage
 from procgen.terrain.stages.objects import ObjectStage
+from procgen.terrain.stages.patches import PatchStage
 from procgen.terrain.stages.rivers import CurrentStage, RiverStage
 from procgen.terrain.stages.structures import StructureStage
 from procgen.terrain.stages.tiers import TierStage
@@ -30,6 +31,7 @@ S = TypeVar("S", bound=Stage)
 BUILT_IN: tuple[type[BuiltInStage], ...] = (
     FieldStage,
     TierStage,
+    PatchStage,
     BiomeStage,
     RiverStage,
     LakeStage,

@@ -134,3 +134,15 @@ def test_a_flat_or_extreme_field_still_has_a_histogram_and_a_handle(path, formul
     assert chart.in_biomes(20, (0, 0, 0), []).shape == chart.in_ramp(20, (0, 0, 0)).shape
     session.set({SEA: session.handles[0].moved_to(high, field_cache)})
     assert value_at(session.document.config, SEA) == pytest.approx(high, rel=0.01)
+
+
+def test_patches_follow_their_ground_once_a_drag_ends(path):
+    path.write_text(TEXT.replace("fields:", "fields:\n  ore: {radius: 9, spacing: 30}"), "utf-8")
+    session = Session(Document(path))
+    session.choose_field("ore")
+    before = session.preview.field_cache.samples["ore"].mean()
+    session.drag({SEA: Share(65)})
+    session.release()
+    session.update(FRAME)
+    session.update(FRAME)
+    assert session.preview.field_cache.samples["ore"].mean() == pytest.approx(before / 2, rel=0.1)

@@ -31,6 +31,7 @@ from procgen.terrain.objects import (
 )
 from procgen.terrain.plans import Steps
 from procgen.terrain.stages import KEEP_OPEN, BuiltInStage
+from procgen.terrain.stages.clumps import Clumps, Spots
 from procgen.units import Bools, Floats, Ints, Rect, Tile
 
 if TYPE_CHECKING:
@@ -76,8 +77,12 @@ class Planting:
         self.kind = kind
         self.rule = config.objects[kind]
         self.key = derive(seed, "object", self.rule.salt or self.rule.name)
-        self.scatter = Scatter(self.key, self.rule.spacing)
+        self.scatter: Spots = Scatter(self.key, self.rule.spacing)
+        if self.rule.clumps:
+            self.scatter = Clumps(config, seed, self.rule, self.scatter)
         self.density = densities(config, self.rule)
+        # Clumps share spots, so the rarer must take them, or it would not be seen in the wood.
+        self.rarity = 2 - float(self.density.max()) if self.rule.clumps else 0
 
     def candidates(self, rect: Rect) -> list[Tile]:
         """Tiles where the object might grow, known without making any ground."""
@@ -97,7 +102,7 @@ class ObjectStage(BuiltInStage):
         # The last takes a tile that two want: a solid one, then by hash, and never by list order.
         self._plantings = sorted(
             (Planting(self.config, terrain.seed, kind) for kind in natural),
-            key=lambda planting: (planting.rule.solid, planting.key, planting.rule.name),
+            key=lambda one: (one.rule.solid, one.rarity, one.key, one.rule.name),
         )
         grows_on = [planting.density > 0 for planting in self._plantings]
         self._grows_on = np.array(grows_on, np.bool_).reshape(-1, len(self.config.biomes))

@@ -189,7 +189,8 @@ class _Diagnosis:
 
     def _is_laid_before(self, rule: Placed, names: set[str]) -> bool:
         """Whether a stage that runs before a rule's own may lay one of these biomes."""
-        section = next(key for key, each in self._config.conditional_rules() if each is rule)
+        sections = (key for key, each in self._config.conditional_rules() if each is rule)
+        section = next(sections, "fields")  # where patches are
         for stage in takewhile(lambda stage: stage.name != section, self._terrain.stages):
             if stage.feature_rules is None or any(r.lays & names for r in stage.feature_rules):
                 return True

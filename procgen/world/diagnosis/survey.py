@@ -6,7 +6,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from procgen.config.fields import ExternalField
+from procgen.config.fields import ExternalField, PatchField, positional_fields
+from procgen.config.formula import COORDINATES
 from procgen.kernels.hashing import hash2
 from procgen.noise.seeds import derive
 from procgen.terrain import Terrain
@@ -33,9 +34,10 @@ def points_on(ground: Rect, count: int) -> tuple[Ints, Ints]:
 
 
 def is_uniform(terrain: Terrain, name: str) -> bool:
-    """Whether a field is alike everywhere: it comes from noise, and not from x, y or the game."""
+    """Whether a field is alike everywhere: not from x, y or the game, nor from rare patches."""
     sources, fields = terrain.config.fields_behind([name]), terrain.config.fields
-    return not any(s in ("x", "y") or isinstance(fields[s], ExternalField) for s in sources)
+    others = ExternalField | PatchField
+    return not any(s in COORDINATES or isinstance(fields[s], others) for s in sources)
 
 
 def is_open_water(world: World, ground: Rect) -> bool:
@@ -54,13 +56,15 @@ def home_ground(terrain: Terrain) -> Rect:
     fields = terrain.config.fields
     if any(isinstance(field, ExternalField) for field in fields.values()):
         return NEAR_HOME
-    if all(is_uniform(terrain, name) for name in fields):
+    if not positional_fields(fields):
         return EVERYWHERE
     return _remembered(_search, terrain)
 
 
 def field_range(terrain: Terrain, name: str) -> tuple[float, float]:
     """The values between which nearly all of the world lies, so that all its maps agree."""
+    if isinstance(terrain.config.fields[name], PatchField):
+        return 0.0, 1.0
     return _remembered(_measure_range, terrain, name)
 
 
