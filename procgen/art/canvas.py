@@ -11,12 +11,14 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter
 from procgen.art.palette import RGB, SHADOW, SHADOW_OPACITY, Paint
 from procgen.art.picture import EAST, NORTH, PIXELS_PER_TILE, SOUTH, WEST, Shadow
 from procgen.art.shapes import Shape, ribbon
+from procgen.terrain.plans import Steps
 from procgen.units import Point
 
 _OUTLINE_PIXELS = 1.4
 _OUTLINE_SHADE = (0.36, 0.38, 0.48)  # what the outline keeps of the color beside it
 _OUTLINE_GAIN = 3.2  # turns the blurred edge of the picture into a firm line
 _SMALL_AREA = 1.6  # square tiles; smaller pictures can afford finer antialiasing
+_STEP_PIXELS = 60_000  # outlined in one step
 _SEAM_OVERLAP = 4  # pixels; pieces that only touched would show a crack when filtered
 _SHADOW_PIXELS = 24  # to a tile
 _SHADOW_BLUR = 1.3  # of those pixels
@@ -92,6 +94,16 @@ class Canvas:
             self._image, self._pen, self._foot = outer
         self._image.paste(layer, (left, top), mask)
 
+    @contextmanager
+    def shifted(self, x: float, y: float) -> Iterator[None]:
+        """Let the block paint about another origin."""
+        foot = self._foot
+        self._foot = foot[0] + x * PIXELS_PER_TILE, foot[1] - y * PIXELS_PER_TILE
+        try:
+            yield
+        finally:
+            self._foot = foot
+
     def glow(self, center: Point, radius: float, color: RGB, opacity: float) -> None:
         """Add a halo of light behind the finished picture."""
         self._glow = center, radius, color, opacity
@@ -124,13 +136,14 @@ class Canvas:
         x, y = left + kept[0] + mask.width / 2, top + kept[1] + mask.height / 2
         return Shadow(*(n / scale for n in (x, -y, mask.width / 2, mask.height / 2))), image
 
-    def finish(self, outline: float) -> tuple[Image.Image, Point]:
+    def finish(self, outline: float) -> Steps[tuple[Image.Image, Point]]:
         """The picture, outlined with the given opacity and cropped, and its foot."""
         image = self._image.reduce(self._samples)
         left, top, right, bottom = image.getbbox() or (0, 0, 1, 1)
         margin = math.ceil(_OUTLINE_PIXELS)
         left, top = left - margin, top - margin
-        image = _outlined(image.crop((left, top, right + margin, bottom + margin)), outline)
+        image = image.crop((left, top, right + margin, bottom + margin))
+        image = yield from _outlined(image, outline)
         foot_x, foot_y = self._foot[0] - left, self._foot[1] - top
         if self._glow:
             (x, y), radius, color, opacity = self._glow
@@ -173,11 +186,18 @@ class Canvas:
         return [(left + x * scale, top - y * scale) for x, y in shape]
 
 
-def _outlined(premultiplied: Image.Image, opacity: float) -> Image.Image:
+def _outlined(premultiplied: Image.Image, opacity: float) -> Steps[Image.Image]:
     """Put a line around a picture, in a darker shade of whatever color it runs beside."""
-    spread = premultiplied.filter(ImageFilter.BoxBlur(_OUTLINE_PIXELS)).convert("RGBA")
-    line = spread.point(_outline_table(opacity))
-    return Image.alpha_composite(line, premultiplied.convert("RGBA"))
+    (width, height), margin = premultiplied.size, math.ceil(_OUTLINE_PIXELS)
+    outlined, rows = Image.new("RGBA", premultiplied.size), _STEP_PIXELS // width + 1
+    for top in range(0, height, rows):
+        yield
+        start = max(0, top - margin)  # the blur reads this far beyond a strip
+        strip = premultiplied.crop((0, start, width, min(height, top + rows + margin)))
+        spread = strip.filter(ImageFilter.BoxBlur(_OUTLINE_PIXELS)).convert("RGBA")
+        strip = Image.alpha_composite(spread.point(_outline_table(opacity)), strip.convert("RGBA"))
+        outlined.paste(strip.crop((0, top - start, width, strip.height)), (0, top))
+    return outlined
 
 
 @functools.cache

@@ -6,6 +6,7 @@ from functools import partial, update_wrapper
 from random import Random
 
 from procgen.art import (
+    adobe,
     buildings,
     crops,
     farm,
@@ -16,13 +17,17 @@ from procgen.art import (
     plants,
     props,
     stones,
+    town,
     trees,
+    underground,
 )
 from procgen.art.canvas import Canvas, Frame
 from procgen.art.palette import Paint
 from procgen.art.picture import EAST, WEST
+from procgen.terrain.plans import Steps
 
-Painter = Callable[[Canvas, Random, Paint], None]
+# A painter of something large is a generator, so that streaming can spread it over frames.
+Painter = Callable[[Canvas, Random, Paint], Steps[None] | None]
 
 
 @dataclass(frozen=True)
@@ -76,10 +81,17 @@ def _joining(painter: Painter, paint: Paint, variants: int = 1, outline: float =
     return Design(painter, paint, _ARMS, 0, variants, outline, wild=False, joins=EAST | WEST)
 
 
-def _fitted(painter: Painter, paint: Paint, footprint: tuple[int, int], variants: int) -> Design:
-    """Furniture, which fits any footprint."""
-    design = _made(painter, paint, Frame(0.125, 0.125, 1.125), 0, variants)
-    return replace(design, fits=(1, 1), footprint=footprint)
+def _fitted(
+    painter: Painter,
+    paint: Paint,
+    footprint: tuple[int, int],
+    variants: int,
+    fits: tuple[int, int] = (1, 1),
+    above: float = 1.125,
+) -> Design:
+    """Furniture, which fits its footprint."""
+    design = _made(painter, paint, Frame(0.125, 0.125, above), 0, variants)
+    return replace(design, fits=fits, footprint=footprint)
 
 
 def _building(
@@ -111,6 +123,8 @@ def _ore(paint: Paint, host: Paint) -> Design:
     return Design(_with(stones.ore, host=host), paint, _LOW._replace(below=0.42), 0.6)
 
 
+_SIGNED = Frame(1, 0.25, 3)
+_ENTRANCE = Frame(1, 0.75, 1.375)
 _ARMS = Frame(1, 0.875, 1.875)
 _AFLOAT = Frame(1.125, 1, 1)
 _TINY = Frame(0.36, 0.34, 0.46)
@@ -198,5 +212,23 @@ DESIGNS = {
     "house": _building(houses.house, palette.TERRACOTTA, (4, 3)),
     "stone_house": _building(houses.stone_house, palette.ROOF_SLATE, (4, 3)),
     "log_cabin": _building(houses.log_cabin, palette.PINEWOOD.mixed(palette.CHESTNUT, 0.5), (4, 3)),
+    "adobe_house": _building(adobe.adobe_house, palette.ADOBE, (4, 3)),
+    "inn": replace(_building(town.inn, palette.TERRACOTTA, (6, 4)), frame=_SIGNED),
+    "smithy": replace(_building(town.smithy, palette.ROOF_SLATE, (5, 3)), frame=_SIGNED),
+    "tower": _building(town.tower, palette.FIELDSTONE, (3, 3), 2),
+    "windmill": replace(
+        _building(town.windmill, palette.PLASTER, (3, 3), 3), frame=Frame(1.25, 0.25, 4)
+    ),
+    "market_stall": _fitted(town.market_stall, palette.RED, (3, 2), 5, fits=(2, 1), above=1.375),
+    "lamp_post": _made(town.lamp_post, palette.IRON, Frame(0.375, 0.25, 2), 0.3),
+    "signpost": _made(town.signpost, palette.TIMBER, Frame(0.625, 0.25, 1.5), 0.32, 4),
+    "cave_mouth": _made(underground.cave_mouth, palette.GRANITE, _ENTRANCE, 0, 2),
+    "mine_entrance": _made(underground.mine_entrance, palette.PINEWOOD, _ENTRANCE, 0),
+    "stairs_down": replace(
+        _made(underground.stairs_down, palette.FIELDSTONE, _AFLOAT, 0), flat=True
+    ),
+    "ladder": _made(underground.ladder, palette.PINEWOOD, _TALL, 0),
+    "torch": _made(underground.torch, palette.FLAME, _TALL, 0.18, 2),
+    "bones": Design(underground.bones, palette.PALE_BARK, _LOW, 0, flat=True),
 }
 NEUTRAL = _made(props.marker, palette.TIMBER, _LOW, 0.3)

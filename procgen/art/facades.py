@@ -21,7 +21,7 @@ from procgen.art.palette import (
     SNOW,
     Paint,
 )
-from procgen.art.shapes import Shape, box, moved, oval, rounded
+from procgen.art.shapes import Shape, between, box, moved, oval, rounded
 from procgen.config.doors import door_tile
 from procgen.units import Point
 
@@ -156,3 +156,21 @@ def chimney(
     block(canvas, SNOW if snowy else paint, cap, width * 0.6)
     flue = box(x - half + 0.07, y + height + 0.07, x + half - 0.07, y + height + width * 0.6 - 0.06)
     canvas.fill(flue, INK(-0.4))
+
+
+def awning(canvas: Canvas, paint: Paint, start: Point, end: Point, rise: float) -> None:
+    """Paint striped cloth that slopes up from a scalloped hem."""
+    (left, y), (right, _) = start, end
+    count = round((right - left) / 0.56) * 2 + 1
+    middle, stripe = (left + right) / 2, (right - left) / count
+    canvas.shade(box(left + 0.05, y - 0.34, right, y))
+    for index in range(count):
+        cloth, a = CREAM if index % 2 else paint, left + index * stripe
+        b, pull = a + stripe, 1 - 0.1 / (right - middle)
+        far = [(middle + (x - middle) * pull, y + rise) for x in (b, a)]
+        canvas.fill([(a, y), (b, y), *far], cloth(0.3))
+        canvas.fill([between((a, y), far[1], 0.7), between((b, y), far[0], 0.7), *far], cloth(-0.1))
+        canvas.fill(
+            [*oval(a + stripe / 2, y - 0.08, stripe / 2, 0.1, 180, 360), (b, y), (a, y)],
+            cloth(-0.7),
+        )

@@ -22,6 +22,7 @@ from procgen.art.palette import (
 )
 from procgen.art.roofs import Slope, shingles
 from procgen.art.shapes import Shape, box, curve, leaf, moved, oval, rounded, toward
+from procgen.terrain.plans import Steps
 from procgen.units import Point
 
 HEADINGS = 16  # of a rowboat
@@ -48,8 +49,8 @@ def barrel(canvas: Canvas, rng: Random, paint: Paint) -> None:
             canvas.stroke(oval(0, y + 0.008, 0.33, 0.14, 200, 280), IRON(2), 0, 0.035, 0)
     canvas.fill(oval(0, 0.46, rim + 0.01, 0.145), paint(1.2))
     with canvas.inside(oval(0, 0.46, rim - 0.035, 0.11), paint(-1.5)):
-        canvas.fill(oval(0.01, 0.435, rim - 0.03, 0.11), (paint, GLASS)[canvas.variant](0.2))
-        for x in () if canvas.variant else (-0.08, 0.08):
+        canvas.fill(oval(0.01, 0.435, rim - 0.03, 0.11), (paint, GLASS)[canvas.variant % 2](0.2))
+        for x in () if canvas.variant % 2 else (-0.08, 0.08):
             canvas.stroke([(x, 0.3), (x, 0.6)], paint(-0.9), 0.016)
 
 
@@ -151,7 +152,7 @@ def scarecrow(canvas: Canvas, rng: Random, paint: Paint) -> None:
         canvas.fill(box(-0.2, 1.2, 0.2, 1.28), RED(-0.6))
 
 
-def well(canvas: Canvas, rng: Random, paint: Paint) -> None:
+def well(canvas: Canvas, rng: Random, paint: Paint) -> Steps[None]:
     radius, squash, rim = 0.5, 0.27, 0.26
     side = [*oval(0, -0.14, radius, squash, 180, 360), *oval(0, rim, radius, squash, 0, 180)]
     with canvas.inside(side, paint(-2)):
@@ -181,7 +182,9 @@ def well(canvas: Canvas, rng: Random, paint: Paint) -> None:
     canvas.shade(box(-0.6, 0.96, 0.6, 1.1))
     block(canvas, OLD_OAK, (-0.64, 1.04, 0.64, 1.1), 0.02)
     with canvas.inside([(-0.66, 1.08), (0.66, 1.08), (0.56, 1.66), (-0.56, 1.66)], TERRACOTTA(-1)):
-        shingles(canvas, rng, TERRACOTTA, Slope((-0.66, 1.1), (1, 0), (0, 0.76), 1.32, 0.8), 0.2)
+        yield from shingles(
+            canvas, rng, TERRACOTTA, Slope((-0.66, 1.1), (1, 0), (0, 0.76), 1.32, 0.8), 0.2
+        )
     beam(canvas, TERRACOTTA, (-0.58, 1.66), (0.58, 1.66), 0.08, 0.6)
 
 

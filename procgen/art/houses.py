@@ -4,6 +4,7 @@ Each painter takes a canvas, random numbers and the main paint, which is a house
 variants differ in plan, and not only by chance, so that no two are alike.
 """
 
+import math
 from dataclasses import dataclass
 from random import Random
 
@@ -40,7 +41,8 @@ from procgen.art.palette import (
     Paint,
 )
 from procgen.art.roofs import Covering, Roofing, gabled_roof, hipped_roof, shingles, snow, thatch
-from procgen.art.shapes import Shape, box, leaf, moved, oval
+from procgen.art.shapes import Shape, box, leaf, moved, oval, rounded
+from procgen.terrain.plans import Steps
 
 VARIANTS = 16
 INSET = 0.06  # tiles from the edge of the footprint to the wall
@@ -64,20 +66,20 @@ TIMBERED = half_timbering, PLASTER
 STONE = stonework, FIELDSTONE
 
 
-def cottage(canvas: Canvas, rng: Random, paint: Paint) -> None:
-    dwelling(canvas, rng, paint, Style(TIMBERED, TIMBERED, thatch))
+def cottage(canvas: Canvas, rng: Random, paint: Paint) -> Steps[None]:
+    yield from dwelling(canvas, rng, paint, Style(TIMBERED, TIMBERED, thatch))
 
 
-def house(canvas: Canvas, rng: Random, paint: Paint) -> None:
-    dwelling(canvas, rng, paint, Style(TIMBERED, TIMBERED, shingles))
+def house(canvas: Canvas, rng: Random, paint: Paint) -> Steps[None]:
+    yield from dwelling(canvas, rng, paint, Style(TIMBERED, TIMBERED, shingles))
 
 
-def stone_house(canvas: Canvas, rng: Random, paint: Paint) -> None:
-    dwelling(canvas, rng, paint, Style(STONE, STONE, shingles))
+def stone_house(canvas: Canvas, rng: Random, paint: Paint) -> Steps[None]:
+    yield from dwelling(canvas, rng, paint, Style(STONE, STONE, shingles))
 
 
-def log_cabin(canvas: Canvas, rng: Random, paint: Paint) -> None:
-    dwelling(canvas, rng, OLD_OAK, Style((log_wall, paint), (log_wall, paint), snow))
+def log_cabin(canvas: Canvas, rng: Random, paint: Paint) -> Steps[None]:
+    yield from dwelling(canvas, rng, OLD_OAK, Style((log_wall, paint), (log_wall, paint), snow))
 
 
 def cast_building(canvas: Canvas) -> None:
@@ -96,8 +98,9 @@ def dwelling(
     storeys: int | None = None,
     lit: bool = False,
     stack: float = 0.44,
-) -> None:
-    """Paint a house. ``stack`` is the width of its chimney."""
+    blind: bool = False,
+) -> Steps[None]:
+    """Paint a house. ``stack`` is its chimney's width; a ``blind`` one has no west windows."""
     (width, depth), (row, column) = canvas.footprint, divmod(canvas.variant, 4)
     plan, trim = (column + 2 * row) % 4, _TRIMS[(column + row) % 4]
     roofing = Roofing(style.cover, paint.mixed(*_WEATHERING[row]))
@@ -108,18 +111,21 @@ def dwelling(
     side, lit = (-1, 1)[(column + row // 2) % 2], lit or snowy
 
     _storey(canvas, rng, style.lower, box(-half, 0, half, eaves))
+    yield
     if storeys > 1:
         _storey(canvas, rng, style.upper, box(-half, eaves - STOREY - 0.1, half, eaves))
         canvas.shade(box(-half, eaves - STOREY - 0.2, half, eaves - STOREY - 0.1))
         for x in (door, *others):
             if round(abs(x - door)) % 2 == plan % 2:
                 window(canvas, rng, (x, eaves - 0.62), trim if row % 2 else None, lit=lit)
+        yield
     blank = rng.choice(others) if len(others) > 3 else None
     for x in others:
-        if x != blank:
+        if x != blank and not (blind and door - 2.9 < x < door):
             x -= 0.05 * (x > half - 0.5) - 0.05 * (x < 0.5 - half)  # clear of the corner
             shutters = trim if plan != row else None
             window(canvas, rng, (x, 0.92), shutters, not snowy and rng.random() < 0.5, lit)
+            yield
     frame = LIMESTONE if style.lower is STONE else OLD_OAK
     front_door(canvas, rng, trim, door, frame, arched=(plan + row) % 2 == 0)
     for x in (-half, half) if style.lower[0] is log_wall else ():
@@ -127,32 +133,41 @@ def dwelling(
             log_end(canvas, style.lower[1], (x * (1 - 0.06 / half), 0.1 + level * 0.25), 0.125)
 
     reach = half + _OVERHANG
-    if plan % 2 and width <= min(5, depth + 1):  # its gable faces the street
+    if plan == 1 and width <= min(5, depth + 1):  # its gable faces the street
         rise = reach * 0.62
         run = max(depth + 0.25 - eaves, 1.2)
-        _gable(canvas, rng, style, roofing, (0, eaves - 0.14), reach, run, lit)
+        yield from _gable(canvas, rng, style, roofing, (0, eaves - 0.14), reach, run, lit)
         foot = side * reach * 0.5, eaves + rise * 0.4 + run * 0.45
     else:
-        hip = 0.08 if plan == 2 else min(reach * 0.42, (back - eaves) * 0.4)
-        ridge = hipped_roof(canvas, rng, roofing, (-reach, eaves, reach, back), hip)
+        hip = 0.08 if plan in (1, 2) else min(reach * 0.42, (back - eaves) * 0.4)
+        ridge = yield from hipped_roof(canvas, rng, roofing, (-reach, eaves, reach, back), hip)
         span = 0.0
         if plan or width > 5:  # a gable over the door, or a wing
             span = min(0.95 + 0.55 * (width > 4 and plan % 2), (ridge - eaves) * 0.75)
             run = min(ridge - eaves - span * 0.62, span * 0.9)
-            _gable(canvas, rng, style, roofing, (door, eaves - 0.12), span, run, lit, valley=True)
+            yield from _gable(
+                canvas, rng, style, roofing, (door, eaves - 0.12), span, run, lit, valley=True
+            )
         for x in others if ridge - eaves > 2.2 else ():
             if (
                 abs(x - door) > span + 0.6
                 and abs(x) < reach - hip * 0.5 - 0.7
                 and round(x - door) % 2 == 0
             ):
-                _dormer(canvas, rng, style, roofing, (x, eaves + 0.55), lit)
+                yield from _dormer(canvas, rng, style, roofing, (x, eaves + 0.55), lit)
         foot = side * max(reach - hip - 0.5, 0.45), ridge - 0.45
     chimney(canvas, rng, FIELDSTONE, foot, stack, snowy)
-    for _ in range(width * 2 if snowy else 0):  # drifts at the foot of the wall
-        if abs((x := rng.uniform(0.2 - half, half - 0.2)) - door) > 0.7:
-            for lift, tone in ((-0.03, -0.6), (0, 0.2)):
-                canvas.fill(oval(x, lift + 0.03, 0.3, rng.uniform(0.08, 0.13)), SNOW(tone))
+    for start, end in ((-half - 0.1, door - 0.45), (door + 0.45, half + 0.1)) if snowy else ():
+        count = math.ceil((end - start) / 0.4)  # a drift at the foot of the wall
+        crest = [
+            (start + (end - start) * (n + 0.5) / count, rng.uniform(0.08, 0.36))
+            for n in range(count)
+        ]
+        drift = rounded(
+            [(end, -0.07), (end - 0.2, -0.08), (start + 0.2, -0.08), (start, -0.07), *crest]
+        )
+        with canvas.inside(drift, SNOW(-0.5)):
+            canvas.fill(moved(drift, -0.03, 0.06), SNOW(0.2))
     cast_building(canvas)
 
 
@@ -176,7 +191,7 @@ def _gable(
     run: float,
     lit: bool,
     valley: bool = False,
-) -> None:
+) -> Steps[None]:
     """Paint a gable that is twice ``reach`` wide, and the roof that runs north from it."""
     (x, y), rise = foot, reach * (0.75 if valley else 0.62)
     edge = moved([(-reach, 0), (0, rise), (reach, 0)], x, y)
@@ -189,7 +204,7 @@ def _gable(
         canvas.fill(oval(x, y + rise * 0.38, radius, radius), GOLD(0.8) if lit else BLUE(-0.6))
         for u, v in ((radius, 0), (0, radius)):
             canvas.stroke(moved([(-u, -v), (u, v)], x, y + rise * 0.38), OLD_OAK(0.4), 0.03)
-    gabled_roof(canvas, rng, roofing, edge, run, valley)
+    yield from gabled_roof(canvas, rng, roofing, edge, run, valley)
 
 
 def _dormer(
@@ -199,17 +214,17 @@ def _dormer(
     roofing: Roofing,
     foot: tuple[float, float],
     lit: bool,
-) -> None:
+) -> Steps[None]:
     x, y = foot
     face = moved([(-0.36, 0), (0.36, 0), (0.36, 0.62), (0, 0.9), (-0.36, 0.62)], x, y)
     canvas.shade(moved(face, 0.14, -0.06), -0.8)
     canvas.fill(face, style.upper[1](-0.3))
     window(canvas, rng, (x, y + 0.33), lit=lit)
     edge = moved([(-0.5, 0.58), (0, 0.98), (0.5, 0.58)], x, y)
-    gabled_roof(canvas, rng, roofing, edge, 0.5, valley=True)
+    yield from gabled_roof(canvas, rng, roofing, edge, 0.5, valley=True)
 
 
-def barn(canvas: Canvas, rng: Random, paint: Paint) -> None:
+def barn(canvas: Canvas, rng: Random, paint: Paint) -> Steps[None]:
     """Boarded in the main paint, under a gambrel roof."""
     (width, depth), (door, others) = canvas.footprint, bays(canvas)
     half, eaves = width / 2 - INSET, 1.5
@@ -223,6 +238,7 @@ def barn(canvas: Canvas, rng: Random, paint: Paint) -> None:
         for x in (0.05 - half, half - 0.05):
             beam(canvas, CREAM, (x, _PLINTH), (x, eaves + 0.2), 0.11, -0.3)
         beam(canvas, CREAM, (-half, eaves + 0.03), (half, eaves + 0.03), 0.09, -0.3)
+    yield
     leaf_width = 0.72 if width > 2 else 0.36
     for left in (door - leaf_width, door):
         _braced_door(canvas, rng, paint, left, 0.02, leaf_width, 1.3)
@@ -242,7 +258,7 @@ def barn(canvas: Canvas, rng: Random, paint: Paint) -> None:
             canvas.fill(straw, STRAW(rng.uniform(-0.7, 0.9)))
     slates = (ROOF_SLATE, DEADWOOD)[canvas.variant // 2 % 2]
     run = max(depth - eaves, 0.8)
-    gabled_roof(canvas, rng, Roofing(shingles, slates), edge, run)
+    yield from gabled_roof(canvas, rng, Roofing(shingles, slates), edge, run)
     canvas.stroke(moved(edge, 0, -0.03), CREAM(-0.2), 0.1)
     cast_building(canvas)
 

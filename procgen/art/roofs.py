@@ -9,7 +9,8 @@ from typing import NamedTuple
 from procgen.art.canvas import Canvas
 from procgen.art.materials import Bounds, beam
 from procgen.art.palette import MOSS, OLD_OAK, SNOW, Paint
-from procgen.art.shapes import Shape, between, blob, box, moved, rounded
+from procgen.art.shapes import Shape, between, blob, box, moved, oval, rounded
+from procgen.terrain.plans import Steps
 from procgen.units import Point
 
 
@@ -34,10 +35,10 @@ class Slope(NamedTuple):
         return [(x + u * ux + v * vx, y + u * uy + v * vy) for u, v in shape]
 
 
-Covering = Callable[[Canvas, Random, Paint, Slope, float], None]
+Covering = Callable[[Canvas, Random, Paint, Slope, float], Steps[None]]
 
 
-def shingles(canvas: Canvas, rng: Random, paint: Paint, slope: Slope, tone: float) -> None:
+def shingles(canvas: Canvas, rng: Random, paint: Paint, slope: Slope, tone: float) -> Steps[None]:
     """Cover a slope with rows of slates or tiles."""
     width, course = 0.3, 0.25
     for row in range(math.ceil(slope.rise / course)):
@@ -50,21 +51,25 @@ def shingles(canvas: Canvas, rng: Random, paint: Paint, slope: Slope, tone: floa
             own = paint.mixed(MOSS, 0.25) if rng.random() < 0.03 else paint
             color = own(lit + rng.choice((-0.3, -0.1, 0, 0, 0.15, 0.45)))
             canvas.fill(slope.seen([*tile, (right, low + 0.05), (right, top)]), color)
+        yield
 
 
-def thatch(canvas: Canvas, rng: Random, paint: Paint, slope: Slope, tone: float) -> None:
+def thatch(canvas: Canvas, rng: Random, paint: Paint, slope: Slope, tone: float) -> Steps[None]:
     """Cover a slope with layers of straw."""
     rows, steps = max(1, round(slope.rise / 0.6)), math.ceil(slope.length / 0.09)
     course = slope.rise / rows
     for row in range(rows):
         v, lit, phase = row * course, tone + 0.5 * row / rows - 0.25, rng.uniform(0, 6)
         hem = [
-            (n * 0.09, v + 0.025 * math.sin(n * 0.3 + phase) - rng.uniform(0.02, 0.11) * (n % 2))
-            for n in range(steps + 1)
+            (
+                n * 0.09 + rng.uniform(-0.03, 0.03),
+                v + 0.04 * math.sin(n * 0.3 + phase) - 0.12 * rng.random() ** 2,
+            )
+            for n in range(-1, steps + 2)
         ]
-        layer = [*hem, (slope.length + 0.1, v + course + 0.1), (0, v + course + 0.1)]
-        canvas.fill(slope.seen(moved(layer, 0, -0.07)), paint(lit - 1))
-        canvas.fill(slope.seen(layer), paint(lit))
+        layer = [*hem, (hem[-1][0], v + course + 0.1), (hem[0][0], v + course + 0.1)]
+        for drop, shade in ((0.17, -0.45), (0.06, -1), (0, 0)):
+            canvas.fill(slope.seen(moved(layer, 0, -drop)), paint(lit + shade))
         for u, low in hem:
             start, length = low + rng.uniform(0, course * 0.6), rng.uniform(0.2, 0.42)
             straw = [
@@ -74,11 +79,12 @@ def thatch(canvas: Canvas, rng: Random, paint: Paint, slope: Slope, tone: float)
             ]
             light = 0.65 if start < v + course * 0.22 else rng.choice((-0.5, -0.3, 0.4))
             canvas.fill(slope.seen(straw), paint(lit + light))
+        yield
 
 
-def snow(canvas: Canvas, rng: Random, paint: Paint, slope: Slope, tone: float) -> None:
+def snow(canvas: Canvas, rng: Random, paint: Paint, slope: Slope, tone: float) -> Steps[None]:
     """Cover a slope with snow, which has slid off the lowest shingles here and there."""
-    shingles(canvas, rng, paint, slope._replace(rise=0.6), tone)
+    yield from shingles(canvas, rng, paint, slope._replace(rise=0.6), tone)
     count, lit = math.ceil(slope.length / 0.4), min(0.3, tone * 0.6)
     hem = [(n * 0.4, rng.uniform(0.04, 0.4)) for n in range(-1, count + 2)]
     top = slope.rise + 1
@@ -114,7 +120,9 @@ class Roofing(NamedTuple):
         return 0.17 if self.cover is thatch else 0.11
 
 
-def hipped_roof(canvas: Canvas, rng: Random, roofing: Roofing, bounds: Bounds, hip: float) -> float:
+def hipped_roof(
+    canvas: Canvas, rng: Random, roofing: Roofing, bounds: Bounds, hip: float
+) -> Steps[float]:
     """Paint a roof whose ridge runs east and west, ``hip`` short of each end. Gives its y."""
     left, eaves, right, back = bounds
     cover, paint = roofing
@@ -127,15 +135,15 @@ def hipped_roof(canvas: Canvas, rng: Random, roofing: Roofing, bounds: Bounds, h
         [(left, far), west, east, (right, far), (east[0], back), (west[0], back)], paint(-1)
     ):
         slope = Slope((left, back), (1, 0), (0, -0.5), right - left, 2 * (back - min(far, ridge)))
-        cover(canvas, rng, paint, slope, -0.7)
+        yield from cover(canvas, rng, paint, slope, -0.7)
     for x, end, tone in ((left, west, 0.9), (right, east, -1.2)) if hip > 0.2 else ():
         with canvas.inside([(x, eaves), end, (x, far)], paint(tone)):
             slope = Slope(
                 (x, eaves), (0, 1), ((end[0] - x) / hip * 0.7, 0), back - eaves, hip / 0.7
             )
-            cover(canvas, rng, paint, slope, tone)
+            yield from cover(canvas, rng, paint, slope, tone)
     with canvas.inside([(left, eaves - 0.04), (right, eaves - 0.04), east, west], paint(-1)):
-        cover(
+        yield from cover(
             canvas, rng, paint, Slope((left, eaves), (1, 0), (0, 1), right - left, ridge - eaves), 0
         )
     for x, end, tone in ((left, west, 0.7), (right, east, -0.3)):
@@ -146,7 +154,7 @@ def hipped_roof(canvas: Canvas, rng: Random, roofing: Roofing, bounds: Bounds, h
 
 def gabled_roof(
     canvas: Canvas, rng: Random, roofing: Roofing, gable: Shape, depth: float, valley: bool = False
-) -> None:
+) -> Steps[None]:
     """Paint a roof that runs north from the edge of a gable, given from left to right.
 
     With ``valley`` it runs into a larger roof, and so is ``depth`` long only at its ridge.
@@ -168,7 +176,7 @@ def gabled_roof(
         up = (head[0] - foot[0]) / rise, (head[1] - foot[1]) / rise
         tone = 0.75 - abs(steep - 0.45) if steep > 0 else steep * 1.5
         with canvas.inside([a, b, far(b), far(a)], paint(tone - 1)):
-            cover(canvas, rng, paint, Slope(foot, (0, 1), up, depth, rise), tone)
+            yield from cover(canvas, rng, paint, Slope(foot, (0, 1), up, depth, rise), tone)
     _ridge(canvas, roofing, peak, far(peak))
     for a, b in pairwise(gable):
         start, end = moved([between(a, b, -0.01), between(a, b, 1.01)], 0, -0.03)
@@ -183,8 +191,14 @@ def _ridge(canvas: Canvas, roofing: Roofing, start: Point, end: Point) -> None:
     if roofing.cover is snow:
         canvas.stroke([start, end], SNOW(0.6), width)
         return
-    beam(canvas, paint, start, end, width, 0.5)
     count = max(1, round(math.dist(start, end) / 0.36))
+    if roofing.cover is thatch and start[1] == end[1]:  # its apron, which is cut in scallops
+        radius = (end[0] - start[0]) / count / 2
+        for drop, tone in ((0.16, -1.2), (0.1, 0.4)):
+            for index in range(count):
+                x, y = between(start, end, (index + 0.5) / count)
+                canvas.fill(oval(x, y - drop, radius, 0.17), paint(tone))
+    beam(canvas, paint, start, end, width, 0.5)
     for index in range(1, count):
         tie = [between(start, end, (index + shift) / count) for shift in (-0.04, 0.04)]
         canvas.stroke(tie, paint(-1.2), width)

@@ -28,6 +28,7 @@ from procgen.config.look import BUILT_IN_SPRITES
 from procgen.config.model import ObjectRule
 from procgen.config.suggest import suggest
 from procgen.lru import LruCache
+from procgen.terrain.plans import Steps, finish
 from procgen.units import Point
 
 _CACHED_PIXELS = 8_000_000
@@ -56,32 +57,29 @@ def draw_sprite(name: str, color: Sequence[int] | None = None, variant: int = 0)
     if name not in BUILT_IN_SPRITES:
         hint = suggest(str(name), BUILT_IN_SPRITES)
         raise ValueError(f"there is no built-in art called {name!r}. {hint}")
-    return _paint(DESIGNS[name], _rgb(color), whole("variant", variant))
+    return finish(_paint(DESIGNS[name], _rgb(color), whole("variant", variant)))
 
 
-def object_image(rule: ObjectRule, variant: int = 0, joins: int | None = None) -> Art:
+def object_image(rule: ObjectRule, variant: int = 0, joins: int = EAST | WEST) -> Art:
     """The picture of an object, built in or from the user's file, placed on its footprint.
 
     Args:
         rule: The object's, in its state.
         variant: As for `draw_sprite`.
-        joins: The sides on which it meets a neighbor. Default: east and west.
+        joins: The sides on which it meets a neighbor.
 
     Raises:
         ValueError: The rule names a file that cannot be read.
     """
-    if rule.sprite is None:
-        return neutral_image(rule)
-    joins = EAST | WEST if joins is None else joins
-    if rule.sprite in DESIGNS:
-        return _built_in(DESIGNS[rule.sprite], rule, whole("variant", variant), joins)
+    if rule.sprite is None or rule.sprite in DESIGNS:
+        return finish(paint_object(rule, whole("variant", variant), joins))
     size = rule.footprint[0] if rule.size == 1 else rule.size
     return _laid(_stand(_piece(open_image(rule.sprite), rule.pieces, joins), size, rule), rule)
 
 
 def neutral_image(rule: ObjectRule) -> Art:
     """The picture of an object that has none of its own."""
-    return _built_in(NEUTRAL, rule, 0, 0)
+    return object_image(replace(rule, sprite=None))
 
 
 def variant_count(rule: ObjectRule) -> int:
@@ -102,15 +100,17 @@ def _scale(rule: ObjectRule) -> float:
     return min(rule.footprint) if rule.size == 1 else rule.size
 
 
-def _built_in(design: Design, rule: ObjectRule, variant: int, joins: int) -> Art:
+def paint_object(rule: ObjectRule, variant: int, joins: int) -> Steps[Art]:
+    """`object_image` for built-in art, in short steps."""
+    design = DESIGNS.get(rule.sprite or "", NEUTRAL)
     (width, depth), color = rule.footprint, _rgb(rule.color)
     if design.fits:  # on less ground than it needs, it is a model of a larger one
         times = math.ceil(max(design.fits[0] / width, design.fits[1] / depth))
         fitted = replace(design, footprint=(width * times, depth * times))
-        art = _paint(fitted, color, variant).enlarged(rule.size / times)
+        art = (yield from _paint(fitted, color, variant)).enlarged(rule.size / times)
         return _laid(art.moved((width - 1) / 2, -0.5), rule)
-    art = _paint(replace(design, joins=joins) if design.joins else design, color, variant)
-    art = art.enlarged(_scale(rule))
+    piece = replace(design, joins=joins) if design.joins else design
+    art = (yield from _paint(piece, color, variant)).enlarged(_scale(rule))
     if width * depth > 1:
         art = art.moved((width - 1) / 2, (depth - 1) / 2)
         art = replace(art, wild=False, depth=(depth - 1) / 2)
@@ -121,19 +121,22 @@ def _laid(art: Art, rule: ObjectRule) -> Art:
     return replace(art, flat=True, shadow=None, shadow_shape=None) if rule.flat else art
 
 
-def _paint(design: Design, color: RGB | None, variant: int) -> Art:
+def _paint(design: Design, color: RGB | None, variant: int) -> Steps[Art]:
     key = design, color, variant % design.variants
-    return _painted.fetch(key, lambda: _paint_anew(*key))
+    if (art := _painted.get(key)) is None:
+        _painted[key] = art = yield from _paint_anew(*key)
+    return art
 
 
-def _paint_anew(design: Design, color: RGB | None, variant: int) -> Art:
+def _paint_anew(design: Design, color: RGB | None, variant: int) -> Steps[Art]:
     frame, seed = design.frame, f"{design.painter.__name__} {variant}"
     if design.fits:
         width, depth = design.footprint
         frame = Frame(frame.half_width + width / 2, frame.below, frame.above + depth)
     canvas = Canvas(frame, variant, design.footprint, design.joins)
-    design.painter(canvas, Random(seed), Paint.like(color) if color else design.paint)
-    image, foot = canvas.finish(design.outline)
+    paint = Paint.like(color) if color else design.paint
+    yield from design.painter(canvas, Random(seed), paint) or ()
+    image, foot = yield from canvas.finish(design.outline)
     shadow, shadow_shape = canvas.shadow() or (None, None)
     if radius := design.shadow:
         shadow = _shadow(0, _ground_line(image, foot, radius), radius)

@@ -19,7 +19,9 @@ BUILT_IN_SPRITES = (
     "iron_ore", "copper_ore", "gold_ore", "coal_ore",
     "barrel", "crate", "sign", "haystack", "scarecrow", "well", "boat", "rowboat",
     "rug", "bed", "table", "bookshelf",
-    "barn", "cottage", "house", "stone_house", "log_cabin",
+    "barn", "cottage", "house", "stone_house", "log_cabin", "adobe_house",
+    "inn", "smithy", "tower", "windmill", "market_stall", "lamp_post", "signpost",
+    "cave_mouth", "mine_entrance", "stairs_down", "ladder", "torch", "bones",
 )  # fmt: skip
 
 

@@ -14,6 +14,7 @@ from procgen.art.designs import DESIGNS
 from procgen.art.sprites import _paint
 from procgen.config.look import BUILT_IN_SPRITES
 from procgen.config.model import ObjectRule
+from procgen.terrain.plans import finish
 
 TREES = ("oak", "birch", "pine", "snowy_pine", "palm", "willow", "acacia", "jungle_tree")
 
@@ -23,7 +24,7 @@ def look(**keys):
 
 
 def variants(name):
-    count = min(variant_count(look(sprite=name)), 4)
+    count = min(variant_count(look(sprite=name)), 1 if DESIGNS[name].fits else 4)
     return [draw_sprite(name, variant=v) for v in range(count)]
 
 
@@ -49,7 +50,7 @@ def test_a_picture_is_cropped_tight_stands_on_its_foot_and_is_not_cut_off(name):
         assert art.image.getbbox() == (0, 0, *art.image.size)
         if design.shadow or design.wild:
             assert art.image.getpixel(tuple(map(int, art.foot)))[3] > 0
-        assert np.allclose(_paint(roomy, None, variant).image.size, art.image.size, atol=1)
+        assert np.allclose(finish(_paint(roomy, None, variant)).image.size, art.image.size, atol=1)
 
 
 @pytest.mark.parametrize("name", TREES)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 import arcade
 from PIL import Image
@@ -12,8 +12,9 @@ from PIL import Image
 from procgen.art import Art, ObjectPictures, draw_sprite, neutral_image, object_image
 from procgen.art.designs import DESIGNS
 from procgen.art.picture import EAST, WEST
-from procgen.art.sprites import built_in_reach
+from procgen.art.sprites import built_in_reach, paint_object
 from procgen.config.model import Config, ObjectRule
+from procgen.terrain.plans import Steps, finish
 
 _MAX_REACH = 64  # tiles; a taller picture appears late, but cannot make a view ask for the world
 
@@ -35,6 +36,7 @@ class ObjectArt:
         self.pictures = ObjectPictures(config.objects)
         self.on_grid = config.look.style == "tiles"
         self._made: dict[int, Art] = {}
+        self._unfinished: dict[int, Steps[None]] = {}
         self._files: dict[tuple[int, int], Art] = {}  # by the rule's id, and the sides that join
         self._silhouettes: dict[int, Image.Image] = {}
         self._unreadable: set[tuple[str, str | None]] = set()
@@ -44,9 +46,7 @@ class ObjectArt:
     def art(self, number: int) -> Art:
         """The picture that has a number."""
         if number not in self._made:
-            rule, variant, joins = self.pictures.piece(number)
-            art = self._read(rule, joins) if is_file(rule) else object_image(rule, variant, joins)
-            self._made[number] = art
+            finish(self.prepare([number]))
         return self._made[number]
 
     def rule(self, number: int) -> ObjectRule:
@@ -61,12 +61,22 @@ class ObjectArt:
             white.putalpha(image.getchannel("A"))
         return self._silhouettes[number]
 
-    def prepare(self, numbers: Iterable[int]) -> Iterator[None]:
-        """Make these pictures, one to a step."""
+    def prepare(self, numbers: Iterable[int]) -> Steps[None]:
+        """Make these pictures, in short steps. One that is left half made is taken up again."""
         for number in numbers:
-            if number not in self._made:
+            while number not in self._made:
                 yield
-                self.art(number)
+                if number not in self._made:
+                    work = self._unfinished.pop(number, None) or self._make(number)
+                    if next(work, True) is None:
+                        self._unfinished[number] = work
+
+    def _make(self, number: int) -> Steps[None]:
+        rule, variant, joins = self.pictures.piece(number)
+        if is_file(rule):
+            self._made[number] = self._read(rule, joins)
+        else:
+            self._made[number] = yield from paint_object(rule, variant, joins)
 
     def _read(self, rule: ObjectRule, joins: int) -> Art:
         if (id(rule), joins) not in self._files:
