@@ -105,7 +105,7 @@ class Tiles:
 
     def placed_on(self, rect: Rect) -> list[Rect]:
         """The footprints of the placed objects that cover any of a rectangle."""
-        near = self.edits_on(rect.grown(self.config.overhang))
+        near = self.edits_on(self._origins(rect))
         footprints = (self.footprint(edit.placed, *tile) for tile, edit in near if edit.placed)
         return [footprint for footprint in footprints if footprint.overlap(rect)]
 
@@ -164,7 +164,9 @@ class Tiles:
 
     def _covering(self, x: int, y: int) -> WorldObject | None:
         """`object_at` among footprints: as `overlaid` would have it, without its arrays."""
-        tile = Rect(x, y, 1, 1)
+        tile, name = Rect(x, y, 1, 1), self.edits.get(x, y).placed
+        if name and self.footprint(name, x, y) == tile:  # only one further north or east hides it
+            return WorldObject(name, x, y)
         for own in self.placed_on(tile):
             name, rivals = self.edits.get(own.x, own.y).placed, self.placed_on(own)
             if name and all((other.y, other.x) <= (own.y, own.x) for other in rivals):
@@ -179,11 +181,15 @@ class Tiles:
 
     def _grown_on(self, rect: Rect) -> list[WorldObject]:
         """The generated objects that cover any of a rectangle, from the slim chunks."""
-        reach = self.config.overhang
-        near = Rect(rect.x - reach, rect.y - reach, rect.width + reach, rect.height + reach)
+        near = self._origins(rect)
         slim = map(self.cache.slim, near.in_units_of(self.cache.size).points())
         found = (record for one in slim for record in one.objects.within(near))
         return [record for record in found if self.footprint(*record).overlap(rect)]
+
+    def _origins(self, rect: Rect) -> Rect:
+        """The tiles on which an object that covers any of a rectangle may begin."""
+        reach = self.config.overhang
+        return Rect(rect.x - reach, rect.y - reach, rect.width + reach, rect.height + reach)
 
     def _uproots(self, edit: Edit, name: str, x: int, y: int) -> bool:
         grew_on = self._generated_biome(x, y)

@@ -10,7 +10,7 @@ from procgen.terrain.passage import blocked, speeds
 from procgen.units import Rect
 from procgen.world.storage import edits
 from tests.terrain.test_footprints import WILD, tiles
-from tests.world.worlds import FARM, contents
+from tests.world.worlds import FARM, contents, spy_on_generation
 
 YARD = Rect(-8, -8, 18, 18)
 NAMES = "oak", "crag", "barn", "gate", "chest"
@@ -62,6 +62,14 @@ def test_a_floor_bridges_water_for_walkers_and_boats_pass_under_it(world):
     assert stops(world, x, y) == {"walker", "boat"}
     world.remove_object(fence)
     assert (world.floor_at(x, y), contents(world.area(x, y, 1, 1))) == (None, before)
+
+
+def test_an_edit_among_footprints_generates_nothing_far_away(monkeypatch, world):
+    calls = spy_on_generation(monkeypatch, world)
+    world.set_biome(10**6, 0, "sea")
+    world.set_floor(0, 10**6, "bridge")
+    world.set_state(world.place_object("barn", -(10**6), 0), hay=1)
+    assert calls == []
 
 
 def test_a_floor_does_not_open_solid_land(world):
