@@ -509,7 +509,7 @@ class WorldLayer(LayerEvents):
             water.views = close_ups
         self._sprites.before_water_step(delta_time)
         water.update(delta_time)
-        self._spray.update(delta_time, water.rain, close_ups)
+        self._spray.update(delta_time, water.rain, close_ups, water.plunges)
         for splash in water.take_splashes():
             point = splash.x, splash.y
             if splash.wet and isinstance(splash.body, Thrown):

@@ -1,4 +1,4 @@
-"""Water in the air: droplets over a splash, and streaks of rain. It is for looks alone.
+"""Water in the air: droplets over a splash, a waterfall's mist, and rain. It is for looks alone.
 
 Droplets are rows of one table. Each follows a parabola, so none has to be stepped.
 """
@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from arcade import ArcadeContext
@@ -17,6 +18,7 @@ from procgen.config.model import Biome
 from procgen.units import Doubles, Point, Rect
 from procgen.water.clock import LONGEST_FRAME
 from procgen.water.rain import RATE_TILES
+from procgen.water.terraces import Plunge
 from procgen.water.thrown import GRAVITY
 
 # Places are in tiles, with a droplet's height added to its y, as it is drawn.
@@ -28,13 +30,14 @@ _DROPLET = np.dtype(
         ("born", "f8"),
         ("life", "f8"),
         ("radius", "f8"),
+        ("softness", "f8"),
         ("color", "f8", 4),
     ]
 )
 _MAX_DROPLETS = 2000
 _EXPOSURE = 0.03  # seconds of travel over which a droplet is smeared
 _FARTHEST_ZOOM = 6  # pixels a tile, below which none is drawn
-_COLUMNS = {"in_head": 2, "in_trail": 2, "in_radius": 1, "in_color": 4}
+_COLUMNS = {"in_head": 2, "in_trail": 2, "in_radius": 1, "in_softness": 1, "in_color": 4}
 
 _DROPLETS_A_SPLASH = 16  # at strength 1
 _MAX_STRENGTH = 4.0
@@ -42,6 +45,27 @@ _OUTWARD, _UPWARD = (0.6, 2.2), (1.8, 4.6)  # tiles a second, at strength 1
 _SPLASH_RADII = 0.025, 0.06  # tiles
 _CROWN_RADIUS = 0.2  # tiles, at strength 1
 _WHITENING = 0.75  # of the water's color, where it has no foam color
+
+
+class _Kind(NamedTuple):
+    """Something that rises from the foot of a waterfall. Each pair is a range."""
+
+    rate: float  # a second, for each tile of the foot
+    outward: Point  # tiles a second
+    upward: Point
+    radius: Point
+    life: Point | None  # seconds; None for droplets, which last until they have fallen
+    alpha: float
+
+
+_PLUNGE_KINDS = (
+    _Kind(7, (0.1, 0.7), (0.1, 0.6), (0.35, 0.8), (0.9, 1.7), 0.4),  # mist
+    _Kind(16, (0.2, 1.1), (-0.1, 0.3), (0.12, 0.3), (0.35, 0.7), 0.95),  # foam that boils up
+    _Kind(36, (0.2, 2.0), (1.5, 4.8), (0.018, 0.045), None, 0.9),  # droplets
+)
+_PLUNGE_COLOR = 0.95, 0.99, 1.0
+_SIDEWAYS = 0.35  # of the outward speed
+_MAX_PLUNGES = 40  # tiles; more share the spray of so many
 
 _RAIN_VELOCITY = -5.0, -24.0  # tiles a second
 _RAIN_LIFE = 0.16, 0.3  # seconds
@@ -61,8 +85,10 @@ class Spray:
         self._random = np.random.default_rng(0)
         self._time = 0.0
 
-    def update(self, delta_time: float, rain: float, views: Sequence[Rect]) -> None:
-        """Let time pass, and rain at the `Water`'s rate on each view."""
+    def update(
+        self, delta_time: float, rain: float, views: Sequence[Rect], plunges: Sequence[Plunge] = ()
+    ) -> None:
+        """Let time pass, rain at the `Water`'s rate on each view, and have waterfalls spray."""
         delta_time = min(delta_time, LONGEST_FRAME)
         self._time += delta_time
         if len(droplets := self._droplets):
@@ -70,6 +96,9 @@ class Spray:
         for view in views if rain else ():
             rate = min(rain * _STREAKS_A_DROP * view.width * view.height / RATE_TILES, _MAX_STREAKS)
             self._rain_on(view, self._random.poisson(rate * delta_time), delta_time)
+        for kind in _PLUNGE_KINDS if plunges else ():
+            count = self._random.poisson(kind.rate * min(len(plunges), _MAX_PLUNGES) * delta_time)
+            self._rise(kind, self._random.choice(np.array(plunges), count), delta_time)
 
     def clear(self) -> None:
         """Forget every droplet."""
@@ -111,6 +140,25 @@ class Spray:
         streaks["color"] = _RAIN_COLOR
         self._add(streaks)
 
+    def _rise(self, kind: _Kind, plunges: Doubles, delta_time: float) -> None:
+        uniform, count = self._random.uniform, len(plunges)
+        middles, out = plunges[:, :2], plunges[:, 2:]
+        along, upward = out[:, ::-1], uniform(*kind.upward, count)
+        heading = out + along * uniform(-_SIDEWAYS, _SIDEWAYS, (count, 1))
+        rising = np.zeros(count, _DROPLET)
+        rising["start"] = middles + along * uniform(-0.5, 0.5, (count, 1))
+        rising["velocity"] = heading * uniform(*kind.outward, (count, 1)) + np.outer(upward, (0, 1))
+        rising["born"] = self._time - uniform(0, delta_time, count)
+        rising["radius"], rising["color"] = (
+            uniform(*kind.radius, count),
+            (*_PLUNGE_COLOR, kind.alpha),
+        )
+        if kind.life:
+            rising["life"], rising["softness"] = uniform(*kind.life, count), 1
+        else:
+            rising["life"], rising["gravity"] = 2 * upward / GRAVITY, GRAVITY
+        self._add(rising)
+
     def _add(self, droplets: np.ndarray) -> None:
         self._droplets = np.concatenate([self._droplets, droplets])[-_MAX_DROPLETS:]
 
@@ -122,8 +170,11 @@ class Spray:
         head = droplets["start"] - view.anchor + (droplets["velocity"] + fall / 2) * age
         trail = -(droplets["velocity"] + fall) * np.minimum(age, _EXPOSURE)
         color = droplets["color"].copy()
-        color[:, 3] *= 1 - (age[:, 0] / droplets["life"]) ** 4
-        return np.column_stack([head, trail, droplets["radius"], color])
+        lived, softness = np.minimum(age[:, 0] / droplets["life"], 1), droplets["softness"]
+        # A droplet is there at once. A puff swells up, and thins away.
+        color[:, 3] *= np.where(softness, np.sin(np.pi * np.sqrt(lived)), 1 - lived**4)
+        radius = droplets["radius"] * (1 + softness * (lived - 0.4))
+        return np.column_stack([head, trail * (1 - softness[:, None]), radius, softness, color])
 
 
 def _droplet_color(water: Biome) -> list[float]:

@@ -12,11 +12,13 @@ from procgen.units import (
     BLOCK_TILES,
     CELLS_PER_TILE,
     WORLD,
+    Bools,
     Floats,
     Rect,
     Tile,
     square,
 )
+from procgen.water.terraces import terraces_on
 from procgen.world import World, shoreline
 
 PATCH_BLOCKS = 4
@@ -24,6 +26,7 @@ PATCH_TILES = PATCH_BLOCKS * BLOCK_TILES
 MARGIN = 1  # tiles kept around a patch, so that small windows never straddle two
 SIDE = PATCH_TILES + 2 * MARGIN
 BUDGET = 12_000_000  # bytes: some 1,000 patches of shore, or 6,000 of open water or dry land
+TERRACE_BYTES = 8000  # with a wide waterfall
 OVERHEAD = 1500  # bytes to a patch, besides its depths and currents
 
 _ALL_ALIKE = np.zeros((SIDE, SIDE), np.uint16)
@@ -37,6 +40,7 @@ class BedPatch:
 
     Attributes:
         wet_blocks: Which blocks hold water, as ``[y, x]``, without the margin.
+        terraces: Its waterfalls, if it has both water and more than one tier.
         size: In bytes.
     """
 
@@ -56,6 +60,10 @@ class BedPatch:
                     self._covered[where] = area.floors > 0
                     self._decks[where] = self._covered[where] & area.water
 
+        self.terraces = terraces_on(world, tiles, tiles.grown(-MARGIN)) if depths.any() else None
+        if self.terraces:
+            flow = np.where(self.terraces.flow.any(2, keepdims=True), self.terraces.flow, flow)
+
         core = slice(MARGIN * CELLS_PER_TILE, -MARGIN * CELLS_PER_TILE)
         blocks = depths[core, core].reshape(PATCH_BLOCKS, BLOCK_CELLS, PATCH_BLOCKS, BLOCK_CELLS)
         self.wet_blocks = blocks.max(axis=1).max(axis=2) > 0
@@ -70,6 +78,7 @@ class BedPatch:
         self._flow = flow if flow.any() else _STILL
         self.size = OVERHEAD + self._distinct.nbytes + (self._flow is flow) * flow.nbytes
         self.size += (self._covered is not _UNCOVERED) * 2 * _UNCOVERED.nbytes
+        self.size += TERRACE_BYTES if self.terraces else 0
 
     def tile_depths(self, x: int, y: int) -> Floats:
         """The cells of one tile, not to be written to."""
@@ -85,16 +94,31 @@ class BedPatch:
         """Whether any of some of its tiles is a floor over water."""
         return bool(self._decks[tiles.slices_in(Rect(self._x, self._y, SIDE, SIDE))].any())
 
-    def depths(self, x: int, y: int, width: int, height: int) -> Floats:
-        """The cells of a rectangle of tiles."""
-        column, row = x - self._x, y - self._y
-        tiles = self._distinct.take(self._index[row : row + height, column : column + width], 0)
-        return tiles.swapaxes(1, 2).reshape(height * CELLS_PER_TILE, -1)
+    def rippling_depths(self, x: int, y: int, side: int) -> Floats:
+        """The cells of a square of tiles, with 0 where the water is falling."""
+        where = self._slices(x, y, side)
+        return self._cells(where, ~self.terraces.rims[where] if self.terraces else None)
 
     def around(self, x: int, y: int) -> tuple[Floats, Floats]:
-        """The cells' depths and the tiles' currents in the 3×3 tiles around tile (x, y)."""
-        column, row = x - 1 - self._x, y - 1 - self._y
-        return self.depths(x - 1, y - 1, 3, 3), self._flow[row : row + 3, column : column + 3]
+        """The cells' depths and the tiles' currents in the 3×3 tiles around tile (x, y).
+
+        Nothing drifts uphill, so a tile that is higher than the middle one counts as land.
+        """
+        where = self._slices(x - 1, y - 1, 3)
+        heights = self.terraces.heights[where] if self.terraces else None
+        return self._cells(
+            where, None if heights is None else heights <= heights[1, 1]
+        ), self._flow[where]
+
+    def _slices(self, x: int, y: int, side: int) -> tuple[slice, slice]:
+        column, row = x - self._x, y - self._y
+        return slice(row, row + side), slice(column, column + side)
+
+    def _cells(self, where: tuple[slice, slice], kept: Bools | None) -> Floats:
+        tiles = self._distinct.take(self._index[where], 0)
+        if kept is not None:
+            tiles *= kept[:, :, None, None]
+        return tiles.swapaxes(1, 2).reshape(len(tiles) * CELLS_PER_TILE, -1)
 
 
 class Bed:
@@ -137,7 +161,7 @@ class Bed:
         """The depths of a block and its halo."""
         x, y, side = block[0] * BLOCK_TILES, block[1] * BLOCK_TILES, BLOCK_TILES + 2
         halo = slice(CELLS_PER_TILE - 1, 1 - CELLS_PER_TILE)
-        return self.patch_at(x, y).depths(x - 1, y - 1, side, side)[halo, halo]
+        return self.patch_at(x, y).rippling_depths(x - 1, y - 1, side)[halo, halo]
 
     def has_water(self, block: Tile) -> bool:
         """Whether any cell of a block is wet."""

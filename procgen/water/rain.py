@@ -28,7 +28,7 @@ class Rain:
 
     def step(self, views: Sequence[Rect], sources: RippleSources) -> None:
         """Let one step's drops fall."""
-        showers = [_middle(view) for view in views]
+        showers = [middle_of(view) for view in views]
         for index, shower in enumerate(showers):
             expected = self.rate * STEP_TIME * shower.width * shower.height / RATE_TILES
             for _ in range(int(min(expected + self._random.random(), MOST_DROPS))):
@@ -39,7 +39,8 @@ class Rain:
                     sources.queue_drop((x, y), -strength, RADIUS)
 
 
-def _middle(view: Rect) -> Rect:
+def middle_of(view: Rect) -> Rect:
+    """As much of a view as is worth disturbing."""
     width, height = min(view.width, MAX_RAIN_WIDTH), min(view.height, MAX_RAIN_HEIGHT)
     return Rect(
         view.x + (view.width - width) // 2, view.y + (view.height - height) // 2, width, height

@@ -135,6 +135,13 @@ class Surface:
                 heights[part.slices_in(cells)] = stored / self.rule.unit
         return heights
 
+    def rise_at(self, cell: Tile) -> float:
+        """How fast a cell is rising, in standard drops a step."""
+        (x, column), (y, row) = divmod(cell[0], BLOCK_CELLS), divmod(cell[1], BLOCK_CELLS)
+        where = self.pool.slots.get((x, y), ASLEEP), row + 1, column + 1
+        rise = float(self.pool.current.item(where) - self.pool.previous.item(where))
+        return rise * self.rule.substeps / self.rule.unit
+
     def blocks(self) -> tuple[Ints, Floats]:
         """Copies of the awake blocks' places and heights."""
         used = self.pool.used

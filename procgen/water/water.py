@@ -28,7 +28,9 @@ from procgen.water.rain import Rain
 from procgen.water.rules import rule_for
 from procgen.water.sources import DROP_RADIUS, RippleSources, Splash
 from procgen.water.surface import Surface
+from procgen.water.terraces import Plunge
 from procgen.water.thrown import LAUNCH_SLOPES, Kind, Thrown
+from procgen.water.waterfalls import Waterfalls
 from procgen.world import World, shoreline
 
 MAX_HEIGHTS_TILES = 1024 * 1024  # in one call to `heights`: 256 MiB of cells
@@ -55,6 +57,7 @@ class Water:
         self._surface = Surface(Bed(world), rule_for(world.config.water))
         self._sources = RippleSources(self._surface, self._clock)
         self._rain = Rain(derive(world.seed, "rain"))
+        self._waterfalls = Waterfalls(world, self._sources, derive(world.seed, "waterfalls"))
         self._floaters = FloaterRegistry(self._surface, self._follow_world)
         self._movers = MoverRegistry(self._sources)
         self._thrown: dict[Thrown, None] = {}  # an ordered set
@@ -86,7 +89,8 @@ class Water:
     def views(self) -> tuple[Rect, ...]:
         """The tiles in sight, each view as (x, y, width, height). Settable; `WorldLayer` sets it.
 
-        Rain falls on these, and when too many blocks are awake, those far from these go first.
+        Rain falls and waterfalls churn on these. When too many blocks are awake, those far from
+        these go first.
         """
         return tuple(self._surface.views)
 
@@ -102,6 +106,11 @@ class Water:
     @rain.setter
     def rain(self, rate: float) -> None:
         self._rain.rate = at_least_zero("rain", rate)
+
+    @property
+    def plunges(self) -> list[Plunge]:
+        """The feet of the waterfalls in the `views`, tile by tile. For procgen's own use."""
+        return self._waterfalls.in_view
 
     def update(self, delta_time: float = 1 / 60, *, max_delta_time: float = LONGEST_FRAME) -> None:
         """Let a frame's time pass.
@@ -283,6 +292,7 @@ class Water:
                     self._on_decks[thrown] = None
         if self._rain.rate:
             self._rain.step(self._surface.views, sources)
+        self._waterfalls.step(self._clock.steps)
         sources.flush()
         self._surface.step()
         self._floaters.step()

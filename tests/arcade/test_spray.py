@@ -1,6 +1,7 @@
 import numpy as np
 
 from tests.arcade.stage import TILE, ball, camera_on, drawn, pixels, play, shot
+from tests.water.test_waterfalls import canal
 
 
 def changed(layer, camera, before):
@@ -31,3 +32,18 @@ def test_a_stone_throws_droplets_up_over_the_bank_and_they_fall(make_layer):
     assert changed(layer, camera, calm)[bank].sum() > 50
     play(layer, 1)
     assert not changed(layer, camera, calm)[bank].any()
+
+
+def test_a_waterfall_in_view_has_white_spray_at_its_foot_and_none_once_it_is_left(make_layer):
+    layer, camera = make_layer(canal("south")[0].world), camera_on(0, 0)
+    shot(layer, camera)
+    play(layer, 1)
+    sprayed = shot(layer, camera)
+    layer._spray.clear()
+    rows = np.nonzero((sprayed - shot(layer, camera)).min(axis=2) > 10)[0]
+    assert len(rows) > 1000
+    assert abs(rows.mean() - (180 - 32)) < 20
+    camera.position = 5000, 0
+    shot(layer, camera)
+    play(layer, 2)
+    assert not len(layer._spray._droplets)

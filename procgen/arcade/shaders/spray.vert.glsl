@@ -8,11 +8,13 @@ in vec2 in_vertex;     // x: 0 at the head, 1 at the tail. y: 0 or 1, across
 in vec2 in_head;       // tiles from the anchor
 in vec2 in_trail;      // from the head to the tail
 in float in_radius;
+in float in_softness;  // the part of the radius over which it fades out
 in vec4 in_color;
 
 out vec2 v_place;      // pixels from the head: along the trail, and across it
 flat out float v_length;
 flat out float v_radius;
+flat out float v_softness;
 flat out vec4 v_color;
 
 void main() {
@@ -25,5 +27,6 @@ void main() {
     v_place = place / pixel;
     v_length = span / pixel;
     v_radius = in_radius / pixel;
+    v_softness = in_softness;
     v_color = in_color;
 }
