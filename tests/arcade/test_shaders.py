@@ -32,6 +32,8 @@ def test_a_file_uses_nothing_outside_glsl_330_and_es_300(name):
     assert max(map(len, text.splitlines())) <= 100
     assert not re.findall(rf"\b(?:{REFUSED})\b|#extension|\d[fF]\b(?!\w)", code)
     assert not re.findall(r"uniform [^;]*=|precision", code)
+    for low, high in re.findall(r"smoothstep\((-?[\d.]+), (-?[\d.]+),", code):
+        assert float(low) < float(high)  # or the result is undefined
 
 
 def programs():
@@ -41,17 +43,21 @@ def programs():
     for quality, crisp, kind, rippled in itertools.product(QUALITIES, (0, 1), ShaderKind, (0, 1)):
         yield "quad", "water" if kind else "land", paint_constants(quality, crisp, kind, rippled)
     config = load_config({"biomes": [{"name": "land"}]})
-    constants = bake_constants(config.look, TileArt(config), True)
+    constants = bake_constants(config.look, Palette(config, ()), TileArt(config), True)
     names = "MIXED", "SMOOTH", "HAS_ART", "HAS_TRANSITIONS", "HAS_GLOW"
     for flags in itertools.product((0, 1), repeat=len(names)):
         yield "slot", "bake", constants | dict(zip(names, flags, strict=True))
+    for smooth, art in itertools.product((0, 1), repeat=2):
+        terraced = {"TERRACED": 1, "HAS_CLIFFS": 1, "SMOOTH": smooth, "HAS_ART": art}
+        yield "slot", "bake", constants | terraced
     floors = [{"name": name, "ground": name} for name in FLOOR_PATTERNS]
     config = load_config({"biomes": [{"name": "land"}], "floors": floors})
     for smooth, art, decks in itertools.product((0, 1), repeat=3):
         constants = floor_constants(config.look, Palette(config, ()), TileArt(config), decks)
-        yield "slot", "floors", constants | {"SMOOTH": smooth, "HAS_ART": art}
+        yield "slot", "floors", constants | {"SMOOTH": smooth, "HAS_ART": art, "TERRACED": art}
     for crisp in (0, 1):
         yield "quad", "overlay", overlay_constants(crisp)
+        yield "quad", "falls", overlay_constants(crisp)
 
 
 def test_desktop_glsl_is_given_no_precision_and_es_is_given_all():

@@ -60,6 +60,10 @@ class Ground:
         ripples = self._ripples.seen_in(view)
         cover = self._pages.cover(view, ripples.tiles if ripples else None)
         snap = self._painter.draw(view, cover, self._pages.atlas, ripples, self._time)
+        if cover.falls:
+            palette = self._pages.palette
+            color = palette.biomes[palette.waterfall].color
+            self._painter.draw_falls(view, cover, self._pages.atlas, color, self._time)
         self._painter.draw_floors(view, cover, self._pages.atlas, cover.floors)
         self._drawn = view, cover
         return snap

@@ -8,12 +8,13 @@ from arcade import ArcadeContext
 from arcade.gl import Framebuffer, Texture2D
 
 from procgen.arcade.gpu import QuadShader, bind, make_texture
+from procgen.arcade.ground.cliff_data import CLIFF_FLAGS, COUNT_UNIT, Words, is_level
 from procgen.arcade.ground.floor_data import FLOOR_FLAGS, LEVEL_UNIT
-from procgen.arcade.ground.grid import DATA_SAMPLES, GUTTER, Square
+from procgen.arcade.ground.grid import DATA_SAMPLES, GUTTER, MARGIN, Square
 from procgen.arcade.ground.page_atlas import PageAtlas
 from procgen.arcade.ground.palette import FLAGS, FLOOR_PATTERNS, ID, PATTERNS, ROWS, Palette
 from procgen.arcade.ground.tile_art import TileArt
-from procgen.arcade.ground.tile_data import DISTANCE_UNIT, MARGIN, SHORE_UNIT, Bytes, TileShaderData
+from procgen.arcade.ground.tile_data import DISTANCE_UNIT, SHORE_UNIT, Bytes, TileShaderData
 from procgen.arcade.ground.tile_data_cache import SquareData
 from procgen.config.look import Look
 from procgen.lru import LruCache
@@ -25,14 +26,20 @@ _SAMPLERS = "u_ground", "u_tint", "u_foam"
 _INPUTS = 6  # squares of tile data on the GPU; writing over one that is still in use waits for it
 
 
-def bake_constants(look: Look, art: TileArt, mixed: bool, glows: bool = False) -> dict[str, float]:
+def bake_constants(
+    look: Look, palette: Palette, art: TileArt, mixed: bool, cliffs: bool = False
+) -> dict[str, float]:
     """What ``bake.glsl`` is compiled with. Most pages are not ``mixed``, and cost half as much."""
     return {
         "MIXED": mixed,
         "SMOOTH": look.style == "smooth",
         "HAS_ART": len(art) > 0,
         "HAS_TRANSITIONS": mixed and bool(art.transitions),
-        "HAS_GLOW": glows,
+        "HAS_GLOW": palette.glows,
+        "TERRACED": palette.terraces > 0,
+        "HAS_CLIFFS": cliffs,
+        "COUNT_UNIT": float(COUNT_UNIT),
+        **CLIFF_FLAGS,
         "SHORE_UNIT": float(SHORE_UNIT),
         "DISTANCE_UNIT": float(DISTANCE_UNIT),
         **FLAGS,
@@ -45,7 +52,7 @@ def floor_constants(look: Look, palette: Palette, art: TileArt, decks: bool) -> 
     """What ``floors.glsl`` is compiled with. Only a page that has water needs ``decks``."""
     kinds = {FLOOR_PATTERNS.index(floor.ground) for floor in palette.floors}
     return {
-        **bake_constants(look, art, True),
+        **bake_constants(look, palette, art, True),
         "HAS_DECKS": decks,
         "FLOOR_KINDS": sum(1 << kind for kind in kinds),
         "LEVEL_UNIT": float(LEVEL_UNIT),
@@ -70,19 +77,30 @@ class Baker:
         self._floor_texture = make_texture(ctx, _SIDE, _SIDE, bytes(4 * _SIDE**2))
         self._palette = make_texture(ctx, ID + 1, len(ROWS))
         self._pictures: dict[int, Texture2D] = {}  # by texels a tile; there are nine sizes at most
-        self._variants: list[tuple[str, dict[str, float]]] = []
-        self._shaders: list[QuadShader] = []
+        self._cliffs: Words | None = None  # likewise
+        self._cliff_texture = make_texture(ctx, _SIDE, _SIDE, bytes(16 * _SIDE**2), words=True)
+        self._variants: dict[str, tuple[str, dict[str, float]]] = {}
+        self._shaders: dict[str, QuadShader] = {}
 
     def restyle(self, look: Look, palette: Palette, art: TileArt) -> None:
         """Take on a new config. Only another style, or other kinds of thing, compile anything."""
-        both = False, True
-        variants = [("bake", bake_constants(look, art, mixed, palette.glows)) for mixed in both]
+        variants = {
+            "uniform": ("bake", bake_constants(look, palette, art, mixed=False)),
+            "mixed": ("bake", bake_constants(look, palette, art, mixed=True)),
+        }
+        if palette.cliff is not None:
+            variants["cliffs"] = "bake", bake_constants(look, palette, art, mixed=True, cliffs=True)
         if palette.floors:
-            variants += [("floors", floor_constants(look, palette, art, decks)) for decks in both]
+            variants["floors"] = "floors", floor_constants(look, palette, art, decks=False)
+            variants["decks"] = "floors", floor_constants(look, palette, art, decks=True)
         if variants != self._variants:
-            self._shaders = [QuadShader(self._ctx, "slot", name, {}, one) for name, one in variants]
+            self._shaders = {
+                name: QuadShader(self._ctx, "slot", fragment, {}, constants)
+                for name, (fragment, constants) in variants.items()
+            }
             self._variants, self._warm = variants, False
         self._look, self._art = look, art
+        self._cliff_biomes = palette.cliff or 0, max(palette.ramp, 0)
         self._pictures.clear()
         self._palette.write(palette.table(art))
 
@@ -90,18 +108,21 @@ class Baker:
         self,
         place: Square,
         data: TileShaderData,
-        is_uniform: bool,
+        part: TileShaderData,
         atlas: PageAtlas,
         slot: int,
         samples: Rect,
     ) -> None:
-        """Paint the page at ``place`` into a slot. See `TileShaderData.is_uniform`.
+        """Paint the page at ``place`` into a slot, by the cheapest shader for its ``part``.
 
         Only ``samples`` are painted, which are counted from the page's corner.
         """
+        name = "uniform" if part.is_uniform else "mixed"
+        if part.cliffs is not None and not is_level(part.cliffs):
+            name = "cliffs"
         # Drivers finish compiling at the first draw, so the first page is painted by every shader.
-        chosen = [self._shaders[not is_uniform]]
-        chosen, self._warm = chosen if self._warm else self._shaders + chosen, True
+        others = [] if self._warm else [one for key, one in self._shaders.items() if key != name]
+        chosen, self._warm = [*others, self._shaders[name]], True
         self._paint(chosen, place, data, atlas, atlas.target, slot, samples)
 
     def bake_floors(
@@ -117,7 +138,7 @@ class Baker:
         if data.floors is not None and data.floors is not self._floors:
             self._floors = data.floors
             self._floor_texture.write(data.floors.tobytes())
-        shader = self._shaders[2 + has_decks]
+        shader = self._shaders["decks" if has_decks else "floors"]
         self._paint([shader], place, data.ground, atlas, atlas.floor_target, slot, samples)
 
     def _paint(
@@ -133,7 +154,10 @@ class Baker:
         texel = place.samples / atlas.page_texels
         art_side = max(round(atlas.page_texels / (1 << place.lod)), 1)
         textures = {**self._textures_of(data), "u_palette": self._palette}
-        textures["u_floors"] = self._floor_texture
+        if data.cliffs is not None and data.cliffs is not self._cliffs:
+            self._cliffs = data.cliffs
+            self._cliff_texture.write(data.cliffs.tobytes())
+        textures |= {"u_floors": self._floor_texture, "u_cliffs": self._cliff_texture}
         # Left unset, it would share unit 0 with a sampler of another type, which is an error.
         textures["u_art"] = self._pictures_at(art_side) if self._art else self._palette
         uniforms = {
@@ -145,6 +169,8 @@ class Baker:
             "u_overview": int(place.is_overview),
             "u_art_side": art_side,
             "u_art_columns": self._art.columns,
+            "u_has_cliffs": int(data.cliffs is not None),
+            "u_cliff_biomes": self._cliff_biomes,
             "u_detail": self._look.detail,
             "u_relief": self._look.relief,
             **bind(textures),

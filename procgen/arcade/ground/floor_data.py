@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from procgen.arcade.ground.grid import Square
+from procgen.arcade.ground.grid import MARGIN, Square, beside, middle
 from procgen.arcade.ground.palette import WALL, WATER, Palette
-from procgen.arcade.ground.tile_data import MARGIN, Bytes, middle
+from procgen.arcade.ground.tile_data import Bytes
 from procgen.units import BiomeIds, Bools
 from procgen.world.shoreline import BORDER_APRON, border_distances
 
@@ -61,7 +61,7 @@ def make_floor_data(
 def _levels(paths: Bools, laid: Bools, size: int) -> Bytes:
     """Each tile's distance from the edge of the paths, which run on beneath a floor they meet."""
     outer = size + 2 * BORDER_APRON
-    meets = np.logical_or.reduce([_beside(paths, outer, side) for side in _SIDES])
+    meets = np.logical_or.reduce([beside(paths, outer, side) for side in _SIDES])
     inside = middle(paths, outer) | middle(laid, outer) & meets
     distances = np.minimum(border_distances(inside), 1)
     levels = np.where(middle(inside, size), distances, -distances)
@@ -75,15 +75,15 @@ def _laid(laid: Bytes, water: Bools, walls: Bools, size: int) -> tuple[Bytes, By
     flags = middle(along_y, size) * np.uint8(ALONG_Y) | (middle(decks, size) > 0) * np.uint8(DECK)
     if not water.any():
         return own, flags
-    bridge = np.logical_or.reduce([_beside(decks, size, side) == own for side in (*_SIDES, (0, 0))])
+    bridge = np.logical_or.reduce([beside(decks, size, side) == own for side in (*_SIDES, (0, 0))])
     for bit, side in enumerate(_SIDES):
-        flags |= (_beside(open_water, size, side) & bridge & (own > 0)) * np.uint8(1 << bit)
+        flags |= (beside(open_water, size, side) & bridge & (own > 0)) * np.uint8(1 << bit)
 
     # The smooth shore can cut into the bank's tile, so a deck's end reaches over half of it.
     bare = (own == 0) & ~middle(water | walls, size)
     for bit, side in enumerate(_SIDES):
-        deck, runs_y = _beside(decks, size, side), side[0] == 0
-        lands = bare & (deck > 0) & (_beside(along_y, size, side) == runs_y)
+        deck, runs_y = beside(decks, size, side), side[0] == 0
+        lands = bare & (deck > 0) & (beside(along_y, size, side) == runs_y)
         cut = np.uint8(LANDING | ALONG_Y * runs_y | 1 << (bit + 2) % 4)
         flags[lands] = np.where(own[lands] > 0, LANDING | ALONG_Y * runs_y, cut)
         own[lands] = deck[lands]
@@ -98,7 +98,7 @@ def _run(laid: Bytes, water: Bools, size: int, way: tuple[int, int]) -> Bytes:
         going = own > 0
         for tiles in range(sign, sign * (_RUN + 1), sign):
             offset = way[0] * tiles, way[1] * tiles
-            same, wet = _beside(laid, size, offset) == own, _beside(water, size, offset)
+            same, wet = beside(laid, size, offset) == own, beside(water, size, offset)
             banks += going & ~same & ~wet
             if not (going := going & same).any():
                 break
@@ -106,10 +106,3 @@ def _run(laid: Bytes, water: Bools, size: int, way: tuple[int, int]) -> Bytes:
             to_deck |= going & wet & dry
     score = length + banks * np.uint8(_BANK) + to_deck * np.uint8(_TOWARD_DECK)
     return np.where(length >= _RUN, np.uint8(_LONG), score)
-
-
-def _beside(array: np.ndarray, size: int, offset: tuple[int, int]) -> np.ndarray:
-    """For each of the middle ``size`` tiles, the value at an offset from it."""
-    margin = (len(array) - size) // 2
-    x, y = margin + offset[0], margin + offset[1]
-    return array[y : y + size, x : x + size]

@@ -21,6 +21,7 @@ from procgen.units import Rect, Tile, square
 
 PAGE_TEXELS = 128  # a page's side, unless the user's art calls for up to twice that
 GUTTER = 4  # texels of its neighbors around each page, for filtering and refraction
+MARGIN = 2  # samples around a page that its picture depends on
 CLOSE_LOD = 5  # the coarsest at which water moves, and a view waits for its true pages
 DATA_LOD = 6  # tile data is worked out for squares of this LOD; above it, for an overview
 DATA_SAMPLES = 1 << DATA_LOD  # along the side of such a square
@@ -72,6 +73,18 @@ class Square(NamedTuple):
     def quarters(self) -> list[Square]:
         """The four finer squares that make up this one."""
         return squares_in(square(self.column, self.row, 2), self.lod - 1)
+
+
+def middle(array: np.ndarray, size: int) -> np.ndarray:
+    """The square of side ``size`` in the middle of the last two axes."""
+    return beside(array, size, (0, 0))
+
+
+def beside(array: np.ndarray, size: int, offset: Tile) -> np.ndarray:
+    """For each sample of that square, the value at an offset from it."""
+    margin = (array.shape[-1] - size) // 2
+    x, y = margin + offset[0], margin + offset[1]
+    return array[..., y : y + size, x : x + size]
 
 
 def lod_for(pixels_per_tile: float, page_texels: int) -> int:

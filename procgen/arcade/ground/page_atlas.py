@@ -5,13 +5,15 @@ from __future__ import annotations
 import math
 import struct
 
+import numpy as np
 from arcade import ArcadeContext
 from arcade.gl import Framebuffer, Texture2D
 
 from procgen.arcade.gpu import make_texture
-from procgen.arcade.ground.grid import CLOSE_LOD, GUTTER, Square
+from procgen.arcade.ground.cliff_data import Words
+from procgen.arcade.ground.grid import CLOSE_LOD, GUTTER, MARGIN, Square
 from procgen.arcade.ground.page_boxes import Foam, PageBox
-from procgen.arcade.ground.tile_data import MARGIN, TileShaderData
+from procgen.arcade.ground.tile_data import TileShaderData
 from procgen.locks import cached_property
 
 WRAP = 1024  # a quad knows its page's place modulo this, which keeps it small and exact
@@ -60,6 +62,11 @@ class PageAtlas:
         """Draws into ``floors``."""
         return self._ctx.framebuffer(color_attachments=[self.floors])
 
+    @cached_property
+    def cliffs(self) -> Texture2D:
+        """The `TileShaderData.cliffs` of each page that has a waterfall."""
+        return make_texture(self._ctx, *self.foam.size, words=True)
+
     def viewport(self, slot: int) -> tuple[int, int, int, int]:
         """A slot's texels in ``pages``, gutter included."""
         row, column = divmod(slot, self._columns)
@@ -67,10 +74,17 @@ class PageAtlas:
 
     def write_surface(self, slot: int, data: TileShaderData) -> None:
         """Store what the water's shader reads for the page in a slot."""
+        self._write(self.foam, slot, data.foam)
+        self._write(self.current, slot, data.current)
+
+    def write_cliffs(self, slot: int, cliffs: Words) -> None:
+        """Store what the waterfalls' shader reads."""
+        self._write(self.cliffs, slot, cliffs)
+
+    def _write(self, texture: Texture2D, slot: int, samples: np.ndarray) -> None:
         row, column = divmod(slot, self._columns)
-        viewport = column * _SURFACE_SLOT, row * _SURFACE_SLOT, len(data.foam), len(data.foam)
-        self.foam.write(data.foam.tobytes(), viewport=viewport)
-        self.current.write(data.current.tobytes(), viewport=viewport)
+        viewport = column * _SURFACE_SLOT, row * _SURFACE_SLOT, len(samples), len(samples)
+        texture.write(samples.tobytes(), viewport=viewport)
 
     def quad(
         self, place: Square, box: PageBox, slot: int, lod: int, source: PageBox, foam: Foam

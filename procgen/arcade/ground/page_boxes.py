@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from procgen.arcade.ground.cliff_data import Words
 from procgen.arcade.ground.floor_data import DECK
-from procgen.arcade.ground.grid import CLOSE_LOD, Square
+from procgen.arcade.ground.grid import CLOSE_LOD, MARGIN, Square
 from procgen.arcade.ground.tile_data import (
     FASTEST_FLOW,
-    MARGIN,
     SHORE_UNIT,
     STILL,
     Bytes,
@@ -75,7 +75,7 @@ def split(place: Square, data: TileShaderData) -> PageBoxes:
     return PageBoxes(_boxes(kinds.astype(np.uint8).tobytes()), foam)
 
 
-def split_floors(place: Square, floors: Bytes) -> tuple[tuple[PageBox, ...], ...]:
+def split_floors(floors: Bytes) -> tuple[tuple[PageBox, ...], ...]:
     """The boxes of a page that show floors on land, and those that show decks.
 
     ``floors`` is its part of `make_floor_data`. Shadows and rails reach the next tile.
@@ -84,6 +84,13 @@ def split_floors(place: Square, floors: Bytes) -> tuple[tuple[PageBox, ...], ...
     kinds = _near(floors[..., 0] | floors[..., 1] > 0, 1).astype(np.uint8)
     kinds += _near(floors[..., 3] & DECK > 0, 1)
     return _boxes(kinds.tobytes())[1:3]
+
+
+def split_falls(place: Square, cliffs: Words) -> tuple[PageBox, ...]:
+    """The boxes of a page that show a waterfall or its foam, by its part of the cliffs' data."""
+    if place.lod > CLOSE_LOD or not cliffs[..., 2].any():
+        return ()
+    return _boxes(_near(cliffs[1:-1, 1:-1, 2] > 0, 1).astype(np.uint8).tobytes())[1]
 
 
 def _near(marked: Bools, reach: int) -> Bools:

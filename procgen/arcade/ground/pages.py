@@ -14,6 +14,8 @@ from arcade import ArcadeContext
 from procgen.arcade.ground.baker import Baker
 from procgen.arcade.ground.grid import (
     CLOSE_LOD,
+    DATA_LOD,
+    MARGIN,
     PAGE_TEXELS,
     TOP_LOD,
     Square,
@@ -29,11 +31,12 @@ from procgen.arcade.ground.page_boxes import (
     PageBox,
     ShaderKind,
     split,
+    split_falls,
     split_floors,
 )
 from procgen.arcade.ground.palette import Palette
 from procgen.arcade.ground.tile_art import TileArt
-from procgen.arcade.ground.tile_data import MARGIN, apron, slices_of
+from procgen.arcade.ground.tile_data import apron, slices_of
 from procgen.arcade.ground.tile_data_cache import SquareData, TileDataCache
 from procgen.arcade.view import View
 from procgen.lru import LruCache
@@ -62,6 +65,7 @@ class _Page:
     version: int = 0  # of the data that it was baked from
     quads: tuple[bytes, ...] = _NO_QUADS  # of each kind
     is_wet: bool = False
+    falls: bytes = b""  # the quads of its waterfalls
     floors: tuple[bytes, ...] = _NO_FLOORS  # the quads of those on land, and of decks
 
 
@@ -71,6 +75,7 @@ class ViewQuads(NamedTuple):
     lod: int
     calm: list[bytes]  # of each kind
     rippled: list[bytes]
+    falls: bytes
     floors: bytes
     decks: bytes
     has_fallbacks: bool
@@ -136,17 +141,19 @@ class Pages:
         self._zooms.append(view.pixels_per_tile)
         rect = rippled.in_units_of(1 << lod) if rippled else None
         calm, stirred = [_NO_QUADS], [_NO_QUADS]
+        falls = b""
         floors: list[tuple[bytes, ...]] = [_NO_FLOORS]
         for place in places:
             group = stirred if rect and rect.contains(place.column, place.row) else calm
             own = self._pages.get(place)
             for page in [own] if own else self._fallback_pages(place):
                 group.append(page.quads)
+                falls += page.falls
                 if page.floors is not _NO_FLOORS:
                     floors.append(page.floors)
         has_fallbacks = any(place not in self._pages for place in missing)
         on_land, decks = _joined(floors)
-        return ViewQuads(lod, _joined(calm), _joined(stirred), on_land, decks, has_fallbacks)
+        return ViewQuads(lod, _joined(calm), _joined(stirred), falls, on_land, decks, has_fallbacks)
 
     def keep(self, places: Iterable[Square]) -> list[Square]:
         """Mark pages as wanted, and return those that are missing or stale."""
@@ -170,7 +177,12 @@ class Pages:
         page.is_wet = any(kinds[ShaderKind.OPEN :])
         if page.is_wet:
             self.atlas.write_surface(page.slot, part)
-        self._baker.bake(place, data.ground, part.is_uniform, self.atlas, page.slot, samples)
+        falls = () if part.cliffs is None else split_falls(place, part.cliffs)
+        if part.cliffs is not None and falls:
+            self.atlas.write_surface(page.slot, part)
+            self.atlas.write_cliffs(page.slot, part.cliffs)
+        (page.falls,) = self._quads(place, page, [falls], NO_FOAM)
+        self._baker.bake(place, data.ground, part, self.atlas, page.slot, samples)
         page.quads = self._quads(place, page, kinds, foam)
 
     def _bake_floors(self, place: Square, page: _Page, data: SquareData, samples: Rect) -> None:
@@ -180,7 +192,7 @@ class Pages:
         samples = _all_of(place) if had_none else samples
         has_water = bool(data.ground.current[slices_of(place)][..., 2].any())
         self._baker.bake_floors(place, data, has_water, self.atlas, page.slot, samples)
-        page.floors = self._quads(place, page, split_floors(place, part), NO_FOAM)
+        page.floors = self._quads(place, page, split_floors(part), NO_FOAM)
 
     def _quads(
         self, place: Square, page: _Page, kinds: Iterable[Iterable[PageBox]], foam: Foam
@@ -250,6 +262,7 @@ class Pages:
         art = TileArt(config)
         palette = Palette(config, art.transitions)
         self._baker.restyle(config.look, palette, art)
+        self.palette = palette
         self.tile_data = TileDataCache(self._world, palette)
         if art.page_texels != self.atlas.page_texels:
             self.atlas = PageAtlas(self._ctx, art.page_texels, 1)
@@ -276,9 +289,9 @@ def _changed_since(version: int, place: Square, data: SquareData) -> list[Rect |
     boxes: list[Rect | None] = []
     for changed in data.changed[:, *slices_of(place)] > version:
         y, x = changed.nonzero()
-        # Samples are counted from the margin, which is also how far each is felt.
-        box = len(x) and Rect.covering(x.min(), y[0], x.max(), y[-1])
-        boxes.append(Rect(box.x - MARGIN, box.y - MARGIN, *box[2:]).grown(MARGIN) if box else None)
+        # Counted from the margin, each is felt one sample away, and two to the north of a wall.
+        box = len(x) and Rect.covering(x.min() - 1, y[0] - 1, x.max() + 1, y[-1] + 2)
+        boxes.append(box._replace(x=box.x - MARGIN, y=box.y - MARGIN) if box else None)
     return boxes
 
 
@@ -296,8 +309,15 @@ def _box_in(place: Square, up: int) -> PageBox:
 def _touched(places: Iterable[Square], changes: list[Rect]) -> list[Square]:
     """The squares whose picture depends on any of the changed tiles."""
     places = list(places)
-    reaches = [place.tiles.grown(apron(place) * place.step) for place in places]
-    ours = np.array(reaches, np.int64).reshape(-1, 1, 2, 2)
-    theirs = np.array(changes, np.int64).reshape(1, -1, 2, 2)
-    meet = (ours[:, :, 0] < theirs.sum(axis=2)) & (theirs[:, :, 0] < ours.sum(axis=2))
-    return [places[index] for index in np.flatnonzero(meet.all(axis=2).any(axis=1))]
+    if not places or not changes:
+        return []
+    lods, columns, rows = np.array(places, np.int64).T
+    steps, spans = 1 << np.maximum(lods - DATA_LOD, 0), 1 << lods
+    reach = np.where(steps > 1, apron(Square(TOP_LOD, 0, 0)), apron(Square(0, 0, 0))) * steps
+    left, bottom, side = (
+        one[:, None] for one in (columns * spans - reach, rows * spans - reach, spans + 2 * reach)
+    )
+    x, y, width, height = np.array(changes, np.int64).T
+    meet = (left < x + width) & (x < left + side)
+    meet &= (bottom < y + height) & (y < bottom + side)
+    return [places[index] for index in np.flatnonzero(meet.any(axis=1))]

@@ -10,6 +10,7 @@ from arcade import ArcadeContext
 
 from procgen.arcade.gpu import QuadShader, bind, make_texture, premultiplied_blending
 from procgen.arcade.ground import waves
+from procgen.arcade.ground.cliff_data import CLIFF_FLAGS, COUNT_UNIT
 from procgen.arcade.ground.grid import GUTTER
 from procgen.arcade.ground.page_atlas import QUAD, QUAD_COLUMNS, WRAP, PageAtlas, set_filtered
 from procgen.arcade.ground.page_boxes import RUNNING, ShaderKind
@@ -17,6 +18,7 @@ from procgen.arcade.ground.pages import ViewQuads
 from procgen.arcade.ground.ripples import RippleMap
 from procgen.arcade.ground.tile_data import FASTEST_FLOW
 from procgen.arcade.view import View
+from procgen.config.keys import Color
 from procgen.locks import cached_property
 from procgen.units import Point
 
@@ -62,8 +64,15 @@ def paint_constants(
 
 
 def overlay_constants(crisp: bool) -> dict[str, float]:
-    """What ``overlay.glsl`` is compiled with. Where its boxes overlapped, shadows would double."""
-    return {"CRISP": crisp, "WRAP": float(WRAP), "OVERLAP": 0.0}
+    """What ``overlay.glsl`` and ``falls.glsl`` are compiled with."""
+    return {
+        "CRISP": crisp,
+        "WRAP": float(WRAP),
+        "OVERLAP": 0.0,  # or what is blended would be doubled there
+        "LOOP": _LOOP,
+        "COUNT_UNIT": float(COUNT_UNIT),
+        **CLIFF_FLAGS,
+    }
 
 
 class Painter:
@@ -126,6 +135,21 @@ class Painter:
             set_filtered(atlas.floors, not is_exact)
             with premultiplied_blending(self._ctx):
                 self._overlay.draw(quads, **placement, **bind({"u_pages": atlas.floors}))
+
+    def draw_falls(
+        self, view: View, cover: ViewQuads, atlas: PageAtlas, color: Color, time: float
+    ) -> None:
+        """Blend the cover's waterfalls over what has been drawn."""
+        textures = {"u_pages": atlas.pages, "u_foam": atlas.foam, "u_cliffs": atlas.cliffs}
+        uniforms = {"u_time": time % _LOOP, "u_water": tuple(part / 255 for part in color)}
+        _, is_exact, placement = _placed(view, cover, atlas)
+        set_filtered(atlas.pages, not is_exact)
+        with premultiplied_blending(self._ctx):
+            self._falls.draw(cover.falls, **placement, **uniforms, **bind(textures))
+
+    @cached_property
+    def _falls(self) -> QuadShader:
+        return QuadShader(self._ctx, "quad", "falls", QUAD_COLUMNS, overlay_constants(self.crisp))
 
     @cached_property
     def _overlay(self) -> QuadShader:

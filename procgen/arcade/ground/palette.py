@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from procgen.arcade.ground.tile_art import TileArt
 from procgen.config.keys import Color
@@ -25,10 +26,13 @@ WALL = 1 << 9  # solid land: never wet
 RAISED = 1 << 10  # a wall that is drawn with a face and a shadow
 WHOLE = 1 << 11  # land that keeps its square in the smooth style
 TRANSITION = 1 << 12  # drawn from a transition set, over its neighbors
+CLIFF = 1 << 13  # part of a terrace's edge, which is drawn over the ground beside it
 FLAGS = {
     "ID": ID, "WATER": WATER, "WALL": WALL, "RAISED": RAISED, "WHOLE": WHOLE,
-    "TRANSITION": TRANSITION,
+    "TRANSITION": TRANSITION, "CLIFF": CLIFF,
 }  # fmt: skip
+
+Tags = NDArray[np.uint16]
 
 _SAND = Color(226, 208, 156)
 _WHITE = np.array([255, 255, 255])
@@ -44,6 +48,11 @@ class Palette:
         glows: Whether any biome does; not an array.
         looks: Eight numbers of 0..255: its color, how fully that hides the bed, the color of its
             foam, and the strength of its caustics.
+        terraces: How many there are above the lowest.
+        cliff: The id of the terraces' faces; None if there are none, or they have the user's art.
+        ramp: That of their ramps, or -1 likewise.
+        waterfall: That of their waterfalls, or -1.
+        beneath_falls: Its own id, but for the waterfall, which is drawn over the river's water.
         is_natural: By a value of `Area.floors` instead: whether it has natural edges.
         is_path: The same, but for soil, whose plots keep to their tiles.
     """
@@ -56,6 +65,17 @@ class Palette:
         self.glows = any(biome.glow and biome.water for biome in biomes)
         looks = [(*b.color, 255 * _murk(b), *_foam(b), 255 * _caustics(b)) for b in biomes]
         self.looks = np.array(looks, np.float32)
+        self.terraces = len(config.cliffs.at) if config.cliffs else 0
+        self.cliff: int | None = None
+        self.ramp = self.waterfall = -1
+        if cliffs := config.cliffs:
+            ids = {biome.name: index for index, biome in enumerate(biomes) if not biome.texture}
+            self.cliff, self.ramp = ids.get(cliffs.biome), ids.get(cliffs.ramp, -1)
+            self.waterfall = ids.get(cliffs.waterfall or "", -1)
+        self.beneath_falls = np.arange(len(biomes), dtype=np.uint8)
+        if config.rivers and self.waterfall >= 0:
+            self.beneath_falls[self.waterfall] = ids.get(config.rivers.biome, self.waterfall)
+        self._rivers = (config.rivers.biome, config.rivers.deep) if config.rivers else ()
         self.floors = floors = config.floors
         self.is_natural = np.array([False, *(floor.edges == "natural" for floor in floors)])
         self.is_path = self.is_natural & [False, *(floor.ground != "soil" for floor in floors)]
@@ -65,7 +85,10 @@ class Palette:
         floors = zip(self.floors, art.floor_colors, strict=True)
         rows: list[list[tuple[int, ...]]] = [
             [(*biome.color, PATTERNS.index(biome.ground)) for biome in self.biomes],
-            [(*(biome.bed or _SAND), biome.solid) for biome in self.biomes],
+            [
+                (*(b.bed or _SAND), 1 if b.name in self._rivers else 2 * b.solid)
+                for b in self.biomes
+            ],
             [(*divmod(first, 256), *divmod(count, 256)) for first, count in art.ranges],
             [(*biome.color, round(255 * biome.glow * biome.water)) for biome in self.biomes],
             [(*floor.shown_color, FLOOR_PATTERNS.index(floor.ground)) for floor in self.floors],

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from procgen import kernels
-from procgen.arcade.ground.grid import Square
-from procgen.arcade.ground.palette import ID, TRANSITION, WALL, WATER, WHOLE, Palette
+from procgen.arcade.ground.cliff_data import Words, make_cliff_data
+from procgen.arcade.ground.grid import MARGIN, Square, middle
+from procgen.arcade.ground.palette import CLIFF, ID, TRANSITION, WALL, WATER, WHOLE, Palette, Tags
 from procgen.terrain.plans import Steps
 from procgen.units import BiomeIds, Bools, Floats
 from procgen.world.shoreline import APRON, BORDER_APRON, border_distances, shore_levels
 
-MARGIN = 2  # samples around a page that its picture depends on
 SHORE_UNIT = 8192  # in a signed half word
 DISTANCE_UNIT = 128  # in a byte
 FASTEST_FLOW = 4.0  # tiles a second that a byte can hold
@@ -24,9 +24,8 @@ Bytes = NDArray[np.uint8]
 
 _SPREAD = 2  # tiles by which a biome is carried on under its neighbors
 _OPEN_WATER_BLUR = 5  # passes; they set how far from the shore its distance is still felt
-_TINT_BLUR = 2  # passes
-
-Tags = NDArray[np.uint16]
+_TINT_BLUR = 3  # passes
+_FLOW_BLUR = 2
 
 
 class TileShaderData(NamedTuple):
@@ -35,16 +34,19 @@ class TileShaderData(NamedTuple):
     Attributes:
         ground: Four words: the height as a float; the shore's value and the water tiles blurred
             widely, as signed halves; the nearest land's biome and border distance, and the same
-            for water, as bytes; and the tile's tag. One fetch is much cheaper than two.
+            for water, as bytes; and the tile's tag and its terrace's altitude, as halves.
+            One fetch is much cheaper than two.
         tint: The water's color, and how fully it hides the bed.
         foam: The foam's color, and the strength of the caustics.
         current: The flow's x and y about ``STILL``, and 1 on water tiles. The last is spare.
+        cliffs: See `make_cliff_data`.
     """
 
     ground: NDArray[np.uint32]
     tint: Bytes
     foam: Bytes
     current: Bytes
+    cliffs: Words | None = None
 
     @property
     def shore(self) -> NDArray[np.int16]:
@@ -54,13 +56,14 @@ class TileShaderData(NamedTuple):
     @property
     def is_uniform(self) -> bool:
         """Whether it is all one biome, with no wall."""
-        tags = self.ground[..., 3]
+        tags = self.ground.view(np.uint16)[..., 6]
         return bool((tags == tags[0, 0]).all() and tags[0, 0] <= ID | WATER)
 
     def part(self, page: Square) -> TileShaderData:
         """The samples that one of the pages on this square depends on."""
         inside = slices_of(page)
-        return TileShaderData._make(np.ascontiguousarray(layer[inside]) for layer in self)
+        parts = (None if layer is None else np.ascontiguousarray(layer[inside]) for layer in self)
+        return TileShaderData._make(parts)
 
 
 def slices_of(page: Square) -> tuple[slice, slice]:
@@ -75,13 +78,23 @@ def apron(place: Square) -> int:
 
 
 def make_tile_data(
-    place: Square, palette: Palette, smooth: bool, biomes: BiomeIds, heights: Floats, flow: Floats
+    place: Square,
+    palette: Palette,
+    smooth: bool,
+    biomes: BiomeIds,
+    heights: Floats,
+    flow: Floats,
+    tiers: BiomeIds | None,
 ) -> Steps[TileShaderData]:
     """The data of a square, from arrays that cover it and its `apron`."""
     size, shaped = place.samples + 2 * MARGIN, smooth and not place.is_overview
     tags = palette.tags.take(biomes)
+    cliffs = None if tiers is None else make_cliff_data(place, tiers, biomes, tags, palette)
+    if cliffs is not None:
+        biomes = palette.beneath_falls.take(biomes)
+        yield
     water = tags & WATER != 0
-    blends = tags & (WATER | WALL | WHOLE | TRANSITION) == 0  # land with a smooth border
+    blends = tags & (WATER | WALL | WHOLE | TRANSITION | CLIFF) == 0  # land with a smooth border
     plain_water = tags & (WATER | TRANSITION) == WATER
 
     ground = np.zeros((size, size, 4), np.uint32)
@@ -92,8 +105,11 @@ def make_tile_data(
     for half, members in enumerate((blends, plain_water) if shaped else (), 4):
         ground.view(np.uint16)[..., half] = yield from _borders(biomes, members, size)
     ground[..., 3] = middle(tags, size)
+    if tiers is not None:
+        ground.view(np.uint16)[..., 7] = middle(tiers, size) * np.uint16(65535 // palette.terraces)
     yield
-    return TileShaderData(ground, *_surface(palette, biomes, water, flow, size, shaped))
+    tint, foam, current = _surface(palette, biomes, water, flow, size, shaped)
+    return TileShaderData(ground, tint, foam, current, cliffs)
 
 
 def _shore(tags: Tags, water: Bools, size: int, place: Square, smooth: bool) -> list[Floats]:
@@ -133,10 +149,11 @@ def _surface(
     else:
         tint, foam = (_filled(size, part + 0.5) for part in palette.looks[biome].reshape(2, 4))
     current = _filled(size, np.array([STILL, STILL, 0, 0]))
-    flow = middle(flow.transpose(2, 0, 1), len(labels))
+    passes = min(passes, _FLOW_BLUR)
+    flow, reached = (middle(one, size + 2 * passes) for one in (flow.transpose(2, 0, 1), reached))
     if flow.any():
         speeds = np.multiply(flow, np.float32(127 / FASTEST_FLOW), order="C").clip(-127, 127)
-        means = mean_bytes(speeds, reached, passes, STILL)
+        means = mean_bytes(speeds, np.ascontiguousarray(reached), passes, STILL)
         current[..., 0], current[..., 1] = means[..., 0], means[..., 1]
     current[..., 2] = middle(water, size)
     return [tint, foam, current]
@@ -160,9 +177,3 @@ def _spread(biomes: BiomeIds, members: Bools, tiles: int) -> tuple[BiomeIds, Boo
 def _filled(size: int, components: np.ndarray) -> Bytes:
     """A square of the same four bytes, written as words, which is many times quicker."""
     return np.full((size, size, 1), components.astype(np.uint8).view(np.uint32)[0]).view(np.uint8)
-
-
-def middle(array: np.ndarray, size: int) -> np.ndarray:
-    """The square of side ``size`` in the middle of the last two axes."""
-    margin = (array.shape[-1] - size) // 2
-    return array[..., margin : margin + size, margin : margin + size]

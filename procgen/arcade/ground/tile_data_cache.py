@@ -31,12 +31,13 @@ _versions = count(1)
 
 
 class Tiles(NamedTuple):
-    """What is drawn of a rectangle of samples. ``floors`` is None if the config has none."""
+    """What is drawn of a rectangle of samples. Layers that the config lacks are None."""
 
     biomes: BiomeIds
     elevation: Floats
     flow: Floats
     floors: Bytes | None
+    tiers: BiomeIds | None
 
     def has_ground_of(self, other: Tiles) -> bool:
         """Whether they differ in floors alone. No edit changes the elevation."""
@@ -121,7 +122,9 @@ class TileDataCache:
             ground = old.ground
         else:
             heights = self._height_scale.heights(tiles.elevation, place.step)
-            steps = make_tile_data(place, palette, self._smooth, biomes, heights, tiles.flow)
+            steps = make_tile_data(
+                place, palette, self._smooth, biomes, heights, tiles.flow, tiles.tiers
+            )
             ground = yield from steps
         floors = None
         if old and old.tiles and ground is old.ground and np.all(old.tiles.floors == tiles.floors):
@@ -141,17 +144,17 @@ def _as_edit_of(old: SquareData, new: SquareData, tiles: Tiles) -> SquareData:
     shape = 2, *new.ground.tint.shape[:2]
     changed = np.full(shape, old.version, np.uint32) if old.changed is None else old.changed
     if old.ground is not new.ground:  # floors follow the shore, and lie in the shadows of walls
-        for layer in range(len(new.ground)):
-            changed[:, _differs(old.ground[layer], new.ground[layer])] = new.version
+        for before, after in zip(*map(list, (old.ground, new.ground)), strict=True):
+            changed[:, _differs(before, after)] = new.version
     if old.floors is not new.floors:
-        none = np.zeros_like(new.ground.tint)
-        before, after = (none if one.floors is None else one.floors for one in (old, new))
-        changed[1, _differs(before, after)] = new.version
+        changed[1, _differs(old.floors, new.floors)] = new.version
     return new._replace(changed=changed, tiles=tiles)
 
 
-def _differs(before: np.ndarray, after: np.ndarray) -> Bools:
-    """Which samples differ in any of their four components."""
+def _differs(before: np.ndarray | None, after: np.ndarray | None) -> Bools | bool:
+    """Which samples differ in any of their four components. All do, if a layer came or went."""
+    if before is None or after is None:
+        return before is not after
     differs: Bools = np.not_equal(before, after, order="C").view(np.uint32)[..., 0] != 0
     return differs
 
@@ -167,7 +170,9 @@ def _sampled(world: World, samples: Rect, step: int) -> Tiles:
     area = world.area(inside.x * step, inside.y * step, inside.width, inside.height, step)
     index = ... if inside == samples else np.ix_(y - inside.y, x - inside.x)
     floors = area.floors[index] if area.config.floors else None
-    return Tiles(area.biomes[index], area.fields["elevation"][index], area.flow[index], floors)
+    tiers = area.tiers[index] if area.config.cliffs else None
+    elevation = area.fields["elevation"][index]
+    return Tiles(area.biomes[index], elevation, area.flow[index], floors, tiers)
 
 
 def _from_chunks(world: World, tiles: Rect) -> Tiles:
@@ -176,6 +181,7 @@ def _from_chunks(world: World, tiles: Rect) -> Tiles:
     biomes, elevation = np.empty(shape, np.uint8), np.empty(shape, np.float32)
     flow = np.empty((*shape, 2), np.float32)
     floors = np.empty(shape, np.uint8) if world.config.floors else None
+    tiers = np.empty(shape, np.uint8) if world.config.cliffs else None
     size = world.chunk_size
     columns, rows = spans(tiles.x, tiles.width, size), spans(tiles.y, tiles.height, size)
     chunks = world.chunks_under(tiles)
@@ -185,7 +191,9 @@ def _from_chunks(world: World, tiles: Rect) -> Tiles:
         elevation[target] = chunk.fields["elevation"][source]
         if floors is not None:
             floors[target] = chunk.floors[source]
-    return Tiles(biomes, elevation, flow, floors)
+        if tiers is not None:
+            tiers[target] = chunk.tiers[source]
+    return Tiles(biomes, elevation, flow, floors, tiers)
 
 
 class HeightScale:

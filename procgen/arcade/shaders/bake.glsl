@@ -8,13 +8,14 @@
 #include "art.glsl"
 #include "walls.glsl"
 #include "glow.glsl"
+#if HAS_CLIFFS
+#include "cliffs.glsl"
+#endif
 
 in vec2 v_place;
 out vec4 out_color;
 
 #define SHAPED (SMOOTH == 1 && u_overview == 0)
-
-const vec3 EARTH = vec3(0.5, 0.37, 0.25);
 
 // Where a point lies with respect to the water's edge.
 struct Shore {
@@ -32,7 +33,7 @@ Shore shore_at(Nearby near) {
     float to_wall = distance_to(flagged(near, WALL), near.within);
     float offshore = value + far_out * smoothstep(0.2, 0.9, value);
     // Water is painted up to a rounded wall, though in the wall's own tile it does not move.
-    if ((tag & (WALL | RAISED)) == WALL) offshore = min(offshore, -u_texel);
+    if ((tag & (WALL | RAISED | CLIFF)) == WALL) offshore = min(offshore, -u_texel);
     if (u_overview == 1) return Shore(-1.0, (tag & WATER) != 0 ? 2.0 : -1.0, 0.0, 1.0);
     return Shore(value, offshore, southward, to_wall);
 #else
@@ -95,8 +96,8 @@ float grain_at(int kind, Nearby near, Spot spot, bool wet) {
 vec3 water_color(Border border, Nearby near, Shore shore, vec4 tint, float grain) {
     Biome upper = biome(border.first), lower = biome(border.second);
 #if SMOOTH
-    // Where wading ends, the bed drops away in a clear step.
-    float shelf = upper.solid == lower.solid ? 0.0 : smoothstep(0.0, 1.0, border.contest);
+    // Where wading ends, the bed drops away in a clear step. A river has worn that away.
+    float shelf = upper.deep * lower.deep < 0.0 ? smoothstep(0.0, 1.0, border.contest) : 0.0;
     vec3 own = mix(lower.color, upper.color, smoothstep(-0.1, 0.1, border.lead));
     vec3 color = mix(tint.rgb, own, 0.5 * shelf);
 
@@ -161,7 +162,10 @@ void main() {
     Biome upper = biome(border.first), lower = biome(border.second);
     int kind = wall.body > 0.5 ? wall.stone.kind : border.lead > 0.0 ? upper.kind : lower.kind;
     float grain = grain_at(kind, near, spot, wet);
-    float light = u_relief * hillside(near, spot, wall.body > 0.5 ? PAVING : kind);
+    Hillside hill = hillside(near, spot, wall.body > 0.5 ? PAVING : kind);
+    float light = u_relief * hill.tone;
+    hill.face *= wet ? 0.0 : saturated(4.0 * u_relief);
+    grain *= 1.0 - hill.face;
 
     vec3 water = water_color(border, near, shore, tint, grain);
     vec3 color = mix(
@@ -172,6 +176,7 @@ void main() {
     if (!wet && painted && SHAPED) {
         color = by_the_water(weathered(color, kind, spot, u_detail), kind, shore, spot);
     }
+    color = mix(color, beneath_ground(color, kind), hill.face);
     // Near-white ground is set in a little shade, or the sun could add nothing to it.
     light -= 0.3 * smoothstep(0.82, 0.95, min(color.r, color.b) + 0.03) * min(u_relief, 1.0);
     float tone = wet ? 0.0 : light + (painted ? grain + lip_tone(border) : 0.0);
@@ -192,5 +197,8 @@ void main() {
     // The texel beside a wall stays still, or filtering would carry the ripples onto the wall.
     // The next is already far out, or surf would trace the wall's square tiles.
     if (shore.to_wall < u_texel) shore.offshore = -1.0;
+#if HAS_CLIFFS
+    color = with_cliffs(color, near, spot, wet, shore.offshore);
+#endif
     out_color = vec4(color, alpha_for(shore.offshore));
 }

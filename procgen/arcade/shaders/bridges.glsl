@@ -66,7 +66,7 @@ vec4 deck_side(Floor look, Spot spot, vec2 within, vec2 ends, float wet) {
     float across = abs(mod(spot.place.x, 2.0) - 1.0), height = mix(0.08, 0.56, wet);
     float arch = (length(vec2(across / 0.76, (0.6 - down) / 0.4)) - 1.0) * 0.45;
     arch = max(arch, 0.2 - from_end);
-    vec4 beneath = SHADOW * 0.5 * smoothstep(0.62, 0.2, down);
+    vec4 beneath = SHADOW * 0.5 * fading(0.2, 0.62, down);
     beneath = over(beneath, wash(vec2(max(0.85 - across, 0.0), down - 0.54), 0.14));
     float tone = masonry(spot, vec2(2.5, 6.0)) * fade_in(0.12) - 1.0 - 1.1 * down;
     tone += 0.9 * edge(0.09 - arch) - 1.0 * line(arch - 0.1, 0.02);

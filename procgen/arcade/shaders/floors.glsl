@@ -8,8 +8,10 @@
 #include "walls.glsl"
 #include "flooring.glsl"
 #include "bridges.glsl"
+#include "terraces.glsl"
 
 uniform sampler2D u_floors;
+uniform int u_has_cliffs; // 0: there is no data for them
 
 in vec2 v_place;
 out vec4 out_color;
@@ -157,6 +159,13 @@ void main() {
 
     Wall wall = wall_at(near, spot, false, false);
     float hill = 0.5 * u_relief * slope_light(near) * float((flags & (DECK | LANDING)) == 0);
+#if TERRACED
+    if (u_has_cliffs == 1) { // a road gives way to the stairs, and lies in the cliff's shadow
+        Terrace terrace = terrace_at(near.tile, near.within);
+        hill -= cliff_shadow(terrace, terrace.above_foot);
+        picture *= laid == 0 && (terrace.flags[OWN] & STAIRS) != 0 ? 0.0 : 1.0;
+    }
+#endif
     picture.rgb = toned(picture.rgb / max(picture.a, 1e-4), hill - wall.shadow) * picture.a;
 #if HAS_DECKS
     picture = with_rails(picture, floors.laid, floors.flags, spot, near.within);

@@ -16,6 +16,9 @@ const vec3 SUN = vec3(0.15, 0.135, 0.055);
 
 float saturated(float value) { return clamp(value, 0.0, 1.0); }
 
+// 1 below `from`, and 0 above `to`. A smoothstep with its edges swapped is undefined.
+float fading(float from, float to, float value) { return 1.0 - smoothstep(from, to, value); }
+
 // A color at its brightest.
 vec3 hue_of(vec3 color) { return color / max(max(color.r, color.g), max(color.b, 0.01)); }
 

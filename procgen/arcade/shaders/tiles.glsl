@@ -13,13 +13,13 @@ struct Biome {
     vec3 color;
     vec3 bed;
     int kind;
-    bool solid;
+    float deep; // water: 1 if it is solid, -1 if it can be waded, and 0 if it is a river's
 };
 
 Biome biome(int id) {
     vec4 look = texelFetch(u_palette, ivec2(id, BIOME_COLORS), 0);
     vec4 under = texelFetch(u_palette, ivec2(id, BIOME_BEDS), 0);
-    return Biome(look.rgb, under.rgb, int(look.a * 255.0 + 0.5), under.a > 0.0);
+    return Biome(look.rgb, under.rgb, int(look.a * 255.0 + 0.5), round(under.a * 255.0) - 1.0);
 }
 
 // The 3x3 tiles around a point.
@@ -32,6 +32,7 @@ struct Nearby {
     vec3 blended;     // the shore's value, the open water and the height, by those weights
     vec2 slope;       // of the blended height
     vec2 own_slope;   // the same across the middle tile
+    float altitude;   // of the terrace, from 0 on the lowest to 1 on the highest
 };
 
 ivec2 neighbor(int index) { return ivec2(index % 3 - 1, index / 3 - 1); }
@@ -45,14 +46,16 @@ Nearby nearby(vec2 place) {
     vec2 spline[3] = vec2[3](0.5 * rest * rest, 0.5 + gone * rest, 0.5 * gone * gone);
     vec2 rate[3] = vec2[3](-rest, rest - gone, gone);
     near.blended = vec3(0.0);
+    near.altitude = 0.0;
     near.slope = near.own_slope = vec2(0.0);
     for (int i = 0; i < 9; i++) {
         uvec4 words = texelFetch(u_ground, near.tile + neighbor(i), 0);
         vec2 halves = vec2(ivec2(int(words.y << 16), int(words.y)) >> 16) / SHORE_UNIT;
         vec3 data = vec3(halves, uintBitsToFloat(words.x));
         near.borders[i] = words.z;
-        near.tags[i] = int(words.w);
+        near.tags[i] = int(words.w & 65535u);
         near.weights[i] = spline[i % 3].x * spline[i / 3].y;
+        near.altitude += near.weights[i] * float(words.w >> 16) / 65535.0;
         near.blended += near.weights[i] * data;
         vec2 rates = vec2(rate[i % 3].x * spline[i / 3].y, spline[i % 3].x * rate[i / 3].y);
         near.slope += rates * data.z;

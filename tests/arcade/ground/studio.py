@@ -112,6 +112,11 @@ class Studio:
         return frame[abs(rows - y).argmin(), abs(columns - x).argmin()]
 
 
+def under(scene, frame, left, bottom, right, top):
+    x, y = scene.places()
+    return frame[np.ix_((y > bottom) & (y < top), (x > left) & (x < right))]
+
+
 def differs(a, b):
     return (a != b).any(axis=2)
 

@@ -8,7 +8,7 @@ from procgen import World
 from procgen.arcade.ground.baker import Baker
 from procgen.arcade.ground.palette import FLOOR_PATTERNS
 from procgen.units import WORLD_LIMIT, Rect
-from tests.arcade.ground.studio import WILD, config, differs, laid
+from tests.arcade.ground.studio import WILD, config, differs, laid, under
 
 both_styles = pytest.mark.parametrize("style", ["smooth", "tiles"])
 GRAY = [150, 150, 150]
@@ -25,11 +25,6 @@ def lay(world, name, *rect):
     for x, y in Rect(*rect).points():
         world.set_floor(x, y, name)
     return world
-
-
-def under(scene, frame, left, bottom, right, top):
-    x, y = scene.places()
-    return frame[np.ix_((y > bottom) & (y < top), (x > left) & (x < right))]
 
 
 def is_gray(pixels):
