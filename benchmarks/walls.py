@@ -11,14 +11,13 @@ import arcade
 
 from benchmarks.measure import Result, Work, by_turns
 from benchmarks.stage import FRAME, window
-from procgen import Area, World
+from procgen import World
 from procgen.arcade import PymunkWalls, WorldLayer
-from procgen.units import Bools, Rect
+from procgen.units import Rect, Tile
 
 ENGINES = 200
 APART = 70  # tiles, so that each walker has a chunk of its own
-FAR = Rect(9000, 0, 1, 1)
-NEAR = Rect(2, 2, 10, 10)  # beside the first walker
+FAR = Rect(-9000, 0, 1, 1)
 SPEED = 2  # pixels a frame
 TURN_FRAMES = 20  # they pace to and fro, so that every frame has like work
 
@@ -30,10 +29,8 @@ class Walkers:
         self.world = World("default", 42)
         self.land = WorldLayer(self.world)
         self.sprites = [arcade.SpriteCircle(12, arcade.color.RED) for _ in range(count)]
-        for index, sprite in enumerate(self.sprites):
-            row, column = divmod(index, math.isqrt(count))
-            tile = self.world.nearest_open(column * APART, row * APART, mover=_not_dry_land)
-            sprite.position = self.land.center_of(tile or (0, 0))
+        for sprite, tile in zip(self.sprites, _places(self.world, count), strict=False):
+            sprite.position = self.land.center_of(tile)
             self.land.add(sprite)
         self._frames = itertools.count()
         self._step = self._pymunk() if pymunk else self._simple()
@@ -74,13 +71,20 @@ class Walkers:
         return step
 
 
-def _not_dry_land(area: Area) -> Bools:
-    return area.solid | area.water
+def _places(world: World, count: int) -> Iterator[Tile]:
+    """Open land at or near the points of a grid, row by row. Points at sea are passed over."""
+    for row in itertools.count():
+        points = world.area(0, row * APART, math.isqrt(count), 1, APART)
+        for column in (~points.water[0]).nonzero()[0].tolist():
+            if tile := world.nearest_open(column * APART, row * APART, radius=4):
+                yield tile
 
 
 def edit_costs(walkers: Walkers) -> list[float]:
     """A plain frame's seconds; then over that, a frame with one far edit, and with 100 near."""
-    return by_turns(walkers.frame, lambda: walkers.frame(FAR), lambda: walkers.frame(NEAR))
+    x, y = walkers.land.tile_at(walkers.sprites[0].position)
+    near = Rect(x, y + 2, 10, 10)
+    return by_turns(walkers.frame, lambda: walkers.frame(FAR), lambda: walkers.frame(near))
 
 
 def run() -> Iterator[Result]:
@@ -91,5 +95,5 @@ def run() -> Iterator[Result]:
         yield Result(f"A frame of {ENGINES} {name}", plain * 1000, " ms")
         yield Result("The same with one edit 9,000 tiles away", far, at_most=(1.2, 1.2))
         yield Result("The same with 100 edits beside one of them", near, at_most=(2, 2))
-        _, tenfold = by_turns(few.frame, Walkers(10 * ENGINES, pymunk=pymunk).frame, rounds=7)
+        _, tenfold = by_turns(few.frame, Walkers(10 * ENGINES, pymunk=pymunk).frame, rounds=5)
         yield Result(f"Cost of ten times the {name}", tenfold, at_most=(12, 12))

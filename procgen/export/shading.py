@@ -29,7 +29,7 @@ SHADOW_LOSS = np.array([0.56, 0.52, 0.38], np.float32)  # cool: on a slope that 
 LOWLAND_SHADING = 0.2
 PEAK_SHADING = 1.0  # added to the lowlands', at the summits
 TERRACED_SHADING = 0.4  # of the hills', where cliffs take up most of the rise
-FAR_SHADING, FAR_DETAIL = 0.4, 0.1  # of lowlands seen from afar: their broad slopes, their hills
+FAR_SHADING, FAR_DETAIL = 0.2, 0.2  # of lowlands seen from afar: their broad slopes, their hills
 SEA_BED_SHADING = 0.07
 DEEP_WATER_DARKNESS = 0.5  # in the units of shading, where -1 is full shadow
 SURF_BRIGHTNESS = 0.6
@@ -114,7 +114,8 @@ def _blended(area: Area, palette: Pixels, zoom: Zoom) -> Floats:
     """The land's colors run into each other, for a view in which their borders are only speckle."""
     land = (~area.water).astype(np.float32)
     layers = [land, *(land * channel.take(area.biomes) for channel in palette.T)]
-    weight, *channels = (zoom.smooth(blurred(one, 2)) for one in layers)
+    times = min((area.step - terraces.COARSEST) // 8, REACH - 2)  # the further, the softer
+    weight, *channels = (zoom.smooth(blurred(one, times)) for one in layers)
     return np.asarray(np.stack(channels, axis=2) / np.maximum(weight, 1e-6)[..., None])
 
 

@@ -10,7 +10,7 @@ from procgen.units import BiomeIds, Floats
 
 # Steps: up to which shadows are long; from which rims fade; and past which they are left out.
 CLOSE, FADES_FROM, COARSEST = 2, 4.5, 12
-NEUTRAL_TIER = 0.35  # of the way up, the ground has its biome's own color
+NEUTRAL_TIER = 0.25  # of the way up, the ground has its biome's own color
 
 # In the units of shading, where 1 is full sun and -1 full shadow.
 TIER_LIGHT, MOST_TIER_LIGHT = 0.15, 0.9  # from one terrace to the next, and over them all
