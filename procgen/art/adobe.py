@@ -26,12 +26,14 @@ from procgen.art.shapes import Shape, box, moved, oval, rounded
 from procgen.terrain.plans import Steps
 from procgen.units import Point
 
+_WASHES = ((CREAM, 0.0), (TERRACOTTA, 0.2), (CREAM, 0.45), (GOLD, 0.15))
+
 
 def adobe_house(canvas: Canvas, rng: Random, paint: Paint) -> Steps[None]:
     """Mud brick of the main paint, under a flat roof."""
     (width, depth), (row, column) = canvas.footprint, divmod(canvas.variant, 4)
-    paint = paint.mixed((CREAM, TERRACOTTA, CREAM, GOLD)[row], (0, 0.2, 0.45, 0.15)[row])
-    trim, plan = (TEAL, BLUE, RED, CHESTNUT)[(row + column) % 4], (column + 2 * row) % 4
+    paint = paint.mixed(*_WASHES[(row + 2 * column) % 4])
+    trim, plan = (TEAL, BLUE, RED, CHESTNUT)[row], (column + 2 * row) % 4
     half, (door, others), side = width / 2 - INSET, bays(canvas), (-1, 1)[(column + row // 2) % 2]
     eaves, back = 1.65, max(depth + 0.55, 3.1)
     yield from _adobe_block(canvas, rng, paint, box(-half, 0, half, eaves), back)

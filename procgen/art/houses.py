@@ -102,8 +102,8 @@ def dwelling(
 ) -> Steps[None]:
     """Paint a house. ``stack`` is its chimney's width; a ``blind`` one has no west windows."""
     (width, depth), (row, column) = canvas.footprint, divmod(canvas.variant, 4)
-    plan, trim = (column + 2 * row) % 4, _TRIMS[(column + row) % 4]
-    roofing = Roofing(style.cover, paint.mixed(*_WEATHERING[row]))
+    plan, trim = (column + 2 * row) % 4, _TRIMS[row]
+    roofing = Roofing(style.cover, paint.mixed(*_WEATHERING[(row + 2 * column) % 4]))
     snowy, storeys = style.cover is snow, storeys or (2 if depth >= 5 else 1)
     half, eaves = width / 2 - INSET, 1.62 + STOREY * (storeys - 1)
     back = max(depth + 0.55 + 0.4 * (storeys - 1), eaves + 1.3)
