@@ -75,11 +75,22 @@ class ObjectCache:
             self.art = ObjectArt(world.config)
             self._wanted, self._streaming = [], iter(())
         margin = int(self.art.pictures.connects.any())  # a fence looks over a square's border
-        rects = {rect.grown(margin).in_units_of(SQUARE_TILES) for rect in changes or ()}
-        for key, held in self._squares.items():
+        spans = {  # each one's first and last squares; in plain integers, since edits are many
+            (
+                (x - margin) // SQUARE_TILES,
+                (y - margin) // SQUARE_TILES,
+                (x + width - 1 + margin) // SQUARE_TILES,
+                (y + height - 1 + margin) // SQUARE_TILES,
+            )
+            for x, y, width, height in changes or ()
+        }
+        for (x, y), held in self._squares.items():
             if changes is None:
-                self._squares[key] = held = empty_square()  # its numbers mean nothing now
-            if changes is None or any(rect.contains(*key) for rect in rects):
+                self._squares[x, y] = held = empty_square()  # its numbers mean nothing now
+                held.is_stale = True
+            elif any(
+                west <= x <= east and south <= y <= north for west, south, east, north in spans
+            ):
                 held.is_stale = True
 
     def require(self, tiles: Rect, new_too: bool) -> bool:
