@@ -18,13 +18,13 @@ from procgen.units import BiomeIds, Bools, Floats
 COUNT_UNIT = 1024  # in a half word; the count is kept one higher, since it can dip below 0
 
 ROCK_TILE = 1 << 0  # the cliffs' biome, or a waterfall
-GAP = 1 << 1  # an edit has taken such a face away, or the way to some stairs is here
+GAP = 1 << 1  # open ground in or beside a cut through a face
 STAIRS = 1 << 2
 UP_Y = 1 << 3  # the stairs run north and south
 SOUTH_FACE = 1 << 4
 UPPER = 1 << 5  # on the higher of the two tiers
 FALL = 1 << 6
-OUTCROP = 1 << 7  # the cliffs' biome, where the terraces put no face
+OUTCROP = 1 << 7  # the cliffs' biome, where the terraces put no face, or next to that
 CLIFF_FLAGS = {
     "ROCK_TILE": ROCK_TILE, "GAP": GAP, "STAIRS": STAIRS, "UP_Y": UP_Y, "SOUTH_FACE": SOUTH_FACE,
     "UPPER": UPPER, "FALL": FALL, "OUTCROP": OUTCROP,
@@ -72,12 +72,12 @@ def make_cliff_data(
         data.view(np.float32)[..., 2] = 0.6 * middle(blurred, size) + 0.4 * middle(falling, size)
     marks = {
         ROCK_TILE: rock | falls,
-        GAP: (face | _near(stairs)) & ~(rock | falls),
+        GAP: _near(stairs | face & ~(rock | falls)) & ~(rock | falls),
         STAIRS: stairs,
         SOUTH_FACE: (north > tiers) | (padded[:-2, 1:-1] < tiers),
         UPPER: tiers > tops,
         FALL: falls,
-        OUTCROP: rock & ~face,
+        OUTCROP: _near(rock & ~face) & rock,
     }
     data[..., 3] = sum(middle(mask, size) * np.uint32(flag) for flag, mask in marks.items())
     if stairs.any():

@@ -125,9 +125,9 @@ Face face_at(Terrace terrace, Crag crag, Spot spot, vec2 within) {
     float gap = 0.24 - rounded - depth_in(marked(terrace, GAP), snapped, 0.6);
     float outline = min(min(foot, bank), gap < 0.45 ? gap - 0.03 : 1.0);
     float alone = depth_in(marked(terrace, OUTCROP), snapped, 0.7) + 0.2 - rounded;
-    float outcrop = edge(alone - max(min(outline, top), 0.0));
-    if (alone > 0.0) return Face(foot, max(top, alone), max(outline, alone), outcrop);
-    return Face(foot, top, outline, 0.0);
+    if (alone <= 0.0) return Face(foot, top, outline, 0.0);
+    bool on_face = min(outline, top) > 0.0;
+    return Face(foot, on_face ? max(top, 0.06) : 1.0, max(outline, alone), float(!on_face));
 }
 
 vec3 face_color(Face face, Terrace terrace, Crag crag, Spot spot, vec3 rock) {
@@ -138,7 +138,7 @@ vec3 face_color(Face face, Terrace terrace, Crag crag, Spot spot, vec3 rock) {
     tone -= (0.3 + 1.3 * south) * edge(0.07 + 0.13 * south - face.top) * fade_in(0.2);
     tone -= 0.9 * smoothstep(-0.9, 0.0, terrace.fall); // wet with spray
     tone -= (1.0 - fade_in(1.0)) * (0.9 - 0.9 * dot(way, TOWARD_SUN)); // or it would be a road
-    tone = mix(tone, 0.2, face.outcrop) + u_detail * crag_tone(crag, spot);
+    tone = mix(tone, 0.8, face.outcrop) + u_detail * crag_tone(crag, spot);
     tone = mix(tone, -3.0, edge(0.035 - face.outline) * fade_in(0.1));
     return lit(rock * (1.0 + (crag.rand.x - 0.5) * fade_in(0.5) * vec3(0.08, 0.02, -0.06)), tone);
 }

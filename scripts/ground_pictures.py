@@ -1,4 +1,4 @@
-"""Draws every kind of floor with the real renderer: docs/images/floors.webp."""
+"""Draws docs/images/floors.webp and waterfall.webp with the real renderer."""
 
 import os
 from pathlib import Path
@@ -9,8 +9,10 @@ import arcade
 
 from procgen import World
 from procgen.arcade import WorldLayer
+from procgen.units import Rect
 
-OUTPUT = Path(__file__).resolve().parent.parent / "docs" / "images" / "floors.webp"
+IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
+WATERFALL_SEED = 5
 TILE_SIZE = 40
 BIOMES = {"~": "river", "#": "wall", "=": "river", "M": "river", "P": "river"}
 FLOORS = {
@@ -60,19 +62,31 @@ def make_world() -> World:
     return world
 
 
+def save(land: WorldLayer, middle: tuple[float, float], name: str) -> None:
+    with arcade.Camera2D(position=land.to_pixels(middle)).activate():
+        for frames in (70, 0):
+            arcade.get_window().clear()
+            land.draw()
+            for _ in range(frames):
+                land.update(1 / 60)
+    arcade.get_image().convert("RGB").save(IMAGES / name, quality=90)
+    print(f"wrote {IMAGES / name}")
+
+
 def main() -> None:
     rows = LAYOUT.split()
     width, height = len(rows[0]), len(rows)
-    window = arcade.Window((width - 2) * TILE_SIZE, (height - 2) * TILE_SIZE, antialiasing=False)
+    arcade.Window((width - 2) * TILE_SIZE, (height - 2) * TILE_SIZE, antialiasing=False)
     land = WorldLayer(make_world(), TILE_SIZE)
     land.splash(land.to_pixels((15.5, 10.5)), 2)
-    for _ in range(70):
-        land.update(1 / 60)
-    with arcade.Camera2D(position=land.to_pixels((width / 2, height / 2))).activate():
-        window.clear()
-        land.draw()
-    arcade.get_image().convert("RGB").save(OUTPUT, quality=90)
-    print(f"wrote {OUTPUT}")
+    save(land, (width / 2, height / 2), "floors.webp")
+
+    # The widest waterfall near the start that faces the viewer.
+    realm = World("realm", WATERFALL_SEED)
+    falls = realm.features(*Rect.around(*realm.spawn_point(), 350), "waterfall")
+    facing = [fall for fall in falls if realm.area(fall.x, fall.y, 1, 1).flow[0, 0, 1] < -0.7]
+    fall = max(facing, key=lambda fall: fall.data["width"])
+    save(WorldLayer(realm, 64), (fall.x - 1, fall.y), "waterfall.webp")
 
 
 if __name__ == "__main__":
