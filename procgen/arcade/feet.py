@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from arcade import BasicSprite, Texture, get_default_texture
 from arcade.hitbox import HitBox
+from arcade.types import Point2List
 
 from procgen.arcade.pixels import Box, Position, checked
 from procgen.art.picture import body_box
@@ -79,8 +80,9 @@ class Figure:
         if self.is_provisional and sprite.texture is not self._texture:
             self._measure()
         elif sprite.hit_box is not self._hit_box:
-            old, self._hit_box = self._hit_box.points, sprite.hit_box
-            if self._hit_box.points not in (old, sprite.texture.hit_box_points):
+            known = _outline(self._hit_box.points), _outline(sprite.texture.hit_box_points)
+            self._hit_box = sprite.hit_box
+            if _outline(self._hit_box.points) not in known:
                 self._measure()
 
     def stance_at(self, center_x: float, center_y: float, unit: float = 1) -> Stance:
@@ -105,8 +107,7 @@ class Figure:
 
     def _measure(self) -> None:
         self._texture, self._hit_box = self._sprite.texture, self._sprite.hit_box
-        xs, ys = zip(*(self._hit_box.points or [(0, 0)]), strict=True)
-        hit_box, body = Box(min(xs), min(ys), max(xs), max(ys)), _body(self._sprite)
+        hit_box, body = _hit_box(self._sprite), _body(self._sprite)
         self.is_provisional = body is None or self._texture is get_default_texture()
         body, feet = body or hit_box, self._feet
         height, width = body.top - body.bottom, body.right - body.left
@@ -134,6 +135,19 @@ def image_corners(texture: Texture) -> tuple[int, int, int]:
     """Which of a sprite's `CORNERS` get its image's upper left, upper right and lower left."""
     order = texture._vertex_order  # how arcade flips and turns a texture, and shows nowhere else
     return order.index(0), order.index(1), order.index(2)
+
+
+def _outline(points: Point2List) -> list[Point]:
+    return [(x, y) for x, y in points]
+
+
+def _hit_box(sprite: BasicSprite) -> Box:
+    """Its bounds in the texture's pixels. One that a game made may have a scale of its own."""
+    scales = zip(sprite.hit_box.scale, sprite.scale, strict=True)
+    across, up = (own / whole if whole else 1 for own, whole in scales)
+    points = [(x * across, y * up) for x, y in sprite.hit_box.points] or [(0, 0)]
+    xs, ys = zip(*points, strict=True)
+    return Box(min(xs), min(ys), max(xs), max(ys))
 
 
 def _body(sprite: BasicSprite) -> Box | None:

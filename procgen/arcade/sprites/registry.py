@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from itertools import compress
+from itertools import chain, compress
 
 from arcade import BasicSprite, SpriteList
 
@@ -57,6 +57,7 @@ class SpriteRegistry:
         # Each of these is an ordered part of the roles.
         self._loose: dict[BasicSprite, PlainSprite] = {}  # those that the water moves or lifts
         self._carried: dict[BasicSprite, dict[BasicSprite, CarriedSprite]] = {}  # by carrier
+        self._attachments: list[AttachedSprite] | None = None  # made on demand, wearers first
         self._by_body: dict[object, BasicSprite] = {}
         self._watched = _WatchedList(self._unregister)
 
@@ -150,30 +151,28 @@ class SpriteRegistry:
     def teleport(self, sprite: BasicSprite, move: Point) -> None:
         """Move a sprite with all that it carries, and leave no trail."""
         family = list(self._family(sprite))
-        self._move_attachments(family)
+        for role in family:
+            if isinstance(role, AttachedSprite):
+                role.follow()
         for role in family:
             _move(role.sprite, move)
             role.jump()
 
     def poses(self, tiles: Rect) -> tuple[list[SpritePose], list[SpritePose]]:
         """How to draw the sprites near some tiles: those to go beneath bridges, and the rest."""
-        self._move_attachments(self._all_carried())
-        # What is lifted or carried may show far from the place that it is sorted by.
-        seen = near(self._roles, [tiles], self._grid).tolist()
+        self._move_attachments()
+        seen = list(compress(self._roles.values(), near(self._roles, [tiles], self._grid).tolist()))
+        seen += (role for role in self._loose.values() if isinstance(role, ThrownSprite))  # aloft
         beneath: list[SpritePose] = []
         above: list[SpritePose] = []
-        always = self._carried.keys() | self._loose.keys()
-        for (sprite, role), is_seen in zip(self._roles.items(), seen, strict=True):
-            if (is_seen or (always and sprite in always)) and not self._is_carried(role):
-                poses = self._with_carried(role.pose())
-                (beneath if role.is_low and self._is_by_a_deck(poses, tiles) else above).extend(
-                    poses
-                )
+        for role in dict.fromkeys(map(self._root_of, seen)):
+            poses = self._with_carried(role.pose())
+            (beneath if role.is_low and self._is_by_a_deck(poses, tiles) else above).extend(poses)
         return beneath, above
 
     def shift(self, dx: float, dy: float) -> None:
         """Move every sprite along with the origin."""
-        self._move_attachments(self._all_carried())
+        self._move_attachments()
         for sprite, role in self._roles.items():
             _move(sprite, (dx, dy))
             if isinstance(role, AttachedSprite):
@@ -201,7 +200,7 @@ class SpriteRegistry:
             role.after_water_step(delta_time)
             if role.done:
                 role.sprite.kill()
-        self._move_attachments(self._all_carried())
+        self._move_attachments()
 
     def _check_carrier(self, name: str, carrier: BasicSprite, sprite: BasicSprite) -> None:
         if carrier is sprite or carrier not in self._roles:
@@ -216,18 +215,20 @@ class SpriteRegistry:
             for carried in self._carried.get(sprite, ()):
                 yield from self._family(carried)
 
-    def _all_carried(self) -> Iterator[PlainSprite]:
-        for carrier in self._carried:
-            if not self._is_carried(self._roles.get(carrier)):
-                yield from self._family(carrier)
+    def _root_of(self, role: PlainSprite) -> PlainSprite:
+        """The role of the sprite that carries this one in the end; its own if none does."""
+        while isinstance(role, CarriedSprite) and role.carrier in self._roles:
+            role = self._roles[role.carrier]
+        return role
 
-    def _move_attachments(self, roles: Iterable[PlainSprite]) -> None:
-        for role in roles:
-            if isinstance(role, AttachedSprite):
-                role.follow()
-
-    def _is_carried(self, role: PlainSprite | None) -> bool:
-        return isinstance(role, CarriedSprite) and role.carrier in self._roles
+    def _move_attachments(self) -> None:
+        if self._attachments is None:
+            carriers = (self._roles[sprite] for sprite in self._carried if sprite in self._roles)
+            families = (self._family(r.sprite) for r in carriers if self._root_of(r) is r)
+            roles = chain.from_iterable(families)
+            self._attachments = [role for role in roles if isinstance(role, AttachedSprite)]
+        for role in self._attachments:
+            role.follow()
 
     def _with_carried(self, pose: SpritePose) -> list[SpritePose]:
         """A pose and those of all that its sprite carries, in the order of drawing."""
@@ -261,6 +262,8 @@ class SpriteRegistry:
         else:
             self._watched.append(sprite)
         self._roles[sprite] = role
+        if isinstance(role, CarriedSprite) or sprite in self._carried:
+            self._attachments = None
         if role.body:
             self._by_body[role.body] = sprite
         if isinstance(role, WadingSprite):
@@ -280,6 +283,8 @@ class SpriteRegistry:
         role = self._roles.pop(sprite)
         role.done = True
         self._loose.pop(sprite, None)
+        if isinstance(role, CarriedSprite) or sprite in self._carried:
+            self._attachments = None
         if isinstance(role, WadingSprite):
             self._waders.remove(role)
         elif isinstance(role, CarriedSprite):

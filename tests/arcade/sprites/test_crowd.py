@@ -7,6 +7,7 @@ import arcade
 import numpy as np
 import pytest
 
+from procgen.units import Rect
 from tests.arcade.sprites.characters import person
 from tests.arcade.stage import FRAME, ball, camera_on, drawn, pixels, reds, shot
 
@@ -56,6 +57,14 @@ def test_a_sprite_out_of_sight_costs_a_few_reads_and_no_call_of_our_own(make_lay
     few, many = counts
     assert many["procgen"] - few["procgen"] < 40
     assert many["arcade"] - few["arcade"] <= 400 * 6
+
+
+def test_wearers_and_floats_out_of_sight_are_not_posed(make_layer):
+    layer = make_layer(drawn())
+    for sprite in scattered(layer, 5):
+        layer.attach(ball(0, 0), sprite, (0, 20))
+    layer.add(ball(90, 0), floats=True)
+    assert layer._sprites.poses(Rect(-10, -6, 20, 12)) == ([], [])
 
 
 def test_each_of_a_changing_crowd_keeps_its_own_depth(make_layer):

@@ -9,9 +9,9 @@ from tests.arcade.stage import FRAME, TILE, Log, ball, camera_on, drawn, pixels,
 STOCK = ":resources:images/{}.png"
 
 
-def feet_box(sprite):
+def feet_box(sprite, scale=None):
     points = (-14, -64), (14, -64), (14, -52), (-14, -52)
-    sprite.hit_box = HitBox(points, sprite.position, sprite.scale)
+    sprite.hit_box = HitBox(points, sprite.position, scale or sprite.scale)
     return sprite
 
 
@@ -24,6 +24,7 @@ def feet_box(sprite):
         (lambda: arcade.Sprite(STOCK.format("alien/alienBlue_front")), (0, -88)),
         (lambda: arcade.Sprite(STOCK.format("enemies/slimeBlue")), (0, -62)),
         (lambda: feet_box(person()), (0, -43.5)),
+        (lambda: feet_box(person(), scale=(0.5, 0.5)), (0, -29)),
         (lambda: ball(0, 0), (0, 0)),
         (lambda: arcade.Sprite(STOCK.format("topdown_tanks/tank_blue"), angle=70), (0, 0)),
         (lambda: arcade.Sprite(STOCK.format("items/coinGold")), (0, 0)),
