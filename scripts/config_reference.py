@@ -27,7 +27,8 @@ from procgen.config.shapes import (
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "config-reference.md"
 START, END = "<!-- Made by scripts/config_reference.py -->", "<!-- End of the made part -->"
-KINDS = {"external": "external", "erode": "eroded", "ragged": "patches"}  # by a key of each
+# The kinds of field, by a key that only that kind has.
+KINDS = {"external": "external", "erode": "eroded", "ragged": "patches", "image": "drawn"}
 
 
 def updated(page: str) -> str:

@@ -66,7 +66,7 @@ def _report(world: World, census: Census, findings: list[Finding]) -> Iterator[s
     where = "spread over the whole world"
     if ground != EVERYWHERE:
         corners = f"{ground.x},{ground.y} to {ground.right - 1},{ground.top - 1}"
-        where = f"from {corners}\n(a field reads x or y, so other places differ)"
+        where = f"from {corners}\n(a field reads x, y or an image, so other places differ)"
     level = "" if world.level_name == SURFACE else f" of {world.level_name}"
     yield f"Biomes{level} with seed {world.seed}, on {POINTS:,} points {where}:"
     largest = max(census.shares.values())

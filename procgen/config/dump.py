@@ -6,6 +6,7 @@ from dataclasses import is_dataclass
 from pathlib import Path
 from typing import Any
 
+from procgen.config.drawing import Drawing
 from procgen.config.formula import Formula
 from procgen.config.keys import Color, Share
 from procgen.config.loader import ConfigSource, load, load_config
@@ -28,7 +29,7 @@ def to_plain(value: Any) -> Any:
             return f"#{bytes(value).hex()}"
         case Share(percent):
             return f"{percent!r}".removesuffix(".0") + "%"
-        case Formula():
+        case Formula() | Drawing():
             return value.text
         case Mapping():
             return {name: to_plain(item) for name, item in value.items()}

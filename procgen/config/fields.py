@@ -1,12 +1,15 @@
 """The keys under ``fields``, the conditions that rules put on fields, and which read which."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Literal
 
+from procgen.config.drawing import Drawing
 from procgen.config.formula import COORDINATES, Formula
 from procgen.config.keys import REQUIRED, FrozenMap, Threshold, key
 from procgen.noise import Noise
+from procgen.units import WORLD, WORLD_LIMIT, Rect
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,12 +124,41 @@ class PatchField(Conditional):
         return self.radius if isinstance(self.radius, tuple) else (self.radius, self.radius)
 
 
-Field = NoiseField | ExternalField | ErodedField | PatchField | Formula
+@dataclass(frozen=True, kw_only=True)
+class ImageField:
+    """A drawn map, from 0 where it is black to 1 where it is white."""
+
+    image: Drawing = key(REQUIRED, "The picture, with north at the top. Saves keep its pixels.")
+    scale: float = key(8.0, "Tiles to a pixel.", 1, 65536)
+    at: tuple[int, int] | None = key(
+        None,
+        "[x, y] of its lower-left corner. Default: centered on 0,0.",
+        -WORLD_LIMIT,
+        WORLD_LIMIT,
+    )
+    rough: float = key(1.5, "How far noise may shift the picture, in pixels.", 0, 64)
+    smooth: bool = key(True, "Blend between pixels. False keeps each one's exact value.")
+    channel: Literal["gray", "red", "green", "blue", "alpha"] = key("gray", "What is read.")
+    outside: float | None = key(
+        None, "Its value beyond the picture and where that is clear. Default: its border's.", 0, 1
+    )
+    home: bool = key(True, "It is the whole world: shares and `check` measure only its ground.")
+    salt: str | None = key(None, "Picks the random pattern. Default: the field's name.")
+
+    @property
+    def rect(self) -> Rect:
+        """The tiles under the picture."""
+        width, height = (math.ceil(side * self.scale) for side in self.image.size)
+        return Rect(*(self.at or (-(width // 2), -(height // 2))), width, height)
+
+
+Field = NoiseField | ExternalField | ErodedField | PatchField | ImageField | Formula
 _KINDS = {
     NoiseField: "noise",
     ExternalField: "external",
     ErodedField: "erosion",
     PatchField: "patches",
+    ImageField: "image",
     Formula: "formula",
 }
 
@@ -168,3 +200,10 @@ def positional_fields(fields: Mapping[str, Field]) -> frozenset[str]:
         if positional.intersection(reads(fields[name])):
             positional.add(name)
     return frozenset(positional - COORDINATES)
+
+
+def drawn_ground(fields: Mapping[str, Field], names: Iterable[str]) -> Rect | None:
+    """The box around the pictures, among the named fields, that are the whole world."""
+    named = (fields.get(name) for name in names)
+    rects = [field.rect for field in named if isinstance(field, ImageField) and field.home]
+    return rects[0].union(*rects).overlap(WORLD) if rects else None

@@ -143,7 +143,7 @@ class Config:
     salt: str | None = key(
         None, "Picks another world for the same seed: for levels that are alike."
     )
-    fields: Mapping[str, Field] = key(FrozenMap(), "Named noise, or formulas over other fields.")
+    fields: Mapping[str, Field] = key(FrozenMap(), "Named noise, formulas, patches and maps.")
     biomes: tuple[Biome, ...] = key(REQUIRED, "The kinds of ground. The first match wins.")
     despeckle: bool = key(False, "Merge each lone tile into a neighboring biome.")
     rivers: Rivers | None = key(None, "Rivers. Default: none.")

@@ -11,6 +11,7 @@ from decimal import Decimal
 from typing import Any
 
 from procgen.config import scalars
+from procgen.config.drawing import read_drawing
 from procgen.config.formula import Formula
 from procgen.config.formula_parser import FormulaError
 from procgen.config.keys import REQUIRED, Color, FrozenMap, Share
@@ -133,6 +134,8 @@ def _leaf(leaf: Leaf, node: Scalar, at: Location) -> Any:
             return _formula(node, at)
         case Leaf.IMAGE:
             return scalars.read_image(node, at.report)
+        case Leaf.DRAWING:
+            return read_drawing(node, at.report)
         case Leaf.SPRITE:
             return scalars.read_sprite(node, at.report)
         case Leaf.LAYOUT:

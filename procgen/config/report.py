@@ -29,6 +29,7 @@ class Report:
     def __init__(self, check_images: bool = True) -> None:
         self.check_images = check_images
         self.files: list[Path] = []
+        self.drawings: list[int] = []  # the characters of each map that was packed
         self._problems: list[Problem] = []
         self._invalid: set[KeyPath] = set()
         self.level: str | None = None

@@ -96,7 +96,7 @@ def _leaf(leaf: Leaf) -> Schema:
             return {"type": ["string", "number"]}
         case Leaf.SPRITE:
             return {"anyOf": [{"enum": list(BUILT_IN_SPRITES)}, _schema(Leaf.IMAGE)]}
-        case Leaf.IMAGE:
+        case Leaf.IMAGE | Leaf.DRAWING:
             return {"type": "string", "pattern": r"[./\\:]"}
         case Leaf.SYMBOL:
             return {"type": "string", "minLength": 1, "maxLength": 1}

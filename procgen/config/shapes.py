@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
+from procgen.config.drawing import Drawing
 from procgen.config.formula import Formula
 from procgen.config.keys import Color, ImagePath, Share
 from procgen.config.nodes import Items, Node, Scalar, Table
@@ -32,6 +33,7 @@ class Leaf(enum.Enum):
     SHARE = "a share such as 35%"
     FORMULA = "a formula"
     IMAGE = "an image file"
+    DRAWING = "an image file of a map"
     SPRITE = "the name of built-in art, or an image file"
     SYMBOL = "one character"
     SEED = "a whole number or text"
@@ -104,7 +106,7 @@ Shape = Leaf | Number | Choice | ListOf | MapOf | OneOf | Record | Entries
 
 _LEAVES: dict[Any, Leaf] = {
     bool: Leaf.FLAG, str: Leaf.TEXT, Color: Leaf.COLOR, Share: Leaf.SHARE, Formula: Leaf.FORMULA,
-    ImagePath: Leaf.IMAGE, Any: Leaf.ANYTHING,
+    ImagePath: Leaf.IMAGE, Drawing: Leaf.DRAWING, Any: Leaf.ANYTHING,
 }  # fmt: skip
 
 # Keys that are plain text to the program, but are written by rules of their own.

@@ -12,7 +12,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from procgen.config.dump import to_plain
-from procgen.config.fields import Bounds, ErodedField, Field, NoiseField, PatchField, Warp
+from procgen.config.fields import (
+    Bounds,
+    ErodedField,
+    Field,
+    ImageField,
+    NoiseField,
+    PatchField,
+    Warp,
+)
 from procgen.config.keys import Color, Share, Threshold
 from procgen.config.model import Biome, Config
 from procgen.config.shapes import Choice, record_of
@@ -32,6 +40,7 @@ OTHER_SLIDERS: dict[type, list[tuple[str, float, float, int | None]]] = {
         ("octaves", 1, 8, 0),
         ("gain", 0, 1, 2),
     ],
+    ImageField: [("scale", 1, 256, None), ("rough", 0, 8, 1), ("outside", 0, 1, 2)],
     PatchField: [
         ("radius", 1, 128, None),
         ("spacing", 8, 1024, 0),

@@ -10,7 +10,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from procgen.config.fields import ErodedField, NoiseField, PatchField, noise_for
+from procgen.config.fields import (
+    ErodedField,
+    ImageField,
+    NoiseField,
+    PatchField,
+    drawn_ground,
+    noise_for,
+)
 from procgen.config.formula import Formula
 from procgen.config.keys import FrozenMap
 from procgen.config.land import TIER
@@ -18,6 +25,7 @@ from procgen.config.model import Config
 from procgen.lru import LruCache
 from procgen.noise import Noise
 from procgen.noise.seeds import derive
+from procgen.terrain.drawn import DrawnMap
 from procgen.terrain.erosion import Erosion, without_detail
 from procgen.terrain.guards import FieldHook
 from procgen.terrain.plans import Steps, finish
@@ -25,6 +33,8 @@ from procgen.units import Floats, Ints, Rect
 
 if TYPE_CHECKING:
     from procgen.terrain.patches import Patches
+
+Source = Noise | DrawnMap
 
 _NOTHING_KNOWN: Mapping[str, Floats] = FrozenMap()
 _MEMO_FEWEST_TILES = 256  # fewer are quicker to work out again
@@ -42,7 +52,7 @@ class NoiseMemo:
         self._values: LruCache[tuple[Hashable, bytes], Floats]
         self._values = LruCache(_MEMO_BYTES, lambda values: values.nbytes)
 
-    def sampler(self, x: Ints, y: Ints) -> Callable[[Noise], Floats]:
+    def sampler(self, x: Ints, y: Ints) -> Callable[[Source], Floats]:
         """A function that gives any noise at these tiles, as a new array."""
         if not (tiles := _digest(x, y)):
             return lambda noise: np.asarray(noise.at(x, y), np.float32)
@@ -79,7 +89,7 @@ class Fields:
         self._memo = memo
         self._config, self._fields = config, config.fields
         self._external = external
-        self._noises = {
+        self._noises: dict[str, Source] = {
             name: noise_for(field, derive(seed, "field", field.salt or name))
             for name, field in config.fields.items()
             if isinstance(field, NoiseField)
@@ -90,6 +100,8 @@ class Fields:
             if isinstance(field, ErodedField):
                 key = derive(seed, "field", field.salt or name)
                 self._makers[name] = Erosion(field, key, self._under(field, seed))
+            elif isinstance(field, ImageField):
+                self._noises[name] = DrawnMap(field, derive(seed, "field", field.salt or name))
         self._recipes = {name: self._recipe(name, seed) for name in self._makers}
 
     def grid(
@@ -104,7 +116,9 @@ class Fields:
         """`grid`, pausing after each noise."""
         x = rect.x + step * np.arange(rect.width, dtype=np.int64)
         y = rect.y + step * np.arange(rect.height, dtype=np.int64)
-        return self._compute(x[None], y[:, None], names, lambda noise: noise.grid(*rect, step))
+        return self._compute(
+            x[None], y[:, None], names, lambda noise: noise.grid(*rect, step), grid=(rect, step)
+        )
 
     def at(self, x: Ints, y: Ints, names: Iterable[str] | None = None) -> dict[str, Floats]:
         """The same values as `grid`, at scattered tiles."""
@@ -121,6 +135,10 @@ class Fields:
         x, y = np.asarray(x, np.int64), np.asarray(y, np.int64)
         return self._compute(x, y, names, self._memo.sampler(x, y), known)
 
+    def home_of(self, name: str) -> Rect | None:
+        """The drawn ground that a field's shares are of; None if they are of the endless world."""
+        return drawn_ground(self._fields, self._config.fields_behind([name]))
+
     def tiers_of(self, heights: Floats) -> Ints:
         """How many cliffs lie below each height."""
         return self.tier_heights.searchsorted(heights, "right")
@@ -130,8 +148,9 @@ class Fields:
         x: Ints,
         y: Ints,
         names: Iterable[str] | None,
-        sample: Callable[[Noise], ArrayLike],
+        sample: Callable[[Source], ArrayLike],
         known: Mapping[str, Floats] = _NOTHING_KNOWN,
+        grid: tuple[Rect, int] | None = None,
     ) -> Steps[dict[str, Floats]]:
         needed = self._fields if names is None else self._config.fields_behind(names)
         shape = np.broadcast_shapes(x.shape, y.shape)
@@ -139,11 +158,13 @@ class Fields:
         for name, field in self._fields.items():
             if name not in needed or name in known:
                 continue
-            if isinstance(field, NoiseField):
+            if name in self._noises:
                 values[name] = np.asarray(sample(self._noises[name]), np.float32)
                 yield
             elif name == TIER and self._config.cliffs:
                 values[name] = _filled(shape, self.tiers_of(values["elevation"]))
+            elif grid and name in self.patches:
+                values[name] = yield from self.patches[name].steps_on_grid(x, y, *grid)
             elif name in self._makers:
                 steps = self._makers[name].steps(x, y, values)
                 values[name] = yield from self._memo.kept(self._recipes[name], x, y, steps)
@@ -176,7 +197,9 @@ class Fields:
         """All that an eroded field's values depend on; None if that is more than its keys."""
         behind = self._config.fields_behind([name])
         parts = tuple((n, field) for n, field in self._fields.items() if n in behind)
-        is_whole = all(isinstance(field, NoiseField | ErodedField | Formula) for _, field in parts)
+        is_whole = all(
+            isinstance(field, NoiseField | ImageField | ErodedField | Formula) for _, field in parts
+        )
         return (seed, parts) if is_whole and TIER not in behind else None
 
 

@@ -6,7 +6,7 @@ ground as it would be with no patches at all, so biomes and other fields are fre
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,11 +22,13 @@ from procgen.terrain.guards import FieldHook
 from procgen.terrain.plans import Steps
 from procgen.terrain.stages.objects import suitable_biomes
 from procgen.terrain.thresholds import Thresholds
-from procgen.units import Bools, Doubles, Floats, Ints, Rect
+from procgen.units import Bools, Doubles, Floats, Ints, Rect, Tile
 
 _BLOCK_TILES = 1024  # about the side of a block of squares whose ground is judged together
-_KEPT_BYTES = 2**18  # of blocks, for each field
+_KEPT_SITES = 2048  # for each field: about half a megabyte
 _FEW_SQUARES = 64  # under a grid, up to which its patches are drawn one by one
+
+Site = tuple[int, int, float]  # a center and a radius
 
 
 class Ground:
@@ -63,69 +65,81 @@ class Patches:
 
     def __init__(self, name: str, field: PatchField, key: int, ground: Ground) -> None:
         self.field, self._key, self._ground = field, key, ground
-        bounds = {"above": field.above, "below": field.below}
-        self.rule = Placed(name=name, biomes=field.biomes, when=field.when, **bounds)  # type: ignore[arg-type]
+        self.rule = Placed(
+            name=name, biomes=field.biomes, above=field.above, below=field.below, when=field.when
+        )
         self.homes = suitable_biomes(ground.config, self.rule)
         rules = self.rule, *ground.config.biomes
         self._needed = {"elevation", *(name for rule in rules for name, _ in rule.conditions)}
         self._reach = self.reach_of(field.radii[1])
         self._edge = Noise(key, scale=sum(field.radii) * 0.7, octaves=3, gain=0.55)
-        self._block = min(max(_BLOCK_TILES // field.spacing, 8), 48)
-        self._blocks: LruCache[tuple[int, int], Sites]
-        self._blocks = LruCache(_KEPT_BYTES, lambda sites: 600 + 3 * sites.x.nbytes)
+        self._block = min(max(_BLOCK_TILES // field.spacing, 8), 24)
+        self._blocks: LruCache[Tile, dict[Tile, Site]]
+        self._blocks = LruCache(_KEPT_SITES, lambda sites: 2 + len(sites), fewest=4)
 
     def reach_of(self, radius: float) -> int:
         """How many tiles from its center a patch of this radius can cover."""
         return int(radius * (1 + self.field.ragged))
 
-    def near(self, rect: Rect) -> Steps[Sites]:
-        """The patches whose centers are within reach of a rectangle."""
-        around, side = rect.grown(self._reach), self._block * self.field.spacing
-        # The origin is in the middle of a block, so that a game's first screen needs only one.
-        shift = self._block // 2 * self.field.spacing
-        blocks = around._replace(x=around.x + shift, y=around.y + shift).in_units_of(side)
-        found = []
-        for block in blocks.points():
-            if (sites := self._blocks.get(block)) is None:
-                x, y = (np.arange(self._block) + n * self._block - self._block // 2 for n in block)
-                sites, is_tried = self._candidates(*(a.ravel() for a in np.meshgrid(x, y)))
-                sites = sites.select(is_tried)
-                self._blocks[block] = sites = sites.select((yield from self._suits(sites)))
-            found.append(sites.select(around.contains(sites.x, sites.y)))
-        return (
-            found[0] if len(found) == 1 else Sites(*map(np.concatenate, zip(*found, strict=True)))
-        )
+    def near(self, rect: Rect) -> Steps[list[Site]]:
+        """The patches whose centers are within reach of a rectangle, square by square."""
+        around, found = rect.grown(self._reach), []
+        for column, row in around.in_units_of(self.field.spacing).points():
+            # The origin is in the middle of a block, so that a game's first screen needs only one.
+            half = self._block // 2
+            corner = column - (column + half) % self._block, row - (row + half) % self._block
+            if (block := self._blocks.get(corner)) is None:
+                self._blocks[corner] = block = yield from self._sites_from(*corner)
+            if (site := block.get((column, row))) and around.contains(*site[:2]):
+                found.append(site)
+        return found
 
-    def steps(self, x: Ints, y: Ints, _: object) -> Steps[Floats]:
-        """The field at some tiles."""
-        values = np.zeros(np.broadcast_shapes(x.shape, y.shape), np.float32)
-        if not values.size:
-            return values
-        rect = Rect.covering(x.min(), y.min(), x.max(), y.max())
-        squares = rect.in_units_of(self.field.spacing)
-        is_grid = x.shape == (1, x.size) and y.shape == (y.size, 1)
-        if is_grid and squares.width * squares.height <= _FEW_SQUARES:
-            sites = yield from self.near(rect)
-            if not len(sites.x):
-                return values
-            across = np.abs(x - sites.x[:, None, None]) <= self._reach
-            up = np.abs(y - sites.y[:, None, None]) <= self._reach
-            owners, tiles = np.divmod(np.flatnonzero(across & up), values.size)
-            rows, columns = np.divmod(tiles, x.size)
-            x, y, sites = x.take(columns), y.take(rows), sites.select(owners)
-        else:
-            x, y = (axis.ravel() for axis in np.broadcast_arrays(x, y))
-            tiles, sites = yield from self._reaching(x, y)
-            x, y = x[tiles], y[tiles]
-        if len(tiles):
-            np.maximum.at(values.reshape(-1), tiles, self._richness(x, y, sites))
+    def _sites_from(self, left: int, bottom: int) -> Steps[dict[Tile, Site]]:
+        """The patches of a block, by their squares."""
+        rows, columns = np.divmod(np.arange(self._block**2), self._block)
+        sites, is_tried = self._candidates(columns + left, rows + bottom)
+        sites, spacing = sites.select(is_tried), self.field.spacing
+        kept = zip(
+            *(a.tolist() for a in sites.select((yield from self._suits(sites)))), strict=True
+        )
+        return {(x // spacing, y // spacing): (x, y, radius) for x, y, radius in kept}
+
+    def steps_on_grid(self, x: Ints, y: Ints, rect: Rect, step: int) -> Steps[Floats]:
+        """`steps`, for the row ``x`` and the column ``y`` of a grid's samples."""
+        squares = rect.stretched(step).in_units_of(self.field.spacing)
+        if not 0 < squares.width * squares.height <= _FEW_SQUARES:
+            return (yield from self.steps(x, y))
+        values = np.zeros((rect.height, rect.width), np.float32)
+        for site in (yield from self.near(rect.stretched(step))):
+            reach = self.reach_of(site[2])
+            columns, rows = (
+                slice(
+                    max(-((start - middle + reach) // step), 0),
+                    max((middle + reach - start) // step + 1, 0),
+                )
+                for start, middle in zip(rect[:2], site[:2], strict=True)
+            )
+            if (part := values[rows, columns]).size:
+                xs, ys = x[:, columns], y[rows]
+                edge = self._edge.grid(xs.item(0), ys.item(0), xs.size, ys.size, step)
+                np.maximum(part, self._richness(xs, ys, edge, *site), out=part)
         return values
 
-    def _richness(self, x: Ints, y: Ints, sites: Sites) -> Floats:
-        """``1 − (distance / edge)²`` at each tile, for the patch in its row of ``sites``."""
-        swing = self._edge.at(x, y).astype(np.float64) * 2 - 1
-        edge = np.maximum(sites.radius * (1 + self.field.ragged * swing), 0.5)
-        dx, dy = x - sites.x, y - sites.y
+    def steps(self, x: Ints, y: Ints, _: object = None) -> Steps[Floats]:
+        """The field at some tiles."""
+        values = np.zeros(np.broadcast_shapes(x.shape, y.shape), np.float32)
+        x, y = (axis.ravel() for axis in np.broadcast_arrays(x, y))
+        tiles, sites = yield from self._reaching(x, y)
+        if len(tiles):
+            x, y = x[tiles], y[tiles]
+            richness = self._richness(x, y, self._edge.at(x, y), *sites)
+            np.maximum.at(values.reshape(-1), tiles, richness)
+        return values
+
+    def _richness(self, x: Ints, y: Ints, noise: Floats, *site: Any) -> Floats:
+        """``1 − (distance / edge)²`` at each tile, for one site or for one each."""
+        dx, dy, swing = x - site[0], y - site[1], noise.astype(np.float64) * 2 - 1
+        edge = np.maximum(site[2] * (1 + self.field.ragged * swing), 0.5)
         return np.asarray(np.maximum(1 - (dx * dx + dy * dy) / (edge * edge), 0), np.float32)
 
     def _reaching(self, x: Ints, y: Ints) -> Steps[tuple[Ints, Sites]]:

@@ -117,8 +117,13 @@ class Thresholds:
         )
 
     def _measure(self, names: Iterable[str]) -> None:
-        if wanted := set(names):
-            values = self._fields.at(*spread_points(SAMPLE_SIZE, key=0), wanted)
+        homes = {name: self._fields.home_of(name) for name in names}
+        for home in {*homes.values()}:
+            wanted = [name for name in homes if homes[name] == home]
+            x, y = spread_points(SAMPLE_SIZE, key=0)
+            if home:
+                x, y = home.x + x % home.width, home.y + y % home.height
+            values = self._fields.at(x, y, wanted)
             self._samples.update({name: np.sort(values[name]) for name in wanted})
 
 

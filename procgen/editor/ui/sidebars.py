@@ -5,6 +5,8 @@ from functools import partial
 
 from procgen.config.fields import NoiseField, kind_of, reads
 from procgen.config.formula import COORDINATES, Formula
+from procgen.config.land import TIER
+from procgen.config.model import Config
 from procgen.editor.controls import Slider, Switch, handles_of, sliders_of, switches_of
 from procgen.editor.session import Session
 from procgen.editor.ui import theme
@@ -12,8 +14,6 @@ from procgen.editor.ui.panel import Panel, Target
 from procgen.editor.ui.pen import Pen, width_of, wrapped
 from procgen.units import Point
 from procgen.world.diagnosis.survey import EVERYWHERE
-from procgen.config.land import TIER
-from procgen.config.model import Config
 
 INSET = 6  # pixels from the panel's edge to a row's
 ROWS_A_NOTCH = 2

@@ -52,8 +52,7 @@ class PatchStage(BuiltInStage):
     ) -> Steps[list[Feature]]:
         found = []
         for name in self._patches if rule is None else [rule.name]:
-            sites = yield from self._patches[name].near(rect)
-            for x, y, radius in sorted(zip(*(column.tolist() for column in sites), strict=True)):
+            for x, y, radius in (yield from self._patches[name].near(rect)):
                 box = Rect(x, y, 1, 1).grown(self._patches[name].reach_of(radius))
                 if box.overlap(rect):
                     data = {"radius": round(radius, 2)}

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from procgen.config.fields import ExternalField, PatchField, positional_fields
+from procgen.config.fields import ExternalField, PatchField, drawn_ground, positional_fields
 from procgen.config.formula import COORDINATES
 from procgen.kernels.hashing import hash2
 from procgen.noise.seeds import derive
@@ -52,8 +52,11 @@ def home_ground(terrain: Terrain) -> Rect:
 
     Noise is alike everywhere, so that is `EVERYWHERE`. But a formula over x and y can make one
     island in an endless sea: then it is the box around the biomes that are not found far away.
+    A drawn map stands for itself.
     """
     fields = terrain.config.fields
+    if drawn := drawn_ground(fields, fields):
+        return drawn
     if any(isinstance(field, ExternalField) for field in fields.values()):
         return NEAR_HOME
     if not positional_fields(fields):
