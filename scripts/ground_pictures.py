@@ -85,8 +85,8 @@ def main() -> None:
     realm = World("realm", WATERFALL_SEED)
     falls = realm.features(*Rect.around(*realm.spawn_point(), 350), "waterfall")
     facing = [fall for fall in falls if realm.area(fall.x, fall.y, 1, 1).flow[0, 0, 1] < -0.7]
-    fall = max(facing, key=lambda fall: fall.data["width"])
-    save(WorldLayer(realm, 64), (fall.x - 1, fall.y), "waterfall.webp")
+    fall = max(facing, key=lambda fall: fall.data["width"] - 0.7 * fall.rect[3])
+    save(WorldLayer(realm, 48), (fall.x, fall.y), "waterfall.webp")
 
 
 if __name__ == "__main__":

@@ -60,11 +60,12 @@ class Ground:
         ripples = self._ripples.seen_in(view)
         cover = self._pages.cover(view, ripples.tiles if ripples else None)
         snap = self._painter.draw(view, cover, self._pages.atlas, ripples, self._time)
-        if cover.falls:
-            palette = self._pages.palette
+        palette = self._pages.palette
+        if palette.waterfall >= 0:
             color = palette.biomes[palette.waterfall].color
             self._painter.draw_falls(view, cover, self._pages.atlas, color, self._time)
-        self._painter.draw_floors(view, cover, self._pages.atlas, cover.floors)
+        if palette.floors:
+            self._painter.draw_floors(view, cover, self._pages.atlas, cover.floors)
         self._drawn = view, cover
         return snap
 
@@ -76,7 +77,8 @@ class Ground:
         if not self._drawn or self._drawn[0] != view:
             raise RuntimeError("draw_decks must follow a draw of the same view")
         cover = self._drawn[1]
-        self._painter.draw_floors(view, cover, self._pages.atlas, cover.decks)
+        if cover.decks:
+            self._painter.draw_floors(view, cover, self._pages.atlas, cover.decks)
 
     def set_quality(self, quality: Quality) -> None:
         """Compile other shaders, if these are not of this quality and of the config's style."""

@@ -83,6 +83,7 @@ class Painter:
             raise ValueError(f"quality must be 'high', 'medium' or 'low', got {quality!r}")
         self.quality, self.crisp = quality, crisp
         self._ctx, self._warm = ctx, False
+        self._used: set[str] = set()
         self._shaders: dict[_Variant, QuadShader] = {}
         calm = [ShaderKind.STILL] if quality == "low" else list(ShaderKind)
         for kind, rippled in [*product(calm, [False]), *product(_RIPPLED, [True])]:
@@ -130,7 +131,7 @@ class Painter:
 
     def draw_floors(self, view: View, cover: ViewQuads, atlas: PageAtlas, quads: bytes) -> None:
         """Blend the cover's ``floors`` or its ``decks`` over what has been drawn."""
-        if quads:
+        if quads := self._or_first("floors", quads):
             _, is_exact, placement = _placed(view, cover, atlas)
             set_filtered(atlas.floors, not is_exact)
             with premultiplied_blending(self._ctx):
@@ -140,12 +141,20 @@ class Painter:
         self, view: View, cover: ViewQuads, atlas: PageAtlas, color: Color, time: float
     ) -> None:
         """Blend the cover's waterfalls over what has been drawn."""
+        if not (quads := self._or_first("falls", cover.falls)):
+            return
         textures = {"u_pages": atlas.pages, "u_foam": atlas.foam, "u_cliffs": atlas.cliffs}
         uniforms = {"u_time": time % _LOOP, "u_water": tuple(part / 255 for part in color)}
         _, is_exact, placement = _placed(view, cover, atlas)
         set_filtered(atlas.pages, not is_exact)
         with premultiplied_blending(self._ctx):
-            self._falls.draw(cover.falls, **placement, **uniforms, **bind(textures))
+            self._falls.draw(quads, **placement, **uniforms, **bind(textures))
+
+    def _or_first(self, shader: str, quads: bytes) -> bytes:
+        """The quads, or the first time an empty one, so that compiling does not stall a flight."""
+        is_first = shader not in self._used
+        self._used.add(shader)
+        return quads or bytes(QUAD.size * is_first)
 
     @cached_property
     def _falls(self) -> QuadShader:

@@ -112,7 +112,7 @@ struct Face {
 // The smooth lines of a terrace are drawn toward the sides of whole blocks, which stand out.
 Face face_at(Terrace terrace, Crag crag, Spot spot, vec2 within) {
     float detail = fade_in(0.5), south = saturated(0.45 - terrace.outward.y);
-    float proud = dot(crag.offset, terrace.outward) * 0.5 + 0.2 * (crag.rand.z - 0.4);
+    float proud = dot(crag.offset, terrace.outward) * 0.42 + 0.15 * (crag.rand.z - 0.4);
     proud *= 0.45 + 0.55 * south;
     float rounded = 0.13 * fading(0.0, 0.16, crag.joint) * detail;
     float foot = terrace.above_foot + (proud + 0.08) * detail - rounded;
@@ -154,10 +154,9 @@ vec3 with_cliffs(vec3 color, Nearby near, Spot spot, bool wet, inout float offsh
     Crag crag = crag_at(spot);
     Face face = face_at(terrace, crag, spot, near.within);
     float on_top = 1.0 - edge(face.top), rim = edge(face.top + 0.11) * fade_in(0.15);
-    float brink = smoothstep(-3.0, 0.0, terrace.below_top);
-    brink = (1.1 * brink * brink + 0.9 * rim * float(!wet)) * on_top * (wet ? 0.5 : 1.0);
-    float shadow = cliff_shadow(terrace, mix(terrace.above_foot, face.foot, 0.6));
-    shadow *= (1.0 - on_top) * (1.0 + u_texel);
+    float brink = (light_above(terrace.below_top) + 0.9 * rim) * on_top;
+    float shadow = shade_below(terrace.outward, face.top, mix(terrace.above_foot, face.foot, 0.6));
+    shadow *= 1.0 + u_texel;
     shadow += 1.2 * covered(marked(terrace, OUTCROP), near.within + vec2(-0.25, 0.3), 0.6);
     float uncut = 1.0 - covered(marked(terrace, GAP), near.within, 0.9);
 
@@ -166,7 +165,8 @@ vec3 with_cliffs(vec3 color, Nearby near, Spot spot, bool wet, inout float offsh
     trodden += (0.25 * spot.medium.x + 0.2 * spot.fine.x) * saturated(8.0 * trodden + 1.2);
     trodden = wet ? 0.0 : saturated(trodden / (1.3 * u_texel));
     color = mix(color, toned(biome(u_cliff_biomes.y).color, -0.6), 0.6 * trodden);
-    color = lit(color, (brink - shadow) * mix(uncut, 1.0, 0.35));
+    float tone = (brink - shadow + tone_from_next(terrace)) * mix(uncut, 1.0, 0.35);
+    color = lit(color, wet ? min(tone, 0.15 * tone) : tone);
 
     float falling = edge(terrace.fall + 0.3) * edge(min(terrace.above_foot, face.top));
     color = mix(color, vec3(0.86, 0.95, 1.0), 0.7 * falling * step(0.5, uncut));

@@ -89,7 +89,9 @@ void main() {
     picture = laid_on(picture, foam, drawn * (0.1 + 0.45 * sharp(0.2 * (ribbon - 0.22))));
     vec4 lace = strands(4.0 * place + vec2(moved(1.0), 0.0));
     vec4 fizz = strands(12.0 * place - vec2(0.0, moved(4.0))) * fading(0.03, 0.08, u_pixel);
-    float past = -above_foot, puff = puffs(place) + 0.07 * fizz.x + 0.06 * lace.w;
+    bool cascade = below_top < 0.0 && terrace.next.x > 0.0; // the pool is that of the fall above
+    float past = cascade ? -terrace.next.y : -above_foot;
+    float puff = puffs(place) + 0.07 * fizz.x + 0.06 * lace.w;
     float ring = abs(fract(1.5 * past - 0.75 * u_time + 0.45 * lace.x) - 0.5) / 1.5;
     float spent = fading(0.4, 2.3, past) * step(0.0, past);
     picture = laid_on(picture, u_water, 0.5 * spent * spent);
@@ -105,6 +107,6 @@ void main() {
     picture = laid_on(picture, mix(vec3(1.0), u_water, 0.3 * sharp(0.02 - puff)), sharp(heap));
     float drops = sharp(0.1 * (fizz.z - 0.36 + 0.3 * max(heap, -0.6) + 0.04));
     picture = laid_on(picture, vec3(1.0), 0.9 * drops * step(-0.35, heap) * step(0.01, fizz.z));
-    float mist = fading(0.0, 1.0, abs(past + 0.05)) * (0.2 + 0.12 * lace.z);
+    float mist = fading(0.0, 1.0, abs(past + 0.05)) * (0.12 + 0.12 * lace.z);
     out_color = laid_on(picture, foam, mist * smoothstep(-0.7, 0.3, terrace.fall)) * near;
 }

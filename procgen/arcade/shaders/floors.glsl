@@ -162,7 +162,7 @@ void main() {
 #if TERRACED
     if (u_has_cliffs == 1) { // a road gives way to the stairs, and lies in the cliff's shadow
         Terrace terrace = terrace_at(near.tile, near.within);
-        hill -= cliff_shadow(terrace, terrace.above_foot);
+        hill -= shade_below(terrace.outward, terrace.below_top, terrace.above_foot);
         picture *= laid == 0 && (terrace.flags[OWN] & STAIRS) != 0 ? 0.0 : 1.0;
     }
 #endif

@@ -8,6 +8,7 @@ const float BLUR_WIDTH = 0.76; // tiles over which the logit of a blurred step r
 struct Terrace {
     float below_top;  // tiles outward from the top of the face
     float above_foot; // tiles inward from its foot
+    vec2 next;        // the same two for the cliff that is next nearest
     vec2 outward;     // the way that it faces
     float fall;       // about the tiles by which the point is between a waterfall's banks
     vec2 rise;        // in an overview, the slope of the tiers
@@ -62,15 +63,29 @@ Terrace terrace_at(ivec2 tile, vec2 within) {
     float brow = 0.17 + 0.2 * max(way.y, 0.0) + 0.14 * slant;
     terrace.below_top = -from_line(share.x) - brow;
     terrace.above_foot = from_line(share.y) - 0.1 * slant;
+    share = even ? shares.zw : shares.xy;
+    terrace.next = vec2(-from_line(share.x) - brow, from_line(share.y) - 0.1 * slant);
     terrace.fall = 1.9 * (fall - 0.42);
     return terrace;
 }
 
 // Steps of shade that a cliff throws on the ground below it.
-float cliff_shadow(Terrace terrace, float above_foot) {
-    float lee = max(dot(terrace.outward, vec2(0.75, -0.66)), -0.35);
+float shade_below(vec2 outward, float below_top, float above_foot) {
+    float lee = max(dot(outward, vec2(0.75, -0.66)), -0.35);
     float reach = 0.4 + (0.8 + 1.6 * min(u_texel, 0.5)) * lee; // longer from afar
     float thrown = smoothstep(-0.07, 0.07, above_foot + reach);
     float ambient = smoothstep(-2.6, 0.3, above_foot);
-    return (0.8 * thrown + 1.1 * ambient * ambient) * step(-0.25, terrace.below_top);
+    return (0.8 * thrown + 1.1 * ambient * ambient) * step(0.0, below_top);
+}
+
+// Steps of sun on the ground above a cliff, which brightens toward the edge.
+float light_above(float below_top) {
+    float brink = smoothstep(-3.0, 0.0, below_top);
+    return 1.1 * brink * brink;
+}
+
+// The same from the cliff that is next nearest, since a narrow terrace lies between two.
+float tone_from_next(Terrace terrace) {
+    vec2 next = terrace.next;
+    return next.x < 0.0 ? light_above(next.x) : -shade_below(terrace.outward, next.x, next.y);
 }
