@@ -21,7 +21,7 @@ SUITES = (
     "workers",
     "frames",
     "crowds",
-    "edits",
+    "repainting",
     "start",
     "reload",
     "walls",
