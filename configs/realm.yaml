@@ -21,6 +21,14 @@ fields:
   climate: {scale: 7000, octaves: 5}
   temperature: climate + 0.012 * (grain - 0.5) - 0.5 * max(elevation - 0.25, 0)   # colder high up
 
+  # Patches are 1 in the middle and 0 outside. `procgen locate realm iron` finds the nearest.
+  coal: {radius: [4, 8], spacing: 200}
+  copper: {radius: [4, 7], spacing: 230}
+  iron: {radius: [5, 9], spacing: 170, above: 0.11}
+  ore: max(coal, copper, iron)
+  grove: {radius: [8, 14], spacing: 130, biomes: [plains, meadow, heath]}
+  flower_bed: {radius: [3, 6], spacing: 44, density: 0.7, biomes: [meadow, plains]}
+
 # The first match wins, so a rule need only say how it differs from those after it.
 biomes:
   - {name: deep_ocean, below: -0.2, color: "#1b4a7e", symbol: "≈", water: true, solid: true}
@@ -28,6 +36,7 @@ biomes:
   - {name: shallows, below: 0, color: "#3fa5c4", symbol: "-", ground: sand, water: true,
      depth: 0.4, speed: 0.7}
   - {name: beach, below: 0.009, color: "#ead9a2", symbol: ".", ground: sand, speed: 0.9}
+  - {name: scree, when: {ore: {above: 0.01}}, color: "#a39a84", symbol: ":", ground: dirt}
   - {name: peak, above: 0.5, color: "#f1f5fa", symbol: "A", ground: snow, speed: 0.8}
   - {name: mountain, above: 0.42, color: "#a8a39c", symbol: "^", ground: rock, speed: 0.85}
   - {name: snowfield, when: {temperature: {below: 3%}}, color: "#e0eaf0", symbol: "*", ground: snow}
@@ -79,23 +88,29 @@ cliffs:
   waterfall: waterfall
 
 # No two of a kind stand closer than `spacing`; `density` then keeps that fraction of them.
+# With `clumps` they grow wild: in copses at a low density, and as a closed wood at a high one.
 objects:
-  - {name: oak, spacing: 2.5, density: {forest: 0.95, meadow: 0.05, plains: 0.015},
-     when: {grain: {below: 82%}}, size: 1.25, solid: true}
-  - {name: birch, spacing: 5, density: {forest: 0.3, meadow: 0.12, heath: 0.05}, solid: true}
-  - {name: pine, spacing: 2.5, density: {taiga: 1, highland: 0.12, tundra: 0.015},
-     when: {grain: {below: 82%}}, size: 1.2, solid: true}
-  - {name: snowy_pine, spacing: 3, density: {snowfield: 0.7}, when: {grain: {below: 40%}},
-     solid: true}
+  - {name: oak, spacing: 2, clumps: 12, size: 1.55, solid: true,
+     density: {forest: 0.78, meadow: 0.07, plains: 0.02}}
+  - {name: birch, spacing: 2, clumps: 7, size: 1.3, solid: true,
+     density: {forest: 0.1, meadow: 0.02, heath: 0.03}}
+  - {name: grove_birch, sprite: birch, spacing: 2, clumps: birch, size: 1.4, solid: true,
+     biomes: [plains, meadow, heath], density: grove}
+  - {name: pine, spacing: 2, clumps: 14, size: 1.6, solid: true,
+     density: {taiga: 0.8, highland: 0.14, tundra: 0.03}}
+  - {name: snowy_pine, spacing: 2, clumps: pine, size: 1.4, density: {snowfield: 0.2}, solid: true}
   - {name: acacia, spacing: 7, density: {savanna: 0.4}, solid: true}
   - {name: cactus, spacing: 5, density: {desert: 0.45}, solid: true}
   - {name: boulder, spacing: 5, solid: true,
      density: {mountain: 0.7, peak: 0.2, highland: 0.3, tundra: 0.2, heath: 0.1}}
   - {name: rock, spacing: 4, density: {mountain: 0.8, highland: 0.3, desert: 0.2, plains: 0.03}}
-  - {name: bush, spacing: 4, density: {forest: 0.2, meadow: 0.1, heath: 0.35, plains: 0.04}}
-  - {name: fern, spacing: 3, density: {forest: 0.25, taiga: 0.25}}
+  - {name: bush, clumps: oak, density: {forest: 0.92, meadow: 0.17, heath: 0.2, plains: 0.06}}
+  - {name: fern, spacing: 2, clumps: oak, density: {forest: 0.9, taiga: 0.3}}
   - {name: grass, spacing: 2.5, density: {plains: 0.8, meadow: 0.7, savanna: 0.9, highland: 0.4}}
-  - {name: flower, spacing: 2, density: {meadow: 0.5, plains: 0.16}, when: {grain: {above: 76%}}}
+  - {name: flower, spacing: 1, biomes: [meadow, plains], density: flower_bed}
+  - {name: coal_ore, spacing: 1, biomes: [scree], density: coal}
+  - {name: copper_ore, spacing: 1, biomes: [scree], density: copper}
+  - {name: iron_ore, spacing: 1, biomes: [scree], density: iron}
   - {name: lily_pad, spacing: 3, density: {lake: 0.4}, when: {grain: {below: 25%}}}
 
   # Placed only by structures and by the game.
