@@ -117,6 +117,9 @@ objects:
   - {name: pillar, natural: false, solid: true}
   - {name: broken_pillar, natural: false, solid: true}
   - {name: chest, natural: false, solid: true}
+  - {name: cave_mouth, natural: false, color: "#94836c"}
+  - {name: mine_entrance, natural: false}
+  - {name: stairs_down, natural: false, flat: true}
 
 structures:
   - name: ruin
@@ -128,15 +131,93 @@ structures:
       i: {biome: paving, object: broken_pillar}
       c: {biome: paving, object: chest}
       r: {object: rock}
+      s: {biome: paving, marker: cellar}
     layout: |
       .............
       .####__##.r..
       .#c______....
       .#__I__i___#.
-      ._________.#.
+      ._____s___.#.
       ..r_i__I___#.
       .#.._______#.
       .###.__.####.
       .....__......
 
 water: {speed: 2.6, half_life: 1.1}
+
+# The way back is on the same tile of the level below.
+entrances:
+  - {name: cave, to: caves, site: cliff, spacing: 256, object: cave_mouth}
+  - {name: mine, to: caves, site: cliff, spacing: 320, object: mine_entrance}
+  - {name: stairs, to: caves, marker: cellar, object: stairs_down}
+
+levels:
+  caves: &caves
+    extends: caves
+    fields:   # more rock than the preset has
+      openness: max(0.11 - seams, 1.5 * (hollows - 0.62)) + 0.2 * (rubble - 0.5)
+      heat: {octaves: 6}
+    entrances:
+      - {name: shaft, to: depths, when: {openness: {above: 0.15}}, object: stairs_down}
+    # They join every entrance and dungeon, and have ore in their walls.
+    tunnels: {biome: floor, exit: ladder, objects: {iron_ore: 0.1, coal_ore: 0.06, torch: 0.08}}
+    dungeons:
+      - {name: crypt, biome: paving, wall: wall, rock: bedrock, layouts: [tombs, library],
+         farthest: cistern, door: door, jamb: jamb, treasure: chest, light: torch,
+         pillar: pillar, objects: {bones: 0.08, barrel: 0.06, crate: 0.05}}
+    biomes:
+      - &wall {name: wall, natural: false, color: "#5f5566", symbol: X, ground: paving, solid: true}
+      - {name: paving, color: "#9c9096"}
+    objects:
+      - {name: copper_ore, spacing: 3, density: 0.5, solid: true,
+         when: {openness: {below: 0.03}, clumps: {above: 75%}}}   # by the walls
+      - {name: iron_ore, natural: false, solid: true}
+      - {name: coal_ore, natural: false, solid: true}
+      - {name: gold_ore, natural: false, solid: true}
+      - {name: barrel, natural: false, solid: true}
+      - {name: crate, natural: false, solid: true}
+      - {name: bookshelf, natural: false, solid: true}
+      - {name: standing_stone, natural: false, solid: true}
+      - {name: door, natural: false, blocks_sight: true, connects: jamb}
+      - {name: jamb, natural: false, sprite: wall, color: "#7a7080", connects: true}
+      - {name: stairs_down, natural: false, flat: true}
+      - {name: ladder, natural: false}
+      - {name: torch, natural: false}
+      - {name: bones, natural: false}
+    structures:   # rooms for the dungeons
+      - name: cistern
+        natural: false
+        legend: {"~": {biome: pool}, m: {biome: moss}, I: {object: pillar}}
+        layout: |
+          ImmmmmmmI
+          mm~~~~~mm
+          m~~~~~~~m
+          m~~~~~~~m
+          mm~~~~~mm
+          ImmmmmmmI
+      - name: tombs
+        natural: false
+        legend: {T: {object: standing_stone}, b: {object: bones, marker: monster}}
+        layout: |
+          T.T.T.T
+          .b...b.
+          T.T.T.T
+      - name: library
+        natural: false
+        turn: false
+        legend: {B: {object: bookshelf}}
+        layout: |
+          BBB.BBB
+          .......
+          BBB.BBB
+
+  # The same again, but hotter, and with gold.
+  depths:
+    <<: *caves
+    salt: depths
+    entrances: []
+    biomes:
+      - *wall
+      - {name: lava, when: {heat: {above: 25%}}}
+      - {name: scorched, when: {heat: {above: 20%}}}
+    tunnels: {biome: scorched, exit: ladder, objects: {gold_ore: 0.1, ember: 0.1}}

@@ -17,6 +17,7 @@ from procgen.config.report import Location, Report
 from procgen.config.shapes import folded
 from procgen.config.states import is_number
 from procgen.config.suggest import quote, suggest
+from procgen.config.underground_checks import check_underground
 
 BARE_GROUND = ". "  # the characters of a layout that need no legend
 STRUCTURE_MARGIN = 2  # tiles by which a structure's spacing must exceed its longest side
@@ -68,6 +69,7 @@ class Checker:
         self.check_names_are_unique()
         self.check_fallback()
         check_land(self)
+        check_underground(self)
         self.check_water()
         for section, _, rule in self.rules():
             key_path = (section, rule.name)

@@ -12,7 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from procgen.config.checks import check, check_counts
+from procgen.config.checks import Checker, check, check_counts
 from procgen.config.compose import compose_data, compose_text
 from procgen.config.defaults import completed, completed_levels, with_elevation
 from procgen.config.levels import is_levels, written_levels
@@ -26,6 +26,7 @@ from procgen.config.report import Location, Report
 from procgen.config.shapes import folded, record_of
 from procgen.config.source import Source, is_file, names_beside, path_beside
 from procgen.config.suggest import nearest, quote
+from procgen.config.underground_checks import check_levels_below
 from procgen.errors import ConfigError, Problem
 
 ConfigSource = Config | str | os.PathLike[str] | Mapping[str, Any]
@@ -62,6 +63,9 @@ def load(top: Path | Source | Mapping[str, Any], report: Report) -> Config:
     tree, files = merged_tree(top, report)
     config = _checked(_without_levels(tree), report)
     levels = {key.text: _checked(each, report.for_level(key.text)) for key, each in _levels(tree)}
+    report.finish()
+    below = {k.text: Checker(levels[k.text], t, report.for_level(k.text)) for k, t in _levels(tree)}
+    check_levels_below({SURFACE: Checker(config, tree, report), **below})
     report.finish()
     return replace(completed(config), files=files, levels=completed_levels(levels, files))
 

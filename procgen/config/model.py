@@ -11,6 +11,7 @@ from procgen.config.land import Cliffs, Lakes, Rivers
 from procgen.config.limits import MAX_FOOTPRINT
 from procgen.config.look import BiomeLook, FloorLook, Look, ObjectLook
 from procgen.config.states import StateRule
+from procgen.config.underground import Dungeon, Entrance, Tunnels
 from procgen.locks import cached_property
 from procgen.units import WORLD_LIMIT
 
@@ -152,6 +153,9 @@ class Config:
     floors: tuple[Floor, ...] = key((), "Planks, soil, bridges: layers over the biome.")
     objects: tuple[ObjectRule, ...] = key((), "Trees, rocks and other things that stand.")
     structures: tuple[Structure, ...] = key((), "Buildings and landmarks.")
+    entrances: tuple[Entrance, ...] = key((), "Cave mouths, stairs: ways to the level below.")
+    tunnels: Tunnels | None = key(None, "Tunnels that join all on a level. Default: none.")
+    dungeons: tuple[Dungeon, ...] = key((), "Rooms and corridors, on a level with tunnels.")
     water: WaterSettings = key(WaterSettings(), "How ripples travel and fade.")
     look: Look = key(Look(), "How the world is drawn.")
     levels: Mapping[str, "Config"] = key(

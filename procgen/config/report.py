@@ -11,7 +11,10 @@ from procgen.config.nodes import KeyPath, Node
 from procgen.config.suggest import quote
 from procgen.errors import ConfigError, Problem
 
-_SINGULAR = {f"{word}s": word for word in ("field", "biome", "floor", "object", "structure")}
+_SINGULAR = {
+    f"{word}s": word
+    for word in ("field", "biome", "floor", "object", "structure", "entrance", "dungeon")
+}
 
 
 class BadValue(Exception):

@@ -23,6 +23,10 @@ from procgen.terrain.stages.patches import PatchStage
 from procgen.terrain.stages.rivers import CurrentStage, RiverStage
 from procgen.terrain.stages.structures import StructureStage
 from procgen.terrain.stages.tiers import TierStage
+from procgen.terrain.stages.underground.dungeons import DungeonStage
+from procgen.terrain.stages.underground.entrances import EntranceStage
+from procgen.terrain.stages.underground.landings import LandingStage
+from procgen.terrain.stages.underground.tunnels import TunnelStage
 from procgen.terrain.thresholds import Thresholds
 from procgen.units import Rect, Tile
 
@@ -37,8 +41,12 @@ BUILT_IN: tuple[type[BuiltInStage], ...] = (
     LakeStage,
     DespeckleStage,
     CliffStage,
+    LandingStage,
     ObjectStage,
     StructureStage,
+    EntranceStage,
+    DungeonStage,
+    TunnelStage,
     CurrentStage,
 )
 
