@@ -4,12 +4,12 @@ One list of entrances stamps both ends: `entrances` chooses them on the upper le
 repeats them on the lower one. There, `dungeons` keep off them, and `tunnels` join them all.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from procgen.terrain.feature import Feature
 from procgen.terrain.plans import Steps
 from procgen.terrain.stages import BuiltInStage
-from procgen.units import Rect
+from procgen.units import Bools, Ints, Rect
 
 SIDE = 128  # tiles of the squares in which tunnels and dungeons are planned
 SEARCH_RADIUS = 2048  # tiles
@@ -25,9 +25,10 @@ def features_before(stage: BuiltInStage, rect: Rect, *kinds: str) -> Steps[list[
     return [feature for feature in found if feature.kind in kinds]
 
 
-def pick(shares: Mapping[str, float], word: int) -> str | None:
-    """The name whose share a 32-bit random word falls in, whatever their order; or None."""
+def shared_out(shares: Mapping[str, float], words: Ints) -> Iterator[tuple[str, Bools]]:
+    """For each name, whatever their order, which of some 32-bit random words are in its share."""
+    low = 0
     for name in sorted(shares):
-        if (word := word - round(shares[name] * 2**32)) < 0:
-            return name
-    return None
+        high = low + round(shares[name] * 2**32)
+        yield name, (words >= low) & (words < high)
+        low = high

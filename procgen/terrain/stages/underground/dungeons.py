@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -28,7 +29,7 @@ from procgen.terrain.stages.underground import (
     SEARCH_RADIUS,
     SIDE,
     features_before,
-    pick,
+    shared_out,
 )
 from procgen.terrain.stages.underground.rooms import Dice, FloorPlan
 from procgen.units import Bools, Rect, Tile, square
@@ -256,8 +257,9 @@ class _Builder:
             spots.remove(best := min(spots, key=lambda at: (abs(at[0] - room.middle[0]), -at[1])))
             self._put(rule.treasure, best)
             self._mark("treasure", best)
-        for spot in spots:
-            self._put(pick(rule.objects, dice.word()), spot)
+        for name, chosen in shared_out(rule.objects, np.array([dice.word() for _ in spots])):
+            for spot in compress(spots, chosen):
+                self._put(name, spot)
 
     def _lay(self, name: str, layout: Layout, at: Rect) -> None:
         part, whole = at.slices_in(self._rect), self._layout

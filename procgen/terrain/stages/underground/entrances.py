@@ -154,10 +154,14 @@ class _Finder:
             good = good[:-1] & (tiers[1:] > tiers[:-1])
         rows, columns = good.nonzero()
         spots = np.transpose([samples.x + step * columns, samples.y + step * rows])
-        best = spots[hash2(self.key, *spots.T).argsort(kind="stable")[:_TRIES]].tolist()
+        if not len(spots):
+            return []
+        # The luckiest and those nearest to it, so that few chunks ask, and their ground is shared.
+        luck = hash2(self.key, *spots.T)
+        best = spots[np.lexsort((luck, abs(spots - spots[luck.argmin()]).max(axis=1)))[:_TRIES]]
         if is_cliff:
-            return [Rect(x - step // 2, y - 2, step, step + 4) for x, y in best]
-        return [Rect(x, y, 1, 1) for x, y in best]
+            return [Rect(x - step // 2, y - 2, step, step + 4) for x, y in best.tolist()]
+        return [Rect(x, y, 1, 1) for x, y in best.tolist()]
 
     def _choose(self, x: int, y: int) -> Steps[_Site | None]:
         region = Region(self._terrain, self._stage, square(x, y, self.rule.spacing))

@@ -23,7 +23,7 @@ from procgen.terrain.masks import count_near, grown, spread
 from procgen.terrain.plans import Steps
 from procgen.terrain.stage import FeatureRule, Region
 from procgen.terrain.stages import BuiltInStage
-from procgen.terrain.stages.underground import SEARCH_RADIUS, SIDE, features_before, pick
+from procgen.terrain.stages.underground import SEARCH_RADIUS, SIDE, features_before, shared_out
 from procgen.terrain.stages.underground.landings import RADIUS
 from procgen.units import Bools, Ints, Rect, Tile, square
 
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 _CELL = 4  # tiles between the points of the grid
 _CELLS, _PAD = SIDE // _CELL, 2  # in a square's side, and around it
 _OPEN, _BY_A_WALL, _WADING, _ROCK, _DEEP, _BUILT = 4, 3, 4, 16, 60, 1000  # costs of a cell
+_FAR = 2**29  # more than any way costs
 _SEAMS = 24  # the most by which soft and hard rock differ, which makes tunnels wind
 _BULGE_EVERY = 9  # tiles of a tunnel, on average
 _APPROACH = 6  # tiles that a tunnel runs straight to a dungeon's gate
@@ -144,9 +145,10 @@ class TunnelStage(BuiltInStage):
         paths, dug = [], set[Tile]()
         for points, cell in ends:
             points.append(point(cell))
-            while cell not in dug and cell in parents:
+            while cell not in dug:  # the hub is its own parent
                 dug.add(cell)
-                points.append(point(cell := parents[cell]))
+                cell = divmod(parents[cell[0] * cells.width + cell[1]], cells.width)
+                points.append(point(cell))
             paths.append(_through(points))
         yield
         return self._dug(window, paths, built, dungeons, entrances, inside)
@@ -175,10 +177,7 @@ class TunnelStage(BuiltInStage):
         way = spread(middle, free, 1) | middle
         bulges = spread(grown(middle & (words % _BULGE_EVERY == 0)) & free, free, 1) & ~way
         walls = spread(way, free, 1) & ~way & ~_mask(window, [one.bounds for one in entrances])
-        niches: dict[str | None, list[Tile]] = {}
-        for row, column in np.argwhere(walls & ~bulges).tolist() if self._settings.objects else ():
-            name = pick(self._settings.objects, int(words[row, column]))
-            niches.setdefault(name, []).append((window.x + column, window.y + row))
+        niches = shared_out(self._settings.objects, words)
         below = {rule.to for rule in self.config.entrances}
         exits = [(one.x, one.y) for one in inside if one.data["to"] not in below]
         chambers, (x, y) = np.zeros_like(free), _coordinates(window)
@@ -192,7 +191,7 @@ class TunnelStage(BuiltInStage):
             ],
             _tiles_of(way, window),
             _tiles_of(bulges, window),
-            [(name, _tiles(tiles)) for name, tiles in niches.items() if name],
+            [(name, _tiles_of(walls & ~bulges & chosen, window)) for name, chosen in niches],
             _tiles_of(chambers, window),
             _tiles([(one.x, one.y) for one in inside]),
             _tiles(exits),
@@ -240,21 +239,21 @@ def _caverns(width: Ints) -> Iterator[Tile]:
             yield bottom + row, left + column
 
 
-def _cheapest_ways(costs: Ints, start: Tile) -> Steps[dict[Tile, Tile]]:
-    """For each cell, the next one on its way to ``start``. Cells that cost 0 are shut."""
-    cost, totals, parents = costs.tolist(), {start: 0}, dict[Tile, Tile]()
-    frontier, count = [(0, start)], 0
+def _cheapest_ways(costs: Ints, start: Tile) -> Steps[list[int]]:
+    """By flat index, each cell's next on its way to ``start``. Cells that cost 0 are shut."""
+    cost, side = costs.ravel().tolist(), costs.shape[1]
+    moves = [(up * side + across, length) for up, across, length in _MOVES]
+    totals, parents = [_FAR * bool(each) for each in cost], list(range(len(cost)))
+    first = start[0] * side + start[1]
+    totals[first], frontier, count = 0, [(0, first)], 0
     while frontier:
         total, cell = heapq.heappop(frontier)
         if total > totals[cell]:
             continue
-        row, column = cell
-        for up, across, length in _MOVES:
-            if other_cost := cost[row + up][column + across]:
-                other, longer = (row + up, column + across), total + length * other_cost
-                if longer < totals.get(other, longer + 1):
-                    totals[other], parents[other] = longer, cell
-                    heapq.heappush(frontier, (longer, other))
+        for step, length in moves:
+            if (longer := total + length * cost[cell + step]) < totals[cell + step]:
+                totals[cell + step], parents[cell + step] = longer, cell
+                heapq.heappush(frontier, (longer, cell + step))
         if (count := count + 1) % 256 == 0:
             yield
     return parents
