@@ -185,7 +185,7 @@ def place(world, seed):
 
 
 def faults(config, seed):
-    world, plain = World(config, seed), World(config | {"cliffs": None}, seed)
+    world, plain = World(config, seed), World(config | {"cliffs": None, "entrances": None}, seed)
     center = place(world, seed)
     return [
         *cliff_faults(world, plain, center),

@@ -42,6 +42,7 @@ _CLEARANCE = 6  # tiles from an entrance's or a structure's own
 _SHELL = 5  # tiles of wall and rock around the rooms, at most
 _ROUNDING = 12  # tiles of the rooms that must be near a tile of that rock
 _AISLE = 2  # tiles between a layout and its room's walls
+_PILLARED = 0.45  # of the plain rooms that are large enough
 _HALL = 5  # tiles of the shortest corridor that is widened
 _PLANS, _PLACES = 6, 16  # tried for each square, and for each plan
 _MARKERS = ("entry", "treasure", "farthest")
@@ -240,7 +241,7 @@ class _Builder:
         rule, dice, inner = self._rule, self._dice, room.grown(-_AISLE)
         if content:
             self._lay(*content, inner)
-        elif inner.width >= 5 and inner.height >= 3 and dice.chance(0.7):
+        elif inner.width >= 5 and inner.height >= 3 and dice.chance(_PILLARED):
             for x in range(inner.x, inner.right, 2 if inner.width % 4 == 1 else 3):
                 for y in inner.y, inner.top - 1:
                     self._put(rule.pillar, (x, y))

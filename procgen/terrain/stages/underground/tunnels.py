@@ -182,7 +182,7 @@ class TunnelStage(BuiltInStage):
         exits = [(one.x, one.y) for one in inside if one.data["to"] not in below]
         chambers, (x, y) = np.zeros_like(free), _coordinates(window)
         for across, up in exits:  # ragged, within the landing's rect
-            chambers |= (x - across) ** 2 + (y - up) ** 2 <= RADIUS**2 - 2 + words % 7
+            chambers |= (x - across) ** 2 + (y - up) ** 2 <= RADIUS**2 + words % 5
         return _Plan(
             [
                 Feature("tunnel", self._settings.biome, *path[0], path=path)
