@@ -1,7 +1,8 @@
 // Hill shading. Heights are in the unit of HeightScale: a typical slope rises 1 in a tile.
 
 const float LEDGE_RISE = 8.0; // from one contour to the next
-const float FAR_RELIEF = 1.6; // times the shading, where tiles are too small for ledges
+const float NEAR_RELIEF = 1.15; // times the shading
+const float FAR_RELIEF = 1.6;   // the same, where tiles are too small for ledges
 const vec3 EARTH = vec3(0.5, 0.37, 0.25);
 
 // What a slope does to the ground's color.
@@ -19,8 +20,9 @@ Hillside ledges(float height, float steepness, vec2 downhill, float rocky, Spot 
     below += 0.5 * spot.medium.y + 0.16 * spot.fine.y;
     float spacing = LEDGE_RISE / steepness;
     float room = spacing * (mod(contour, 4.0) == 0.0 ? 4.0 : 2.0 - mod(contour, 2.0));
-    float turn = 2.4 * mod(contour, 64.0); // each contour breaks in its own places
-    float run = dot(spot.broad.wy, vec2(cos(turn), sin(turn))) + 0.2 * spot.medium.w;
+    // Each contour takes its own mix of two noises, and so breaks in its own places.
+    vec2 own = abs(fract(0.375 * contour + vec2(0.0, 0.75)) * 5.0 - 2.5) - 1.25;
+    float run = dot(spot.broad.wy, own) + 0.2 * spot.medium.w;
     float size = min(saturated(1.4 * steepness - 0.8), saturated(0.7 * room - 1.7));
     size = min(size, saturated(0.35 - 1.4 * downhill.y + 0.3 * rocky));
     size = saturated(5.0 * (run + 0.08 * rocky + 0.05) - 2.2 * (1.0 - size));
@@ -73,7 +75,8 @@ Hillside hillside(Nearby near, Spot spot, int kind) {
     float steepness = length(near.slope) + 1e-4, rocky = float(kind == ROCK || kind == SNOW);
     Hillside ledge = ledges(near.blended.z, steepness, -near.slope / steepness, rocky, spot);
     float shown = kind == PAVING || kind == SAND ? 0.0 : 1.0;
-    return Hillside(tone * mix(1.0, FAR_RELIEF, far) + shown * ledge.tone, shown * ledge.face);
+    tone *= mix(NEAR_RELIEF, FAR_RELIEF, far);
+    return Hillside(tone + shown * ledge.tone, shown * ledge.face);
 #endif
 }
 
