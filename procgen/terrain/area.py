@@ -159,6 +159,11 @@ class Area:
                 covered[(y - self.y) // self.step, (x - self.x) // self.step] = True
         return covered
 
+    @property
+    def nbytes(self) -> int:
+        """The memory that its `arrays` hold."""
+        return sum(values.nbytes for values in self.arrays().values())
+
     def all_objects(self) -> Objects:
         """`objects` and `overhanging` together: everything that covers any tile here."""
         return self.objects.joined(self.overhanging) if len(self.overhanging) else self.objects

@@ -38,23 +38,22 @@ def regions(mask: Bools) -> Ints:
     >>> regions(np.array([[1, 0, 1], [1, 0, 0], [0, 1, 1]], bool)).tolist()
     [[1, 0, 2], [1, 0, 0], [0, 3, 3]]
     """
-    starts = mask.copy()
+    starts, ends = mask.copy(), mask.copy()  # of the runs along each row, which are joined already
     starts[:, 1:] &= ~mask[:, :-1]
-    run_of = starts.cumsum().reshape(mask.shape) * mask  # runs along a row are joined already
-    joins = mask[1:] & mask[:-1] & (starts[1:] | starts[:-1])
-    parents = list(range(int(starts.sum()) + 1))
-
-    def root(run: int) -> int:
-        while parents[run] != run:
-            parents[run] = parents[parents[run]]
-            run = parents[run]
-        return run
-
-    for lower, upper in zip(run_of[:-1][joins].tolist(), run_of[1:][joins].tolist(), strict=True):
-        first, second = sorted((root(lower), root(upper)))
-        parents[second] = first
-    _, numbers = np.unique([root(run) for run in range(len(parents))], return_inverse=True)
-    return np.asarray(numbers[run_of], np.int64)
+    ends[:, :-1] &= ~mask[:, 1:]
+    firsts = np.flatnonzero(starts)
+    joins = np.flatnonzero(mask[1:] & mask[:-1] & (starts[1:] | starts[:-1]))
+    lower, upper = (firsts.searchsorted(at, "right") - 1 for at in (joins, joins + mask.shape[1]))
+    roots = np.arange(len(firsts))
+    while (apart := roots[lower] != roots[upper]).any():
+        pairs = roots[lower[apart]], roots[upper[apart]]
+        np.minimum.at(roots, np.maximum(*pairs), np.minimum(*pairs))
+        while ((shortened := roots[roots]) != roots).any():
+            roots = shortened
+    numbers = np.zeros(mask.shape, np.int64)
+    of_runs = (roots == np.arange(len(roots))).cumsum()[roots]
+    numbers[mask] = of_runs.repeat(np.flatnonzero(ends) - firsts + 1)
+    return numbers
 
 
 def region_sizes(mask: Bools) -> Ints:

@@ -28,7 +28,7 @@ from procgen.terrain.stages.underground.entrances import EntranceStage
 from procgen.terrain.stages.underground.landings import LandingStage
 from procgen.terrain.stages.underground.tunnels import TunnelStage
 from procgen.terrain.thresholds import Thresholds
-from procgen.units import Rect, Tile
+from procgen.units import Rect, Tile, square
 
 S = TypeVar("S", bound=Stage)
 
@@ -51,6 +51,7 @@ BUILT_IN: tuple[type[BuiltInStage], ...] = (
 )
 
 PIECE_SIDE = 512  # samples; bounds the working memory of a large area
+_KEPT_SIDE = 64  # tiles of the squares of ground that are kept among the plans
 _NO_HOOKS = Hooks()
 
 
@@ -107,17 +108,38 @@ class Terrain:
         stages: Sequence[Stage],
         rect: Rect,
         step: int,
-        watch: Callable[[Stage, Area], object] = lambda stage, area: None,
+        watch: Callable[[Stage, Area], object] | None = None,
     ) -> Steps[Area]:
         """The pipeline. Each stage paints as much as those after it read, and no more."""
         stages, rects = _margins(stages, rect, step)
-        area = Area.blank(self.config, rects[0], step, self.channels)
-        for stage, wanted in zip(stages, rects[1:], strict=True):
+        done = 0 if watch or step > 1 else self._kept_stages(stages, rect)
+        if done:
+            area = yield from self._kept_ground(done, rects[done])
+        else:
+            area = Area.blank(self.config, rects[0], step, self.channels)
+        for stage, wanted in zip(stages[done:], rects[done + 1 :], strict=True):
             area = yield from stage.paint_tiles(self, area)
             if area.rect != wanted:
                 area = area.cropped(wanted)
-            watch(stage, area)
+            if watch:
+                watch(stage, area)
         return area
+
+    def _kept_stages(self, stages: Sequence[Stage], rect: Rect) -> int:
+        """How many of these come before a stage that `keeps_ground`, if that ground will serve."""
+        count = next((n for n, stage in enumerate(self.stages) if stage.keeps_ground), 0)
+        is_worth_it = len(stages) > count or min(rect.width, rect.height) > _KEPT_SIDE
+        return count if is_worth_it and tuple(stages[:count]) == self.stages[:count] else 0
+
+    def _kept_ground(self, count: int, rect: Rect) -> Steps[Area]:
+        parts = []
+        for x, y in rect.in_units_of(_KEPT_SIDE).points():
+            ground = square(x, y, _KEPT_SIDE)
+            parts.append((yield from self.plans.steps(self._first_stages, count, ground)))
+        return assemble(rect, parts)
+
+    def _first_stages(self, count: int, rect: Rect) -> Steps[Area]:
+        return self._run(self.stages[:count], rect, 1)
 
     def history(self, tile: Tile) -> list[tuple[Stage, Area]]:
         """One tile, as each stage left it."""

@@ -13,7 +13,7 @@ T = TypeVar("T")
 Steps = Generator[None, None, T]
 """Work that yields between short steps, and returns its result."""
 
-BUDGET = 24 * 2**20  # bytes, for the plans of all stages together
+BUDGET = 48 * 2**20  # bytes, for the plans of all stages together
 _UNFINISHED_BYTES = 2**20  # a guess at what paused work holds
 _OBJECT_BYTES = 150  # of an array or a tuple, apart from what it holds
 _JOB_BYTES = 700

@@ -118,6 +118,7 @@ class Stage:
     feature_rules: Sequence[FeatureRule] | None = None  # None: it may plan and paint anything
     parts_read: Collection[str] | None = None  # the members of an Area that its plans read
     parts_written: Collection[str] | None = None
+    keeps_ground = False  # its plans read most tiles, so what earlier stages make is kept
 
     @property
     def has_plans(self) -> bool:

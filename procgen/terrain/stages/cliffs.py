@@ -39,6 +39,7 @@ class _Plan(NamedTuple):
 class CliffStage(BuiltInStage):
     name, region, reach, margin = "cliffs", _SIDE, MARGIN, 1
     channels = FrozenMap({KEEP_OPEN: np.bool_})
+    keeps_ground = True
     parts_written = (KEEP_OPEN,)  # and biomes, but only on ground that the tiers reserved
 
     def __init__(self, terrain: Terrain) -> None:
@@ -112,10 +113,13 @@ class CliffStage(BuiltInStage):
         area = yield from Region(self.terrain, self, own).generating(window)
         yield
         walkable, inside = ~self._is_solid.take(area.biomes), own.slices_in(window)
-        rock |= (filled := pockets(walkable, rock))
-        rows, columns = np.ogrid[window.y : window.top, window.x : window.right]
-        luck = hash2(self._key, columns, rows).astype(np.int64)
-        cuts = ramps(Ground(walkable, area.water, tiers, rock, luck))
+        pieces = regions(walkable & ~rock)
+        rock |= (filled := pockets(pieces, walkable & rock))
+
+        def luck(rows: Ints, columns: Ints) -> Ints:
+            return hash2(self._key, columns + window.x, rows + window.y).astype(np.int64)
+
+        cuts = ramps(Ground(walkable, area.water, tiers, pieces * ~filled, luck))
         features = [self._ramp(ramp, window, tiers) for ramp in cuts]
         features += self._waterfalls(self._falls(area, rock), window, own, tiers)
         paved = np.array([tile for ramp in cuts for tile in ramp.tiles], np.int64).reshape(-1, 2)

@@ -8,7 +8,9 @@ long, has a counterpart.
 Arrays cover the window, whose corner is on a block of the tiers. Tiles are (row, column).
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -36,40 +38,43 @@ class Ground(NamedTuple):
     walkable: Bools
     water: Bools
     tiers: BiomeIds
-    rock: Bools
-    luck: Ints  # a hash of each tile, which decides among equal places
+    pieces: Ints  # a number for each piece of open ground that they would leave; 0 elsewhere
+    luck: Callable[[Ints, Ints], Ints]  # a hash of tiles, which decides among equal places
 
 
-def pockets(walkable: Bools, rock: Bools) -> Bools:
-    """The scraps of open ground beside a cliff that are not worth a ramp."""
-    numbers, found = regions(walkable & ~rock), np.zeros_like(rock)
-    beside = np.unique(numbers[grown(rock & walkable)])
-    for number in beside[(np.bincount(numbers.ravel())[beside] < POCKET_TILES) & (beside > 0)]:
-        tiles = np.nonzero(numbers == number)
-        found[tiles] = np.ptp(tiles, axis=1).max() < POCKET_SIDE
+def pockets(numbers: Ints, rock: Bools) -> Bools:
+    """The numbered pieces of open ground beside a cliff that are not worth a ramp."""
+    found = np.zeros_like(rock)
+    for number in np.flatnonzero(np.bincount(numbers.ravel())[1:] < POCKET_TILES) + 1:
+        tiles = np.nonzero(piece := numbers == number)
+        found[tiles] = np.ptp(tiles, axis=1).max() < POCKET_SIDE and (grown(piece) & rock).any()
     return found
 
 
 def ramps(ground: Ground) -> list[Ramp]:
     """The ramps that the square in the middle of a window needs."""
-    walkable, is_open = ground.walkable.copy(), ground.walkable & ~ground.rock
+    walkable, is_open = ground.walkable.copy(), ground.pieces > 0
     found = [Ramp(pair, pair, None) for pair in _crossings(walkable, is_open, ground.water)]
     for tile in (tile for ramp in found for tile in ramp.tiles):
         walkable[tile] = is_open[tile] = True
-    pieces, before = regions(is_open), np.zeros(walkable.shape, np.int64)
+    pieces, before = (
+        regions(is_open) if found else ground.pieces,
+        np.zeros(walkable.shape, np.int64),
+    )
     square = slice(MARGIN, -MARGIN), slice(MARGIN, -MARGIN)
     before[square] = 1 if walkable[square].all() else regions(walkable[square])
     joined = np.arange(pieces.max() + 1)  # each piece's lowest-numbered companion
-    straight = None
     for number in range(1, before.max() + 1):
-        wanted = np.unique(pieces[(before == number) & is_open])
-        if len(set(joined[wanted])) > 1 and straight is None:
-            straight = _straight_ramps(ground, is_open)
-        for ramp in straight or ():
-            foot, top = joined[pieces[ramp.path[0]]], joined[pieces[ramp.path[-1]]]
-            if foot != top and foot in joined[wanted] and top in joined[wanted]:
-                found.append(ramp)
-                joined[joined == max(foot, top)] = min(foot, top)
+        wanted = np.flatnonzero(np.bincount(pieces[square][before[square] == number])[1:]) + 1
+        apart = set(joined[wanted].tolist())
+        for place in _straight_places(ground, is_open) if len(apart) > 1 else ():
+            ends = {int(joined[pieces[end]]) for end in place.ends()}
+            if len(ends) == 2 and ends <= apart:
+                found.append(place.ramp())
+                joined[joined == max(ends)] = min(ends)
+                apart.remove(max(ends))
+                if len(apart) == 1:
+                    break
         while len(set(joined[wanted])) > 1:
             start = is_open & (joined[pieces] == joined[wanted[0]])
             # Rather through any dry ground of the square than up a waterfall.
@@ -105,44 +110,61 @@ def _crossings(walkable: Bools, is_open: Bools, water: Bools) -> Iterator[list[T
                     yield [_tile(row - 1, column, flip), _tile(row, column, flip)]
 
 
-def _straight_ramps(ground: Ground, is_open: Bools) -> list[Ramp]:
+class _Place(NamedTuple):
+    """Where a straight ramp fits: its first landing's row and column, as `_tile` takes them."""
+
+    flip: int
+    row: int
+    column: int
+    length: int
+    rises: bool  # away from that landing
+
+    def ends(self) -> tuple[Tile, Tile]:
+        flip, row, column, length, _ = self
+        return _tile(row, column, flip), _tile(row + length + 1, column, flip)
+
+    def ramp(self) -> Ramp:
+        flip, row, column, length, rises = self
+        rows = list(range(row, row + length + 2))[:: 1 if rises else -1]
+        paved = rows[:-1] if length == 1 else rows[1:-1]  # none is shorter than it is wide
+        tiles = [_tile(each, column + side, flip) for each in paved for side in (0, 1)]
+        box = Rect(*_tile(column, row, flip), *_tile(2, length + 2, flip))
+        return Ramp(tiles, [_tile(each, column, flip) for each in rows], box)
+
+
+def _straight_places(ground: Ground, is_open: Bools) -> Iterator[_Place]:
     """Every dry cut two tiles wide from one tier to another, the best first.
 
-    Short ones are best, and then those in a south face, where stairs can be seen. The order is the
-    same from every square, so that neighbors which need a ramp tend to pick the same one.
+    Plain cuts through a south face are best, since stairs can be seen there; then the shortest. The
+    order is the same from every square, so neighbors that need a ramp tend to pick the same one.
     """
-    ranked = []
-    for flip in 1, -1:
-        order = _tile(0, 1, flip)
-        dry, free = (ground.walkable & ~ground.water).transpose(order), is_open.transpose(order)
-        tiers = ground.tiers.transpose(order)
-        ends = (dry & free)[:, ::2] & (dry & free)[:, 1::2]
-        cuts, lane_tiers = dry[:, ::2] & dry[:, 1::2] & ~ends, tiers[:, ::2]
-        # Where one could step off a lane's side to another tier.
-        beside, exposed = np.pad(free, ((0, 0), (1, 1))), np.pad(tiers, ((0, 0), (1, 1)))
-        for side in slice(0, -2, 2), slice(3, None, 2):
-            cuts &= ~beside[:, side] | (exposed[:, side] == lane_tiers)
-        run = ends[:-1]
-        for length in range(1, _LONGEST + 1):
-            run = run[:-1] & cuts[length:-1]
-            climbs = lane_tiers[length + 1 :] != lane_tiers[: -length - 1]
-            for row, lane in np.argwhere(run & ends[length + 1 :] & climbs).tolist():
-                rises = tiers[row, 2 * lane] < tiers[row + length + 1, 2 * lane]
-                rank = (
-                    max(length, 2),
-                    not (rises and flip == 1),
-                    ground.luck[_tile(row, 2 * lane, flip)],
-                )
-                ranked.append((rank, flip, row, 2 * lane, length, 1 if rises else -1))
-    return [_straight_ramp(*place) for _, *place in sorted(ranked)]
+    lanes = cache(lambda flip: _lanes(ground, is_open, flip))
+    for length, flip in [(2, 1), *product(range(1, _LONGEST + 1), (-1, 1))]:
+        ends, cuts, tiers = lanes(flip)
+        last = len(ends) - length - 1
+        fits = ends[:last] & ends[-last:] & (tiers[:last] != tiers[-last:])
+        for row in range(1, length + 1):
+            fits &= cuts[row : row + last]
+        rows, columns = fits.nonzero()
+        rises = tiers[rows, columns] < tiers[rows + length + 1, columns]
+        luck = ground.luck(*(rows, 2 * columns)[::flip])
+        for index in np.lexsort((luck, ~rises)).tolist():
+            yield _Place(flip, int(rows[index]), 2 * int(columns[index]), length, rises[index])
 
 
-def _straight_ramp(flip: int, row: int, column: int, length: int, upward: int) -> Ramp:
-    rows = list(range(row, row + length + 2))[::upward]
-    paved = rows[:-1] if length == 1 else rows[1:-1]  # none is shorter than it is wide
-    tiles = [_tile(each, column + side, flip) for each in paved for side in (0, 1)]
-    box = Rect(*_tile(column, row, flip), *_tile(2, length + 2, flip))
-    return Ramp(tiles, [_tile(each, column, flip) for each in rows], box)
+def _lanes(ground: Ground, is_open: Bools, flip: int) -> tuple[Bools, Bools, BiomeIds]:
+    """For each row of each pair of columns: a ramp may end there; may run through; its tier."""
+    order = _tile(0, 1, flip)
+    dry, free = (ground.walkable & ~ground.water).transpose(order), is_open.transpose(order)
+    tiers = ground.tiers.transpose(order)[:, ::2]
+    ends = (dry & free)[:, ::2] & (dry & free)[:, 1::2]
+    cuts = dry[:, ::2] & dry[:, 1::2] & ~ends
+    # Not where one could step off its side to another tier.
+    differs = tiers[:, 1:] != tiers[:, :-1]
+    cuts[:, 1:] &= ~(differs & free[:, 1:-1:2])
+    cuts[:, :-1] &= ~(differs & free[:, 2::2])
+    cuts[:, [0, -1]] = False
+    return ends, cuts, tiers
 
 
 def _crooked_path(start: Bools, is_open: Bools, through: Bools) -> list[Tile]:

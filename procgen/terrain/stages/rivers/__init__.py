@@ -39,7 +39,7 @@ REGION_NODES = 76
 _APRON = Routing().reach + 2  # nodes: a curve looks at its neighbors' drainage
 # With lakes or great rivers, a region and its apron are whole cells. The outer two cells have no
 # trunks, which leaves less for the routes that run into those; but trunks are never far.
-_CELLS_REGION, _CELLS_APRON = 4 * CELL, 6 * CELL
+_CELLS_REGION, _CELLS_APRON = 8 * CELL, 6 * CELL
 _TRIBUTARIES = Routing(longest=26, unreached=3000)
 _MAP_STEP = 128  # the coarsest map that shows great rivers
 _STRAY = 3  # nodes: how far the middle of a river can be from the square where it starts
