@@ -87,6 +87,33 @@ cliffs:
   ramp: ramp
   waterfall: waterfall
 
+floors:
+  - {name: road, ground: dirt, speed: 1.3}
+  - {name: trail, ground: gravel, speed: 1.15}
+  - {name: cobbles, ground: paving, edges: natural, speed: 1.3}
+  - {name: bridge, ground: planks, speed: 1.3}
+  - {name: pier, ground: planks, rails: false}
+  - {name: soil, ground: soil, edges: square}
+
+# Buildings are structures. One with `biomes` or `when` is built only in villages where those hold.
+villages:
+  buildings: {cottage: 4, house: 3, stone_house: 2, log_cabin: 12, adobe_house: 40, barn: 1}
+  center: well
+  required: [inn, smithy]
+  fields: [wheat_field, garden]
+  lane: road
+  square: cobbles
+  pier: pier
+  biomes: [plains, meadow, heath, forest, savanna, desert, tundra, taiga, highland]
+
+roads:
+  floor: road
+  bridge: bridge
+  signpost: signpost
+  trails: {floor: trail, to: [ruin, mine]}
+
+names: {}   # of rivers and lakes too. Your own syllables: {village: [[Ash, Elm], [ford, ton]]}
+
 # No two of a kind stand closer than `spacing`; `density` then keeps that fraction of them.
 # With `clumps` they grow wild: in copses at a low density, and as a closed wood at a high one.
 objects:
@@ -120,6 +147,21 @@ objects:
   - {name: cave_mouth, natural: false, color: "#94836c"}
   - {name: mine_entrance, natural: false}
   - {name: stairs_down, natural: false, flat: true}
+  - {name: barrel, natural: false, solid: true}
+  - {name: signpost, natural: false, solid: true}
+  - {name: fence, natural: false, solid: true, connects: true, blocks_sight: false}
+  - {name: wheat, natural: false}
+  - {name: cabbage, natural: false}
+  - {name: pumpkin, natural: false}
+  - {name: wellhead, sprite: well, natural: false, solid: true}
+  - {name: thatched, sprite: cottage, natural: false, solid: true, footprint: [4, 3]}
+  - {name: timbered, sprite: house, natural: false, solid: true, footprint: [5, 3]}
+  - {name: slated, sprite: stone_house, natural: false, solid: true, footprint: [5, 4]}
+  - {name: logs, sprite: log_cabin, natural: false, solid: true, footprint: [4, 3]}
+  - {name: red_barn, sprite: barn, natural: false, solid: true, footprint: [5, 4]}
+  - {name: adobe, sprite: adobe_house, natural: false, solid: true, footprint: [4, 3]}
+  - {name: forge, sprite: smithy, natural: false, solid: true, footprint: [5, 3]}
+  - {name: tavern, sprite: inn, natural: false, solid: true, footprint: [7, 4]}
 
 structures:
   - name: ruin
@@ -142,6 +184,45 @@ structures:
       .#.._______#.
       .###.__.####.
       .....__......
+
+  # A village attaches a building by its `door`. Other markers are places for a game's people.
+  - {name: well, natural: false, layout: O, legend: {O: {object: wellhead}}}
+  - name: cottage
+    natural: false
+    turn: false
+    when: {temperature: {above: 6%}}
+    legend: &house {d: {marker: door}, p: {marker: villager}, b: {object: barrel},
+                    C: {object: thatched}, H: {object: timbered}, S: {object: slated},
+                    L: {object: logs}, B: {object: red_barn}, I: {object: tavern},
+                    A: {object: adobe}, F: {object: forge}}
+    layout: "CCCC\nCCCC\nCCCC\n.pd."
+  - {name: house, natural: false, turn: false, legend: *house, when: {temperature: {above: 6%}},
+     layout: "HHHHH\nHHHHH\nHHHHH\n..dp."}
+  - {name: stone_house, natural: false, turn: false, legend: *house,
+     layout: "SSSSS\nSSSSS\nSSSSS\nSSSSS\nb.dp."}
+  - {name: log_cabin, natural: false, turn: false, legend: *house, when: {temperature: {below: 6%}},
+     layout: "LLLL\nLLLL\nLLLL\n.pd."}
+  - {name: adobe_house, natural: false, turn: false, legend: *house, biomes: [desert, savanna],
+     layout: "AAAA\nAAAA\nAAAA\n.pd."}
+  - {name: smithy, natural: false, turn: false, legend: *house,
+     layout: "FFFFF\nFFFFF\nFFFFF\n.pd.b"}
+  - {name: barn, natural: false, turn: false, legend: *house,
+     layout: "BBBBB\nBBBBB\nBBBBB\nBBBBB\n..d.b"}
+  - {name: inn, natural: false, turn: false, legend: *house,
+     layout: "IIIIIII\nIIIIIII\nIIIIIII\nIIIIIII\nbb.d.p."}
+  - name: wheat_field
+    natural: false
+    legend: &field {d: {marker: door}, "#": {object: fence}, w: {floor: soil, object: wheat},
+                    c: {floor: soil, object: cabbage}, u: {floor: soil, object: pumpkin}}
+    layout: |
+      ##########
+      #wwwwwwww#
+      #wwwwwwww#
+      #wwwwwwww#
+      #wwwwwwww#
+      ####d#####
+  - {name: garden, natural: false, legend: *field,
+     layout: "#######\n#ccccc#\n#uuuuu#\n#ccccc#\n###d###"}
 
 water: {speed: 2.6, half_life: 1.1}
 

@@ -50,7 +50,7 @@ MEMBERS = {
         "floors overhanging channels put",
     ),
     "Feature": ("terrain", "kind name x y rect path title data"),
-    "Stage": ("stages", "name region reach after margin channels overview line plan paint"),
+    "Stage": ("stages", "name region reach after margin channels levels overview line plan paint"),
     "Biome": ("config-reference", "name color symbol natural water depth solid speed properties"),
     "Floor": ("building", "name symbol speed properties"),
     "WorldObject": ("world", "name x y"),

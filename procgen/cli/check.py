@@ -87,9 +87,8 @@ def _report(world: World, census: Census, findings: list[Finding]) -> Iterator[s
 
 
 def _feature_rows(config: Config, census: Census) -> Iterator[tuple[str, str]]:
-    generated: set[str | None] = {rule.name for rule in config.objects if rule.natural}
+    generated = census.may_be_laid | {rule.name for rule in config.objects if rule.natural}
     for rule in census.found:
-        generated |= rule.lays
         if rule.name in census.shares:  # it goes by the name of a natural biome, which it lays too
             yield rule.key[0], f"{_percent(census.laid[rule.name])} of the ground, as {rule.name}"
     laid = {name: share for name, share in census.laid.items() if name not in census.shares}

@@ -18,6 +18,7 @@ from procgen.config.shapes import folded
 from procgen.config.states import is_number
 from procgen.config.suggest import quote, suggest
 from procgen.config.underground_checks import check_underground
+from procgen.config.works_checks import check_works
 
 BARE_GROUND = ". "  # the characters of a layout that need no legend
 STRUCTURE_MARGIN = 2  # tiles by which a structure's spacing must exceed its longest side
@@ -70,6 +71,7 @@ class Checker:
         self.check_fallback()
         check_land(self)
         check_underground(self)
+        check_works(self)
         self.check_water()
         for section, _, rule in self.rules():
             key_path = (section, rule.name)

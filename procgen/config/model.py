@@ -12,6 +12,7 @@ from procgen.config.limits import MAX_FOOTPRINT
 from procgen.config.look import BiomeLook, FloorLook, Look, ObjectLook
 from procgen.config.states import StateRule
 from procgen.config.underground import Dungeon, Entrance, Tunnels
+from procgen.config.works import Names, Roads, Villages
 from procgen.locks import cached_property
 from procgen.units import WORLD_LIMIT
 
@@ -156,6 +157,9 @@ class Config:
     entrances: tuple[Entrance, ...] = key((), "Cave mouths, stairs: ways to the level below.")
     tunnels: Tunnels | None = key(None, "Tunnels that join all on a level. Default: none.")
     dungeons: tuple[Dungeon, ...] = key((), "Rooms and corridors, on a level with tunnels.")
+    villages: Villages | None = key(None, "Villages. Default: none.")
+    roads: Roads | None = key(None, "Roads between the villages. Default: none.")
+    names: Names | None = key(None, "Titles for rivers and lakes too; `{}` for the built-in ones.")
     water: WaterSettings = key(WaterSettings(), "How ripples travel and fade.")
     look: Look = key(Look(), "How the world is drawn.")
     levels: Mapping[str, "Config"] = key(

@@ -130,6 +130,7 @@ def with_lines(
 ) -> Pixels:
     """The picture of `World.outline`'s area, with its lines drawn over the land."""
     colors = {biome.name: biome.color for biome in area.config.biomes}
+    colors |= {floor.name: floor.shown_color for floor in area.config.floors}
     for name in dict.fromkeys(name for name, _ in lines):
         features = [feature for biome, feature in lines if biome == name and feature.path]
         cover = _cover(features, area, zoom) * (enlarge_shore(area, zoom)[::-1] <= 0)

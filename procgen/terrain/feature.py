@@ -22,6 +22,9 @@ _POINT_BYTES = 140  # a pair of Python numbers, and its row of an array
 class _Json:
     """An attribute that is kept as JSON text, so that no reader can change it for the others."""
 
+    def __repr__(self) -> str:
+        return "None"  # the default, as signatures show it
+
     def __set__(self, feature: "Feature", value: Any) -> None:
         try:
             vars(feature)["_json"] = json_text(None if value is self else value)

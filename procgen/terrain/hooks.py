@@ -116,9 +116,10 @@ class Hooks:
     def incompatibility(self, config: Config, *, for_commands: bool = False) -> str | None:
         """Why these functions are not enough for ``config``, or None if they are."""
         for rules in config.by_level().values():
+            known = [each.name for each in rules.biomes] + [each.name for each in rules.floors]
             for stage in self.for_level(rules).stages:
-                if stage.line is not None and stage.line not in (b.name for b in rules.biomes):
-                    return f"the stage {stage.name!r} has line {stage.line!r}, which is no biome"
+                if stage.line is not None and stage.line not in known:
+                    return f"the stage {stage.name!r} has line {stage.line!r}, an unknown biome"
         if not (missing := self.missing(config)):
             return None
         example = ", ".join(f"{name!r}: function" for name in missing)
@@ -147,9 +148,8 @@ def external_names(config: Config) -> list[str]:
 
 
 def levels_of(stage: Stage) -> tuple[str, ...]:
-    """The levels that one of the game's stages works on: its ``levels``, or else the surface."""
-    levels = getattr(stage, "levels", SURFACE)
-    return (levels,) if isinstance(levels, str) else tuple(levels)
+    """The levels that one of the game's stages works on."""
+    return (stage.levels,) if isinstance(stage.levels, str) else tuple(stage.levels)
 
 
 def _checked_stage(stage: Stage) -> Stage:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import dropwhile, takewhile
 from typing import TypeVar
 
 from procgen.config.model import Config
@@ -21,12 +22,14 @@ from procgen.terrain.stages.lakes import LakeStage
 from procgen.terrain.stages.objects import ObjectStage
 from procgen.terrain.stages.patches import PatchStage
 from procgen.terrain.stages.rivers import CurrentStage, RiverStage
+from procgen.terrain.stages.roads import RoadStage
 from procgen.terrain.stages.structures import StructureStage
 from procgen.terrain.stages.tiers import TierStage
 from procgen.terrain.stages.underground.dungeons import DungeonStage
 from procgen.terrain.stages.underground.entrances import EntranceStage
 from procgen.terrain.stages.underground.landings import LandingStage
 from procgen.terrain.stages.underground.tunnels import TunnelStage
+from procgen.terrain.stages.villages import VillageStage
 from procgen.terrain.thresholds import Thresholds
 from procgen.units import Rect, Tile, square
 
@@ -47,6 +50,8 @@ BUILT_IN: tuple[type[BuiltInStage], ...] = (
     EntranceStage,
     DungeonStage,
     TunnelStage,
+    VillageStage,
+    RoadStage,
     CurrentStage,
 )
 
@@ -162,9 +167,11 @@ class Terrain:
         """The features that touch a rectangle, or those of one kind, stage by stage."""
         found = []
         for stage in self.stages if stages is None else stages:
-            rules = stage.feature_rules
-            if rules is None or any(kind in (None, rule.kind) for rule in rules):
-                found += finish(stage.find_features(self, rect))
+            rules = [rule for rule in stage.feature_rules or () if kind in (None, rule.kind)]
+            if rules or stage.feature_rules is None:
+                found += finish(
+                    stage.find_features(self, rect, rules[0] if len(rules) == 1 else None)
+                )
         return [feature for feature in found if kind in (None, feature.kind)]
 
     def features_of(self, rule: FeatureRule, rect: Rect) -> Steps[list[Feature]]:
@@ -185,6 +192,11 @@ class Terrain:
         while read and (written := earlier[-1].parts_written) and not {*read} & {*written}:
             earlier.pop()
         return earlier
+
+    def stages_until(self, name: str) -> Sequence[Stage]:
+        """Those that run before a built-in stage, or would if the config used it."""
+        later = tuple(dropwhile(lambda kind: kind.name != name, BUILT_IN))
+        return list(takewhile(lambda stage: not isinstance(stage, later), self.stages))
 
     def _stages_in_order(self) -> Iterator[Stage]:
         groups: dict[str, list[Stage]] = {}  # by a built-in stage's name: it, and those after it

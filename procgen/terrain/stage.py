@@ -27,6 +27,7 @@ import numpy as np
 from procgen.checks import finite, in_range, pair, shown, whole
 from procgen.config.keys import FrozenMap
 from procgen.config.model import Placed
+from procgen.config.works import Villages
 from procgen.errors import ProcgenError
 from procgen.noise.seeds import derive
 from procgen.terrain.area import Area, Channels
@@ -64,7 +65,7 @@ class FeatureRule:
         spacing: The side of the squares in which to look for one, in tiles.
         lays: The biomes and objects that it puts down.
         homes: For each biome, whether it can be there. It needs one of them.
-        unseen: What `check` says if it finds none on some ``{tiles}``.
+        unseen: What `check` says if it finds none on some ``{tiles}``. If empty, it does not look.
         homeless: What it says if there is none of the homes, for a rule with no ``conditions``.
         search_radius: Tiles from the start of a search past which planning costs too much.
     """
@@ -77,7 +78,7 @@ class FeatureRule:
     homes: Bools
     unseen: str
     homeless: str = ""
-    conditions: Placed | None = None
+    conditions: Placed | Villages | None = None
     search_radius: float = math.inf
 
 
@@ -93,8 +94,9 @@ class Stage:
         after: The name of the stage that it follows. Default: the last.
         margin: How far from a tile `paint` may read, in samples.
         overview: The largest ``step`` of an area that it paints.
-        line: A biome's name. Maps with a ``step`` then draw its paths as lines of that color.
+        line: A biome or a floor. Maps with a ``step`` then draw its paths as lines of that color.
         channels: Its own arrays in `Area.channels`: by name, the NumPy type of a tile's value.
+        levels: The levels that it works on.
     """
 
     name: str = ""
@@ -105,6 +107,7 @@ class Stage:
     overview: int = 1
     line: str | None = None
     channels: Channels = FrozenMap()
+    levels: str | Sequence[str] = "surface"
 
     def plan(self, region: Region) -> Iterable[Feature | None]:
         """Yield the features of one `Region`. A frame may be drawn at any yield, even of None."""
@@ -196,11 +199,14 @@ class Region:
         rect, step = rectangle(x, y, width, height), in_range("step", step, 1, WORLD_LIMIT)
         return finish(self.generating(rect, step))
 
-    def generating(self, rect: Rect, step: int = 1) -> Steps[Area]:
-        """`area`, in short steps. For procgen's own use."""
+    def generating(self, rect: Rect, step: int = 1, until: str | None = None) -> Steps[Area]:
+        """`area` in short steps; or as it was before the stage ``until``. For procgen's own use."""
         last = Rect(rect.x + (rect.width - 1) * step, rect.y + (rect.height - 1) * step, 1, 1)
         self.require(Rect(rect.x, rect.y, 1, 1).union(last), "reads")
-        return self._terrain.generating(rect, step, self._terrain.stages_before(self._stage))
+        stages = (
+            self._terrain.stages_until(until) if until else self._terrain.stages_before(self._stage)
+        )
+        return self._terrain.generating(rect, step, stages)
 
     def features(
         self, x: int, y: int, width: int, height: int, kind: str | None = None

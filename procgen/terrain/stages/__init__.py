@@ -5,8 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from procgen.config.model import Config
+from procgen.terrain.area import Area
 from procgen.terrain.stage import FeatureRule, Stage
+from procgen.units import Ints
 
 if TYPE_CHECKING:
     from procgen.terrain.pipeline import Terrain
@@ -29,7 +33,20 @@ class BuiltInStage(Stage):
         """The index of a biome that the config names."""
         return [biome.name for biome in self.config.biomes].index(name or "")
 
+    def floor_number(self, name: str) -> int:
+        """The value in `Area.floors` of a floor that the config names."""
+        return 1 + [floor.name for floor in self.config.floors].index(name)
+
     @classmethod
     def is_used(cls, config: Config) -> bool:
         """Whether a config has any work for it."""
         return bool(getattr(config, cls.name))
+
+
+def clear_way(area: Area, paved: Ints, beside: Ints) -> None:
+    """Take every object off some tiles, and the solid ones off others. Both are ``[n, 2]``."""
+    objects = area.all_objects()
+    is_solid = np.array([rule.solid for rule in area.config.objects], np.bool_)[objects.kinds]
+    solid = np.stack([objects.x, objects.y], axis=1)[is_solid]
+    felled = solid[np.isin(solid @ (1, 1j), beside @ (1, 1j))]
+    area.put(np.concatenate([paved, felled]), object=None)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from procgen.terrain.stages import BuiltInStage
 from procgen.terrain.stages.rivers import RiverStage
 from procgen.terrain.stages.rivers.hollows import Hollow
 from procgen.terrain.stages.rivers.trunks import CELL
+from procgen.terrain.titles import place_name
 from procgen.units import Bools, Rect, square
 
 if TYPE_CHECKING:
@@ -71,9 +73,11 @@ class LakeStage(BuiltInStage):
 
     def find_features(self, terrain: Terrain, rect: Rect, _: object = None) -> Steps[list[Feature]]:
         lakes = yield from self.prepare_tiles(terrain, rect)
+        title = partial(place_name, self.config, terrain.seed, "lake")
         return [
             Feature(
                 "lake", self._settings.biome, *_shore_tile(lake), rect=lake.rect,
+                title=title(*lake.hollow.bottom, self.region) if self.config.names else None,
                 data={"level": lake.hollow.level, "outlet": lake.hollow.outlet},
             )
             for lake in sorted(lakes, key=lambda lake: lake.hollow.cell[::-1])

@@ -17,6 +17,7 @@ import numpy as np
 
 from procgen import kernels
 from procgen.config.model import Config, ObjectRule, Placed
+from procgen.config.works import Villages
 from procgen.kernels.hashing import axis_keys, hash2
 from procgen.noise.seeds import derive
 from procgen.terrain.area import Area
@@ -38,7 +39,7 @@ if TYPE_CHECKING:
     from procgen.terrain.pipeline import Terrain
 
 
-def suitable_biomes(config: Config, rule: Placed) -> Bools:
+def suitable_biomes(config: Config, rule: Placed | Villages) -> Bools:
     """For each biome, whether a rule may stand on it."""
     if rule.biomes is None:
         return np.array([b.natural and not b.water and not b.solid for b in config.biomes])

@@ -36,6 +36,7 @@ class Census:
         laid: For each biome and floor, the fraction of whole plots that later stages gave to it.
         objects: How many of each there were to a tile, in those plots.
         found: For each rule that plans features, the middle of one, or None if none was found.
+        may_be_laid: The biomes, floors and objects that any such rule puts down.
         planned: For each of the game's own stages, its features to a tile, by name.
         tiles: How many tiles the plots had.
         fields: Each field's values at the points.
@@ -47,6 +48,7 @@ class Census:
     laid: Mapping[str, float]
     objects: Mapping[str, float]
     found: Mapping[FeatureRule, Tile | None]
+    may_be_laid: frozenset[str | None]
     planned: Mapping[str, Mapping[str, float]]
     tiles: int
     fields: Mapping[str, Floats]
@@ -69,7 +71,7 @@ def take_census(world: World, progress: Callable[[int], object] = lambda _: None
     laid, objects = (total / max(tiles, 1) for total in _count(terrain, plots, progress))
 
     found, planned = {}, {}
-    for rule in terrain.rules:
+    for rule in (rule for rule in terrain.rules if rule.unseen):
         suits = np.zeros(POINTS, np.bool_)
         if rule.conditions is not None:
             suits = rule.homes[biomes] & terrain.thresholds.holds(rule.conditions, fields)
@@ -88,6 +90,7 @@ def take_census(world: World, progress: Callable[[int], object] = lambda _: None
         {rule.name: float(laid[i]) for i, rule in enumerate(grounds)},
         {rule.name: float(objects[kind]) for kind, rule in enumerate(config.objects)},
         found,
+        frozenset(name for rule in terrain.rules for name in rule.lays),
         planned,
         tiles,
         fields,

@@ -18,6 +18,7 @@ from procgen.config.fields import Conditional
 from procgen.config.land import TIER
 from procgen.config.loader import locate_key
 from procgen.config.model import SURFACE, Biome, ObjectRule, Placed
+from procgen.config.works import Villages
 from procgen.errors import Problem
 from procgen.terrain import Terrain
 from procgen.terrain.stage import FeatureRule
@@ -87,7 +88,7 @@ class _Diagnosis:
         for key, name, text in chain(idle_keys(config), misplaced(self._terrain)):
             yield Finding(key[0], name, True, locate_key(config, *key, message=text), is_minor=True)
         for planner in self._terrain.rules:
-            if fault := self._of_features(planner):
+            if planner.unseen and (fault := self._of_features(planner)):
                 yield self._finding(planner.key, planner.name, fault)
         for rule in config.objects:
             if rule.natural and (fault := self._of_object(rule)):
@@ -161,7 +162,7 @@ class _Diagnosis:
             return f"was not found on {census.tiles:,} tiles. {fix}.", False
         return None
 
-    def _of_placed(self, rule: Placed, suits: Bools) -> _Fault | None:
+    def _of_placed(self, rule: Placed | Villages, suits: Bools) -> _Fault | None:
         homes = list(compress(self._config.biomes, suits))
         if reason := self._contradiction(rule) or self._homeless(rule, homes):
             return f"is never placed: {reason}", True
@@ -169,7 +170,7 @@ class _Diagnosis:
             return f"is very rare, or never placed: {reason}", False
         return None
 
-    def _homeless(self, rule: Placed, homes: list[Biome]) -> str | None:
+    def _homeless(self, rule: Placed | Villages, homes: list[Biome]) -> str | None:
         """Why none of the biomes that a rule may stand on will do."""
         density = getattr(rule, "density", 1)
         if not homes and (density == 0 or isinstance(density, Mapping)):
@@ -187,7 +188,7 @@ class _Diagnosis:
                 return None
         return f"its conditions never hold on {listed(found, 'or')}."
 
-    def _is_laid_before(self, rule: Placed, names: set[str]) -> bool:
+    def _is_laid_before(self, rule: Placed | Villages, names: set[str]) -> bool:
         """Whether a stage that runs before a rule's own may lay one of these biomes."""
         sections = (key for key, each in self._config.conditional_rules() if each is rule)
         section = next(sections, "fields")  # where patches are

@@ -8,7 +8,7 @@ that start in it, and keeps them as arrays.
 
 from __future__ import annotations
 
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -23,10 +23,11 @@ from procgen.terrain.stage import FeatureRule, Region
 from procgen.terrain.stages import RIVERBED, BuiltInStage
 from procgen.terrain.stages.rivers.carving import carve, covers
 from procgen.terrain.stages.rivers.courses import Courses, RiverSegment, trace, widths
-from procgen.terrain.stages.rivers.drainage import Routing, drain, slope_costs
+from procgen.terrain.stages.rivers.drainage import Routing, drain, slope_costs, sources
 from procgen.terrain.stages.rivers.hollows import Hollow, fill_hollow
 from procgen.terrain.stages.rivers.nodes import NodeGrid
 from procgen.terrain.stages.rivers.trunks import CELL, COARSE_APRON, CoarseDrainage, Trunks
+from procgen.terrain.titles import place_name
 from procgen.units import Rect, square
 
 if TYPE_CHECKING:
@@ -118,7 +119,18 @@ class RiverStage(BuiltInStage):
             courses = courses.select(
                 rows[[covers(courses.select(np.array([row])), rect) for row in rows]]
             )
-        return [_feature(self._settings.biome, segment) for segment in courses.segments()]
+        source_of = dict(
+            zip(map(tuple, courses.start.tolist()), courses.source.tolist(), strict=True)
+        )
+        title = cache(partial(place_name, self.config, self.terrain.seed, "river"))
+        return [
+            _feature(
+                self._settings.biome,
+                each,
+                title(*source_of[each.start]) if self.config.names else None,
+            )
+            for each in courses.segments()
+        ]
 
     def paint_tiles(self, _: object, area: Area) -> Steps[Area]:
         courses = yield from self.prepare_tiles(_, area.rect.stretched(area.step))
@@ -149,14 +161,16 @@ class RiverStage(BuiltInStage):
         nodes = yield from self._nodes.window(window)
         yield
         costs = yield from slope_costs(nodes)
-        if self._coarse is None:
-            drainage = yield from drain(nodes, costs, rivers.catchment, Routing())
-        else:
+        trunks, sinks, routing, source_tiles = None, None, Routing(), None
+        if self._coarse:
             trunks = Trunks(nodes, (yield from self._coarse.cells(window.in_units_of(CELL))))
-            sinks = yield from trunks.lead()
-            drainage = yield from drain(nodes, costs, rivers.catchment, _TRIBUTARIES, sinks)
+            sinks, routing = (yield from trunks.lead()), _TRIBUTARIES
+        drainage = yield from drain(nodes, costs, rivers.catchment, routing, sinks)
+        if self.config.names:
+            source_tiles = np.stack([nodes.x.ravel(), nodes.y.ravel()], axis=1)[sources(drainage)]
+        if trunks:
             yield
-            trunks.join(drainage)
+            trunks.join(drainage, source_tiles)
         yield
         hollows: list[Hollow] = []
         index = np.arange(nodes.wet.size).reshape(nodes.wet.shape)
@@ -168,7 +182,7 @@ class RiverStage(BuiltInStage):
                 hollows += filter(None, [fill_hollow(nodes, drainage, within, cell, fewest)])
                 yield
         is_owned = np.isin(index, index[owned.slices_in(window)], kind="table")
-        return trace(rivers, nodes, drainage, is_owned), hollows
+        return trace(rivers, nodes, drainage, is_owned, source_tiles), hollows
 
 
 class CurrentStage(BuiltInStage):
@@ -201,6 +215,6 @@ def segments_on(terrain: Terrain, rect: Rect) -> list[RiverSegment]:
     return finish(stage.prepare_tiles(terrain, rect)).crossing(rect).segments() if stage else []
 
 
-def _feature(name: str, segment: RiverSegment) -> Feature:
+def _feature(name: str, segment: RiverSegment, title: str | None) -> Feature:
     data = {key: getattr(segment, key) for key in ("end", "width", "start_level", "end_level")}
-    return Feature("river", name, *segment.start, path=segment.course, data=data)
+    return Feature("river", name, *segment.start, path=segment.course, title=title, data=data)

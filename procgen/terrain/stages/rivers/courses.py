@@ -53,6 +53,7 @@ class Courses(NamedTuple):
     points: Floats  # [n, PIECES + 1, 2] from `start`, so as exact far away as at the origin
     radius: Floats  # [n, PIECES + 1] half the width at each point
     width: Floats  # [n] at the start, but for the pool of a spring
+    source: Ints  # [n, 2] a tile that all the stretches of one river share, if rivers have names
     is_deep: Bools  # [n] it has a deep middle
     levels: Floats  # [n, 2] at the start and at the end
     is_mouth: Bools  # [n] it ends in standing water
@@ -95,7 +96,9 @@ class Courses(NamedTuple):
         return sorted(found, key=lambda segment: segment.start)
 
 
-def trace(settings: Rivers, nodes: Nodes, drainage: Drainage, owned: Bools) -> Courses:
+def trace(
+    settings: Rivers, nodes: Nodes, drainage: Drainage, owned: Bools, sources: Ints | None
+) -> Courses:
     """Make a curve of each river link that starts at an ``owned`` node. Reach: two nodes."""
     downstream, upstream, links, catchment, is_river, level = drainage
     tiles = np.stack([nodes.x.ravel(), nodes.y.ravel()], axis=1)
@@ -138,6 +141,7 @@ def trace(settings: Rivers, nodes: Nodes, drainage: Drainage, owned: Bools) -> C
         points=points.astype(np.float32),
         radius=radii.astype(np.float32),
         width=width.astype(np.float32),
+        source=(tiles if sources is None else sources)[first],
         is_deep=is_deep & (settings.deep is not None),
         levels=np.stack([level[first], level[last]], axis=1),
         is_mouth=is_mouth,

@@ -91,6 +91,15 @@ def drain(
     return Drainage(downstream, upstream, links, catchment, is_river, level)
 
 
+def sources(drainage: Drainage) -> Ints:
+    """For each node, where the main stem through it rises. One source makes one named river."""
+    found, upstream = np.arange(len(drainage.links)), drainage.upstream
+    for rank in farthest_first(drainage.links):
+        fed = rank[drainage.is_river[upstream[rank]]]
+        found[fed] = found[upstream[fed]]
+    return found
+
+
 def route(mouths: Bools, link_costs: Costs, width: int, routing: Routing) -> Steps[Ints]:
     """Each node's next one on its cheapest way to a mouth. No two links cross."""
     offsets = neighbors(width)

@@ -23,6 +23,7 @@ from procgen.terrain.stages.rivers.drainage import (
     farthest_first,
     neighbors,
     route,
+    sources,
     standing_water,
 )
 from procgen.terrain.stages.rivers.nodes import NodeGrid, Nodes
@@ -57,6 +58,8 @@ class Cells(NamedTuple):
     north: NDArray[np.int8]
     links: NDArray[np.int8]  # left before the sea
     catchment: Ints  # cells
+    source_x: Ints  # the tile of the cell where its main stem rises
+    source_y: Ints
     level: Floats  # at which its trunk leaves. It never rises from one cell to the next
 
     def sketches(self) -> Iterator[tuple[Tile, list[Any], Ints]]:
@@ -87,15 +90,22 @@ class CoarseDrainage:
         owned = Rect(x * _REGION - _REGION // 2, y * _REGION - _REGION // 2, _REGION, _REGION)
         window = owned.grown(COARSE_APRON)
         nodes = yield from self._nodes.window(window)
-        downstream, _, links, catchment, _, level = yield from drain(
-            nodes, _valley_costs(nodes), self._catchment, COARSE
-        )
+        drainage = yield from drain(nodes, _valley_costs(nodes), self._catchment, COARSE)
+        (downstream, _, links, catchment, _, level), source = drainage, sources(drainage)
         step = (downstream - np.arange(len(downstream))) * (links > 0)
         step *= catchment >= self._catchment
         north, east = np.divmod(step + 1, window.width)
         small = (values.astype(np.int8) for values in (east - 1, north, links))
         level = np.minimum(level, nodes.elevation.ravel()[downstream])
-        columns: tuple[Any, ...] = nodes.x, nodes.y, *small, catchment, level
+        columns: tuple[Any, ...] = (
+            nodes.x,
+            nodes.y,
+            *small,
+            catchment,
+            nodes.x.take(source),
+            nodes.y.take(source),
+            level,
+        )
         part = owned.slices_in(window)
         return Cells(*(values.reshape(nodes.x.shape)[part].copy() for values in columns))
 
@@ -125,7 +135,7 @@ class Trunks:
 
     def __init__(self, nodes: Nodes, cells: Cells) -> None:
         self._nodes, self._cells = nodes, cells
-        self._paths: list[tuple[list[int], int]] = []  # nodes, and the cells that drain into them
+        self._paths: list[tuple[list[int], int, Tile]] = []  # nodes, cells drained, and source
         self._next: dict[int, int] = {}
         self._levels: dict[int, float] = {}
 
@@ -136,14 +146,16 @@ class Trunks:
         places = sorted({*gates, *(after for _, _, after in gates.values())})
         ways = yield from self._ways(places, gates)
         heights = self._nodes.elevation.ravel()
-        entries: dict[Tile, list[tuple[int, float, int]]] = defaultdict(list)
+        entries: dict[Tile, list[tuple[int, float, int, Tile]]] = defaultdict(list)
         for count, place in enumerate(sorted(places, key=lambda place: -cells.links[place])):
             gate, beyond, after = gates.get(place, (-1, -1, place))
+            own = int(cells.source_x[place]), int(cells.source_y[place])
+            entries[place].sort(key=lambda entry: (entry[2], entry[3] == own))  # the main stem last
             if not entries[place] and place in gates:
-                entries[place].append((self._spring(place, ways), np.inf, 0))
+                entries[place].append((self._spring(place, ways), np.inf, 0, own))
             # Near the sea there is no level to keep up, as the next cell has none.
             lowest = float(cells.level[place]) if cells.links[place] > 1 else -np.inf
-            for node, level, catchment in entries[place]:
+            for node, level, catchment, source in entries[place]:
                 path = [node]
                 while ways[path[-1]] != path[-1]:
                     path.append(int(ways[path[-1]]))
@@ -151,25 +163,27 @@ class Trunks:
                     level = max(min(level, height), lowest)
                     self._levels[node] = min(level, self._levels.get(node, level))
                 self._next.update(pairwise(path))
-                self._paths.append((path, catchment))
+                self._paths.append((path, catchment, source))
                 if path[-1] == gate:
                     self._next[gate] = beyond
             if gate in self._next:
                 level = lowest if cells.links[place] > 1 else self._levels[gate]
-                entries[after].append((beyond, level, int(cells.catchment[place])))
+                entries[after].append((beyond, level, int(cells.catchment[place]), own))
             if count % 64 == 0:
                 yield
         passed = np.zeros(width * len(self._nodes.wet), np.bool_)
         passed[list(self._levels)] = True
         return passed
 
-    def join(self, drainage: Drainage) -> None:
-        """Write the trunks into the drainage of the lesser rivers, which ran into them."""
+    def join(self, drainage: Drainage, source_tiles: Ints | None) -> None:
+        """Write the trunks into the drainage and the sources of the lesser rivers."""
         downstream, upstream, links, catchment, is_river, level = drainage
         ranks, tributaries = farthest_first(links), np.minimum(catchment, CELL * CELL)
         catchment[:] = tributaries
         catchment[list(self._levels)] = 0
-        for path, cells in self._paths:
+        for path, cells, source in self._paths:
+            if source_tiles is not None:
+                source_tiles[path] = source
             from_spring = np.minimum(tributaries[path].cumsum(), CELL * CELL)
             catchment[path] += cells * CELL * CELL if cells else from_spring
             links[path] = np.arange(len(path))[::-1] + (path[-1] in self._next)

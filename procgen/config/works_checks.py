@@ -1,0 +1,93 @@
+"""The checks on villages, roads and names that span several keys."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from procgen.config.layout import layout_rows
+from procgen.config.model import Structure
+from procgen.config.nodes import KeyPath
+from procgen.config.suggest import quote, suggest
+from procgen.config.works import DOOR, Roads, Villages
+
+if TYPE_CHECKING:
+    from procgen.config.checks import Checker
+
+MAX_BUILDING_SIDE = 24  # tiles
+MAX_CENTER_SIDE = 4
+MAX_ROAD_SQUARES = 4  # of the villages' spacing
+
+
+def check_works(checker: Checker) -> None:
+    """Report names that are unknown, and keys that contradict each other."""
+    config = checker.config
+    if config.villages:
+        _check_villages(checker, config.villages)
+    if config.roads:
+        _check_roads(checker, config.roads)
+    for kind, lists in vars(config.names).items() if config.names else ():
+        if lists is not None and not (lists and all(lists)):
+            checker.fail(("names", kind), "a list is empty. Write lists such as [[Ash], [ford]].")
+
+
+def _check_villages(checker: Checker, villages: Villages) -> None:
+    checker.check_conditions(("villages",), villages)
+    checker.check_biomes(("villages",), villages.biomes)
+    for key in "lane", "square", "pier":
+        checker.require("floor", getattr(villages, key), ("villages", key))
+    if villages.size[0] > villages.size[1]:
+        checker.fail(("villages", "size"), "the fewest is more than the most. Swap them.")
+    if not any((villages.buildings or {}).values()):
+        checker.fail(("villages", "buildings"), "none has a weight. Give one, as in {cottage: 1}.")
+    places: list[tuple[KeyPath, str]] = [(("buildings", n), n) for n in villages.buildings or ()]
+    for key in "required", "fields":
+        places += [((key, index), name) for index, name in enumerate(getattr(villages, key))]
+    places += [(("center",), villages.center)] if villages.center else []
+    rules = {rule.name: rule for rule in checker.config.structures}
+    for key_path, name in places:
+        if name not in rules:
+            fault: str | None = f"unknown structure {quote(name)}. {suggest(name, rules)}"
+        else:
+            fault = _building_fault(rules[name], is_center=key_path == ("center",))
+        if fault and not checker.report.is_invalid(("structures",)):
+            checker.fail(("villages", *key_path), fault)
+
+
+def _building_fault(rule: Structure, is_center: bool) -> str | None:
+    rows = layout_rows(rule)
+    width, most = max(map(len, rows)), MAX_CENTER_SIDE if is_center else MAX_BUILDING_SIDE
+    if max(width, len(rows)) > most:
+        return f"{quote(rule.name)} is over {most} tiles a side. Make its layout smaller."
+    doors = [
+        x in (0, width - 1) or y in (0, len(rows) - 1)
+        for y, row in enumerate(rows)
+        for x, character in enumerate(row)
+        if character in rule.legend and rule.legend[character].marker == DOOR
+    ]
+    if is_center or doors == [True]:
+        return None
+    return (
+        f"{quote(rule.name)} needs one tile on the edge of its layout with `marker: {DOOR}`: "
+        "the tile before its door."
+    )
+
+
+def _check_roads(checker: Checker, roads: Roads) -> None:
+    villages = checker.config.villages
+    for key in "floor", "bridge":
+        checker.require("floor", getattr(roads, key), ("roads", key))
+    checker.require("object", roads.signpost, ("roads", "signpost"))
+    if roads.trails:
+        checker.require("floor", roads.trails.floor, ("roads", "trails", "floor"))
+        rules = (*checker.config.structures, *checker.config.entrances)
+        for index, name in enumerate(roads.trails.to or ()):
+            if name not in (known := [rule.name for rule in rules]):
+                message = f"no structure or entrance is named {quote(name)}. {suggest(name, known)}"
+                checker.fail(("roads", "trails", "to", index), message)
+    if villages is None:
+        if not checker.report.is_invalid(("villages",)):
+            message = "roads join villages. Add `villages`, or set `roads: null`."
+            checker.fail(("roads",), message, checker.key(("roads",)))
+    elif roads.longest > MAX_ROAD_SQUARES * villages.spacing:
+        message = f"longest is over {MAX_ROAD_SQUARES} times the villages' spacing. Lower it."
+        checker.fail(("roads",), message, checker.key(("roads",)))

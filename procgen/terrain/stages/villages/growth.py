@@ -1,0 +1,235 @@
+"""Grow one village on a window of real ground: a square, lanes, a pier, and buildings on them.
+
+Everything is attached to what is paved already, and nothing is ever built on paving, so every door
+is reached from the square. Arrays cover the window, and tiles are (x, y) from its corner.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from procgen.config.works import DOOR
+from procgen.terrain.masks import count_near, grown, regions
+from procgen.terrain.paths.grid import finding_cheapest_path
+from procgen.terrain.plans import Steps
+from procgen.terrain.stages.layouts import Layout
+from procgen.units import Bools, Ints, Rect, Tile
+
+RADIUS = 44  # tiles of the window around a site
+_SHIFT = 12  # tiles by which the square may move off the site, toward room and toward a shore
+_LANE_LENGTHS = 16, 29  # tiles
+_ROW = 10  # tiles between two lanes that branch east and west
+_FOOTPATH = 6  # tiles from a door to a lane, at most
+_PIER = 6  # tiles
+_OUTSKIRTS = 22  # tiles from the square, where fields lie
+_WAYS = (1, 0), (-1, 0), (0, 1), (0, -1)
+
+
+class Plot(NamedTuple):
+    """The ground that a village may use."""
+
+    land: Bools  # lanes may run here
+    buildable: Bools
+    still_water: Bools
+    luck: Ints  # a hash of each tile
+
+
+class Building(NamedTuple):
+    name: str
+    layout: Layout
+    rect: Rect
+
+
+class Growth:
+    """A village in the making. ``random`` gives the next of its own numbers, from 0 up to 1."""
+
+    def __init__(self, plot: Plot, random: Callable[[], float]) -> None:
+        self.plot, self._random = plot, random
+        self._whole = Rect(0, 0, *plot.land.shape[::-1])
+        self._land, self._free = plot.land.copy(), plot.buildable.copy()
+        self.paved, self.plaza, self.pier = np.zeros((3, *plot.land.shape), np.bool_)
+        self.square = Rect(0, 0, 0, 0)
+        self.buildings: list[Building] = []
+        self.gates: list[Tile] = []
+
+    def lay_square(self, center: tuple[str, Layout] | None, wants_shore: bool) -> bool:
+        """Pave the square where there is most room, and say whether there was any."""
+        plot, width, height = self.plot, 4 + int(2 * self._random()), 4
+        room = count_near(plot.buildable, 14)
+        if wants_shore and plot.still_water.any():
+            room += 2 * np.minimum(count_near(plot.still_water, 20), 120)
+        room *= count_near(plot.buildable, width + 1) == (2 * width + 3) ** 2
+        middle = Rect.around(*self._whole.middle, _SHIFT)
+        row, column = divmod(int(room[self._part(middle)].argmax()), middle.width)
+        x, y = middle.x + column, middle.y + row
+        if not room[y, x]:
+            return False
+        numbers = regions(self._land)
+        self._land &= numbers == numbers[y, x]
+        self._free &= self._land
+        self.square = Rect(x - width, y - height, 2 * width + 1, 2 * height + 1)
+        up, across = np.ogrid[-height : height + 1, -width : width + 1]
+        self.plaza[self._part(self.square)] = abs(up) + abs(across) < width + height - 1
+        self.paved |= self.plaza
+        self._land[signpost_tile(*self.anchor)[::-1]] = False
+        if center:
+            name, layout = center
+            rect = layout.rect_at(0, 0)
+            self._add(
+                Building(
+                    name, layout, layout.rect_at(x - rect.width // 2, y + 1 - rect.height // 2)
+                )
+            )
+        return True
+
+    def lay_lanes(self) -> None:
+        """Run lanes out of the square, and rows east and west from its north and south ones."""
+        (x, y), square = self.square.middle, self.square
+        starts = (
+            (square.right - 1, y - 1),
+            (square.x - 1, y - 1),
+            (x, square.top - 1),
+            (x, square.y - 1),
+        )
+        for start, way in zip(starts, _WAYS, strict=True):
+            lane = self._lane(start, way, *_LANE_LENGTHS)
+            if len(lane) > _ROW // 2:
+                self.gates.append(lane[-1])
+            for fork in lane[_ROW - 4 :: _ROW] if way[1] else ():
+                for side in _WAYS[:2]:
+                    if self._random() < 0.7:
+                        self._lane(fork, side, 7, 18)
+
+    def lay_pier(self) -> Steps[None]:
+        """Build out from the nearest straight shore, if there is one, with a lane to it."""
+        water, best = self.plot.still_water, []
+        for dx, dy in _WAYS if water.any() else ():
+            fits = _both(self._land, dy, dx)
+            wide = ~grown(~_both(water, dy, dx))
+            for length in range(1, _PIER + 3):
+                ahead = _both(water, dy, dx) if length < 3 else wide
+                fits &= _moved(ahead, -dx * length, -dy * length)
+            best += [(self._distance(x, y), x, y, dx, dy) for y, x in np.argwhere(fits).tolist()]
+        if best:
+            _, x, y, dx, dy = min(best)
+            costs = np.where(self.paved, 1, 3) * self._land
+            path = yield from finding_cheapest_path(costs, self.anchor, (x, y))
+            if path and len(path) < RADIUS:
+                for tile in path:
+                    self._pave(tile)
+                end = Rect(x + dx * _PIER, y + dy * _PIER, 1 + abs(dy), 1 + abs(dx))
+                self.pier[self._part(end.union(Rect(x, y, 1, 1)))] = True
+                self._free &= ~grown(self.pier)
+
+    def build(self, name: str, layouts: Sequence[Layout], *, outside: bool = False) -> bool:
+        """Stand a building where its door is nearest to paving, and say whether there was room."""
+        first = int(self._random() * len(layouts))
+        rows, columns = np.indices(self.paved.shape)
+        far = self._distance(columns, rows)
+        dislike = (abs(far - _OUTSKIRTS) if outside else far) + (self.plot.luck + first) % 5
+        for layout in (*layouts[first:], *layouts[:first]):
+            (x, y), size = dict(layout.markers)[DOOR], layout.rect_at(0, 0)
+            out = (0, -1) if y == 0 else (0, 1) if y == size.top - 1 else (1 if x else -1, 0)
+            lengths, ways = self._footpaths(out)
+            before = x + out[0], y + out[1]  # the first tile outside, from the layout's corner
+            fits = _moved(_room_for(self._free & ~self.paved, size), *before) & (
+                lengths <= _FOOTPATH
+            )
+            if fits.any():
+                row, column = divmod(
+                    int(np.where(fits, dislike + 2 * lengths, 10**6).argmin()), len(fits)
+                )
+                dx, dy = _WAYS[ways[row, column]]
+                for length in range(lengths[row, column]):
+                    self.paved[row + dy * length, column + dx * length] = True
+                self._add(
+                    Building(name, layout, layout.rect_at(column - before[0], row - before[1]))
+                )
+                return True
+        return False
+
+    @property
+    def anchor(self) -> Tile:
+        """A tile of the square, south of whatever stands in its middle."""
+        return self.square.middle[0], self.square.y + 1
+
+    def walkways(self) -> Bools:
+        """The paving that nothing stands on."""
+        return np.asarray(self.paved & self._land)
+
+    def doors(self) -> Iterator[Tile]:
+        """The tile before each door."""
+        for _, layout, rect in self.buildings:
+            yield from ((rect.x + x, rect.y + y) for name, (x, y) in layout.markers if name == DOOR)
+
+    def _lane(self, tile: Tile, way: Tile, shortest: int, longest: int) -> list[Tile]:
+        """Pave from a tile one way, drifting to one side, until it is long enough or is stopped."""
+        (x, y), (dx, dy), lane = tile, way, []
+        drift, every = (-1, 1)[self._random() < 0.5], 4 + int(8 * self._random())
+        for count in range(1, shortest + int((longest - shortest) * self._random())):
+            if not (
+                self._whole.grown(-3).contains(x, y) and self._land[y : y + 2, x : x + 2].all()
+            ):
+                break
+            self._pave((x, y))
+            lane.append((x, y))
+            aside = drift * (count % every == 0)
+            x, y = x + dx + aside * dy, y + dy + aside * dx
+        return lane
+
+    def _pave(self, tile: Tile) -> None:
+        part = self._part(Rect(*tile, 2, 2))
+        self.paved[part] |= self._land[part]
+
+    def _add(self, building: Building) -> None:
+        self.buildings.append(building)
+        self._land[self._part(building.rect)] = False
+        # A way round it; and behind it room for its roof, which would hide a door.
+        around = building.rect.grown(1)
+        self._free[self._part(around._replace(height=around.height + 1))] = False
+
+    def _footpaths(self, out: Tile) -> tuple[Ints, Ints]:
+        """For each tile, the length of the shortest straight way to paving, and its direction."""
+        lengths, ways = np.where(self.walkways(), 0, _FOOTPATH + 1), np.zeros_like(self.plot.luck)
+        for number, (dx, dy) in enumerate(_WAYS):
+            reached = self.walkways()
+            for length in range(1, _FOOTPATH + 1) if (-dx, -dy) != out else ():
+                reached = _moved(reached, -dx, -dy) & self._land
+                is_shorter = reached & (lengths > length)
+                lengths[is_shorter], ways[is_shorter] = length, number
+        return lengths, ways
+
+    def _distance(self, x: Ints | int, y: Ints | int) -> Ints:
+        across, up = np.abs(x - self.square.middle[0]), np.abs(y - self.square.middle[1])
+        return np.asarray(np.maximum(across, up) + np.minimum(across, up) // 2)
+
+    def _part(self, rect: Rect) -> tuple[slice, slice]:
+        return (rect.overlap(self._whole) or Rect(0, 0, 0, 0)).slices_in(self._whole)
+
+
+def signpost_tile(x: int, y: int) -> Tile:
+    """The place at the edge of the square that is kept for a signpost, by the village's anchor."""
+    return x - 3, y - 1
+
+
+def _moved(mask: Bools, dx: int, dy: int) -> Bools:
+    """The mask shifted east and north, with nothing coming in at the edges."""
+    moved, whole = np.zeros_like(mask), Rect(0, 0, *mask.shape[::-1])
+    if part := whole.overlap(whole._replace(x=dx, y=dy)):
+        moved[part.slices_in(whole)] = mask[part.slices_in(whole._replace(x=dx, y=dy))]
+    return moved
+
+
+def _both(mask: Bools, dx: int, dy: int) -> Bools:
+    """Where a tile is set, and so is the next to the east or the north."""
+    return mask & _moved(mask, -abs(dx), -abs(dy))
+
+
+def _room_for(free: Bools, size: Rect) -> Bools:
+    """The lower-left tiles of all the free rectangles of a size."""
+    for _ in range(size.width - 1):
+        free = _both(free, 1, 0)
+    for _ in range(size.height - 1):
+        free = _both(free, 0, 1)
+    return free
