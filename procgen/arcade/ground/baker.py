@@ -61,6 +61,13 @@ def floor_constants(look: Look, palette: Palette, art: TileArt, decks: bool) -> 
     }
 
 
+def shader_for(part: TileShaderData) -> str:
+    """The name of the cheapest shader that can paint a page's ground."""
+    if part.cliffs is not None and not is_level(part.cliffs):
+        return "cliffs"
+    return "uniform" if part.is_uniform else "mixed"
+
+
 class Baker:
     """Runs ``bake.glsl`` and ``floors.glsl`` over a slot of the atlas. Call `restyle` first."""
 
@@ -108,21 +115,18 @@ class Baker:
         self,
         place: Square,
         data: TileShaderData,
-        part: TileShaderData,
+        shader: str,
         atlas: PageAtlas,
         slot: int,
         samples: Rect,
     ) -> None:
-        """Paint the page at ``place`` into a slot, by the cheapest shader for its ``part``.
+        """Paint the page at ``place`` into a slot, with the shader that `shader_for` named.
 
         Only ``samples`` are painted, which are counted from the page's corner.
         """
-        name = "uniform" if part.is_uniform else "mixed"
-        if part.cliffs is not None and not is_level(part.cliffs):
-            name = "cliffs"
         # Drivers finish compiling at the first draw, so the first page is painted by every shader.
-        others = [] if self._warm else [one for key, one in self._shaders.items() if key != name]
-        chosen, self._warm = [*others, self._shaders[name]], True
+        others = [] if self._warm else [one for key, one in self._shaders.items() if key != shader]
+        chosen, self._warm = [*others, self._shaders[shader]], True
         self._paint(chosen, place, data, atlas, atlas.target, slot, samples)
 
     def bake_floors(

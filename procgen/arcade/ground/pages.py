@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from arcade import ArcadeContext
 
-from procgen.arcade.ground.baker import Baker
+from procgen.arcade.ground.baker import Baker, shader_for
 from procgen.arcade.ground.grid import (
     CLOSE_LOD,
     DATA_LOD,
@@ -64,6 +64,8 @@ class _Page:
     slot: int
     version: int = 0  # of the data that it was baked from
     quads: tuple[bytes, ...] = _NO_QUADS  # of each kind
+    shader: str = ""  # that painted its ground
+    has_water: bool = False  # when its floors were painted
     is_wet: bool = False
     falls: bytes = b""  # the quads of its waterfalls
     floors: tuple[bytes, ...] = _NO_FLOORS  # the quads of those on land, and of decks
@@ -182,15 +184,19 @@ class Pages:
             self.atlas.write_surface(page.slot, part)
             self.atlas.write_cliffs(page.slot, part.cliffs)
         (page.falls,) = self._quads(place, page, [falls], NO_FOAM)
-        self._baker.bake(place, data.ground, part, self.atlas, page.slot, samples)
+        # Two shaders can round a color differently, so no page is left a patchwork of both.
+        if (shader := shader_for(part)) != page.shader:
+            page.shader, samples = shader, _all_of(place)
+        self._baker.bake(place, data.ground, shader, self.atlas, page.slot, samples)
         page.quads = self._quads(place, page, kinds, foam)
 
     def _bake_floors(self, place: Square, page: _Page, data: SquareData, samples: Rect) -> None:
         had_none, page.floors = page.floors is _NO_FLOORS, _NO_FLOORS
         if data.floors is None or not (part := data.floors[slices_of(place)])[..., :2].any():
             return
-        samples = _all_of(place) if had_none else samples
         has_water = bool(data.ground.current[slices_of(place)][..., 2].any())
+        if had_none or has_water != page.has_water:
+            page.has_water, samples = has_water, _all_of(place)
         self._baker.bake_floors(place, data, has_water, self.atlas, page.slot, samples)
         page.floors = self._quads(place, page, split_floors(part), NO_FOAM)
 
