@@ -17,6 +17,7 @@ SUITES = (
     "noise",
     "water",
     "chunks",
+    "realm",
     "paths",
     "workers",
     "frames",

@@ -48,14 +48,14 @@ def still_frames(seed: int, tile_size: int, *qualities: str, rain: float = 0) ->
     return times
 
 
-def flight() -> np.ndarray:
+def flight(config: object = "default") -> np.ndarray:
     """Each frame's seconds over new ground: the quickest of three like flights.
 
     A frame that is slow in every flight is slow by our doing, and not by the machine's.
     """
     flights = []
     for _ in range(3):
-        world = World("default", SEED)
+        world = World(config, SEED)
         layer, start = WorldLayer(world, 32), np.array(world.spawn_point()) * 32.0
         stage, times = Stage(layer, tuple(start)).settle(120), []
         for frame in range(FLIGHT_FRAMES):

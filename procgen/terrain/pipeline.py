@@ -83,6 +83,7 @@ class Terrain:
         self.plans = Plans()
         self.stages = tuple(self._stages_in_order())
         self.rules = {rule: stage for stage in self.stages for rule in stage.feature_rules or ()}
+        self._kept_count = next((n for n, each in enumerate(self.stages) if each.keeps_ground), 0)
         self.has_unlisted_stages = any(stage.feature_rules is None for stage in self.stages)
         self.channels = {n: kind for stage in self.stages for n, kind in stage.channels.items()}
 
@@ -97,8 +98,9 @@ class Terrain:
         self, rect: Rect, step: int = 1, stages: Sequence[Stage] | None = None
     ) -> Steps[Area]:
         """`generate`, in steps that are short if the rectangle is small."""
-        if max(rect.width, rect.height) > PIECE_SIDE:
-            pieces = rect.pieces(PIECE_SIDE, step)
+        side = PIECE_SIDE // 2 if self._kept_count and step == 1 else PIECE_SIDE  # so that it fits
+        if max(rect.width, rect.height) > side:
+            pieces = rect.pieces(side, step)
             return assemble(rect, (self.generate(piece, step, stages) for piece in pieces))
         area = yield from self._run(self.stages if stages is None else stages, rect, step)
         if self.hooks.stages:
@@ -117,9 +119,11 @@ class Terrain:
     ) -> Steps[Area]:
         """The pipeline. Each stage paints as much as those after it read, and no more."""
         stages, rects = _margins(stages, rect, step)
-        done = 0 if watch or step > 1 else self._kept_stages(stages, rect)
+        done = self._kept_count
+        if watch or step > 1 or len(stages) <= done or tuple(stages[:done]) != self.stages[:done]:
+            done = 0
         if done:
-            area = yield from self._kept_ground(done, rects[done])
+            area = yield from self.kept_ground(rects[done])
         else:
             area = Area.blank(self.config, rects[0], step, self.channels)
         for stage, wanted in zip(stages[done:], rects[done + 1 :], strict=True):
@@ -130,21 +134,16 @@ class Terrain:
                 watch(stage, area)
         return area
 
-    def _kept_stages(self, stages: Sequence[Stage], rect: Rect) -> int:
-        """How many of these come before a stage that `keeps_ground`, if that ground will serve."""
-        count = next((n for n, stage in enumerate(self.stages) if stage.keeps_ground), 0)
-        is_worth_it = len(stages) > count or min(rect.width, rect.height) > _KEPT_SIDE
-        return count if is_worth_it and tuple(stages[:count]) == self.stages[:count] else 0
-
-    def _kept_ground(self, count: int, rect: Rect) -> Steps[Area]:
+    def kept_ground(self, rect: Rect) -> Steps[Area]:
+        """Tiles as they are before the stage that `keeps_ground`, from squares that are kept."""
         parts = []
         for x, y in rect.in_units_of(_KEPT_SIDE).points():
             ground = square(x, y, _KEPT_SIDE)
-            parts.append((yield from self.plans.steps(self._first_stages, count, ground)))
+            parts.append((yield from self.plans.ground(self._first_stages, ground)))
         return assemble(rect, parts)
 
-    def _first_stages(self, count: int, rect: Rect) -> Steps[Area]:
-        return self._run(self.stages[:count], rect, 1)
+    def _first_stages(self, rect: Rect) -> Steps[Area]:
+        return self._run(self.stages[: self._kept_count], rect, 1)
 
     def history(self, tile: Tile) -> list[tuple[Stage, Area]]:
         """One tile, as each stage left it."""

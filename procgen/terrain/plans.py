@@ -14,6 +14,7 @@ Steps = Generator[None, None, T]
 """Work that yields between short steps, and returns its result."""
 
 BUDGET = 48 * 2**20  # bytes, for the plans of all stages together
+_GROUND_SHARE = 0.4  # of that for `ground`, which is bulky and cheap, and must not crowd plans out
 _UNFINISHED_BYTES = 2**20  # a guess at what paused work holds
 _OBJECT_BYTES = 150  # of an array or a tuple, apart from what it holds
 _JOB_BYTES = 700
@@ -37,7 +38,14 @@ class Plans:
     """
 
     def __init__(self) -> None:
-        self._jobs: LruCache[Hashable, _Job] = LruCache(BUDGET, lambda job: job.nbytes)
+        ground = int(BUDGET * _GROUND_SHARE)
+        self.steps = _Jobs(BUDGET - ground).steps
+        self.ground = _Jobs(ground).steps
+
+
+class _Jobs:
+    def __init__(self, budget: int) -> None:
+        self._jobs: LruCache[Hashable, _Job] = LruCache(budget, lambda job: job.nbytes)
 
     def steps(self, work: Callable[..., Steps[T]], *arguments: Hashable) -> Steps[T]:
         """Work toward ``work(*arguments)``; there are no steps if its result is known."""

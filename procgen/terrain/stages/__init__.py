@@ -43,10 +43,9 @@ class BuiltInStage(Stage):
         return bool(getattr(config, cls.name))
 
 
-def clear_way(area: Area, paved: Ints, beside: Ints) -> None:
-    """Take every object off some tiles, and the solid ones off others. Both are ``[n, 2]``."""
+def felled(area: Area, tiles: Ints) -> Ints:
+    """Those of some tiles, given as ``[n, 2]``, that a solid object has as its own."""
     objects = area.all_objects()
     is_solid = np.array([rule.solid for rule in area.config.objects], np.bool_)[objects.kinds]
     solid = np.stack([objects.x, objects.y], axis=1)[is_solid]
-    felled = solid[np.isin(solid @ (1, 1j), beside @ (1, 1j))]
-    area.put(np.concatenate([paved, felled]), object=None)
+    return np.asarray(solid[np.isin(solid @ (1, 1j), tiles @ (1, 1j))])

@@ -110,7 +110,9 @@ class CliffStage(BuiltInStage):
         rock, tiers = _rock(tiers), tiers[1:-1, 1:-1]
         if not rock.any():
             return _Plan()
-        area = yield from Region(self.terrain, self, own).generating(window)
+        area = yield from self.terrain.kept_ground(
+            Region(self.terrain, self, own).require(window, "reads")
+        )
         yield
         walkable, inside = ~self._is_solid.take(area.biomes), own.slices_in(window)
         pieces = regions(walkable & ~rock)

@@ -16,7 +16,7 @@ from procgen.terrain.feature import Feature
 from procgen.terrain.masks import grown
 from procgen.terrain.plans import Steps, finish
 from procgen.terrain.stage import FeatureRule
-from procgen.terrain.stages import BuiltInStage, clear_way
+from procgen.terrain.stages import BuiltInStage, felled
 from procgen.terrain.stages.roads.legs import Fitted, Ground, fit, snapped
 from procgen.terrain.stages.roads.network import SPREAD, Link, Network, Way
 from procgen.terrain.stages.villages import taken_on
@@ -100,7 +100,6 @@ class RoadStage(BuiltInStage):
         if roads.signpost and (posts := list(_posts(ways))):
             area.put(posts, object=roads.signpost)
         if legs:
-            clear_way(area, legs[0][1].paved[:0], np.concatenate([leg.verges for _, leg in legs]))
             bare = area.floors == 0
             for way, leg in legs[::-1]:  # trails are listed last, and give way to roads
                 floor = roads.trails.floor if way.junction and roads.trails else roads.floor
@@ -108,6 +107,7 @@ class RoadStage(BuiltInStage):
             area.put(np.concatenate([leg.decks for _, leg in legs]), floor=roads.bridge)
             area.put(np.concatenate([leg.cuts for _, leg in legs]), biome=self._cut, floor=None)
             used = [tiles for _, leg in legs for tiles in (leg.paved, leg.decks, leg.cuts)]
+            used.append(felled(area, np.concatenate([leg.verges for _, leg in legs])))
             area.put(np.concatenate(used), object=None)
         return area
 
@@ -166,7 +166,10 @@ class RoadStage(BuiltInStage):
 
     def _ground(self, window: Rect) -> Steps[Ground]:
         area = yield from self._network.region(window.middle).generating(window, until="objects")
-        taken, built = (yield from taken_on(self.terrain, self, window)), np.zeros_like(area.water)
+        taken, built = (
+            (yield from taken_on(self.terrain, self, window, ("structure", "entrance"))),
+            np.zeros_like(area.water),
+        )
         taken += [
             each.square for each in (yield from self._network.villages.prepare_tiles(None, window))
         ]

@@ -20,7 +20,7 @@ from procgen.terrain.feature import Feature
 from procgen.terrain.masks import count_near, grown
 from procgen.terrain.plans import Steps
 from procgen.terrain.stage import FeatureRule, Region
-from procgen.terrain.stages import RESERVED, RIVERBED, BuiltInStage, clear_way
+from procgen.terrain.stages import RESERVED, RIVERBED, BuiltInStage, felled
 from procgen.terrain.stages.layouts import TURNS, Layout
 from procgen.terrain.stages.objects import suitable_biomes
 from procgen.terrain.stages.villages.growth import RADIUS, Building, Growth, Plot
@@ -95,10 +95,17 @@ class VillageStage(BuiltInStage):
 
     def paint_tiles(self, _: object, area: Area) -> Steps[Area]:
         for village in (yield from self.prepare_tiles(_, area.rect)):
-            clear_way(area, np.concatenate([tiles for _, tiles in village.floors]), village.cleared)
-            for _, layout, rect in village.buildings:
-                if rect.overlap(area.rect.grown(self.config.overhang)):
-                    layout.stamp(rect, area, None)
+            near = area.rect.grown(self.config.overhang)
+            buildings = [each for each in village.buildings if each.rect.overlap(near)]
+            bare = [tiles for _, tiles in village.floors] + [felled(area, village.cleared)]
+            bare += [
+                np.argwhere(each.layout.covered)[:, ::-1] + each.rect[:2] for each in buildings
+            ]
+            new = [layout.objects_at(rect.x, rect.y) for _, layout, rect in buildings]
+            area.stand(area.objects.select(bare[0][:0, 0]).joined(*new), *np.concatenate(bare).T)
+            unused = np.empty(area.biomes.shape, np.int16)  # the objects stand already
+            for _, layout, rect in buildings:
+                layout.stamp(rect, area, unused)
             for floor, tiles in village.floors:
                 area.put(tiles, floor=floor)
             yield
@@ -209,7 +216,10 @@ class VillageStage(BuiltInStage):
         window, channels = ground.rect, ground.channels
         in_river = channels.get(RIVERBED, np.False_)
         land = ~(ground.water | ground.solid | in_river | channels.get(RESERVED, np.False_))
-        for rect in (yield from taken_on(self.terrain, self, window)):
+        # Other entrances are in cliffs or in structures, and finding those is slow.
+        on_ground = any(each.site == "ground" and not each.marker for each in self.config.entrances)
+        kinds = ("structure", "entrance") if on_ground else ("structure",)
+        for rect in (yield from taken_on(self.terrain, self, window, kinds)):
             land[(rect.grown(2).overlap(window) or rect).slices_in(window)] = False
         suits = self._suits[ground.biomes] & self.terrain.thresholds.holds(
             self._settings, ground.fields
@@ -261,11 +271,13 @@ class VillageStage(BuiltInStage):
         return Village(feature, parts, buildings, floors, cleared, plaza, gates, window, walkways)
 
 
-def taken_on(terrain: Terrain, stage: BuiltInStage, rect: Rect) -> Steps[list[Rect]]:
-    """The rectangles of the structures and entrances of earlier stages that are near one."""
+def taken_on(
+    terrain: Terrain, stage: BuiltInStage, rect: Rect, kinds: Sequence[str]
+) -> Steps[list[Rect]]:
+    """The rectangles of earlier stages' features of some kinds that are near one."""
     taken = []
     for earlier in terrain.stages[: terrain.place_of(stage)]:
-        if any(rule.kind in ("structure", "entrance") for rule in earlier.feature_rules or ()):
+        if any(rule.kind in kinds for rule in earlier.feature_rules or ()):
             features = yield from earlier.find_features(terrain, rect.grown(2))
-            taken += [one.bounds for one in features if one.kind in ("structure", "entrance")]
+            taken += [one.bounds for one in features if one.kind in kinds]
     return taken

@@ -21,6 +21,7 @@ _SHIFT = 12  # tiles by which the square may move off the site, toward room and 
 _LANE_LENGTHS = 16, 29  # tiles
 _ROW = 10  # tiles between two lanes that branch east and west
 _FOOTPATH = 6  # tiles from a door to a lane, at most
+_NO_PATH = np.uint8(100)
 _PIER = 6  # tiles
 _OUTSKIRTS = 22  # tiles from the square, where fields lie
 _WAYS = (1, 0), (-1, 0), (0, 1), (0, -1)
@@ -48,6 +49,7 @@ class Growth:
         self.plot, self._random = plot, random
         self._whole = Rect(0, 0, *plot.land.shape[::-1])
         self._land, self._free = plot.land.copy(), plot.buildable.copy()
+        self._land[[0, -1]] = self._land[:, [0, -1]] = False  # so that nothing wraps round an edge
         self.paved, self.plaza, self.pier = np.zeros((3, *plot.land.shape), np.bool_)
         self.square = Rect(0, 0, 0, 0)
         self.buildings: list[Building] = []
@@ -191,14 +193,14 @@ class Growth:
 
     def _footpaths(self, out: Tile) -> tuple[Ints, Ints]:
         """For each tile, the length of the shortest straight way to paving, and its direction."""
-        lengths, ways = np.where(self.walkways(), 0, _FOOTPATH + 1), np.zeros_like(self.plot.luck)
+        paved = self.walkways()
+        ranks = np.where(paved, 0, _NO_PATH).astype(np.uint8)  # the length, then the direction
         for number, (dx, dy) in enumerate(_WAYS):
-            reached = self.walkways()
+            reached = paved
             for length in range(1, _FOOTPATH + 1) if (-dx, -dy) != out else ():
-                reached = _moved(reached, -dx, -dy) & self._land
-                is_shorter = reached & (lengths > length)
-                lengths[is_shorter], ways[is_shorter] = length, number
-        return lengths, ways
+                reached = np.roll(reached, -dx - dy * len(paved)) & self._land
+                np.minimum(ranks, ~reached * _NO_PATH + np.uint8(4 * length + number), out=ranks)
+        return (ranks // 4).astype(np.int64), (ranks % 4).astype(np.int64)
 
     def _distance(self, x: Ints | int, y: Ints | int) -> Ints:
         across, up = np.abs(x - self.square.middle[0]), np.abs(y - self.square.middle[1])

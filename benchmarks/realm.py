@@ -1,0 +1,59 @@
+"""The preset ``realm`` beside ``default``: a streamed chunk, the first frame, and a flight.
+
+The land alone is ``realm`` without its villages, roads and entrances.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from benchmarks import frames, start
+from benchmarks.chunks import BLOCK, CHUNK, stream, tile_data_of
+from benchmarks.measure import Result, by_turns, seconds
+from benchmarks.stage import window
+from procgen import World, kernels
+from procgen.units import Rect
+
+LAND = {"extends": "realm", "villages": None, "roads": None, "entrances": [], "levels": None}
+CONFIGS = {"default": "default", "The land alone": LAND, "All of realm": "realm"}
+SIDE = 4  # blocks of chunks
+
+
+def chunks() -> Iterator[Result]:
+    """A square of 256 chunks around each world's start, a block of each world by turns."""
+    window()
+    kernels.warm_up()
+    worlds = [World(config, frames.SEED) for config in CONFIGS.values()]
+    starts = [Rect(*world.spawn_point(), 1, 1).in_units_of(BLOCK * CHUNK) for world in worlds]
+    caches, totals = list(map(tile_data_of, worlds)), np.zeros(len(worlds))
+    for x, y in Rect(-SIDE // 2, -SIDE // 2, SIDE, SIDE).points():
+        for index, (cache, home) in enumerate(zip(caches, starts, strict=True)):
+            tiles = Rect(home.x + x, home.y + y, 1, 1).scaled(BLOCK * CHUNK)
+            totals[index] += seconds(partial(stream, cache, tiles))
+    yield Result("A streamed chunk of default", totals[0] / (SIDE * BLOCK) ** 2 * 1e3, " ms")
+    for name, total in list(zip(CONFIGS, totals, strict=True))[1:]:
+        yield Result(f"{name}, over that", total / totals[0], at_most=(2.5, 2.5))
+
+
+def first_frames() -> Iterator[Result]:
+    games = [start.WORLD.replace('"default"', repr(config)) for config in CONFIGS.values()]
+    runs = (partial(start.python, start.EMPTY.format(game)) for game in games)
+    usual, *ratios = by_turns(*runs, rounds=3)
+    yield Result("The first frame of default", usual, " s")
+    for name, ratio in zip(list(CONFIGS)[1:], ratios, strict=True):
+        yield Result(f"{name}, over that", ratio, at_most=(2, 2))
+
+
+def flights() -> Iterator[Result]:
+    window()
+    for name, config in list(CONFIGS.items())[1:]:
+        times = frames.flight(config)
+        worst = times.max() / np.median(times)
+        yield Result(f"{name}, in flight: the worst frame over the median", worst, at_most=(2, 2))
+
+
+def run() -> Iterator[Result]:
+    yield from chunks()
+    yield from first_frames()
+    yield from flights()
