@@ -15,7 +15,7 @@ in vec2 in_down;
 in vec4 in_uv;
 in vec4 in_tint;
 
-out vec2 v_uv;
+out vec2 v_within;            // texture coordinates, from the corner of the picture
 flat out vec4 v_bounds;
 out float v_dry;
 flat out vec4 v_tint;
@@ -37,7 +37,7 @@ void main() {
     vec2 position = in_corner + in_vertex.x * in_across + in_vertex.y * in_down;
     position.x += (1.0 - in_vertex.y) * in_sway * wind(in_corner);
     gl_Position = vec4(axes * position + offset, 0.0, 1.0);
-    v_uv = mix(in_uv.xy, in_uv.zw, in_vertex);
+    v_within = (in_uv.zw - in_uv.xy) * in_vertex;
     v_bounds = in_uv;
     v_dry = (position.y - in_waterline) * pixels_per_tile * 0.5 + 0.5;
     v_tint = in_tint;
