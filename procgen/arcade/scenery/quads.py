@@ -22,7 +22,7 @@ TINT = slice(12, 16)  # premultiplied
 ROW_FLOATS = 16
 DRY = -1e4  # a waterline below everything
 
-_COLUMNS = {
+COLUMNS = {
     "in_corner": 2, "in_sway": 1, "in_waterline": 1, "in_across": 2, "in_down": 2, "in_uv": 4,
     "in_tint": 4,
 }  # fmt: skip
@@ -53,7 +53,7 @@ class QuadRenderer:
     """Draws rows of quads, swaying in the wind."""
 
     def __init__(self, ctx: ArcadeContext) -> None:
-        self._shader = QuadShader(ctx, "quads.vert", "quads.frag", _COLUMNS, {})
+        self._shader = QuadShader(ctx, "quads.vert", "quads.frag", COLUMNS, {})
 
     def draw(self, quads: Floats, origin: Tile, view: View, atlas: Texture2D, time: float) -> None:
         """Draw rows from first to last. ``time`` is the wind's, in seconds."""

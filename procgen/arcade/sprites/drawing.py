@@ -11,7 +11,7 @@ from arcade.gl.types import BlendFunction, OpenGlFilter, PyGLenum
 
 from procgen.arcade.gpu import QuadShader, bind, blending
 from procgen.arcade.scenery.image_atlas import AtlasFullError, EdgeStyle, ImageAtlas
-from procgen.arcade.scenery.quads import _COLUMNS
+from procgen.arcade.scenery.quads import COLUMNS
 from procgen.arcade.scenery.sprite_quads import Blending, Sampling, SpritePose, visible_sprites
 from procgen.arcade.view import View
 
@@ -66,7 +66,7 @@ class SpritePass:
     def __init__(self, ctx: ArcadeContext) -> None:
         self._ctx = ctx
         self._atlas = ImageAtlas(ctx)
-        self._shader = QuadShader(ctx, "quads.vert", "sprites.frag", _COLUMNS, {})
+        self._shader = QuadShader(ctx, "quads.vert", "sprites.frag", COLUMNS, {})
         self._draws = 0
 
     def draw(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import chain, compress
 
 from arcade import BasicSprite, SpriteList
@@ -24,7 +25,8 @@ from procgen.arcade.sprites.roles import (
     ThrownSprite,
     WadingSprite,
 )
-from procgen.units import WORLD, Point, Rect
+from procgen.terrain.clearance import margin_for
+from procgen.units import WORLD, Point, Rect, Tile
 from procgen.water import Thrown, Water
 
 _DECK_MARGIN = 0.5  # tiles, for rails, rings and bobbing
@@ -301,14 +303,20 @@ class SpriteRegistry:
         changes = self._world.changes_since(since)  # second, so no other thread's edit is missed
         roles = list(self._roles.values())
         if changes is not None:
-            rects = (rect.grown(_HIT_BOX_MARGIN) for rect in changes)
+            widest = max((margin_for(w.blocked_tiles.mover) for w in self._wall_sets), default=0)
+            rects = (rect.grown(_HIT_BOX_MARGIN + widest) for rect in changes)
             roles = list(compress(roles, near(self._roles, rects, self._grid)))
-        changed = {tile for rect in changes or () for tile in rect.points()} if roles else set()
+
+        @cache
+        def changed(margin: int) -> set[Tile]:  # a mover's own rule may look at its neighbors
+            return {tile for rect in changes or () for tile in rect.grown(margin).points()}
+
         for role in roles:
             if role.walls is None:
                 continue
             blocking = role.walls.blocked_tiles.under(Box.of(role.sprite))
-            if blocking and (changes is None or not changed.isdisjoint(blocking)):
+            margin = margin_for(role.walls.blocked_tiles.mover)
+            if blocking and (changes is None or not changed(margin).isdisjoint(blocking)):
                 self.free(role.sprite)
 
     def _slide_around_corners(self) -> None:

@@ -121,6 +121,19 @@ def test_an_edit_under_a_sprite_moves_it_to_the_nearest_open_tile(make_layer):
     assert bystander.position == pixels(20.3, 0.4)
 
 
+def test_an_edit_that_blocks_a_tile_from_beside_it_frees_the_sprite_there(make_layer):
+    def shy_of_rock(area):
+        return area.solid | np.roll(area.solid, 1, axis=1)
+
+    world = drawn()
+    layer, hero = make_layer(world), ball(1.5, 0.5)
+    layer.add(hero, shy_of_rock)
+    world.set_biome(0, 0, "rock")
+    assert arcade.check_for_collision_with_list(hero, layer.walls_for(shy_of_rock))
+    layer.update(FRAME)
+    assert not arcade.check_for_collision_with_list(hero, layer.walls_for(shy_of_rock))
+
+
 def test_an_edit_at_a_sprites_shoulder_only_nudges_it(make_layer):
     world = drawn()
     layer, hero = make_layer(world), ball(1.2, 0.3)
