@@ -17,7 +17,7 @@ SEED, WIDTH, HEIGHT, PANEL = 2, 1080, 720, 360  # the rest are pixels
 
 def picture(world: World, tile: tuple[int, int], tile_size: int) -> Image.Image:
     land = WorldLayer(world, tile_size, budget=30)  # a picture can wait for all of its ground
-    with arcade.Camera2D(position=land.to_pixels(tile)).activate():
+    with arcade.Camera2D(position=land.to_pixels((tile[0] + 0.5, tile[1] + 0.5))).activate():
         for _ in range(2):
             land.update(1 / 60)
             arcade.get_window().clear()

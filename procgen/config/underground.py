@@ -30,7 +30,7 @@ class Entrance(Conditional):
 class Tunnels:
     """Tunnels, which join all of a level's entrances, dungeons and great caverns."""
 
-    biome: str = key(REQUIRED, "The open biome that they lay through solid ground.")
+    biome: str = key(REQUIRED, "The open land that they lay through solid ground.")
     exit: str | None = key(None, "The object that shows each way back up. It must not be solid.")
     objects: Mapping[str, float] = key(
         FrozenMap(), "Objects in niches: for each, the fraction of the walls' tiles.", 0, 1

@@ -29,7 +29,7 @@ def check_underground(checker: Checker) -> None:
     for dungeon in config.dungeons:
         _check_dungeon(checker, ("dungeons", dungeon.name), dungeon)
     if tunnels := config.tunnels:
-        check_biome(checker, ("tunnels", "biome"), tunnels.biome, solid=False)
+        check_biome(checker, ("tunnels", "biome"), tunnels.biome, solid=False, water=False)
         _check_object(checker, ("tunnels", "exit"), tunnels.exit, is_stood_on=True)
         _check_shares(checker, ("tunnels", "objects"), tunnels.objects)
         if config.cliffs:

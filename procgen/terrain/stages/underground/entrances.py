@@ -23,7 +23,7 @@ from procgen.terrain.stage import FeatureRule, Region
 from procgen.terrain.stages import RESERVED, BuiltInStage
 from procgen.terrain.stages.objects import suitable_biomes
 from procgen.terrain.stages.tiers import TierStage
-from procgen.terrain.stages.underground import NO_DENSITY, SEARCH_RADIUS, features_before
+from procgen.terrain.stages.underground import NO_DENSITY, features_before
 from procgen.units import Rect, Tile, square
 
 if TYPE_CHECKING:
@@ -107,7 +107,7 @@ class _Finder:
         rule, homes = self.rule, np.full(len(self._suits), self.rule.density > 0)
         return FeatureRule(
             "entrance", rule.name, ("entrances", rule.name), rule.spacing, frozenset([rule.object]),
-            homes, _UNSEEN, NO_DENSITY, search_radius=max(SEARCH_RADIUS, 8 * rule.spacing),
+            homes, _UNSEEN, NO_DENSITY,
         )  # fmt: skip
 
     def touching(self, rect: Rect) -> Steps[list[_Site]]:

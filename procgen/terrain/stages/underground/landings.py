@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from procgen.terrain.pipeline import Terrain
 
 RADIUS = 3  # tiles of the chamber that the tunnels dig around each
-_UNSEEN = "found no entrance that leads here from the level above."
+_UNSEEN = "met no entrance from the level above where it was searched, which may be under sea."
 
 
 class LandingStage(BuiltInStage):
