@@ -8,7 +8,7 @@ from procgen import ConfigError, World, kernels, load_config
 from procgen.terrain.stages.underground import dungeons, tunnels
 from procgen.units import Rect
 from tests.terrain import underground_promises as promises
-from tests.terrain.promises import is_biome
+from tests.terrain.promises import is_biome, labelled
 from tests.terrain.underground_promises import anchored, far_or_near, generated
 from tests.world.worlds import contents
 
@@ -107,6 +107,12 @@ def test_the_order_of_the_rules_changes_nothing():
     assert first == second
     gaps = [max(abs(a.x - b.x), abs(a.y - b.y)) for a, b in itertools.combinations(first, 2)]
     assert len(first) > 60 and min(gaps) > 12
+
+
+def test_tunnels_leave_no_specks_of_rock():
+    rock = World(field_over(), 1).level("mine").area(0, 0, 256, 256).solid
+    labels = labelled(rock)
+    assert np.bincount(labels.ravel())[labels[1:-1, 1:-1]].min() > 1
 
 
 def test_density_thins_the_entrances():

@@ -33,6 +33,7 @@ _GLANCE_STEP, _GLANCE_SAMPLES = 16, 16  # tiles between a glance's samples; most
 _TRIES = 6  # windows in each square
 _HALF = 2  # tiles from an entrance to the side of its clearing
 _PORCH = 3  # tiles of open ground before a cliff's mouth
+_VIEW = 5  # tiles before it that are cleared, so that no tree hides it
 _WAY_OUT = 12  # tiles that one must be able to walk from it
 _APART = 12  # tiles between the entrances of two rules
 _UNSEEN = "found no site anywhere that was searched. Allow more biomes, or raise its density."
@@ -113,7 +114,7 @@ class _Finder:
     def touching(self, rect: Rect) -> Steps[list[_Site]]:
         if self.rule.marker is not None:
             return (yield from self._on_markers(rect))
-        found, plans, near = [], self._terrain.plans, rect.grown(_PORCH)
+        found, plans, near = [], self._terrain.plans, rect.grown(_VIEW)
         for x, y in rect.in_units_of(self.rule.spacing).points():
             if any(map(near.overlap, (yield from plans.steps(self._windows, x, y)))):
                 site = yield from plans.steps(self._choose, x, y)
@@ -194,7 +195,7 @@ class _Finder:
         config, side, biome = ground.config, 2 * _HALF + 1, None
         good = self._suits[ground.biomes] & self._terrain.thresholds.holds(self.rule, ground.fields)
         if config.cliffs and self.rule.site == "cliff":
-            rect = Rect(x - _HALF, y - _PORCH, side, _PORCH + 2)
+            rect = Rect(x - _HALF, y - _VIEW, side, _VIEW + 2)
             clearing, face = Rect(x - 1, y - _PORCH, 3, _PORCH), Rect(x - _HALF, y, side, 2)
             rock = self._stage.biome_number(config.cliffs.biome)
             if (ground.biomes[face.slices_in(ground.rect)] != rock).any():

@@ -47,6 +47,7 @@ class _Plan(NamedTuple):
     way: Ints  # opened, and cleared of objects
     bulges: Ints  # opened where they are rock
     niches: list[tuple[str, Ints]]  # likewise, and then given that object
+    edges: Ints  # opened where they would be a lone tile of rock
     chambers: Ints  # laid afresh
     entrances: Ints  # which keep their objects
     exits: Ints
@@ -59,7 +60,8 @@ class TunnelStage(BuiltInStage):
         super().__init__(terrain)
         assert self.config.tunnels is not None
         self._settings = tunnels = self.config.tunnels
-        self.margin = self.config.overhang  # a niche takes away a whole object that covers it
+        # A tile of rock looks at its neighbors, and a niche takes away a whole object over it.
+        self.margin = max(1, self.config.overhang)
         self._key = derive(terrain.seed, "tunnels")
         self._is_solid = np.array([biome.solid for biome in self.config.biomes])
         self._is_rock = self._is_solid & [not biome.water for biome in self.config.biomes]
@@ -90,14 +92,17 @@ class TunnelStage(BuiltInStage):
             return np.asarray(tiles[mask[tiles[:, 1] - area.y, tiles[:, 0] - area.x]])
 
         # Each kind of work is done for all the squares at once, since they meet at the borders.
-        way, bulges, chambers, entrances, exits = (
+        way, bulges, edges, chambers, entrances, exits = (
             np.concatenate([getattr(plan, part) for plan in plans])
-            for part in ("way", "bulges", "chambers", "entrances", "exits")
+            for part in ("way", "bulges", "edges", "chambers", "entrances", "exits")
         )
         for name, tiles in (niche for plan in plans for niche in plan.niches):
             if len(tiles := where(tiles, rock)):
                 area.put(tiles, biome=biome, object=name)
         area.put(np.concatenate([where(way, solid), where(bulges, rock), chambers]), biome=biome)
+        left = np.pad(self._is_rock.take(area.biomes), 1)
+        lone = left[1:-1, 1:-1] & ~(left[:-2, 1:-1] | left[2:, 1:-1] | left[1:-1, :-2] | left[1:-1, 2:])
+        area.put(where(edges, lone), biome=biome)
         cleared = np.concatenate([way, chambers])
         area.put(cleared[~(cleared[:, None] == entrances).all(axis=2).any(axis=1)], object=None)
         if len(exits):
@@ -183,6 +188,7 @@ class TunnelStage(BuiltInStage):
         chambers, (x, y) = np.zeros_like(free), _coordinates(window)
         for across, up in exits:  # ragged, within the landing's rect
             chambers |= (x - across) ** 2 + (y - up) ** 2 <= RADIUS**2 + words % 5
+        dug = way | bulges | chambers
         return _Plan(
             [
                 Feature("tunnel", self._settings.biome, *path[0], path=path)
@@ -192,6 +198,7 @@ class TunnelStage(BuiltInStage):
             _tiles_of(way, window),
             _tiles_of(bulges, window),
             [(name, _tiles_of(walls & ~bulges & chosen, window)) for name, chosen in niches],
+            _tiles_of(grown(dug) & ~dug & free, window),
             _tiles_of(chambers, window),
             _tiles([(one.x, one.y) for one in inside]),
             _tiles(exits),
