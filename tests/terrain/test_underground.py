@@ -141,6 +141,11 @@ def test_loops_add_corridors_to_a_tree(loops):
     assert sum(spare) >= 4 if loops else sum(spare) == 0
 
 
+def test_neighboring_dungeons_have_different_titles():
+    found = World(MINE | {"dungeons": [KEEP]}, 1).features(0, 0, 384, 384, kind="dungeon")
+    assert len({one.title for one in found} - {None}) == len(found) == 9
+
+
 def test_a_rooms_layout_keeps_its_markers():
     legend = {"o": {"object": "ore", "marker": "idol"}}
     shrine = {"name": "shrine", "layout": "o..\n...", "legend": legend} | LAID

@@ -32,6 +32,7 @@ from procgen.terrain.stages.underground import (
     shared_out,
 )
 from procgen.terrain.stages.underground.rooms import Dice, FloorPlan
+from procgen.terrain.titles import place_name
 from procgen.units import Bools, Rect, Tile, square
 
 if TYPE_CHECKING:
@@ -134,7 +135,8 @@ class DungeonStage(BuiltInStage):
                 rect = Rect(left, dice.between(room.y, room.top - height), width, height)
                 if not any(map(rect.overlap, taken)):
                     builder = _Builder(self.config, rule, rect, dice)
-                    return builder.build(plan, rooms, (rect.x - frame.x, rect.y - frame.y))
+                    title = place_name(self.config, seed, "dungeon", *rect.middle, SIDE)
+                    return builder.build(plan, rooms, (rect.x - frame.x, rect.y - frame.y), title)
         return None
 
     def _rooms(self, rule: Dungeon, dice: Dice) -> list[Room]:
@@ -187,7 +189,7 @@ class _Builder:
         self._open = self._layout.covered.copy()
         self._doors, self._markers = list[Tile](), list[Feature]()
 
-    def build(self, plan: FloorPlan, contents: list[Room], origin: Tile) -> _Built:
+    def build(self, plan: FloorPlan, contents: list[Room], origin: Tile, title: str) -> _Built:
         def placed(rect: Rect) -> Rect:
             return rect._replace(x=rect.x + origin[0], y=rect.y + origin[1])
 
@@ -203,7 +205,7 @@ class _Builder:
             self._furnish(room, content, is_dead_end=index > 0 and len(plan.neighbors(index)) == 1)
         self._mark("farthest", self._thresholds(rooms[-1])[0])
         data = {"gate": (x, self._rect.y - 1), "rooms": rooms, "doors": self._doors}
-        dungeon = Feature("dungeon", self._rule.name, x, y, rect=self._rect, data=data)
+        dungeon = Feature("dungeon", self._rule.name, x, y, rect=self._rect, title=title, data=data)
         return _Built(self._layout, [dungeon, *self._markers])
 
     def _dig(self, corridor: Rect) -> None:

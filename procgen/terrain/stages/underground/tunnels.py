@@ -101,7 +101,9 @@ class TunnelStage(BuiltInStage):
                 area.put(tiles, biome=biome, object=name)
         area.put(np.concatenate([where(way, solid), where(bulges, rock), chambers]), biome=biome)
         left = np.pad(self._is_rock.take(area.biomes), 1)
-        lone = left[1:-1, 1:-1] & ~(left[:-2, 1:-1] | left[2:, 1:-1] | left[1:-1, :-2] | left[1:-1, 2:])
+        lone = left[1:-1, 1:-1] & ~(
+            left[:-2, 1:-1] | left[2:, 1:-1] | left[1:-1, :-2] | left[1:-1, 2:]
+        )
         area.put(where(edges, lone), biome=biome)
         cleared = np.concatenate([way, chambers])
         area.put(cleared[~(cleared[:, None] == entrances).all(axis=2).any(axis=1)], object=None)
