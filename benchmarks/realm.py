@@ -15,7 +15,7 @@ from benchmarks.stage import window
 from procgen import World, kernels
 from procgen.units import Rect
 
-LAND = {"extends": "realm", "villages": None, "roads": None, "entrances": [], "levels": None}
+LAND = {"extends": "realm", "villages": None, "roads": None, "entrances": None, "levels": None}
 CONFIGS = {"default": "default", "The land alone": LAND, "All of realm": "realm"}
 SIDE = 4  # blocks of chunks
 
