@@ -34,7 +34,7 @@ from procgen.units import Floats, Ints, Rect
 if TYPE_CHECKING:
     from procgen.terrain.patches import Patches
 
-Source = Noise | DrawnMap
+NoiseOrMap = Noise | DrawnMap
 
 _NOTHING_KNOWN: Mapping[str, Floats] = FrozenMap()
 _MEMO_FEWEST_TILES = 256  # fewer are quicker to work out again
@@ -52,7 +52,7 @@ class NoiseMemo:
         self._values: LruCache[tuple[Hashable, bytes], Floats]
         self._values = LruCache(_MEMO_BYTES, lambda values: values.nbytes)
 
-    def sampler(self, x: Ints, y: Ints) -> Callable[[Source], Floats]:
+    def sampler(self, x: Ints, y: Ints) -> Callable[[NoiseOrMap], Floats]:
         """A function that gives any noise at these tiles, as a new array."""
         if not (tiles := _digest(x, y)):
             return lambda noise: np.asarray(noise.at(x, y), np.float32)
@@ -89,19 +89,17 @@ class Fields:
         self._memo = memo
         self._config, self._fields = config, config.fields
         self._external = external
-        self._noises: dict[str, Source] = {
-            name: noise_for(field, derive(seed, "field", field.salt or name))
-            for name, field in config.fields.items()
-            if isinstance(field, NoiseField)
-        }
+        self._noises: dict[str, NoiseOrMap] = {}
         self.patches = self._patches(seed) if patches is None else patches
         self._makers: dict[str, Erosion | Patches] = {**self.patches}
         for name, field in config.fields.items():
-            if isinstance(field, ErodedField):
-                key = derive(seed, "field", field.salt or name)
-                self._makers[name] = Erosion(field, key, self._under(field, seed))
+            if isinstance(field, NoiseField):
+                self._noises[name] = noise_for(field, derive(seed, "field", field.salt or name))
             elif isinstance(field, ImageField):
                 self._noises[name] = DrawnMap(field, derive(seed, "field", field.salt or name))
+            elif isinstance(field, ErodedField):
+                key = derive(seed, "field", field.salt or name)
+                self._makers[name] = Erosion(field, key, self._under(field, seed))
         self._recipes = {name: self._recipe(name, seed) for name in self._makers}
 
     def grid(
@@ -148,7 +146,7 @@ class Fields:
         x: Ints,
         y: Ints,
         names: Iterable[str] | None,
-        sample: Callable[[Source], ArrayLike],
+        sample: Callable[[NoiseOrMap], ArrayLike],
         known: Mapping[str, Floats] = _NOTHING_KNOWN,
         grid: tuple[Rect, int] | None = None,
     ) -> Steps[dict[str, Floats]]:
@@ -162,7 +160,7 @@ class Fields:
                 values[name] = np.asarray(sample(self._noises[name]), np.float32)
                 yield
             elif name == TIER and self._config.cliffs:
-                values[name] = _filled(shape, self.tiers_of(values["elevation"]))
+                values[name] = np.full(shape, self.tiers_of(values["elevation"]), np.float32)
             elif grid and name in self.patches:
                 values[name] = yield from self.patches[name].steps_on_grid(x, y, *grid)
             elif name in self._makers:
@@ -170,10 +168,10 @@ class Fields:
                 values[name] = yield from self._memo.kept(self._recipes[name], x, y, steps)
             elif isinstance(field, Formula):
                 result = field.evaluate({**values, "x": x, "y": y})
-                values[name] = result if result.shape == shape else _filled(shape, result)
+                values[name] = result if result.shape == shape else np.full(shape, result)
             else:
                 columns, rows = (np.broadcast_to(axis, shape).copy() for axis in (x, y))
-                values[name] = _filled(shape, self._external[name](columns, rows))
+                values[name] = np.full(shape, self._external[name](columns, rows), np.float32)
         return values
 
     def _under(self, eroded: ErodedField, seed: int | str) -> Fields:
@@ -201,10 +199,3 @@ class Fields:
             isinstance(field, NoiseField | ImageField | ErodedField | Formula) for _, field in parts
         )
         return (seed, parts) if is_whole and TIER not in behind else None
-
-
-def _filled(shape: tuple[int, ...], values: ArrayLike) -> Floats:
-    """An array of our own, whatever the values' shape, type and owner."""
-    filled = np.empty(shape, np.float32)
-    filled[...] = values
-    return filled

@@ -1,7 +1,6 @@
 """What a game adds to the generator: external fields, stages of its own, and a last pass."""
 
 from collections.abc import Callable, Iterable, Mapping
-from copy import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -86,15 +85,6 @@ class Hooks:
         finish = self.finish if config.level == SURFACE else None
         return Hooks(self.used_by(config).fields, finish, stages)
 
-    def widened(self, overhang: int) -> "Hooks":
-        """With margins that let each stage see what it does to the far end of a footprint."""
-        if not overhang:
-            return self
-        stages = tuple(map(copy, self.stages))
-        for stage in stages:
-            vars(stage)["margin"] = stage.margin + overhang
-        return replace(self, stages=stages, finish=self.finish and _Wide(self.finish, overhang))
-
     def refuse_unused(self, config: Config) -> None:
         """Raise ValueError if a function is for no external field, or a stage for no level."""
         external = external_names(config)
@@ -173,25 +163,13 @@ def _checked_stage(stage: Stage) -> Stage:
     return stage
 
 
-@dataclass(frozen=True)
-class _Wide:
-    """A last pass in a world whose footprints reach this far."""
-
-    finish: FinishHook
-    overhang: int
-
-    def __call__(self, area: Area) -> Area | None:
-        return self.finish(area)
-
-
 class FinishStage(Stage):
     """The game's last pass."""
 
     name, overview = "finish", WORLD_LIMIT
 
-    def __init__(self, finish: FinishHook) -> None:
-        self._finish = finish
-        self.margin = finish.overhang if isinstance(finish, _Wide) else 0
+    def __init__(self, finish: FinishHook, overhang: int) -> None:
+        self._finish, self.margin = finish, overhang
 
     def samples_read(self, rect: Rect, step: int) -> Rect:
         squares = rect.grown(self.margin).in_units_of(FINISH_SIDE).scaled(FINISH_SIDE)

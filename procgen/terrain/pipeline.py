@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import dropwhile, takewhile
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from procgen.config.model import Config
+from procgen.noise.seeds import derive
 from procgen.terrain.area import Area, assemble
 from procgen.terrain.feature import Feature
 from procgen.terrain.fields import Fields, NoiseMemo
@@ -64,6 +65,7 @@ class Terrain:
     """The unedited world of one config and seed. Every method is pure and thread-safe.
 
     Attributes:
+        above: The terrain of the level before it in ``World.levels``; None on the surface.
         stages: Those that the config uses and the game's own, in the order that they run.
         rules: Each rule that plans features, with its stage.
         has_unlisted_stages: The game's own code runs, and may put anything anywhere.
@@ -75,10 +77,12 @@ class Terrain:
         seed: int | str,
         hooks: Hooks = _NO_HOOKS,
         memo: NoiseMemo | None = None,
+        above: Terrain | None = None,
     ) -> None:
-        self.config, self.seed, self.hooks = config, seed, hooks
+        self.config, self.hooks, self.above, self._world_seed = config, hooks, above, seed
+        self.seed = seed if config.salt is None else derive(seed, "level", config.salt)
         self.memo = memo or NoiseMemo()  # for the terrain that replaces this one at a reload
-        self.fields = Fields(config, seed, hooks.external(config), self.memo)
+        self.fields = Fields(config, self.seed, hooks.external(config), self.memo)
         self.thresholds = Thresholds(config, self.fields)
         self.plans = Plans()
         self.stages = tuple(self._stages_in_order())
@@ -87,8 +91,8 @@ class Terrain:
         self.has_unlisted_stages = any(stage.feature_rules is None for stage in self.stages)
         self.channels = {n: kind for stage in self.stages for n, kind in stage.channels.items()}
 
-    def __reduce__(self) -> tuple[type[Terrain], tuple[Config, int | str, Hooks]]:
-        return Terrain, (self.config, self.seed, self.hooks)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Terrain, (self.config, self._world_seed, self.hooks, None, self.above)
 
     def generate(self, rect: Rect, step: int = 1, stages: Sequence[Stage] | None = None) -> Area:
         """Make ``rect.width`` × ``rect.height`` samples, ``step`` tiles apart."""
@@ -118,7 +122,7 @@ class Terrain:
         watch: Callable[[Stage, Area], object] | None = None,
     ) -> Steps[Area]:
         """The pipeline. Each stage paints as much as those after it read, and no more."""
-        stages, rects = _margins(stages, rect, step)
+        stages, rects = self._margins(stages, rect, step)
         done = self._kept_count
         if watch or step > 1 or len(stages) <= done or tuple(stages[:done]) != self.stages[:done]:
             done = 0
@@ -156,7 +160,7 @@ class Terrain:
     def prepare(self, rect: Rect, step: int = 1) -> Iterator[None]:
         """Make the plans for a rectangle of tiles, to be sampled at this step, in short steps."""
         samples = rect._replace(width=-(-rect.width // step), height=-(-rect.height // step))
-        stages, rects = _margins(self.stages, samples, step)
+        stages, rects = self._margins(self.stages, samples, step)
         for stage, painted in zip(stages, rects, strict=False):
             yield from stage.prepare_tiles(self, painted.stretched(step))
 
@@ -209,12 +213,15 @@ class Terrain:
             group.append(stage)
         yield from (stage for group in order for stage in group)
         if self.hooks.finish is not None:
-            yield FinishStage(self.hooks.finish)
+            yield FinishStage(self.hooks.finish, self.config.overhang)
 
-
-def _margins(stages: Sequence[Stage], rect: Rect, step: int) -> tuple[list[Stage], list[Rect]]:
-    """The stages that paint at this step, and the samples that each is given; ``rect`` last."""
-    painting, rects = [stage for stage in stages if step <= stage.overview], [rect]
-    for stage in reversed(painting):
-        rects.append(stage.samples_read(rects[-1], step))
-    return painting, rects[::-1]
+    def _margins(
+        self, stages: Sequence[Stage], rect: Rect, step: int
+    ) -> tuple[list[Stage], list[Rect]]:
+        """The stages that paint at this step, and the samples that each is given; ``rect`` last."""
+        painting, rects = [stage for stage in stages if step <= stage.overview], [rect]
+        for stage in reversed(painting):
+            # A game's stage must see what it does to the far end of a footprint.
+            overhang = self.config.overhang if stage in self.hooks.stages else 0
+            rects.append(stage.samples_read(rects[-1].grown(overhang, step), step))
+        return painting, rects[::-1]

@@ -92,7 +92,7 @@ class Thresholds:
 
     def surely_water(self, elevation: Floats) -> Bools:
         """Where elevation alone makes water."""
-        return _known_water(self._biomes, self, {"elevation": elevation})[0]
+        return self._known_water({"elevation": elevation})[0]
 
     def probe(self, x: Ints, y: Ints) -> Steps[tuple[Floats, Bools]]:
         """The elevation of scattered tiles, and whether the thresholds alone make them water.
@@ -100,13 +100,28 @@ class Thresholds:
         Elevation settles that for most tiles, so the other fields are worked out for the rest only.
         """
         fields = yield from self._fields.steps_at(x, y, ["elevation"])
-        wet, in_doubt = _known_water(self._biomes, self, fields)
+        wet, in_doubt = self._known_water(fields)
         if in_doubt.any():
             known = {name: values[in_doubt] for name, values in fields.items()}
             names = {name for biome in self._biomes for name, _ in biome.conditions}
             rest = yield from self._fields.steps_at(x[in_doubt], y[in_doubt], names, known)
             wet[in_doubt] = np.array([biome.water for biome in self._biomes])[self.biomes(rest)]
         return fields["elevation"], wet
+
+    def _known_water(self, fields: Mapping[str, Floats]) -> tuple[Bools, Bools]:
+        """Which tiles some of the fields show to be water, and which they leave in doubt."""
+        shape = np.shape(next(iter(fields.values())))
+        may_be = {is_water: np.zeros(shape, np.bool_) for is_water in (False, True)}
+        untaken = np.ones(shape, np.bool_)
+        for biome in (biome for biome in self._biomes if biome.natural):
+            limits, may_match = self.limits(biome), untaken.copy()
+            for limit in limits:
+                if limit.field in fields:
+                    may_match &= limit.holds(fields[limit.field])
+            may_be[biome.water] |= may_match
+            if all(limit.field in fields for limit in limits):
+                untaken &= ~may_match
+        return may_be[True] & ~may_be[False], may_be[True] & may_be[False]
 
     def _resolve(self, rule: Conditional) -> tuple[Limit, ...]:
         return tuple(
@@ -168,21 +183,3 @@ def _contenders(
             if not in_doubt:
                 break
     return contenders
-
-
-def _known_water(
-    biomes: Sequence[Biome], thresholds: Thresholds, fields: Mapping[str, Floats]
-) -> tuple[Bools, Bools]:
-    """Which tiles some of the fields show to be water, and which they leave in doubt."""
-    shape = np.shape(next(iter(fields.values())))
-    may_be = {is_water: np.zeros(shape, np.bool_) for is_water in (False, True)}
-    untaken = np.ones(shape, np.bool_)
-    for biome in (biome for biome in biomes if biome.natural):
-        limits, may_match = thresholds.limits(biome), untaken.copy()
-        for limit in limits:
-            if limit.field in fields:
-                may_match &= limit.holds(fields[limit.field])
-        may_be[biome.water] |= may_match
-        if all(limit.field in fields for limit in limits):
-            untaken &= ~may_match
-    return may_be[True] & ~may_be[False], may_be[True] & may_be[False]

@@ -14,7 +14,7 @@ from procgen.config.model import SURFACE, Config
 from procgen.errors import ConfigError
 from procgen.locks import new_lock
 from procgen.terrain.hooks import Hooks
-from procgen.terrain.level import LevelTerrain
+from procgen.terrain.pipeline import Terrain
 from procgen.units import Tile
 from procgen.world.storage.changes import ChangeLog
 from procgen.world.storage.edits import Edit, Edits
@@ -161,7 +161,7 @@ class Levels:
         for name, rules in config.by_level().items():
             if name not in tiles:
                 memo = self.tiles[name].terrain.memo if name in self.tiles else None
-                make = partial(LevelTerrain, rules, seed, self.hooks.for_level(rules), memo, above)
+                make = partial(Terrain, rules, seed, self.hooks.for_level(rules), memo, above)
                 terrain = received_terrain((self._token, name), make) if self._was_sent else make()
                 self.logs.setdefault(name, ChangeLog(self.revision))
                 own = edits.setdefault(name, Edits())
