@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from procgen.config.fields import ErodedField, Field, PatchField, in_order, reads
+from procgen.config.fields import ErodedField, PatchField, in_order, reads
 from procgen.config.formula import COORDINATES
 from procgen.config.keys import Share
 from procgen.config.suggest import quote
@@ -31,7 +31,7 @@ def _check_erosion(checker: Checker) -> None:
         depths[name] = max((depths.get(other, 0) for other in reads(field)), default=0)
         if not isinstance(field, ErodedField):
             continue
-        for key, other in _named_fields(field):
+        for key, other in zip(("erode", "strength"), reads(field), strict=False):
             if other in COORDINATES:
                 fix = f"Define one, such as `along: {other}`, and name that."
                 checker.fail((*key_path, key), f"{other} is not a field. {fix}")
@@ -41,12 +41,6 @@ def _check_erosion(checker: Checker) -> None:
         if depths[name] == MAX_FILTERS + 1:
             message = f"this is over the limit of {MAX_FILTERS} erosions in a row. Use `octaves`."
             checker.fail(key_path, message, checker.key(key_path))
-
-
-def _named_fields(field: Field) -> list[tuple[str, str]]:
-    """Each key whose value is a field's name, with that name."""
-    keys = ((key, getattr(field, key, None)) for key in ("erode", "strength"))
-    return [(key, value) for key, value in keys if isinstance(value, str)]
 
 
 def _check_patches(checker: Checker) -> None:

@@ -63,19 +63,9 @@ class ErodedField:
 
 def noise_for(field: NoiseField, seed: int) -> Noise:
     """The noise of a field, from a seed that is already salted."""
-    return Noise(
-        seed,
-        kind=field.noise,
-        scale=field.scale,
-        octaves=field.octaves,
-        lacunarity=field.lacunarity,
-        gain=field.gain,
-        fractal=field.fractal,
-        warp=None if field.warp is None else asdict(field.warp),
-        output=field.output,
-        mults=field.mults,
-        adds=field.adds,
-    )
+    settings = asdict(field)
+    del settings["salt"]
+    return Noise(seed, kind=settings.pop("noise"), **settings)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -21,6 +21,7 @@ from procgen.config.shapes import (
     Shape,
     folded,
     pick,
+    shape_under,
 )
 from procgen.config.suggest import quote, suggest
 
@@ -58,8 +59,8 @@ def _has_all_keys(shape: Shape, node: Node) -> bool:
 def _merge_table(shape: Shape, inherited: list[Pair], over: Table, at: Location) -> Table:
     merged = {pair.key.text: pair for pair in inherited}
     for name, (key, value) in _distinct_pairs(shape, over, at).items():
-        inner = _shape_under(shape, name)
-        if inner is None:
+        inner = shape_under(shape, name)
+        if isinstance(shape, Record) and name not in shape.keys:
             merged[name] = Pair(key, value)
         elif _drops(inner, value, name in merged):
             if merged.pop(name, None) is None and not isinstance(shape, Record):
@@ -82,12 +83,6 @@ def _distinct_pairs(shape: Shape, table: Table, at: Location) -> dict[str, Pair]
             first = f", first on line {line}" if line else ""
             at.error(key, f"the key {quote(name)} is given twice{first}. Keep only one.")
     return pairs
-
-
-def _shape_under(shape: Shape, name: str) -> Shape | None:
-    if isinstance(shape, Record):
-        return shape.keys[name].shape if name in shape.keys else None
-    return shape.value if isinstance(shape, MapOf) else shape
 
 
 def _drops(inner: Shape, value: Node, is_inherited: bool) -> bool:

@@ -12,8 +12,7 @@ from typing import Any
 
 from procgen.config import scalars
 from procgen.config.drawing import read_drawing
-from procgen.config.formula import Formula
-from procgen.config.formula_parser import FormulaError
+from procgen.config.formula import Formula, FormulaError
 from procgen.config.keys import REQUIRED, Color, FrozenMap, Share
 from procgen.config.merge import ORDERING_KEYS
 from procgen.config.nodes import Items, Node, Scalar, Table, name_of, part_of

@@ -26,7 +26,7 @@ from procgen.config.emit import flow_text, node_text
 from procgen.config.model import Config
 from procgen.config.nodes import Items, Node, Pair, Scalar, Table, entry_of
 from procgen.config.report import Report
-from procgen.config.shapes import Entries, Leaf, MapOf, Record, Shape, pick, record_of
+from procgen.config.shapes import Entries, Record, Shape, pick, record_of, shape_under
 from procgen.config.source import Source
 
 INDENT = "  "
@@ -83,7 +83,7 @@ class _Rewriter:
 
     def within_table(self, table: Table, shape: Shape, key_path: tuple[str, ...]) -> list[_Splice]:
         key, rest = key_path[0], key_path[1:]
-        inner, values = _under(shape, key), [pair.value for pair in table.pairs]
+        inner, values = shape_under(shape, key), [pair.value for pair in table.pairs]
         if own := _find(table.pairs, shape, key):
             return self.within(own.value, inner, rest)
         if rest and (borrowed := _find(table.borrowed, shape, key)):
@@ -102,7 +102,7 @@ class _Rewriter:
             return self.value
         if isinstance(shape, Entries):
             return [{"name": key_path[0], **self.nested(shape.record, key_path[1:])}]
-        return {key_path[0]: self.nested(_under(shape, key_path[0]), key_path[1:])}
+        return {key_path[0]: self.nested(shape_under(shape, key_path[0]), key_path[1:])}
 
     def overwrite(self, node: Node, data: Any) -> list[_Splice]:
         if node.alias:
@@ -143,12 +143,6 @@ class _Rewriter:
 
     def write(self, data: Any) -> str:
         return flow_text(data, ascii_only=not self.source.encoding.startswith("utf"))
-
-
-def _under(shape: Shape, key: str) -> Shape:
-    if isinstance(shape, Record) and key in shape.keys:
-        return shape.keys[key].shape
-    return shape.value if isinstance(shape, MapOf) else Leaf.ANYTHING
 
 
 def _find(pairs: list[Pair], shape: Shape, key: str) -> Pair | None:

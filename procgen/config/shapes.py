@@ -168,6 +168,13 @@ def pick(shape: Shape, node: Node) -> Shape:
     return best if _fit(best, node) else shape
 
 
+def shape_under(shape: Shape, key: str) -> Shape:
+    """The shape of a key's value in a mapping of this shape."""
+    if isinstance(shape, Record) and key in shape.keys:
+        return shape.keys[key].shape
+    return shape.value if isinstance(shape, MapOf) else Leaf.ANYTHING
+
+
 def _fit(shape: Shape, node: Node) -> int:
     match shape, node:
         case Record(), Table():

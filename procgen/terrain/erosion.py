@@ -10,7 +10,7 @@ import numpy as np
 
 from procgen import kernels
 from procgen.config.fields import ErodedField, Field, NoiseField
-from procgen.config.formula_parser import LARGEST
+from procgen.config.formula import LARGEST
 from procgen.kernels.hashing import axis_keys
 from procgen.lru import LruCache
 from procgen.noise.octaves import powers

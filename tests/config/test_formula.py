@@ -5,8 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from procgen.config.formula import Formula
-from procgen.config.formula_parser import FormulaError
+from procgen.config.formula import Formula, FormulaError
 
 A = np.float32([-2, -0.25, 0, 0.25, 0.5, 1, 4])
 
