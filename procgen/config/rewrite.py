@@ -1,7 +1,6 @@
 r"""Changes one value in a config's text, and leaves every other character as it was.
 
 >>> from pathlib import Path
->>> from procgen.config.keys import Share
 >>> text = "extends: default\nbiomes:\n  - {name: beach, below: 47 %}  # wide\n"
 >>> source = with_value(Source(Path("a.yaml"), text), ("biomes", "beach", "below"), Share(45.5))
 >>> print(with_value(source, ("fields", "hills", "octaves"), 3).text, end="")
@@ -23,6 +22,7 @@ from procgen.config import scalars
 from procgen.config.compose import compose_text
 from procgen.config.dump import to_plain
 from procgen.config.emit import flow_text, node_text
+from procgen.config.keys import Share
 from procgen.config.model import Config
 from procgen.config.nodes import Items, Node, Pair, Scalar, Table, entry_of
 from procgen.config.report import Report
@@ -153,7 +153,10 @@ def _find(pairs: list[Pair], shape: Shape, key: str) -> Pair | None:
 
 
 def _is_number(node: Node, number: Any) -> bool:
-    text = node.text if isinstance(node, Scalar) else ""
+    """Whether a node already holds this number, or this share as `to_plain` writes it."""
+    text = scalars.tidy(node.text) if isinstance(node, Scalar) else ""
+    if scalars.is_number(text) and text.endswith("%"):
+        return bool(to_plain(Share(scalars.read_percent(text))) == number)
     return scalars.is_number(text) and scalars.read_number(text) == number
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from procgen.config.defaults import DEFAULT_ELEVATION
-from procgen.config.keys import FrozenMap, Share
+from procgen.config.keys import FrozenMap
 from procgen.config.loader import load, path_of
 from procgen.config.model import SURFACE, Config
 from procgen.config.presets import is_installed_preset
@@ -230,8 +230,6 @@ class Document:
         for key_path, value in edits.items():
             is_top = self.level == SURFACE or key_path == ("seed",)
             place = key_path if is_top else ("levels", self.level, *key_path)
-            if isinstance(value, tuple) and isinstance(value[0], Share):
-                source = _with_value(source, place, ())  # only numbers are replaced one by one
             source = _with_value(source, place, value)
         return source
 

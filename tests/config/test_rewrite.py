@@ -55,9 +55,16 @@ CASES = [
 ]  # fmt: skip
 
 
-@pytest.mark.parametrize(("before", "trail", "value", "after"), CASES, ids=range(len(CASES)))
-def test_only_the_value_changes(before, trail, value, after):
-    assert with_value(Source(Path("a.yaml"), before), trail, value).text == after
+@pytest.mark.parametrize(("before", "key_path", "value", "after"), CASES, ids=range(len(CASES)))
+def test_only_the_value_changes(before, key_path, value, after):
+    assert with_value(Source(Path("a.yaml"), before), key_path, value).text == after
+
+
+def test_in_a_list_of_shares_only_those_that_differ_change():
+    text = "cliffs:\n  at:\n  - 30,0 %  # low\n  - '60 %'  # high\n  - 0.9\n"
+    shares = Share(30), Share(65), Share(90)
+    changed = with_value(Source(Path("a.yaml"), text), ("cliffs", "at"), shares)
+    assert changed.text == text.replace("60", "65").replace("0.9", "90%")
 
 
 def test_a_name_that_the_encoding_lacks_is_escaped():
@@ -67,7 +74,7 @@ def test_a_name_that_the_encoding_lacks_is_escaped():
     assert yaml.safe_load(changed.text) == {"biomes": [{"name": "лес", "below": 1}]}
 
 
-TRAILS = [
+KEY_PATHS = [
     ("fields", "climate", "gain"), ("fields", "elevation", "warp", "strength"),
     ("biomes", "beach", "below"), ("biomes", "desert", "when", "moisture", "below"),
     ("biomes", "desert", "above"), ("objects", "oak", "density"), ("structures", "ruin", "below"),
@@ -86,7 +93,7 @@ def test_a_run_of_changes_loads_as_the_same_changes_to_the_data(write, style):
     }[style]
     source, rng = Source(base.with_name("world.yaml"), text), random.Random(style)
     expected = to_mapping(load(source, Report()))
-    for *way, last in rng.sample(TRAILS * 2, len(TRAILS) * 2):
+    for *way, last in rng.sample(KEY_PATHS * 2, len(KEY_PATHS) * 2):
         inner = expected
         for step in way:
             is_list = isinstance(inner, list)
