@@ -62,7 +62,8 @@ def open_window(
             on standard error, with no traceback, and the exit status is 1.
     """
     options.setdefault("antialiasing", False)
-    if _lacks_x_display():
+    needs_x = sys.platform.startswith("linux") and not os.environ.get("ARCADE_HEADLESS")
+    if needs_x and not os.environ.get("DISPLAY"):
         raise SystemExit(NO_DISPLAY)
     try:
         window = _fitted_window(width, height, title, options)
@@ -148,11 +149,6 @@ def _instead_of_terminating(action: Callable[[], object]) -> None:
     selector = runtime.sel_registerName(b"applicationShouldTerminate:")
     runtime.class_replaceMethod(root, selector, method, b"Q@:@")
     _callbacks.append(method)
-
-
-def _lacks_x_display() -> bool:
-    needs_x = sys.platform.startswith("linux") and not os.environ.get("ARCADE_HEADLESS")
-    return needs_x and not os.environ.get("DISPLAY")
 
 
 def _explain(error: Exception) -> str | None:

@@ -110,6 +110,6 @@ def spread(centers: list[float], width: float, low: float, high: float) -> list[
         run = [center]
         while runs and start(runs[-1]) + width * len(runs[-1]) > start(run):
             before = runs.pop()
-            run = before + [wish - width * len(before) for wish in run]
+            run = before + [place - width * len(before) for place in run]
         runs.append(run)
     return [start(run) + width * index for run in runs for index in range(len(run))]

@@ -48,7 +48,8 @@ class FieldCache:
             self.samples = terrain.fields.at(*spread_points(SAMPLE_SIZE, key=0))
         else:
             self.samples = terrain.fields.at(*points_on(self.ground, SAMPLE_SIZE))
-        self._grids: LruCache[tuple[Rect, int], FieldValues] = LruCache(KEPT_BYTES, _size)
+        self._grids: LruCache[tuple[Rect, int], FieldValues]
+        self._grids = LruCache(KEPT_BYTES, lambda fields: sum(f.nbytes for f in fields.values()))
 
     def has_grid(self, rect: Rect, step: int) -> bool:
         """Whether `grid` has these at hand."""
@@ -147,7 +148,3 @@ class Preview:
         if roughly and step in self._old_reliefs:
             return self._old_reliefs[step]
         return self._reliefs.setdefault(step, measure_relief(self.world, step))
-
-
-def _size(fields: FieldValues) -> int:
-    return sum(values.nbytes for values in fields.values())

@@ -68,8 +68,8 @@ class PymunkWalls:
     def update(self) -> None:
         """Add shapes ahead of the bodies, and remove those that they have left behind."""
         reaches = list(self._reaches())
-        needed = {key for reach in reaches for key in _squares_under(reach)}
-        near = {key for reach in reaches for key in _squares_under(reach.grown(_SLACK))}
+        needed = {key for one in reaches for key in one.in_units_of(SQUARE).points()}
+        near = {key for one in reaches for key in one.grown(_SLACK).in_units_of(SQUARE).points()}
         for key in self._stale() | (self._squares.keys() - near):
             self._space.remove(*self._squares.pop(key).shapes)
         for key in sorted(needed - self._squares.keys()):
@@ -133,7 +133,3 @@ def merged(mask: Bools) -> Iterator[Rect]:
             height = int(left[y:, x : x + width].all(axis=1).argmin())
             left[y : y + height, x : x + width] = False
             yield Rect(x, y, width, height)
-
-
-def _squares_under(rect: Rect) -> Iterator[Tile]:
-    return rect.in_units_of(SQUARE).points()

@@ -103,17 +103,10 @@ class Walls(arcade.SpriteSequence[Wall]):
 
     # The rest of what a sprite list must have. Walls do not move, and the layer draws them.
 
-    def update(self, delta_time: float = 1 / 60, *args: Any, **kwargs: Any) -> None:
+    def _nothing(self, *args: Any, **kwargs: Any) -> None:
         pass
 
-    def update_animation(self, delta_time: float = 1 / 60, *args: Any, **kwargs: Any) -> None:
-        pass
-
-    def draw(self, **kwargs: Any) -> None:
-        pass
-
-    def _write_sprite_buffers_to_gpu(self) -> None:
-        pass
+    update = update_animation = draw = _write_sprite_buffers_to_gpu = _nothing
 
     def _walls(self, tiles: Iterable[Tile]) -> list[Wall]:
         """A sprite for each tile: the same one from query to query, as the engines expect."""

@@ -127,12 +127,6 @@ class Pen:
         self._used += 1
 
 
-def load_fonts() -> None:
-    """Make the editor's font known. It comes with arcade, so it looks the same everywhere."""
-    for file in theme.FONT_FILES:
-        arcade.load_font(file)
-
-
 def width_of(text: str, size: int = theme.NORMAL, bold: bool = False) -> int:
     """How wide a line of text is, but for kerning."""
     return sum(_advance(character, size, bold) for character in text)

@@ -16,10 +16,7 @@ GOOD: RGB = (126, 211, 148)
 WARNING: RGB = (242, 192, 98)
 BAD: RGB = (255, 128, 120)
 
-FONT = "Liberation Sans"
-FONT_FILES = [
-    f":system:fonts/ttf/Liberation/Liberation_Sans_{weight}.ttf" for weight in ("Regular", "Bold")
-]
+FONT = "Liberation Sans"  # it comes with arcade, so it looks the same everywhere
 SMALL, NORMAL, LARGE = 11, 13, 15
 
 PADDING = 14

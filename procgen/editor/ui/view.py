@@ -11,7 +11,7 @@ from procgen.editor.ui.bars import StatusBar, Toolbar
 from procgen.editor.ui.histogram import Histogram
 from procgen.editor.ui.map import Map
 from procgen.editor.ui.panel import Panel, Target
-from procgen.editor.ui.pen import Pen, load_fonts
+from procgen.editor.ui.pen import Pen
 from procgen.editor.ui.sidebars import BiomeList, FieldList, Settings
 
 FRAME = 1 / 60  # seconds
@@ -35,7 +35,7 @@ class EditorView(gui.UIView):
 
     def __init__(self, session: Session) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
-        load_fonts()
+        arcade.resources.load_liberation_fonts()
         self.background_color = theme.PANEL
         self.session = session
         self._still = 0.0
