@@ -13,7 +13,7 @@ from procgen.arcade.feet import Figure
 from procgen.arcade.physics import WallSets
 from procgen.arcade.pixels import Box, PixelGrid, checked, place
 from procgen.arcade.scenery import SpritePose
-from procgen.arcade.sprites.crowd import Waders, near
+from procgen.arcade.sprites.bulk import Waders, near
 from procgen.arcade.sprites.roles import (
     AttachedSprite,
     CarriedSprite,

@@ -32,7 +32,7 @@ class Squares(NamedTuple):
     size: int
 
 
-class Source(Protocol):
+class PathSource(Protocol):
     """What a search runs over: a world, or the part of one that a stage may read."""
 
     config: Config
@@ -47,22 +47,22 @@ class Source(Protocol):
 
 @dataclass
 class FixedSource:
-    """A `Source` that is never edited, and keeps nothing."""
+    """A `PathSource` that is never edited, and keeps nothing."""
 
     config: Config
     bounds: Rect
     generating: Callable[[Rect], Steps[Area]]
 
     def reading(self, rect: Rect, once: bool) -> Steps[Area]:
-        """See `Source`."""
+        """See `PathSource`."""
         return self.generating(rect)
 
     def recall(self, kind: Squares, key: Tile, make: Callable[[Rect], Steps[T]]) -> Steps[T]:
-        """See `Source`."""
+        """See `PathSource`."""
         return make(square(*key, kind.side))
 
 
-S = TypeVar("S", bound=Source)
+S = TypeVar("S", bound=PathSource)
 
 
 class Ground(Generic[S]):

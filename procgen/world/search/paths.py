@@ -58,7 +58,7 @@ _kept: WeakKeyDictionary[Tiles, _KeptSquares] = WeakKeyDictionary()  # so a relo
 
 
 class WorldSource:
-    """A world under its present config, as the `Source` of a search."""
+    """A world under its present config, as the `PathSource` of a search."""
 
     bounds = WORLD
 
@@ -67,7 +67,7 @@ class WorldSource:
         self._kept = _kept.get(tiles) or _kept.setdefault(tiles, _KeptSquares(log.revision))
 
     def reading(self, rect: Rect, once: bool) -> Steps[Area]:
-        """See `Source`."""
+        """See `PathSource`."""
         if once:
             return self.tiles.edited((yield from self.tiles.terrain.generating(rect)))
         if self.tiles.cache.suits(rect):
@@ -75,7 +75,7 @@ class WorldSource:
         return self.tiles.area(rect)
 
     def recall(self, kind: Squares, key: Tile, make: Callable[[Rect], Steps[T]]) -> Steps[T]:
-        """See `Source`."""
+        """See `PathSource`."""
         kept = self._kept
         revision = kept.catch_up(self.log)
         if found := kept.squares.get((kind, key)):
