@@ -1,11 +1,13 @@
 """Turns a Config back into plain data, or into a file to edit."""
 
+import errno
 import os
 from collections.abc import Mapping
 from dataclasses import is_dataclass
 from pathlib import Path
 from typing import Any
 
+from procgen.checks import path_fault
 from procgen.config.drawing import Drawing
 from procgen.config.formula import Formula
 from procgen.config.keys import Color, Share
@@ -60,6 +62,8 @@ def copy_config(config: ConfigSource, path: str | os.PathLike[str]) -> None:
     from procgen.config.emit import file_text  # here, to keep `import procgen` quick
 
     rules, path = load_config(config), Path(path).absolute()
+    if fault := path_fault(path):
+        raise OSError(errno.EINVAL, fault, str(path))
     text = _own_text(rules, path) or file_text(to_mapping(rules))
     file = path.open("xb")
     try:

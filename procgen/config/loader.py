@@ -12,6 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from procgen.checks import path_fault
 from procgen.config.checks import Checker, check, check_counts
 from procgen.config.compose import compose_data, compose_text
 from procgen.config.defaults import completed, completed_levels, with_elevation
@@ -183,6 +184,8 @@ def _layers(layer: Table, report: Report, is_level: bool = False) -> list[Table]
 def _tree_of(top: Path | Source | Mapping[str, Any], report: Report) -> Table:
     if isinstance(top, Path):
         report.files.append(top)
+        if fault := path_fault(top):
+            report.stop(Problem(f"cannot read this file: {fault}. Check the path.", top))
         if not (os.path.lexists(top) or is_file(top)):
             report.stop(Problem(f"there is no such file or preset. {_instead_of(top)}", top))
         top = Source.read(top)

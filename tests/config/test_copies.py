@@ -1,6 +1,6 @@
 import pytest
 
-from procgen import copy_config, load_config, preset_names
+from procgen import ConfigError, copy_config, load_config, preset_names
 from procgen.config import to_mapping
 
 
@@ -47,6 +47,14 @@ def test_the_copy_has_the_loaded_rules_though_the_file_has_since_changed(tmp_pat
     (tmp_path / "top.yaml").write_text("biomes: [{name: sand}]")
     copy_config(rules, tmp_path / "copy.yaml")
     assert load_config(tmp_path / "copy.yaml") == rules
+
+
+def test_a_nul_in_a_path_is_named_as_the_cause(tmp_path):
+    with pytest.raises(OSError, match="a path cannot hold a NUL character"):
+        copy_config("default", tmp_path / "a\0.yaml")
+    with pytest.raises(ConfigError, match="a path cannot hold a NUL character"):
+        load_config(tmp_path / "a\0.yaml")
+    assert not list(tmp_path.iterdir())
 
 
 def test_an_existing_file_is_never_overwritten(tmp_path):
