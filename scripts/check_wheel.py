@@ -118,7 +118,7 @@ def main() -> None:
             for extra, backend in ("", "numpy"), ("[fast]", "numba"):
                 folder = Path(scratch, f"{name}-{backend}")
                 programs = install(folder, f"arcade-procgen{extra} @ {url}", borrow=False)
-                check_install(folder, programs, backend)
+                check_install(folder, programs, backend, PROCGEN_BACKEND=backend)
                 print(f"From {name}, on {backend}: the commands and the demo run.", flush=True)
 
 
