@@ -90,7 +90,7 @@ def walkers(count: int) -> Callable[[], None]:
 
 
 def run() -> Iterator[Result]:
-    np.empty(30 * 2**20, np.uint8)  # or the peer's time is mostly page faults: see `kernels.heap`
+    np.empty(30 * 2**20, np.uint8)  # or the peer's time is mostly page faults
     for columns, rows in SIZES:
         water, plain = (
             stormy_pond(columns, rows),
