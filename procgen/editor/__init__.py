@@ -7,10 +7,9 @@ Everything that needs arcade is in `procgen.editor.ui`. The modules beside it ho
 import os
 import sys
 
-from procgen.config.dump import copy_config
 from procgen.config.model import SURFACE
 from procgen.display import open_window
-from procgen.editor.document import Document, unused_path
+from procgen.editor.document import Document
 from procgen.editor.session import Session
 from procgen.terrain.hooks import Hooks
 
@@ -49,8 +48,6 @@ def run(
     except BaseException:
         session.release()
         if session.document.modified and not window.closed:
-            old = session.document.path  # nobody can be asked whether to write over it
-            path = unused_path(old.parent, f"{old.stem}-unsaved")
-            copy_config(session.document.whole_config, path)
+            path = session.document.rescue()  # nobody can be asked whether to save
             print(f"The unsaved edits are in {path}", file=sys.stderr)
         raise

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from procgen.config.defaults import DEFAULT_ELEVATION
+from procgen.config.dump import copy_config
 from procgen.config.keys import FrozenMap
 from procgen.config.loader import load, path_of
 from procgen.config.model import SURFACE, Config
@@ -85,11 +86,6 @@ class Document:
     def config(self) -> Config:
         """The level's config, with the edits."""
         return self._now.config
-
-    @property
-    def whole_config(self) -> Config:
-        """The config of every level, with the edits."""
-        return load(self._now.source, Report())
 
     @property
     def modified(self) -> bool:
@@ -185,6 +181,17 @@ class Document:
         self._saved = self._now = self._now._replace(edits={})
         return given_up
 
+    def rescue(self) -> Path:
+        """Write the text, with its edits, to a new file beside the config. Returns that file."""
+        path, source = unused_path(self.path.parent, f"{self.path.stem}-unsaved"), self._now.source
+        config = _loaded(source)
+        if config and _loaded(replace(source, path=path)) != config:
+            copy_config(config, path)  # a link's paths, say, would lead elsewhere from the copy
+        else:
+            with path.open("xb") as file:
+                file.write(source.encode())
+        return path
+
     def _write(self) -> None:
         with replacing(self.path) as (file,):
             file.write(self._now.source.encode())
@@ -244,6 +251,12 @@ class Document:
         if self.level not in config.by_level():
             raise ConfigError(f"there is no level {self.level!r} to edit. Keep it under `levels`.")
         return replace(config.by_level()[self.level], seed=config.seed)
+
+
+def _loaded(source: Source) -> Config | None:
+    with suppress(ConfigError):
+        return load(source, Report())
+    return None
 
 
 def unused_path(folder: Path, stem: str) -> Path:

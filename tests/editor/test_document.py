@@ -219,3 +219,31 @@ def test_a_config_that_needs_the_game_is_refused(path):
     path.write_text("fields: {roads: {external: true}}\nbiomes: [{name: land}]")
     with pytest.raises(ConfigError, match="only the game"):
         Document(path)
+
+
+def test_the_rescue_file_is_what_a_save_would_write(path):
+    document = Document(path)
+    document.change({SEA: Share(12)})
+    kept = document.rescue()
+    assert (kept.name, text_of(path)) == (f"{path.stem}-unsaved.yaml", TEXT)
+    document.save()
+    assert kept.read_bytes() == path.read_bytes() and "#" in text_of(kept)
+
+
+def test_edits_are_rescued_though_the_extended_file_is_broken(tmp_path):
+    (tmp_path / "base.yaml").write_text("biomes: [{name: moss}]")
+    (tmp_path / "top.yaml").write_text("extends: base.yaml\nseed: 1  # lucky")
+    document = Document(tmp_path / "top.yaml")
+    document.change({("seed",): 7})
+    (tmp_path / "base.yaml").write_text("biomes: [")
+    assert document.rescue().read_text() == "extends: base.yaml\nseed: 7  # lucky"
+
+
+def test_the_rescue_file_of_a_link_keeps_what_its_target_extends(tmp_path):
+    (far := tmp_path / "far").mkdir()
+    (far / "base.yaml").write_text("biomes: [{name: moss}]")
+    (far / "top.yaml").write_text("extends: base.yaml")
+    (tmp_path / "link.yaml").symlink_to(far / "top.yaml")
+    document = Document(tmp_path / "link.yaml")
+    document.change({("seed",): 7})
+    assert load_config(document.rescue()) == document.config
