@@ -7,6 +7,7 @@ import pytest
 from procgen import ConfigError, World, kernels, load_config
 from procgen.terrain.stages.underground import dungeons, tunnels
 from procgen.units import Rect
+from procgen.world.diagnosis.findings import warnings
 from tests.terrain import underground_promises as promises
 from tests.terrain.promises import is_biome, labelled
 from tests.terrain.underground_promises import anchored, far_or_near, generated
@@ -154,6 +155,11 @@ def test_a_rooms_layout_keeps_its_markers():
     (idol,) = world.features(*tile, 1, 1, kind="marker")
     assert idol.data == {"dungeon": "keep", "structure": "shrine"}
     assert world.area(*tile, 1, 1).objects[0].name == "ore"
+
+
+def test_check_blames_a_dungeon_once_and_not_its_markers():
+    (finding,) = warnings(World(MINE | {"dungeons": [KEEP | {"density": 0}]}))
+    assert "dungeon 'keep' is never placed" in str(finding)
 
 
 def test_a_save_opens_with_both_ends(tmp_path):

@@ -151,7 +151,7 @@ class SiteFinder:
         """What the tools know of this rule, and of its markers."""
         yield (own := self._feature_rule())
         for name in dict.fromkeys(name for name, _ in self.layouts[0].markers):
-            yield replace(own, kind="marker", name=name, lays=frozenset())
+            yield replace(own, kind="marker", name=name, lays=frozenset(), unseen="")
 
     def _feature_rule(self) -> FeatureRule:
         rule, stamps = self.rule, self.rule.legend.values()

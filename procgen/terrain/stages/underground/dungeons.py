@@ -110,7 +110,8 @@ class DungeonStage(BuiltInStage):
             "dungeon", rule.name, ("dungeons", rule.name), SIDE, frozenset(lays), homes,
             _UNSEEN, NO_DENSITY, search_radius=SEARCH_RADIUS,
         )  # fmt: skip
-        return [own, *(replace(own, kind="marker", name=n, lays=frozenset()) for n in markers)]
+        marker = replace(own, kind="marker", lays=frozenset(), unseen="")
+        return [own, *(replace(marker, name=name) for name in markers)]
 
     def _plan(self, x: int, y: int) -> Steps[_Built | None]:
         seed, own = self.terrain.seed, square(x, y, SIDE)

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from procgen.terrain.pipeline import Terrain
 
 RADIUS = 3  # tiles of the chamber that the tunnels dig around each
-_UNSEEN = "met no entrance from the level above where it was searched, which may be under sea."
 
 
 class LandingStage(BuiltInStage):
@@ -40,7 +39,8 @@ class LandingStage(BuiltInStage):
         lays = frozenset([self.config.tunnels.biome, self.config.tunnels.exit])
         homes = np.ones(len(self.config.biomes), np.bool_)
         self._rules_above = {
-            replace(rule, key=("tunnels",), lays=lays, homes=homes, unseen=_UNSEEN): rule
+            # `check` finds no fault here: these are for the level above to get right.
+            replace(rule, key=("tunnels",), lays=lays, homes=homes, unseen=""): rule
             for rule in (self._entrances.feature_rules if self._entrances else ())
         }
         self.feature_rules = list(self._rules_above)
