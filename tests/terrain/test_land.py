@@ -9,6 +9,7 @@ from tests.terrain.promises import downstream, generated, is_biome, is_sea, leng
 from tests.world.worlds import contents
 
 REALM = {"extends": "realm"}
+LAND = {**REALM, "villages": None, "roads": None, "entrances": None, "levels": None}
 
 
 @pytest.fixture(scope="module")
@@ -78,6 +79,12 @@ def test_lakes_lie_at_their_own_heights_and_their_outlets_reach_the_sea(realm):
         assert lake in realm.features_at(lake.x, lake.y)
         assert is_sea(realm, list(downstream(realm, lake.data["outlet"]))[-1].end)
         assert list(promises.lake_faults(realm, (lake.x, lake.y))) == []
+
+
+def test_a_deep_river_stays_deep_across_the_rim_of_a_lake():
+    area = World(LAND, 3).area(430, 653, 21, 26)
+    lake, river = is_biome(area, "deep_lake"), is_biome(area, "deep_river")
+    assert (lake[1:] & river[:-1] | lake[:-1] & river[1:]).any()
 
 
 def test_a_waterfall_stops_walkers_and_boats_and_its_current_runs_down(realm):

@@ -54,6 +54,7 @@ class LakeStage(BuiltInStage):
         assert self.config.lakes is not None and self.config.rivers is not None
         self._settings = lakes = self.config.lakes
         self._spacing = self.config.rivers.spacing
+        self._channels = [self.biome_number(name) for name in [self.config.rivers.deep] if name]
         self.region = CELL * self._spacing  # a lake keeps within its cell
         lays, seas = frozenset([lakes.biome, lakes.deep]), [b.water for b in self.config.biomes]
         self.feature_rules = [
@@ -97,7 +98,9 @@ class LakeStage(BuiltInStage):
             )
             water = lake.water[source]
             target = area.biomes[first[0] :, first[1] :][: water.shape[0], : water.shape[1]]
-            target[water], target[lake.deep[source]] = shallow, deep
+            # A deep river keeps its depth across the shelf.
+            channel = water & np.isin(target, self._channels)
+            target[water], target[lake.deep[source] | channel] = shallow, deep
         return area
 
     def describe_change(self, name: str, features: Sequence[Feature]) -> str:
@@ -137,7 +140,7 @@ class LakeStage(BuiltInStage):
 
 
 def _shore_tile(lake: Lake) -> tuple[int, int]:
-    """The shallow tile that is nearest to its middle."""
+    """The tile of its shelf that is nearest to its middle."""
     rows, columns = (lake.water & ~lake.deep).nonzero()
     x, y = lake.rect.width // 2 - columns, lake.rect.height // 2 - rows
     best = (x * x + y * y).argmin()
