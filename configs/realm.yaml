@@ -114,6 +114,13 @@ roads:
 
 names: {}   # of rivers and lakes too. Your own syllables: {village: [[Ash, Elm], [ford, ton]]}
 
+# What every seed has near its spawn point, and reached from there on foot.
+start:
+  village: {within: 150}
+  wood: {any: [oak, birch, grove_birch, pine, snowy_pine, acacia], within: 100}
+  stone: {any: [rock, boulder], within: 100}
+  ore: {any: [coal_ore, copper_ore, iron_ore], within: 100}
+
 # No two of a kind stand closer than `spacing`; `density` then keeps that fraction of them.
 # With `clumps` they grow wild: in copses at a low density, and as a closed wood at a high one.
 objects:
@@ -130,7 +137,8 @@ objects:
   - {name: cactus, spacing: 5, density: {desert: 0.45}, solid: true}
   - {name: boulder, spacing: 5, solid: true,
      density: {mountain: 0.7, peak: 0.2, highland: 0.3, tundra: 0.2, heath: 0.1}}
-  - {name: rock, spacing: 4, density: {mountain: 0.8, highland: 0.3, desert: 0.2, plains: 0.03}}
+  - {name: rock, spacing: 4, density: {mountain: 0.8, highland: 0.3, desert: 0.2, plains: 0.06,
+                                       meadow: 0.05, forest: 0.07, taiga: 0.08, savanna: 0.06}}
   - {name: bush, clumps: oak, density: {forest: 0.92, meadow: 0.17, heath: 0.2, plains: 0.06}}
   - {name: fern, spacing: 2, clumps: oak, density: {forest: 0.9, taiga: 0.3}}
   - {name: grass, spacing: 2.5, density: {plains: 0.8, meadow: 0.7, savanna: 0.9, highland: 0.4}}

@@ -72,6 +72,7 @@ class Checker:
         check_land(self)
         check_underground(self)
         check_works(self)
+        self.check_start()
         self.check_water()
         for section, _, rule in self.rules():
             key_path = (section, rule.name)
@@ -178,6 +179,22 @@ class Checker:
         )
         if not any(self.report.is_invalid((*key_path, key)) for key in ("name", "natural")):
             Location(self.report, key_path).error(self.key(key_path), message)
+
+    def check_start(self) -> None:
+        config = self.config
+        if not config.start or self.report.is_invalid(("villages",)):
+            return
+        rules = (*config.structures, *config.entrances, *config.dungeons, config.villages)
+        known = [name for kind in ("biome", "floor", "object") for name in self.names[kind]]
+        known += [rule.name for rule in rules if rule and rule.name]
+        known += [name for name, one in config.fields.items() if isinstance(one, fields.PatchField)]
+        for title, wish in config.start.items():
+            for index, name in enumerate(wish.any or (title,)):
+                if name not in known:
+                    key_path = ("start", title, "any", index) if wish.any else ("start", title)
+                    fix = f"{suggest(name, known)} To drop the wish, write `{title}: null`."
+                    message = f"no biome, floor, object or feature is named {quote(name)}. {fix}"
+                    self.fail(key_path, message, None if wish.any else self.key(key_path))
 
     def check_water(self) -> None:
         water = self.config.water

@@ -10,6 +10,7 @@ from procgen.config.keys import REQUIRED, FrozenMap, key
 from procgen.config.land import Cliffs, Lakes, Rivers
 from procgen.config.limits import MAX_FOOTPRINT
 from procgen.config.look import BiomeLook, FloorLook, Look, ObjectLook
+from procgen.config.start import Wish
 from procgen.config.states import StateRule
 from procgen.config.underground import Dungeon, Entrance, Tunnels
 from procgen.config.works import Names, Roads, Villages
@@ -160,6 +161,7 @@ class Config:
     villages: Villages | None = key(None, "Villages. Default: none.")
     roads: Roads | None = key(None, "Roads between the villages. Default: none.")
     names: Names | None = key(None, "Titles for rivers and lakes too; `{}` for the built-in ones.")
+    start: Mapping[str, Wish] = key(FrozenMap(), "What must be near the spawn point, by any name.")
     water: WaterSettings = key(WaterSettings(), "How ripples travel and fade.")
     look: Look = key(Look(), "How the world is drawn.")
     levels: Mapping[str, "Config"] = key(

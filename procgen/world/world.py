@@ -271,8 +271,10 @@ class World:
     def spawn_point(self) -> Tile:
         """An open tile near the origin, with room to roam and, if there is any, water in sight.
 
+        With ``start`` in the config, it is a tile that grants those wishes instead.
+
         Raises:
-            ProcgenError: No open land was found.
+            ProcgenError: No open land was found, or none that grants a wish, which it names.
         """
         return find_spawn(self._tiles)
 

@@ -43,7 +43,7 @@ def locate(
     ) -> Iterator[tuple[float, Callable[[], Columns]]]:
         def find(ground: Rect) -> Columns:
             features = finish(stage.find_features(terrain, ground, rule))
-            spots = (_spot(one) for one in features if name in (one.name, one.kind))
+            spots = (spot_of(one) for one in features if name in (one.name, one.kind))
             return _columns(spot for spot in spots if ground.contains(*spot))
 
         squares = squares_outward(near, rule.spacing if rule else stage.region)
@@ -63,7 +63,7 @@ def prepare_to_locate(tiles: Tiles, name: str, rect: Rect) -> Iterator[None]:
     return tiles.terrain.features_of(rule, squares.overlap(WORLD) or rect)
 
 
-def _spot(feature: Feature) -> Tile:
+def spot_of(feature: Feature) -> Tile:
     """Where a feature is said to be: a structure's middle, and anything else's anchor."""
     is_structure = feature.kind == "structure" and feature.rect
     return feature.bounds.middle if is_structure else (feature.x, feature.y)

@@ -6,6 +6,7 @@ around it, until a tile has every merit or the visits run out.
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from procgen.errors import ProcgenError
 from procgen.terrain.area import Area
 from procgen.terrain.masks import count_near, region_sizes, regions, spread
 from procgen.units import WORLD, Bools, Ints, Rect, Tile
+from procgen.world.search.start import ROOMY_TILES, find_start
 from procgen.world.storage.tiles import Tiles
 
 SURVEY_RADIUS = 32  # samples
@@ -26,7 +28,6 @@ LAKESIDE_VISITS = 3
 SHORE_VISITS = 9
 INLAND_VISITS = 3
 VISIT_RADIUS = 24  # tiles
-ROOMY_TILES = 400  # of connected open land in one visit: less is an islet or a pocket
 CRAMPED_TILES = 25
 SHORE_STEPS = 4  # the walk to the water, which a 360-pixel window of 32-pixel tiles still shows
 POND_TILES = 40  # less water than this is a puddle
@@ -40,6 +41,13 @@ BROAD_SAMPLES = 10  # of land among the 25 around a sample: fewer is a spit
 
 
 def find_spawn(tiles: Tiles) -> Tile:
+    """A tile that grants the config's wishes or, if it has none, a tile by the water."""
+    if tiles.config.start:
+        return find_start(tiles, cache(partial(_plain_start, tiles)))
+    return _plain_start(tiles)
+
+
+def _plain_start(tiles: Tiles) -> Tile:
     """The best starting tile among the places visited."""
     best = None
     for site, wants_view in _sites(tiles):
