@@ -23,6 +23,7 @@ FORMATS_OF = {  # the options that only some formats have, by their flag
     "--field": (".png", ".txt", ".npz"),
     "--pixels-per-tile": (".png", ".tmj"),
     "--legend": (".png", ".txt"),
+    "--labels": (".png",),
     "--flat": (".png",),
 }
 EXAMPLES = """\
@@ -55,6 +56,7 @@ def add_map(commands: Commands) -> None:
     add("-p", "--pixels-per-tile", type=arguments.count, metavar="N",
         help="1 to 64; objects show as art from 6 (default: PNG 1, Tiled 32)")  # fmt: skip
     add("--legend", action="store_true", help="add a key to the colors or symbols")
+    add("--labels", action="store_true", help="name villages, dungeons, lakes and rivers")
     add("--flat", action="store_true", help="each biome's own color, with no shading")
     add("--no-objects", dest="objects", action="store_false", help="leave out trees and rocks")
 
@@ -110,9 +112,8 @@ def _export(
         from procgen.export.picture import Picture
 
         scale, shaded = options.pixels_per_tile or 1, not options.flat
-        Picture(
-            world, rect, pixels_per_tile=scale, field=field, shaded=shaded, legend=legend, **common
-        ).save(path, progress)
+        common |= {"field": field, "legend": legend, "labels": options.labels}
+        Picture(world, rect, pixels_per_tile=scale, shaded=shaded, **common).save(path, progress)
     elif suffix == ".tmj":
         from procgen.export.tiled import write_tmj
 

@@ -24,6 +24,7 @@ def map_image(
     shaded: bool = True,
     objects: bool = True,
     legend: bool = False,
+    labels: bool = False,
 ) -> Image:
     """A map of ``world.area(x, y, width, height, step)`` as an RGB image, north at the top.
 
@@ -45,9 +46,11 @@ def map_image(
         shaded: Shade hills and deep water. Otherwise each biome has its own flat color.
         objects: Draw objects, if ``step`` is 1: as dots, or from 6 pixels a tile as their art.
         legend: Add a key to the colors under the map.
+        labels: Write the names of villages, dungeons, lakes and rivers, up to ``step`` 8.
 
     Raises:
-        ValueError: The field is unknown, or the map would be over 16,384 pixels a side.
+        ValueError: The field is unknown, the map would be over 16,384 pixels a side, or the
+            step is too large for labels.
     """
     from procgen.export.picture import Picture  # here, to keep `import procgen` quick
 
@@ -60,4 +63,5 @@ def map_image(
         shaded=shaded,
         objects=objects,
         legend=legend,
+        labels=labels,
     ).image()

@@ -24,7 +24,7 @@ class Legend:
         self._title = title
         self._colors = colors = colors or {}
         self._em = max(13, self.width // 80)  # pixels: the size of the type
-        self._font = _font(self._em)
+        self._font = font_of(self._em)
         self._line = self._em * 7 // 4
         longest = max((self._font.getlength(f"{name} 100.0%") for name in colors), default=0)
         self._columns = max(int((self.width - self._em) // (longest + 3 * self._em)), 1)
@@ -66,7 +66,8 @@ class Legend:
         return image, draw
 
 
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+def font_of(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    """The first of `FONTS` that the system has, ``size`` pixels high."""
     for name in FONTS:
         try:
             return ImageFont.truetype(name, size)

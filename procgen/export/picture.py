@@ -13,6 +13,7 @@ from procgen.export import shading
 from procgen.export.enlarge import Zoom
 from procgen.export.files import replacing
 from procgen.export.floors import shown_floors, with_floors
+from procgen.export.labels import Labels
 from procgen.export.legend import PAPER, Legend
 from procgen.export.marks import Marks, with_lines
 from procgen.export.png import write_png
@@ -45,6 +46,7 @@ class Picture:
         shaded: bool = True,
         objects: bool = True,
         legend: bool = False,
+        labels: bool = False,
     ) -> None:
         self._scale = scale = check_scale(pixels_per_tile)
         kind = "a picture" if scale == 1 else f"a picture at {scale} pixels a tile"
@@ -52,6 +54,7 @@ class Picture:
         self._world, self._rect, self._step = world, rect, step
         field = None if field is None else known_name(field, world.config.fields, "field")
         self._field = field
+        self._labels = Labels(world, rect, step, scale) if labels else None
         self._range = (0.0, 1.0) if field is None else field_range(world.terrain, field)
         self._relief = measure_relief(world, step) if shaded and not field else None
         # An overview's sample is many tiles, and one tree on it would be far too large.
@@ -79,11 +82,13 @@ class Picture:
         """The picture from the top down."""
         pieces = list(self._rect.pieces(PIECE_SIDE // self._scale, self._step))
         counts = np.zeros(len(self._world.biomes) + len(self._world.floors), np.int64)
-        painted = by_piece(self._paint, pieces, progress)
+        painted, top = by_piece(self._paint, pieces, progress), 0
         for _, row in groupby(painted, key=lambda pair: pair[0].y):
             pictures, tallies = zip(*(result for _, result in row), strict=True)
             counts += sum(tallies)
-            yield self._centered(np.concatenate(pictures, axis=1))
+            strip = np.concatenate(pictures, axis=1)
+            yield self._centered(self._labels.drawn_on(strip, top) if self._labels else strip)
+            top += len(strip)
         if self._legend and self._field:
             yield self._legend.of_field(*self._range)
         elif self._legend:
