@@ -2,7 +2,7 @@
 
 import json
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from procgen.cli import arguments, console
@@ -13,6 +13,7 @@ from procgen.errors import ConfigError, Problem
 from procgen.world import World
 from procgen.world.diagnosis.census import POINTS, STEPS, Census, take_census
 from procgen.world.diagnosis.findings import Finding, warnings
+from procgen.world.diagnosis.promises import walk_promises
 from procgen.world.diagnosis.survey import EVERYWHERE
 
 BAR_LENGTH = 40  # characters, for the commonest biome
@@ -27,7 +28,8 @@ def add_check(commands: Commands) -> None:
         run=run,
         help="list a config's mistakes, and measure each biome's share",
         description="List every error in a config. If there is none, measure each biome's share"
-        " of the world, and warn of rules that do nothing. Only errors make the exit status 1.",
+        " of the world, and warn of rules that do nothing, and of roads, doors, entrances and rooms"
+        " that cannot be walked. Only errors make the exit status 1.",
         examples=EXAMPLES.splitlines(),
     )
     arguments.add_world_arguments(parser)
@@ -49,19 +51,25 @@ def run(options: Namespace) -> int:
         return DONE
 
     world = arguments.open_world(options, hooks)
-    with console.progress("Measuring", STEPS) as progress:
+    with console.progress("Measuring", STEPS + 1) as progress:
         census = take_census(world, progress)
+        walked = walk_promises(world, census.found)
+        progress(1)
     findings = warnings(world, census)
     if world.level_name == SURFACE:  # the others get what can be told without measuring
         findings += [one for name in world.levels[1:] for one in warnings(world.level(name))]
+    findings += walked.findings
     if options.json:
-        _show_json(warnings=list(map(_warning, findings)), **_measured(world, census))
+        measured = _measured(world, census) | {"walked": walked.counts}
+        _show_json(warnings=list(map(_warning, findings)), **measured)
     else:
-        console.show("\n".join(_report(world, census, findings)))
+        console.show("\n".join(_report(world, census, walked.counts, findings)))
     return DONE
 
 
-def _report(world: World, census: Census, findings: list[Finding]) -> Iterator[str]:
+def _report(
+    world: World, census: Census, walked: Mapping[str, int], findings: list[Finding]
+) -> Iterator[str]:
     ground = census.ground
     where = "spread over the whole world"
     if ground != EVERYWHERE:
@@ -77,6 +85,9 @@ def _report(world: World, census: Census, findings: list[Finding]) -> Iterator[s
     if rows := list(_feature_rows(world.config, census)):
         yield f"\nLaid over them, on {census.tiles:,} tiles:"
         yield from console.table(rows)
+    if walked:
+        counts = (f"{count} {kind}{'s' * (count > 1)}" for kind, count in walked.items())
+        yield f"\nTested on foot: {', '.join(counts)}."
     if others := [name for name in world.levels if name != world.level_name]:
         yield f"\nTo measure another level, pass --level with one of: {', '.join(others)}."
     yield ""
