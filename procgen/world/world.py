@@ -173,7 +173,8 @@ class World:
 
     def biome_at(self, x: float, y: float) -> Biome:
         """The biome of the tile under a point."""
-        return self._tiles.biome_at(*tile_at(x, y))
+        column, row = tile_at(x, y)
+        return self._levels.tiles[self._name].biome_at(column, row)
 
     def object_at(self, x: float, y: float) -> WorldObject | None:
         """What covers the tile under a point. All the tiles of a footprint give one record."""
@@ -508,7 +509,8 @@ class World:
         worlds[name] = self
 
     def _edit(self, action: Callable[..., T], *arguments: Any) -> T:
-        with self._levels.writing:
-            result = action(draft := Draft(self._tiles), *arguments)
-            self._levels.commit(self._name, draft.changes)
+        levels = self._levels
+        with levels.writing:
+            result = action(draft := Draft(levels.tiles[self._name]), *arguments)
+            levels.commit(self._name, draft.changes)
         return result

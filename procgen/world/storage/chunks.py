@@ -6,14 +6,14 @@ tiles in about a thirtieth of the room, so that creatures can be spread over tho
 
 import math
 import warnings
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from procgen.lru import LruCache
-from procgen.terrain import Area, Terrain
-from procgen.terrain.objects import Objects, new_objects
+from procgen.terrain import Area, Terrain, WorldObject
 from procgen.terrain.plans import Steps, finish
 from procgen.units import Rect, Tile, square
 
@@ -55,12 +55,19 @@ class SlimChunk:
         self._places = places.astype(np.min_scalar_type(area.biomes.size))
         self._kinds = objects.kinds.astype(np.min_scalar_type(len(objects.names)))
 
-    @property
-    def objects(self) -> Objects:
-        """Its objects, unpacked."""
-        rows, columns = np.divmod(self._places.astype(np.int64), len(self.biomes))
-        kinds = self._kinds.astype(np.int64)
-        return new_objects(self._config, kinds, columns + self.x, rows + self.y)
+    def objects_in(self, rect: Rect) -> list[WorldObject]:
+        """Its objects whose own tiles are in a small rectangle. Only those rows are unpacked."""
+        side, row, places = len(self.biomes), rect.y - self.y, self._places.data
+        first, end = (
+            bisect_left(places, row * side),
+            bisect_left(places, (row + rect.height) * side),
+        )
+        rules, kinds, left = self._config.objects, self._kinds.data, rect.x - self.x
+        return [
+            WorldObject(rules[kinds[index]].name, self.x + place % side, self.y + place // side)
+            for index, place in enumerate(places[first:end], first)
+            if left <= place % side < left + rect.width
+        ]
 
     def weight(self) -> int:
         """The bytes that it holds."""

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from procgen.checks import shown
@@ -53,7 +54,7 @@ class Draft:
         ) and (footing(tiles.biome_at(*tile)) != footing(tiles.biome_named[name])):
             self._clear(Rect(*tile, 1, 1))
             edit = self._get(tile)
-        self.changes[tile] = Edit(name, *edit[1:])
+        self.changes[tile] = _with_biome(edit, name)
 
     def set_floor(self, tile: Tile, name: str | None) -> None:
         """Lay a floor, or lift it."""
@@ -131,6 +132,12 @@ class Draft:
             for tile in (part.overlap(WORLD) or rect).points():
                 edit = self._get(tile)
                 self.changes[tile] = Edit(edit.biome, cleared=True, floor=edit.floor)
+
+
+@lru_cache(maxsize=256)
+def _with_biome(edit: Edit, name: str) -> Edit:
+    """Most tiles of a large edit get the same, and to look it up is quicker than to make it."""
+    return edit._replace(biome=name)
 
 
 def _inside_world(name: str, rect: Rect) -> Rect:

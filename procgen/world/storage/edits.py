@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import product
@@ -15,6 +16,7 @@ from procgen.units import Ints, Rect, Tile
 
 BUCKET_SIDE = 32  # tiles, and the height of a band of rows: saves depend on that
 MAX_RECENT = 8192  # edits that are kept in dicts, before they join the arrays
+MAX_SPANS = 4096  # buckets whose place in the arrays is remembered
 
 
 class Edit(NamedTuple):
@@ -118,6 +120,39 @@ class Columns(NamedTuple):
 _NONE = Columns.of((), (), (), ())
 
 
+class _Settled:
+    """Columns that are in order, in which one tile is quick to look up. Safe from any thread.
+
+    A NumPy search costs a microsecond a call, so it only finds a bucket's span, which is kept.
+    """
+
+    def __init__(self, columns: Columns) -> None:
+        self.columns = columns
+        self._places = columns.keys.imag.data
+        self._spans: dict[Tile, list[int]] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Settled, (self.columns,)
+
+    def get(self, bucket: Tile, x: int, y: int) -> Edit:
+        """The edit of a tile in that bucket, or `UNTOUCHED`."""
+        if not (span := self._spans.get(bucket)):
+            if len(self._spans) >= MAX_SPANS:
+                self._spans.clear()
+            left, bottom = bucket[0] * BUCKET_SIDE, bucket[1] * BUCKET_SIDE
+            ends = _key(left, bottom), _key(left + BUCKET_SIDE, bottom)
+            span = self._spans[bucket] = self.columns.keys.searchsorted(ends).tolist()
+        first, end = span
+        if first < end:
+            index = bisect_left(
+                self._places, place := x * BUCKET_SIDE + y % BUCKET_SIDE, first, end
+            )
+            if index < end and self._places[index] == place:
+                edit: Edit = self.columns.edits[index]
+                return edit
+        return UNTOUCHED
+
+
 class Edits:
     """Each edited tile's `Edit`, and the revision that made it.
 
@@ -126,31 +161,25 @@ class Edits:
     """
 
     def __init__(self, settled: Columns = _NONE) -> None:
-        self._settled = settled
+        self._settled = _Settled(settled)
         self._settled_at = int(settled.revisions.max(initial=0))
         self._buckets: dict[Tile, dict[Tile, tuple[Edit, int]]] = {}
         self._recent = 0
 
     def get(self, x: int, y: int) -> Edit:
         """The tile's edit, or `UNTOUCHED`. This alone is safe while another thread puts one."""
-        bucket = self._buckets.get((x // BUCKET_SIDE, y // BUCKET_SIDE))
+        bucket = self._buckets.get(key := (x // BUCKET_SIDE, y // BUCKET_SIDE))
         if bucket and (found := bucket.get((x, y))):
             return found[0]
-        keys, edits, _ = self._settled
-        if len(keys):
-            index = keys.searchsorted(key := _key(x, y))
-            if index < len(keys) and keys.item(index) == key:
-                edit: Edit = edits[index]
-                return edit
-        return UNTOUCHED
+        return UNTOUCHED if self._settled.columns is _NONE else self._settled.get(key, x, y)
 
     def put(self, x: int, y: int, edit: Edit, revision: int) -> None:
         """Replace the tile's edit."""
         bucket = self._buckets.setdefault((x // BUCKET_SIDE, y // BUCKET_SIDE), {})
-        self._recent += (x, y) not in bucket
-        bucket[x, y] = edit if edit.state else _shared(edit), revision
+        self._recent += (tile := (x, y)) not in bucket
+        bucket[tile] = edit if edit.state else _shared(edit), revision
         if self._recent > MAX_RECENT:
-            self._settled, self._settled_at = self.since(0), revision  # first, for `get`
+            self._settled, self._settled_at = _Settled(self.since(0)), revision  # first, for `get`
             self._buckets, self._recent = {}, 0
 
     def copy(self) -> Edits:
@@ -161,20 +190,18 @@ class Edits:
 
     def since(self, revision: int) -> Columns:
         """The edits made after a revision, in order."""
-        settled = self._settled if revision < self._settled_at else _NONE
+        settled = self._settled.columns if revision < self._settled_at else _NONE
         if revision:
             settled = settled.select(settled.revisions > revision)
         buckets = self._buckets.values()
-        rows = [
-            (*t, *last) for bucket in buckets for t, last in bucket.items() if last[1] > revision
-        ]
+        rows = [t + last for bucket in buckets for t, last in bucket.items() if last[1] > revision]
         return settled.updated(Columns.of(*zip(*rows, strict=True))) if rows else settled
 
     def on_samples(self, rect: Rect, step: int = 1) -> list[tuple[Tile, Edit]]:
         """The edits on a rectangle's samples."""
         found: dict[Tile, Edit] = {}
-        if len(self._settled.keys):
-            found.update(self._settled.on_samples(rect, step).items())
+        if len(self._settled.columns.keys):
+            found.update(self._settled.columns.on_samples(rect, step).items())
         if not self._buckets:
             return list(found.items())
         columns, rows = _by_bucket(rect.x, rect.width, step), _by_bucket(rect.y, rect.height, step)

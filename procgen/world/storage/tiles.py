@@ -92,10 +92,9 @@ class Tiles:
         edit = self.edits.get(x, y)
         if edit.placed or edit.cleared:
             return WorldObject(edit.placed, x, y) if edit.placed else None
-        objects = self._generated(x, y).objects
-        for kind in objects.kinds[(objects.x == x) & (objects.y == y)]:
-            if not self._uproots(edit, objects.names[kind], x, y):
-                return WorldObject(objects.names[kind], x, y)
+        for record in self._generated(x, y).objects_in(Rect(x, y, 1, 1)):
+            if not self._uproots(edit, *record):
+                return record
         return None
 
     def rule_of(self, name: str, edit: Edit) -> ObjectRule:
@@ -118,19 +117,19 @@ class Tiles:
         rects: list[Rect] = []
         with self._lock:
             for (x, y), edit in changes.items():
-                rect = self._changed_by(x, y, edit)
+                is_plain = not (self.config.overhang or edit.state)
+                rect = Rect(x, y, 1, 1) if is_plain else self._changed_by(x, y, edit)
                 self.edits.put(x, y, edit, revision)
                 if rect:
                     rects.append(rect)
-                    for chunk in filter(None, self._cached_under(rect)):
-                        chunk.shown = None
+                    for chunk in self._cached_under(rect):
+                        if chunk:
+                            chunk.shown = None
         return rects
 
     def _changed_by(self, x: int, y: int, new: Edit) -> Rect | None:
         """The tiles that an edit changes, with those of any object that it brings or takes."""
         tile, reach = Rect(x, y, 1, 1), self.config.overhang
-        if not (reach or new.state):
-            return tile
         old = self.edits.get(x, y)
         if new.placed and new.state != old.state and new._replace(state=old.state) == old:
             is_same = self.rule_of(new.placed, new) is self.rule_of(new.placed, old)
@@ -183,7 +182,7 @@ class Tiles:
         """The generated objects that cover any of a rectangle, from the slim chunks."""
         near = self._origins(rect)
         slim = map(self.cache.slim, near.in_units_of(self.cache.size).points())
-        found = (record for one in slim for record in one.objects.within(near))
+        found = (record for one in slim for record in one.objects_in(near))
         return [record for record in found if self.footprint(*record).overlap(rect)]
 
     def _origins(self, rect: Rect) -> Rect:
@@ -196,7 +195,7 @@ class Tiles:
         return uproots(edit, name, grew_on, self.biome_named[edit.biome] if edit.biome else grew_on)
 
     def _generated_biome(self, x: int, y: int) -> Biome:
-        area = self._generated(x, y)
+        area = self.cache.slim((x // self.cache.size, y // self.cache.size))
         return self.config.biomes[area.biomes.item(y - area.y, x - area.x)]
 
 

@@ -1,3 +1,4 @@
+import gc
 import sys
 
 import numpy as np
@@ -142,11 +143,13 @@ def lines_run(work):
         count += 1
         return trace
 
+    gc.disable()  # or it may run the finalizers of earlier tests' worlds, whose lines would count
     sys.settrace(trace)
     try:
         work()
     finally:
         sys.settrace(before)
+        gc.enable()
     return count
 
 
