@@ -123,6 +123,84 @@ def test_a_dug_pond_and_the_heros_place_outlast_the_program(start):
     assert again.hero.position == pytest.approx(game.hero.position)
 
 
+def click(game, tool, *tiles):
+    game.on_key_press(tool, 0)
+    for tile in tiles:
+        game.on_mouse_press(*game.camera.project(game.land.center_of(tile)), 1, 0)
+
+
+def test_the_farm_is_under_120_lines():
+    assert len((EXAMPLES / "farm.py").read_text(encoding="utf-8").splitlines()) < 120
+
+
+def test_the_farm_is_worked_fenced_and_undone_and_then_resumed(start):
+    game, key = start("farm"), arcade.key
+    world, (x, y) = game.world, game.world.locate("home")
+    play(game, 1)
+    bed, post, gate = (x + 1, y - 1), (x + 1, y - 2), world.object_at(x - 6, y - 2)
+
+    click(game, key.KEY_1, bed, bed)
+    wheat = world.object_at(*bed)
+    assert world.floor_at(*bed).name == "soil"
+    for picture in "wheat_1", "wheat_2", "wheat_3":
+        click(game, key.KEY_1, bed)  # too soon
+        assert world.rule_of(wheat).sprite == picture
+        game.on_key_press(key.N, 0)
+    click(game, key.KEY_1, bed)
+    assert (world.object_at(*bed), world.state_of(game.barn)["harvest"]) == (None, 1)
+    game.on_key_press(key.Z, 0)
+    assert (world.state_of(wheat)["age"], world.state_of(game.barn)["harvest"]) == (3, 0)
+
+    click(game, key.KEY_2, post)
+    assert world.object_at(*post).name == "fence"
+    game.land.stand(game.hero, (gate.x, y))
+    play(game, 50, key.S)
+    assert game.land.tile_at(game.land.feet_of(game.hero)) == (gate.x, gate.y + 1)
+    click(game, key.KEY_1, (gate.x, gate.y))
+    play(game, 40, key.S)
+    stop = game.land.tile_at(game.land.feet_of(game.hero))
+    assert stop[1] < gate.y
+
+    game.on_close()
+    again = start("farm")
+    assert again.world.export_edits() == world.export_edits()
+    assert again.world.state_of(gate)["open"]
+    assert again.land.tile_at(again.land.feet_of(again.hero)) == stop
+
+
+def test_the_farms_river_is_bridged_walked_over_and_rowed_under(start):
+    game, key = start("farm"), arcade.key
+    land, (x, y) = game.land, game.world.locate("home")
+    play(game, 100, key.D)
+    assert land.tile_at(land.feet_of(game.hero)) == (x + 4, y)
+    click(game, key.KEY_3, *((x + east, y + north) for east in range(4, 9) for north in (0, 1)))
+    play(game, 80, key.D)
+    assert land.tile_at(land.feet_of(game.hero))[0] > x + 8
+
+    def deck():
+        game.camera.position = land.center_of((x + 7, y))
+        game.on_draw()
+        return screen()[175:205, 250:370]
+
+    empty = deck()
+    land.stand(game.hero, (x + 7, y - 4))
+    game.on_key_press(key.E, 0)
+    land.stand(game.boat, (x + 7, y - 3))
+    play(game, 50, key.W)
+    assert land.tile_at(game.boat.position)[1] == y
+    assert np.abs(deck() - empty).max() <= 2
+    play(game, 50, key.W)
+    assert land.tile_at(game.boat.position)[1] > y + 1
+
+    game.on_close()
+    again = start("farm")
+    assert again.aboard
+    assert again.land.tile_at(again.boat.position) == land.tile_at(game.boat.position)
+    again.on_key_press(key.E, 0)
+    assert not again.aboard
+    assert not again.land.is_water(again.land.feet_of(again.hero))
+
+
 def test_the_minimap_shows_the_ground_around_the_camera(start):
     game = start("minimap")
     x, y = game.land.tile_at(game.camera.position)
