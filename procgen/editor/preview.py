@@ -15,7 +15,7 @@ from procgen.config.model import Config
 from procgen.lru import LruCache
 from procgen.terrain import Terrain
 from procgen.terrain.hooks import Hooks
-from procgen.terrain.thresholds import SAMPLE_SIZE, choose_biomes, spread_points
+from procgen.terrain.thresholds import SAMPLE_SIZE, spread_points
 from procgen.units import BiomeIds, Doubles, Floats, Rect
 from procgen.world import World
 from procgen.world.diagnosis.survey import (
@@ -139,7 +139,7 @@ class Preview:
 
     def biomes(self, fields: FieldValues) -> BiomeIds:
         """The biomes that the thresholds give to some of the field cache's fields."""
-        return choose_biomes(self.config.biomes, self.field_cache.terrain.thresholds, fields)
+        return self.field_cache.terrain.thresholds.biomes(fields, self.config.biomes)
 
     def relief(self, step: int, *, roughly: bool = False) -> Relief:
         """The lie of the land; roughly, that of an earlier preview with the same fields."""

@@ -86,9 +86,17 @@ class Thresholds:
             holds &= limit.holds(fields[limit.field])
         return holds
 
-    def biomes(self, fields: Mapping[str, Floats]) -> BiomeIds:
-        """The first biome to match each set of field values, before any later stage."""
-        return choose_biomes(self._biomes, self, fields)
+    def biomes(self, fields: Mapping[str, Floats], rules: Sequence[Biome] = ()) -> BiomeIds:
+        """Each tile's first natural biome whose conditions all hold: of ``rules``, if given."""
+        chosen = np.zeros(np.shape(next(iter(fields.values()))), np.uint8)
+        if chosen.size:
+            for index, limits in reversed(self._contenders(rules or self._biomes, fields)):
+                # Earlier rules paint over later ones. Arithmetic is faster than a masked write.
+                change = chosen ^ np.uint8(index)
+                for limit in limits:
+                    change *= limit.holds(fields[limit.field]).view(np.uint8)
+                chosen ^= change
+        return chosen
 
     def surely_water(self, elevation: Floats) -> Bools:
         """Where elevation alone makes water."""
@@ -107,6 +115,33 @@ class Thresholds:
             rest = yield from self._fields.steps_at(x[in_doubt], y[in_doubt], names, known)
             wet[in_doubt] = np.array([biome.water for biome in self._biomes])[self.biomes(rest)]
         return fields["elevation"], wet
+
+    def _contenders(
+        self, biomes: Sequence[Biome], fields: Mapping[str, Floats]
+    ) -> list[tuple[int, list[Limit]]]:
+        """The biomes that may win somewhere in these fields, each with the limits still in doubt.
+
+        A chunk spans little of each field, so its least and greatest values settle most limits.
+        """
+        spans: dict[str, tuple[np.float32, np.float32]] = {}
+        contenders = []
+        for index, biome in enumerate(biomes):
+            if not biome.natural:
+                continue
+            in_doubt = []
+            for limit in self.limits(biome):
+                if limit.field not in spans:
+                    spans[limit.field] = fields[limit.field].min(), fields[limit.field].max()
+                least, greatest = spans[limit.field]
+                if least < limit.value <= greatest:
+                    in_doubt.append(limit)
+                elif (least >= limit.value) != limit.is_above:
+                    break
+            else:
+                contenders.append((index, in_doubt))
+                if not in_doubt:
+                    break
+        return contenders
 
     def _known_water(self, fields: Mapping[str, Floats]) -> tuple[Bools, Bools]:
         """Which tiles some of the fields show to be water, and which they leave in doubt."""
@@ -140,46 +175,3 @@ class Thresholds:
                 x, y = home.x + x % home.width, home.y + y % home.height
             values = self._fields.at(x, y, wanted)
             self._samples.update({name: np.sort(values[name]) for name in wanted})
-
-
-def choose_biomes(
-    biomes: Sequence[Biome], thresholds: Thresholds, fields: Mapping[str, Floats]
-) -> BiomeIds:
-    """Give each tile the first natural biome whose conditions all hold."""
-    chosen = np.zeros(np.shape(next(iter(fields.values()))), np.uint8)
-    if chosen.size:
-        for index, limits in reversed(_contenders(biomes, thresholds, fields)):
-            # Earlier rules paint over later ones. Arithmetic does it faster than a masked write.
-            change = chosen ^ np.uint8(index)
-            for limit in limits:
-                change *= limit.holds(fields[limit.field]).view(np.uint8)
-            chosen ^= change
-    return chosen
-
-
-def _contenders(
-    biomes: Sequence[Biome], thresholds: Thresholds, fields: Mapping[str, Floats]
-) -> list[tuple[int, list[Limit]]]:
-    """The biomes that may win somewhere in these fields, each with the limits still in doubt.
-
-    A chunk spans little of each field, so its least and greatest values settle most limits.
-    """
-    spans: dict[str, tuple[np.float32, np.float32]] = {}
-    contenders = []
-    for index, biome in enumerate(biomes):
-        if not biome.natural:
-            continue
-        in_doubt = []
-        for limit in thresholds.limits(biome):
-            if limit.field not in spans:
-                spans[limit.field] = fields[limit.field].min(), fields[limit.field].max()
-            least, greatest = spans[limit.field]
-            if least < limit.value <= greatest:
-                in_doubt.append(limit)
-            elif (least >= limit.value) != limit.is_above:
-                break
-        else:
-            contenders.append((index, in_doubt))
-            if not in_doubt:
-                break
-    return contenders
