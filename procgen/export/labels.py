@@ -15,7 +15,7 @@ from procgen.world import World
 
 MAX_STEP = 8  # the coarsest map with labels: past it, no lakes or lesser rivers are planned
 PIECE_SIDE = 2048  # tiles whose features are listed at a time
-SHORTEST_RIVER = 90  # pixels of its course in view, for a river to be named
+SHORTEST_RIVER = 200  # pixels of its course in view, for a river to be named
 RIVER_PLACES = 7  # along its course, tried for its name
 HALO = (24, 28, 34)
 GAP = 3  # pixels around a label that no other may enter
@@ -84,44 +84,53 @@ class Labels:
             found = self._world.terrain.features(piece, kind)
             yield from (one for one in found if one.title and piece.contains(*_middle(one)))
 
-    def _places(self, kind: str) -> Iterator[tuple[str, list[Pixel]]]:
+    def _places(self, kind: str) -> Iterator[tuple[str, list[Rect]]]:
+        """The largest first. A lake takes its own pixels, and any other place those of its dot."""
         features = sorted(self._titled(kind), key=lambda one: -one.bounds.width * one.bounds.height)
-        places = [(str(one.title), [self._pixel(one)]) for one in features]
-        if kind != "lake":
-            self._taken += [Rect.around(*at, DOT) for _, (at,) in places]
+        places = []
+        for one in features:
+            mark = Rect.around(*self._pixel(one), DOT)
+            if kind == "lake":
+                width, height = (int(side * self._zoom) + 1 for side in one.bounds[2:])
+                mark = Rect(mark.x + DOT - width // 2, mark.y + DOT - height // 2, width, height)
+            else:
+                self._taken.append(mark)
+            places.append((str(one.title), [mark]))
         return iter(places)
 
-    def _rivers(self) -> Iterator[tuple[str, list[Pixel]]]:
-        """Each name once, the longest river's first, with places from its middle outward."""
+    def _rivers(self) -> Iterator[tuple[str, list[Rect]]]:
+        """Each name once, the widest river's first, with places from its middle outward."""
         stretches, lengths = defaultdict(list), defaultdict[str, float](float)
         for one in self._titled("river"):
             stretches[one.title].append((one.data["width"], self._pixel(one)))
             lengths[str(one.title)] += self._zoom * np.hypot(*np.diff(one.path, axis=0).T).sum()
-        for title in sorted(lengths, key=lambda title: (-lengths[title], title)):
+        for title in sorted(lengths, key=lambda title: (-max(stretches[title])[0], title)):
             if lengths[title] >= SHORTEST_RIVER:
                 course = [pixel for _, pixel in sorted(stretches[title])]  # it widens as it goes
                 parts = sorted(range(RIVER_PLACES), key=lambda n: abs(n - RIVER_PLACES // 2))
-                yield title, [course[len(course) * (n + 1) // (RIVER_PLACES + 1)] for n in parts]
+                spots = (course[len(course) * (n + 1) // (RIVER_PLACES + 1)] for n in parts)
+                yield title, [Rect(*spot, 1, 1) for spot in spots]
 
     def _pixel(self, feature: Feature) -> Pixel:
         (x, y), ground = _middle(feature), self._ground
         across, down = x + 0.5 - ground.x, ground.top - y - 0.5
         return int(across * self._zoom), int(down * self._zoom)
 
-    def _place(self, text: str, kind: str, places: list[Pixel]) -> None:
+    def _place(self, text: str, kind: str, marks: list[Rect]) -> None:
+        """Put a name beside the first mark that has room, or on a lake that is wide enough."""
         left, upper, right, lower = map(int, self._fonts[kind].getbbox(text, stroke_width=2))
-        width, height, off = right - left, lower - upper, DOT + GAP + 2
-        beside = [(-width // 2, -height - off), (-width // 2, off)]
-        beside += [(off, -height // 2), (-width - off, -height // 2)]
-        is_water = kind in ("lake", "river")
-        offsets = [(-width // 2, -height // 2), *beside] if is_water else beside
-        for x, y in places:
-            for across, down in offsets:
-                box = Rect(x + across, y + down, width, height)
+        width, height = right - left, lower - upper
+        for mark in marks:
+            x, y = mark.middle[0] - width // 2, mark.middle[1] - height // 2
+            corners = [(x, y)] if kind == "lake" and mark.width > width else []
+            corners += [(x, mark.y - GAP - height), (x, mark.top + GAP)]
+            corners += [(mark.right + GAP, y), (mark.x - GAP - width, y)]
+            for box in (Rect(*corner, width, height) for corner in corners):
                 room = box.grown(GAP)
                 if self._frame.overlap(box) == box and not any(map(room.overlap, self._taken)):
+                    dot = None if kind in ("lake", "river") else mark.middle
                     self._taken.append(box)
-                    self.placed.append(Label(text, kind, box, None if is_water else (x, y)))
+                    self.placed.append(Label(text, kind, box, dot))
                     return
 
 

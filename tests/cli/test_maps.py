@@ -38,6 +38,11 @@ def test_the_classic_preset_prints_the_original_generators_maps(procgen, octaves
     assert re.search(rf"\b{octaves} octaves, \d+\.\d+ s$", err)
 
 
+def test_labels_need_a_picture(procgen):
+    status, _, err = procgen("map country.yaml --labels")
+    assert status == 2 and "--labels needs -o with a .png file" in err
+
+
 def test_text_shows_biomes_and_objects_at_negative_coordinates(procgen):
     world = World(COUNTRY, seed=-5)
     expected = [
