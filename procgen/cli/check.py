@@ -8,7 +8,7 @@ from typing import Any
 from procgen.cli import arguments, console
 from procgen.cli.arguments import BAD_INPUT, DONE, Commands
 from procgen.config.loader import load_config
-from procgen.config.model import SURFACE, Config, Structure
+from procgen.config.model import SURFACE, Structure
 from procgen.errors import ConfigError, Problem
 from procgen.world import World
 from procgen.world.diagnosis.census import POINTS, STEPS, Census, take_census
@@ -82,7 +82,7 @@ def _report(
         (name, f"{_percent(share):>6}", "#" * round(BAR_LENGTH * share / largest))
         for name, share in census.shares.items()
     )
-    if rows := list(_feature_rows(world.config, census)):
+    if rows := list(_feature_rows(world, census)):
         yield f"\nLaid over them, on {census.tiles:,} tiles:"
         yield from console.table(rows)
     if walked:
@@ -97,7 +97,8 @@ def _report(
     yield f"No errors, {len(findings) or 'no'} warning{plural}."
 
 
-def _feature_rows(config: Config, census: Census) -> Iterator[tuple[str, str]]:
+def _feature_rows(world: World, census: Census) -> Iterator[tuple[str, str]]:
+    config = world.config
     generated = census.may_be_laid | {rule.name for rule in config.objects if rule.natural}
     for rule in census.found:
         if rule.name in census.shares:  # it goes by the name of a natural biome, which it lays too
@@ -112,8 +113,10 @@ def _feature_rows(config: Config, census: Census) -> Iterator[tuple[str, str]]:
     for rule, middle in census.found.items():
         if rule.name not in census.laid:
             yield rule.name, pinned.get(rule.name) or ("found" if middle else "none seen")
+    used = {r.name: "in villages" for r in world.terrain.rules if r.key == ("villages",)}
+    used |= {n: "in dungeons" for r in config.dungeons for n in (*r.layouts, r.farthest) if n}
     unplaced = (one for one in config.structures if not (one.natural or one.at))
-    yield from ((one.name, "only where the game puts it") for one in unplaced)
+    yield from ((one.name, used.get(one.name, "only where the game puts it")) for one in unplaced)
     for stage, shares in census.planned.items():
         rows = [(f"{stage}: {name}", _one_in(share)) for name, share in shares.items()]
         yield from rows or [(stage, "no features seen")]

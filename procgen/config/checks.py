@@ -187,6 +187,7 @@ class Checker:
         rules = (*config.structures, *config.entrances, *config.dungeons, config.villages)
         known = [name for kind in ("biome", "floor", "object") for name in self.names[kind]]
         known += [rule.name for rule in rules if rule and rule.name]
+        known += [s.marker for one in config.structures for s in one.legend.values() if s.marker]
         known += [name for name, one in config.fields.items() if isinstance(one, fields.PatchField)]
         for title, wish in config.start.items():
             for index, name in enumerate(wish.any or (title,)):

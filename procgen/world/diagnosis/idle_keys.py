@@ -9,7 +9,8 @@ from procgen.config.states import StateRule
 
 _WATER_KEYS = ("depth", "bed", "foam", "clarity", "caustics", "glow")
 _CLASSIC_KEYS = ("neighbors", "damping", "shift")
-_SITE_KEYS = ("spacing", "density", "biomes", "above", "below", "when")
+_SCATTER_KEYS = ("spacing", "density")
+_SITE_KEYS = (*_SCATTER_KEYS, "biomes", "above", "below", "when")
 
 Remark = tuple[tuple[str, ...], str, str]
 """Where a rule is in the config, its name, and what to say of it."""
@@ -74,7 +75,9 @@ def _range(bounds: Mapping[str, float]) -> tuple[float, float]:
 
 
 def _of_structure(config: Config, rule: Structure) -> Iterator[str]:
-    if not rule.natural and (keys := _changed(rule, _SITE_KEYS)):
+    villages = config.villages  # which choose their buildings and fields by the ground
+    is_chosen = villages and rule.name in (*villages.buildings, *villages.fields)
+    if not rule.natural and (keys := _changed(rule, _SCATTER_KEYS if is_chosen else _SITE_KEYS)):
         yield f"is not natural, so it ignores {keys}. Remove `natural: false` to scatter it too."
     walls = {biome.name for biome in config.biomes if biome.solid and not biome.water}
     for character, stamp in rule.legend.items():

@@ -5,6 +5,7 @@ import pytest
 from procgen import World
 from procgen.cli import main
 from procgen.world.diagnosis import census, promises
+from procgen.world.diagnosis.findings import warnings
 from procgen.world.diagnosis.promises import walk_promises
 
 GROUND = [{"name": "grass"}, {"name": "wall", "natural": False, "solid": True}]
@@ -54,6 +55,11 @@ def test_sound_configs_are_walked_and_nothing_is_blamed():
     assert above.findings == below.findings == []
     assert above.counts == {"start": 1, "village": 4, "road": 1}
     assert below.counts == {"entrance": 1, "dungeon": 1}
+
+
+def test_a_village_heeds_the_conditions_of_its_buildings_so_the_realm_has_no_warnings():
+    realm = World("realm")
+    assert [one for name in realm.levels for one in warnings(realm.level(name))] == []
 
 
 def test_check_cites_the_building_whose_door_is_blocked(tmp_path, capsys):

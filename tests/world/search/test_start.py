@@ -61,6 +61,20 @@ def test_a_wish_that_is_walled_in_is_named():
         World(config).spawn_point()
 
 
+def test_a_wish_may_name_a_marker():
+    config = shrine("#m#") | {"start": {"altar": {"within": 4}}}
+    config["structures"][0]["legend"]["m"] = {"marker": "altar"}
+    world = World(config)
+    assert world.locate("altar", world.spawn_point(), radius=4)
+
+
+def test_a_wish_for_what_is_never_placed_says_so():
+    config = shrine("g")
+    config["structures"][0]["density"] = 0
+    with pytest.raises(ProcgenError, match=r"'gem' .* there is none anywhere"):
+        World(config).spawn_point()
+
+
 def test_a_rare_biome_is_sought_far_from_the_origin():
     config = {
         "fields": {"east": "x"},
