@@ -93,6 +93,7 @@ floors:
   - {name: cobbles, ground: paving, edges: natural, speed: 1.3}
   - {name: bridge, ground: planks, speed: 1.3}
   - {name: pier, ground: planks, rails: false}
+  - {name: boards, ground: planks, rails: false}
   - {name: soil, ground: soil, edges: square}
 
 # Buildings are structures. One with `biomes` or `when` is built only in villages where those hold.
@@ -169,7 +170,16 @@ objects:
   - {name: red_barn, sprite: barn, natural: false, solid: true, footprint: [5, 4]}
   - {name: adobe, sprite: adobe_house, natural: false, solid: true, footprint: [4, 3]}
   - {name: forge, sprite: smithy, natural: false, solid: true, footprint: [5, 3]}
-  - {name: tavern, sprite: inn, natural: false, solid: true, footprint: [7, 4]}
+  - {name: tavern, sprite: inn, natural: false, solid: true, footprint: [7, 6]}
+  # The inn can be entered: its southwest corner carries the `roof`, which hides the rest.
+  - {name: inn_wall, sprite: wall, color: "#d8c7a4", natural: false, solid: true, connects: true}
+  - {name: inn_corner, sprite: wall, color: "#d8c7a4", natural: false, solid: true,
+     connects: inn_wall, roof: tavern}
+  - {name: doorway, sprite: door_open, natural: false, connects: inn_wall}
+  - {name: bed, natural: false, solid: true, footprint: [1, 2]}
+  - {name: table, natural: false, solid: true, footprint: [2, 1]}
+  - {name: shelf, sprite: bookshelf, natural: false, solid: true}
+  - {name: rug, natural: false, footprint: [3, 2]}
 
 structures:
   - name: ruin
@@ -201,7 +211,7 @@ structures:
     when: {temperature: {above: 6%}}
     legend: &house {d: {marker: door}, p: {marker: villager}, b: {object: barrel},
                     C: {object: thatched}, H: {object: timbered}, S: {object: slated},
-                    L: {object: logs}, B: {object: red_barn}, I: {object: tavern},
+                    L: {object: logs}, B: {object: red_barn},
                     A: {object: adobe}, F: {object: forge}}
     layout: "CCCC\nCCCC\nCCCC\n.pd."
   - {name: house, natural: false, turn: false, legend: *house, when: {temperature: {above: 6%}},
@@ -216,8 +226,23 @@ structures:
      layout: "FFFFF\nFFFFF\nFFFFF\n.pd.b"}
   - {name: barn, natural: false, turn: false, legend: *house,
      layout: "BBBBB\nBBBBB\nBBBBB\nBBBBB\n..d.b"}
-  - {name: inn, natural: false, turn: false, legend: *house,
-     layout: "IIIIIII\nIIIIIII\nIIIIIII\nIIIIIII\nbb.d.p."}
+  - name: inn
+    natural: false
+    turn: false
+    legend: {d: {marker: door}, p: {marker: villager}, k: {floor: boards, marker: keeper},
+             "#": {floor: boards, object: inn_wall}, R: {floor: boards, object: inn_corner},
+             D: {floor: boards, object: doorway}, _: {floor: boards},
+             B: {floor: boards, object: bed}, T: {floor: boards, object: table},
+             S: {floor: boards, object: shelf}, b: {floor: boards, object: barrel},
+             r: {floor: boards, object: rug}}
+    layout: |
+      #######
+      #BS_kb#
+      #B__TT#
+      #_rrr_#
+      #_rrr_#
+      R##D###
+      ...d.p.
   - name: wheat_field
     natural: false
     legend: &field {d: {marker: door}, "#": {object: fence}, w: {floor: soil, object: wheat},

@@ -11,6 +11,7 @@ True
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +42,8 @@ class ObjectPictures:
     """Numbers the pictures of a config's objects, and picks one for each object.
 
     Attributes:
-        rules: Each kind's rule, followed by that rule in each of its states.
+        rules: Each kind's rule, followed by that rule in each of its states; and then the
+            roofs, each under the name of the kind that carries it.
         connects: Whether each kind looks at its neighbors.
     """
 
@@ -49,6 +51,10 @@ class ObjectPictures:
         counts = np.array([1 + len(rule.states) for rule in rules], np.int64)
         self._firsts = np.cumsum(counts) - counts
         self.rules = [rule.in_state(n) for rule in rules for n in range(1 + len(rule.states))]
+        self._first_roof = len(self.rules)
+        by_name, carriers = {rule.name: rule for rule in rules}, [r for r in rules if r.roof]
+        self.rules += [replace(by_name[str(r.roof)], name=r.name, solid=True) for r in carriers]
+        self._is_roofed = np.array([bool(rule.roof) for rule in rules], np.bool_)
         designs = [DESIGNS.get(rule.sprite or "", NEUTRAL) for rule in self.rules]
         self._variants = np.array([design.variants for design in designs], np.int64)
         self._has_pieces = np.array(
@@ -66,18 +72,23 @@ class ObjectPictures:
     def pick(self, objects: Objects) -> Ints:
         """The number of each one's picture. Give those a tile around too, for a fence to join."""
         rows = self._firsts[objects.kinds] + objects.states
-        rolls = hash2(HASH_KEY, objects.x, objects.y) >> 25
-        variants = rolls.astype(np.int64) % self._variants[rows]
-        if (built := self._on_lattice[rows]).any():
-            # Two that do not overlap are in different cells, so near neighbors are never alike.
-            width, depth = self._footprints[rows[built]].T
-            column, row = objects.x[built] // width % _LATTICE, objects.y[built] // depth % _LATTICE
-            variants[built] = (row + column) % _LATTICE * _LATTICE + column
         joins = np.full(len(rows), EAST | WEST)
         if len(linked := np.flatnonzero(self.connects[objects.kinds])):
             sides = self._joins(objects.select(linked))
             joins[linked] = np.where(self._has_pieces[rows[linked]], sides, EAST | WEST)
-        return np.asarray((rows * _WAYS + joins) * _MOST_VARIANTS + variants)
+        return self._numbers(objects, rows, joins)
+
+    def roofs(self, objects: Objects) -> tuple[Ints, Ints]:
+        """Which of some objects carry a roof, and the number of each roof's picture."""
+        which = np.flatnonzero(self._is_roofed[objects.kinds])
+        if not len(which):
+            return which, which
+        rows = self._first_roof + self._is_roofed.cumsum()[objects.kinds[which]] - 1
+        return which, self._numbers(objects.select(which), rows, EAST | WEST)
+
+    def is_roof(self, number: int) -> bool:
+        """Whether a picture is one that `roofs` gives."""
+        return number // (_WAYS * _MOST_VARIANTS) >= self._first_roof
 
     def piece(self, number: int) -> Piece:
         """What a picture's number stands for."""
@@ -92,6 +103,16 @@ class ObjectPictures:
             ValueError: Its rule names a file that cannot be read.
         """
         return object_image(*self.piece(number))
+
+    def _numbers(self, objects: Objects, rows: Ints, joins: Ints | int) -> Ints:
+        rolls = hash2(HASH_KEY, objects.x, objects.y) >> 25
+        variants = rolls.astype(np.int64) % self._variants[rows]
+        if (built := self._on_lattice[rows]).any():
+            # Two that do not overlap are in different cells, so near neighbors are never alike.
+            width, depth = self._footprints[rows[built]].T
+            column, row = objects.x[built] // width % _LATTICE, objects.y[built] // depth % _LATTICE
+            variants[built] = (row + column) % _LATTICE * _LATTICE + column
+        return np.asarray((rows * _WAYS + joins) * _MOST_VARIANTS + variants)
 
     def _joins(self, objects: Objects) -> Ints:
         # Complex numbers sort as objects are ordered, by y and then x, and hold any tile exactly.

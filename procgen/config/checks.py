@@ -83,6 +83,7 @@ class Checker:
             if isinstance(rule, ObjectRule):
                 self.check_density((*key_path, "density"), rule.density)
                 self.check_connects((*key_path, "connects"), rule.connects)
+                self.require("object", rule.roof, (*key_path, "roof"))
                 self.check_states((*key_path, "states"), rule)
             if isinstance(rule, Structure):
                 self.check_legend(key_path, rule)
@@ -279,6 +280,11 @@ class Checker:
             list(layout_objects(structure, sizes))
         except ValueError as error:
             self.fail((*key_path, "layout"), str(error))
+        roofed = {rule.name for rule in self.config.objects if rule.roof}
+        laid = {stamp.object for mark, stamp in structure.legend.items() if mark in "".join(rows)}
+        if structure.turn and roofed & laid:
+            message = f"the roof of {quote(min(map(str, roofed & laid)))} cannot turn with it."
+            self.fail((*key_path, "layout"), f"{message} Give the structure turn: false.")
         side = max(len(rows), *map(len, rows))
         if structure.natural and side + STRUCTURE_MARGIN > structure.spacing:
             fix = f"Raise it to {side + STRUCTURE_MARGIN} or more."

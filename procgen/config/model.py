@@ -74,6 +74,9 @@ class ObjectRule(ObjectLook, Placed):
     footprint: tuple[int, int] = key(
         (1, 1), "The tiles that it covers, east and north from its own.", 1, MAX_FOOTPRINT
     )
+    roof: str | None = key(
+        None, "An object to draw from this tile, over the room there, until a walker goes in."
+    )
     state: Mapping[str, Any] = key(FrozenMap(), "What `state_of` gives until it is set.")
     states: tuple[StateRule, ...] = key((), "The first entry that holds replaces some keys.")
 

@@ -14,6 +14,7 @@ from procgen.arcade.scenery.object_art import ObjectArt, is_file
 from procgen.arcade.scenery.object_cache import Square
 from procgen.arcade.scenery.placement import gather, looseness, place
 from procgen.arcade.scenery.quads import ACROSS, CORNER, DOWN, SWAY, TINT, UV, blank_quads, ellipses
+from procgen.arcade.scenery.roofs import Roofs
 from procgen.arcade.view import View
 from procgen.art import Art
 from procgen.art.picture import shadow_blot
@@ -34,11 +35,13 @@ _COOLED = np.array([0.12, 0.0, -0.02], np.float32)
 _CANOPY_HEIGHT = 1.4  # tiles above its foot; anything taller can hide a sprite
 
 # What all the objects that share a picture have in common. Lengths are in tiles from the foot.
-# The shadow and the body are each an x, a y, a half width and a half height.
+# The shadow and the body are each an x, a y, a half width and a half height. The roof is the width
+# and depth that it covers, if it is one.
 _LOOK = np.dtype([
     ("corner", "f4", 2), ("size", "f4", 2), ("uv", "f4", 4), ("shadow", "f4", 4),
     ("shadow_uv", "f4", 4), ("body", "f4", 4), ("sway", "f4"), ("opacity", "f4"), ("wild", "f4"),
     ("wander", "f4"), ("depth", "f4"), ("back", "f4"), ("flat", "?"), ("bobs", "?"),
+    ("roof", "u1", 2),
 ])  # fmt: skip
 
 
@@ -92,6 +95,7 @@ class Batch:
         bobbing: The rows that ripples move.
         bobbing_feet: The x and y of each of those.
         objects: For each object: its row, its tile's x and y, and the number of its picture.
+        roofs: None if there are none.
     """
 
     tiles: Rect
@@ -103,6 +107,7 @@ class Batch:
     bobbing: Ints
     bobbing_feet: Floats
     objects: tuple[Ints, Ints, Ints, Ints]
+    roofs: Roofs | None = None
 
     def find(self, x: Ints, y: Ints) -> tuple[Ints, Ints, Ints]:
         """Of the objects on some tiles, those here: which of the tiles, their rows and pictures."""
@@ -181,6 +186,7 @@ class Looks:
         look["wild"], look["wander"] = looseness(self.art, number)
         look["depth"], look["flat"], look["bobs"] = art.depth, art.flat, art.bobs
         look["back"] = rule.solid * (rule.footprint[1] - 1) * (not art.depth > 0)
+        look["roof"] = rule.footprint if self.art.pictures.is_roof(number) else 0
         return look.tobytes()
 
 
@@ -212,6 +218,11 @@ def make_batch(squares: Sequence[Square], tiles: Rect, detail: Detail, known: Lo
     is_tall = (bodies[:, 1] + bodies[:, 3] > _CANOPY_HEIGHT) & ~looks["flat"]
     bodies[:, :2] += feet
     bobs = looks["bobs"] & ~floored[order]
+    roofs = None
+    if table["roof"].any():
+        casts = np.flatnonzero(looks["shadow"][:, 2])[: len(shadows)]
+        of = np.insert(np.arange(len(quads)), flats, casts)  # each row's object
+        roofs = Roofs.among(x[order][of], y[order][of], looks["roof"][of])
     return Batch(
         tiles=tiles,
         quads=np.concatenate([quads[:flats], shadows, quads[flats:]]),
@@ -222,6 +233,7 @@ def make_batch(squares: Sequence[Square], tiles: Rect, detail: Detail, known: Lo
         bobbing=rows[bobs],
         bobbing_feet=feet[bobs],
         objects=(rows, x[order], y[order], pictures[order]),
+        roofs=roofs,
     )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import arcade
 from PIL import Image
@@ -17,6 +18,7 @@ from procgen.config.model import Config, ObjectRule
 from procgen.terrain.plans import Steps, finish
 
 _MAX_REACH = 64  # tiles; a taller picture appears late, but cannot make a view ask for the world
+_ROOF_DEPTH = -0.05  # tiles, so that a roof is drawn just after the wall of its south row
 
 _log = logging.getLogger("procgen")
 
@@ -74,9 +76,12 @@ class ObjectArt:
     def _make(self, number: int) -> Steps[None]:
         rule, variant, joins = self.pictures.piece(number)
         if is_file(rule):
-            self._made[number] = self._read(rule, joins)
+            art = self._read(rule, joins)
         else:
-            self._made[number] = yield from paint_object(rule, variant, joins)
+            art = yield from paint_object(rule, variant, joins)
+        if self.pictures.is_roof(number):
+            art = replace(art, depth=_ROOF_DEPTH, flat=False, wild=False)
+        self._made[number] = art
 
     def _read(self, rule: ObjectRule, joins: int) -> Art:
         if (id(rule), joins) not in self._files:

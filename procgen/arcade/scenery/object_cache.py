@@ -25,7 +25,7 @@ class Square:
     """The objects of one square, as they are drawn.
 
     Attributes:
-        objects: Those whose own tiles are in it.
+        objects: Those whose own tiles are in it. One with a roof comes again, for the roof.
         pictures: The number of each one's picture.
         floored: Whether each stands on a floor.
         is_stale: Something near has changed since it was read. It is read again at first sight.
@@ -168,8 +168,12 @@ class ObjectCache:
         if not self._is_current() or not len(objects):
             return empty_square()
         inside = tiles.contains(around.x, around.y)
-        objects = around.select(inside)
-        return Square(objects, pictures.pick(around)[inside], _floored(objects, chunks))
+        objects, numbers = around.select(inside), pictures.pick(around)[inside]
+        carriers, roofs = pictures.roofs(objects)
+        if len(carriers):
+            objects = objects.select(np.append(np.arange(len(objects)), carriers))
+            numbers = np.append(numbers, roofs)
+        return Square(objects, numbers, _floored(objects, chunks))
 
     def _is_current(self) -> bool:
         """False if another thread has just reloaded, so that the new kinds have no pictures."""

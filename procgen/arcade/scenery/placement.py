@@ -1,6 +1,6 @@
 """Where on its tile each object stands, and so which one is drawn at a point."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from procgen.arcade.scenery.object_cache import ObjectCache, Square, empty_squar
 from procgen.art.picking import HASH_KEY
 from procgen.kernels.hashing import hash2
 from procgen.terrain.area import WorldObject
-from procgen.units import WORLD, Bools, Floats, Ints, Point, Rect
+from procgen.units import WORLD, Bools, Floats, Ints, Point, Rect, Tile
 
 _SOLID_WANDER = 0.14  # tiles from the center, so that it is clear which tile is blocked
 _LOOSE_WANDER = 0.24  # any more, and it could cross the shore where that cuts a corner
@@ -48,7 +48,9 @@ def place(
     return feet, 1 + (2 * random[:, 2:3] - 1) * _SIZE_SPREAD * wild[:, None], random[:, 3:]
 
 
-def object_under(cache: ObjectCache, point: Point) -> WorldObject | None:
+def object_under(
+    cache: ObjectCache, point: Point, open_roofs: Container[Tile] = ()
+) -> WorldObject | None:
     """The topmost object whose picture, at rest, covers a point that is given in tiles."""
     art = cache.art
     tiles = Rect.covering(*point, *point).grown(art.reach)
@@ -63,6 +65,8 @@ def object_under(cache: ObjectCache, point: Point) -> WorldObject | None:
     offsets = (np.array([point[0] - tiles.x, point[1] - tiles.y]) - feet) / scales
     hits = []
     for index, (number, (east, north)) in enumerate(zip(numbers, offsets.tolist(), strict=True)):
+        if art.pictures.is_roof(number) and (x[index], y[index]) in open_roofs:
+            continue
         picture = art.art(number)
         column = picture.foot[0] + east * picture.pixels_per_tile
         row = picture.foot[1] - north * picture.pixels_per_tile

@@ -17,7 +17,7 @@ from procgen.arcade.scenery.sprite_quads import SpritePose, VisibleSprites, visi
 from procgen.arcade.view import View
 from procgen.lru import LruCache
 from procgen.terrain.area import WorldObject
-from procgen.units import BLOCK_CELLS, BLOCK_TILES, CELLS_PER_TILE, Floats, Point, Rect
+from procgen.units import BLOCK_CELLS, BLOCK_TILES, CELLS_PER_TILE, Floats, Point, Rect, Tile
 from procgen.water import Water
 from procgen.world import World
 
@@ -49,6 +49,7 @@ class Scenery:
         self._batches = LruCache[Hashable, Batch](_CACHED_BATCHES)
         self._time = 0.0  # seconds of wind
         self._frames = 0  # views drawn
+        self._open_roofs: set[Tile] = set()  # as last drawn
 
     def update(self, views: Sequence[View], delta_time: float, budget: float) -> None:
         """Move the wind on, and stream around ``views`` until ``budget`` seconds have passed."""
@@ -91,7 +92,7 @@ class Scenery:
     def object_under(self, point: Point) -> WorldObject | None:
         """The topmost object whose picture covers a point that is given in tiles."""
         self._follow_world()
-        return object_under(self._objects, point)
+        return object_under(self._objects, point, self._open_roofs)
 
     def _follow_world(self) -> None:
         self._objects.follow_world()
@@ -132,6 +133,7 @@ class Scenery:
         _ride_ripples(quads, batch, rect, self._water)
         if visible is not None:
             _thin_canopies(quads, batch, visible)
+        self._open_roofs = batch.roofs.fade(quads, poses) if batch.roofs else set()
         added = self.effects.apply(quads, batch, detail, self._looks)
         if visible is not None:
             places = np.searchsorted(batch.depths, visible.depths, "right")

@@ -64,6 +64,7 @@ class SpritePose(NamedTuple):
         stance: In tiles, whose feet it is sorted by and sinks with. By default, its own soles.
         sampling: By default, as suits the ground's style.
         blending: With "none", only its shadow or ring is drawn.
+        walks: Whether a roof fades while it is underneath.
     """
 
     sprite: BasicSprite
@@ -78,6 +79,7 @@ class SpritePose(NamedTuple):
     stance: Stance | None = None
     sampling: Sampling | None = None
     blending: Blending = "over"
+    walks: bool = False
 
 
 @dataclass(frozen=True)
@@ -137,13 +139,13 @@ def _read(
     pictures: dict[tuple[Texture, float, float, Sampling | None], int] = {}
     chosen = []
     for pose in poses:
-        sprite, x, y, size, lift, tilt, submerged, opacity, shadow, stance, sampling, blend = pose
+        sprite, x, y, size, lift, tilt, sunk, opacity, shadow, stance, sampling, blend, _ = pose
         width, height, color = sprite.width / size, sprite.height / size, sprite.color
         reach = abs(width) + abs(height) + abs(lift)
         in_sight = left - reach < x < right + reach and bottom - reach < y < top + reach
         if in_sight and reach < math.inf and width * height * opacity * color[3] and sprite.visible:
             angle = getattr(sprite, "angle", 0)  # a BasicSprite has none
-            numbers += x, y, width, height, *color, angle, lift, tilt, submerged, opacity, shadow
+            numbers += x, y, width, height, *color, angle, lift, tilt, sunk, opacity, shadow
             numbers += _BLENDINGS[blend], sampling == "nearest"
             numbers += stance or Figure(sprite, "bottom").stance_at(x, y, size)
             picture = sprite.texture, width, height, sampling

@@ -121,7 +121,7 @@ class WadingSprite(PlainSprite):
         return (_ANKLE_DEEP + (_CHEST_DEEP - _ANKLE_DEEP) * depths) * (depths > 0)
 
     def pose(self) -> SpritePose:
-        return self._pose(submerged=self.submerged)
+        return self._pose(submerged=self.submerged, walks=True)
 
 
 class FloatingSprite(PlainSprite):
