@@ -14,8 +14,7 @@ FARMER = ":resources:images/animated_characters/female_person/femalePerson_idle.
 TOOLS = {key.KEY_1: "hoe", key.KEY_2: "fence", key.KEY_3: "bridge", key.KEY_4: "axe"}
 HELP = "{}, {harvest} in the barn  |  WASD, 1 hoe, 2 fence, 3 bridge, 4 axe, N nap, E boat, Z undo"
 TILE, SCALE, RIPE = 40, 0.55, 3  # pixels to a tile; of the sprites; days for a crop to grow
-FEET = (-16, -64), (16, -64), (16, -44), (-16, -44)  # hit boxes, to fit a gate and a river
-HULL = (-36, -36), (36, -36), (36, 36), (-36, 36)
+FEET = (-16, -64), (16, -64), (16, -44), (-16, -44)  # a hit box that fits a gate
 
 
 class Farm(arcade.View):
@@ -29,7 +28,6 @@ class Farm(arcade.View):
         self.hero.hit_box = arcade.hitbox.HitBox(FEET, scale=self.hero.scale)
         self.headings = [art_texture("rowboat", variant=n) for n in range(16)]
         self.boat = arcade.Sprite(self.headings[4], scale=SCALE)
-        self.boat.hit_box = arcade.hitbox.HitBox(HULL, scale=self.boat.scale)
         land.add(self.boat, "boat")
         land.stand(self.boat, world.data.get("boat") or world.locate("mooring"))
         self.board(world.data.get("aboard", False), world.data.get("hero") or world.locate("home"))

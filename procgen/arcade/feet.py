@@ -117,7 +117,7 @@ class Figure:
             feet = "bottom" if is_upright and not self._lies_flat else None
         if feet is None:
             x, y = hit_box.center
-            soles = min(max(hit_box.bottom, body.bottom), y)
+            soles = min(body.bottom if self._lies_flat else max(hit_box.bottom, body.bottom), y)
         elif feet == "center":
             (x, y), soles = body.center, body.bottom
         elif feet == "bottom":

@@ -22,7 +22,6 @@ from procgen.art.palette import (
     Paint,
 )
 from procgen.art.shapes import Shape, between, box, moved, oval, rounded
-from procgen.config.doors import door_tile
 from procgen.units import Point
 
 Walling = Callable[[Canvas, Random, Paint, Bounds], None]
@@ -32,7 +31,7 @@ def bays(canvas: Canvas) -> tuple[float, list[float]]:
     """The x of the door, and of the middle of each other tile of the south wall."""
     width = canvas.footprint[0]
     middles = [column + 0.5 - width / 2 for column in range(width)]
-    return middles.pop(door_tile(0, 0, canvas.footprint)[0]), middles
+    return middles.pop(canvas.footprint[0] // 2), middles
 
 
 def half_timbering(canvas: Canvas, rng: Random, paint: Paint, bounds: Bounds) -> None:

@@ -79,9 +79,10 @@ def _check_roads(checker: Checker, roads: Roads) -> None:
     checker.require("object", roads.signpost, ("roads", "signpost"))
     if roads.trails:
         checker.require("floor", roads.trails.floor, ("roads", "trails", "floor"))
-        rules = (*checker.config.structures, *checker.config.entrances)
+        known = [rule.name for rule in checker.config.structures]
+        known += [rule.name for rule in checker.config.entrances]
         for index, name in enumerate(roads.trails.to or ()):
-            if name not in (known := [rule.name for rule in rules]):
+            if name not in known:
                 message = f"no structure or entrance is named {quote(name)}. {suggest(name, known)}"
                 checker.fail(("roads", "trails", "to", index), message)
     if villages is None:

@@ -12,7 +12,6 @@ from procgen.art.designs import DESIGNS
 from procgen.art.palette import GOLD
 from procgen.art.picture import STEPS, body_box
 from procgen.art.sprites import built_in_reach, paint_object
-from procgen.config.doors import door_tile
 from procgen.config.model import ObjectRule
 
 BUILDINGS = [name for name, design in DESIGNS.items() if design.fits == (3, 2)]
@@ -56,11 +55,11 @@ def test_a_building_covers_its_footprint_and_keeps_within_its_reach(name):
 
 
 @pytest.mark.parametrize("name", HOUSES)
-def test_a_door_is_on_the_tile_that_door_tile_gives(name):
-    for variant, footprint in enumerate([(3, 3), (4, 3)]):
+def test_a_door_is_in_the_middle_tile_or_the_one_east_of_the_middle(name):
+    for variant, (footprint, door) in enumerate([((3, 3), 1), ((4, 3), 2)]):
         art = object_image(rule(name, footprint=footprint), variant)
         knobs = [x for x in range(footprint[0]) if pixel(art, x + 0.68, 0.59)[:3] == GOLD(1)]
-        assert [(10 + x, 20) for x in knobs] == [door_tile(10, 20, footprint)]
+        assert knobs == [door]
 
 
 def test_a_large_house_is_painted_in_many_steps():

@@ -19,6 +19,7 @@ from procgen.terrain.plans import Steps, finish
 
 _MAX_REACH = 64  # tiles; a taller picture appears late, but cannot make a view ask for the world
 _ROOF_DEPTH = -0.05  # tiles, so that a roof is drawn just after the wall of its south row
+_HULL = (-36, -36), (36, -36), (36, 36), (-36, 36)  # pixels: a boat's beam, without its oars
 
 _log = logging.getLogger("procgen")
 
@@ -116,7 +117,8 @@ def art_texture(name: str, color: Sequence[int] | None = None, variant: int = 0)
         name: Any name that an object's ``sprite`` key takes, such as ``"lantern"``.
         color: Red, green and blue for its main material: the leaves, paper or stone.
         variant: Which of its pictures; it wraps around. Those of ``"rowboat"`` are its sixteen
-            headings, counterclockwise from east, each with the hull in the middle.
+            headings, counterclockwise from east, each with the hull in the middle. They share a
+            small square hit box, so the boat can turn in a narrow river.
 
     Raises:
         ValueError: There is no art of that name.
@@ -125,4 +127,5 @@ def art_texture(name: str, color: Sequence[int] | None = None, variant: int = 0)
     if not DESIGNS[name].turns:
         return arcade.Texture(art.image.copy())
     (x, y), half = map(round, art.foot), round(DESIGNS[name].frame.half_width * art.pixels_per_tile)
-    return arcade.Texture(art.image.crop((x - half, y - half, x + half, y + half)))
+    image = art.image.crop((x - half, y - half, x + half, y + half))
+    return arcade.Texture(image, hit_box_points=_HULL)

@@ -33,10 +33,6 @@ class BuiltInStage(Stage):
         """The index of a biome that the config names."""
         return [biome.name for biome in self.config.biomes].index(name or "")
 
-    def floor_number(self, name: str) -> int:
-        """The value in `Area.floors` of a floor that the config names."""
-        return 1 + [floor.name for floor in self.config.floors].index(name)
-
     @classmethod
     def is_used(cls, config: Config) -> bool:
         """Whether a config has any work for it."""

@@ -3,6 +3,8 @@ import numpy as np
 import pytest
 from arcade.hitbox import HitBox
 
+from procgen.arcade import art_texture
+from procgen.arcade.feet import Figure
 from tests.arcade.sprites.characters import PERSON, bank, patch, person
 from tests.arcade.stage import FRAME, TILE, Log, ball, camera_on, drawn, pixels, play, reds, shot
 
@@ -145,3 +147,9 @@ def test_standing_a_sprite_on_a_tile_puts_its_feet_there_and_leaves_no_trail(mak
     play(layer, 0.1)
     assert layer.feet_of(hero) == pytest.approx(pixels(0.5, 0.5))
     assert layer.water.awake == 0
+
+
+def test_a_boat_is_measured_from_its_stern_however_small_its_hit_box():
+    boat = arcade.Sprite(art_texture("rowboat", variant=4))
+    assert boat.top - boat.bottom < 96 > boat.right - boat.left  # it fits a river one tile wide
+    assert Figure(boat, None, lies_flat=True).local.below > 1.5 * (boat.center_y - boat.bottom)
