@@ -125,7 +125,14 @@ def itinerary(world, village):
 def journey(land):
     """Walk it all, and return what was done on the way."""
     world, hero = land.world, Hero(land)
-    [home] = world.features(*world.locate("village", hero.tile), 1, 1, "village")
+    roadless = []  # one village in five may be; then the hero goes across country to the next
+    while True:
+        tile = world.locate("village", hero.tile, exclude=roadless)
+        [home] = world.features(*tile, 1, 1, "village")
+        if any(roads_from(world, home)):
+            break
+        roadless.append(tile)
+    hero.done["nearer villages with no road"] = len(roadless)
     for path in itinerary(world, home):
         hero.go_to(path[0])
         hero.follow(path)
