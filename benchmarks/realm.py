@@ -1,6 +1,6 @@
 """The preset ``realm`` beside ``default``: a streamed chunk, the first frame, and a flight.
 
-The land alone is ``realm`` without its villages, roads and entrances.
+The land alone is ``realm`` without its villages, roads, entrances and fair start.
 """
 
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ from benchmarks.stage import window
 from procgen import World, kernels
 from procgen.units import Rect
 
-LAND = {"extends": "realm", "villages": None, "roads": None, "entrances": None, "levels": None}
+LAND = {"extends": "realm"} | dict.fromkeys(["villages", "roads", "entrances", "levels", "start"])
 CONFIGS = {"default": "default", "The land alone": LAND, "All of realm": "realm"}
 SIDE = 4  # blocks of chunks
 

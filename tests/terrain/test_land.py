@@ -9,7 +9,7 @@ from tests.terrain.promises import downstream, generated, is_biome, is_sea, leng
 from tests.world.worlds import contents
 
 REALM = {"extends": "realm"}
-LAND = {**REALM, "villages": None, "roads": None, "entrances": None, "levels": None}
+LAND = REALM | dict.fromkeys(["villages", "roads", "entrances", "levels", "start"])
 
 
 @pytest.fixture(scope="module")
