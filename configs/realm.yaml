@@ -118,6 +118,7 @@ names: {}   # of rivers and lakes too. Your own syllables: {village: [[Ash, Elm]
 # What every seed has near its spawn point, and reached from there on foot.
 start:
   village: {within: 150}
+  signpost: {within: 150}   # so a road leads away
   wood: {any: [oak, birch, grove_birch, pine, snowy_pine, acacia], within: 100}
   stone: {any: [rock, boulder], within: 100}
   ore: {any: [coal_ore, copper_ore, iron_ore], within: 100}

@@ -236,7 +236,7 @@ class WorldLayer(LayerEvents):
 
         Args:
             sprite: Don't also draw it in a list of your own. ``sprite.kill()`` removes it.
-            mover: A ``"walker"`` wades. A ``"boat"`` rides on the water, bobs and leaves a wake.
+            mover: A ``"walker"`` wades and opens roofs. A ``"boat"`` bobs and leaves a wake.
                 None touches neither ground nor water, as a bird. A function, as in `walls_for`,
                 makes a walker with those walls.
             floats: Ripples and rivers carry it, as far as the bank.

@@ -55,7 +55,7 @@ def pairs(area, mask):
 
 
 def cliff_faults(world, plain, center):
-    """`plain` is the same world without its cliffs."""
+    """`plain` is the same world without its cliffs and its people's works."""
     area, before = world.area(*around(center, OUTER)), plain.area(*around(center, INNER))
     inner = (slice((OUTER - INNER) // 2, (OUTER + INNER) // 2),) * 2
     old, new = labelled(~before.solid), labelled(~area.solid)[inner]
@@ -185,7 +185,8 @@ def place(world, seed):
 
 
 def faults(config, seed):
-    world, plain = World(config, seed), World(config | {"cliffs": None, "entrances": None}, seed)
+    bare = dict.fromkeys(["cliffs", "entrances", "villages", "roads", "start"])
+    world, plain = World(config, seed), World(config | bare, seed)
     center = place(world, seed)
     return [
         *cliff_faults(world, plain, center),

@@ -57,9 +57,9 @@ def test_sound_configs_are_walked_and_nothing_is_blamed():
     assert below.counts == {"entrance": 1, "dungeon": 1}
 
 
-def test_a_village_heeds_the_conditions_of_its_buildings_so_the_realm_has_no_warnings():
-    realm = World("realm")
-    assert [one for name in realm.levels for one in warnings(realm.level(name))] == []
+@pytest.mark.parametrize("level", ["caves", "depths"])  # test_presets.py checks the surface
+def test_the_realms_lower_levels_have_no_warnings(level):
+    assert warnings(World("realm").level(level)) == []
 
 
 def test_check_cites_the_building_whose_door_is_blocked(tmp_path, capsys):
