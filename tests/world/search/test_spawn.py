@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from procgen import ProcgenError, World
+from procgen import ProcgenError, World, load_config
 from procgen.config.presets import preset_names
 from procgen.units import Rect
 from tests.world.worlds import DRAWN, EVERYTHING, MEADOW, drawn, spy_on_generation
@@ -35,7 +35,8 @@ def water_in_sight(world, start):
 
 @pytest.mark.parametrize(
     ("config", "seed"),
-    [(EVERYTHING, seed) for seed in range(6)] + [(name, 1) for name in preset_names()],
+    [(EVERYTHING, seed) for seed in range(6)]
+    + [(name, 1) for name in preset_names() if not load_config(name).start],  # see test_start.py
 )
 def test_the_start_is_roomy_dry_land_in_sight_of_water(config, seed):
     world = World(config, seed)

@@ -39,6 +39,7 @@ def test_the_realm_starts_within_a_walk_of_a_village_wood_stone_and_ore(seed):
     things = [*area.objects, *((v.name, v.x, v.y) for v in world.features(*area.rect, "village"))]
     for names, within in [
         ({"village"}, 150),
+        ({"signpost"}, 150),
         ({"oak", "birch", "grove_birch", "pine", "snowy_pine", "acacia"}, 100),
         ({"rock", "boulder"}, 100),
         ({"coal_ore", "copper_ore", "iron_ore"}, 100),
