@@ -8,7 +8,8 @@ from typing import Any
 from procgen.cli import arguments, console
 from procgen.cli.arguments import BAD_INPUT, DONE, Commands
 from procgen.config.loader import load_config
-from procgen.config.model import SURFACE, Structure
+from procgen.config.model import SURFACE
+from procgen.config.structures import Structure
 from procgen.errors import ConfigError, Problem
 from procgen.world import World
 from procgen.world.diagnosis.census import POINTS, STEPS, Census, take_census

@@ -11,11 +11,12 @@ from procgen.config.keys import Share
 from procgen.config.land_checks import check_land
 from procgen.config.layout import layout_objects
 from procgen.config.limits import MAX_BIOMES, MAX_FIELDS, MAX_FLOORS, MAX_STATES
-from procgen.config.model import Biome, Config, Floor, ObjectRule, Placed, Structure
+from procgen.config.model import Biome, Config, Floor, ObjectRule
 from procgen.config.nodes import Items, KeyPath, Node, Scalar, Table, follow, part_of
 from procgen.config.report import Location, Report
 from procgen.config.shapes import folded
 from procgen.config.states import is_number
+from procgen.config.structures import Placed, Structure
 from procgen.config.suggest import quote, suggest
 from procgen.config.underground_checks import check_underground
 from procgen.config.works_checks import check_works

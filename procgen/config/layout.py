@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from procgen.config.model import Structure
+from procgen.config.structures import Structure
 from procgen.config.suggest import quote
 from procgen.units import Rect, Tile
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from procgen.config.keys import REQUIRED, Color, ImagePath, key
+from procgen.config.light import Luminous
 
 # Drawn by procgen.art, which a config is not allowed to import.
 BUILT_IN_SPRITES = (
@@ -52,7 +53,7 @@ class TransitionSet:
 
 
 @dataclass(frozen=True, kw_only=True)
-class BiomeLook:
+class BiomeLook(Luminous):
     """How one biome is drawn."""
 
     color: Color = key(None, "Its color. Default: one made from the name.")
@@ -108,7 +109,7 @@ class FloorLook:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ObjectLook:
+class ObjectLook(Luminous):
     """How one kind of object is drawn."""
 
     sprite: str | None = key(None, "Built-in art, or an image file. Default: art of the same name.")

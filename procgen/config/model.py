@@ -12,10 +12,10 @@ from procgen.config.limits import MAX_FOOTPRINT
 from procgen.config.look import BiomeLook, FloorLook, Look, ObjectLook
 from procgen.config.start import Wish
 from procgen.config.states import StateRule
+from procgen.config.structures import Placed, Structure
 from procgen.config.underground import Dungeon, Entrance, Tunnels
 from procgen.config.works import Names, Roads, Villages
 from procgen.locks import cached_property
-from procgen.units import WORLD_LIMIT
 
 SURFACE = "surface"  # the name of the top level
 
@@ -41,16 +41,6 @@ class Floor(FloorLook):
     name: str = key(REQUIRED, "Unique among biomes, floors, objects and structures.")
     symbol: str = key("=", "Its character in text maps.")
     speed: float = key(1.0, "How fast a walker crosses it, whatever lies beneath.", 0.01, 100)
-    properties: Mapping[str, Any] = key(FrozenMap(), "The game's own data, passed through.")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Placed(Conditional):
-    """A rule that scatters something over some biomes."""
-
-    name: str = key(REQUIRED, "Unique among biomes, floors, objects and structures.")
-    biomes: tuple[str, ...] | None = key(None, "Where it stands. Default: all open, natural land.")
-    salt: str | None = key(None, "Picks the random pattern. Default: the name.")
     properties: Mapping[str, Any] = key(FrozenMap(), "The game's own data, passed through.")
 
 
@@ -96,31 +86,6 @@ class ObjectRule(ObjectLook, Placed):
     @cached_property
     def _in_states(self) -> tuple["ObjectRule", ...]:
         return tuple(replace(self, **entry.replacements()) for entry in self.states)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Stamp:
-    """What one character of a layout puts on its tile."""
-
-    biome: str | None = key(None, "The biome to lay. Default: the ground stays.")
-    floor: str | None = key(None, "The floor to lay over it.")
-    object: str | None = key(None, "The object to stand there.")
-    marker: str | None = key(None, "Any name: the tile gets a feature of kind `marker`.")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Structure(Placed):
-    """A building or landmark, stamped from a text layout."""
-
-    layout: str = key(REQUIRED, "Rows of text, north first. `.` is bare ground; a space, a gap.")
-    legend: Mapping[str, Stamp] = key(FrozenMap(), "What each character of the layout puts down.")
-    spacing: int = key(160, "Side of the squares that each get at most one, in tiles.", 8, 65536)
-    density: float = key(1.0, "The fraction of those squares that try for one.", 0, 1)
-    turn: bool = key(True, "Turn and mirror each one at random.")
-    natural: bool = key(True, "False: only `at` and `place_structure` place it.")
-    at: tuple[tuple[int, int], ...] = key(
-        (), "Tiles to pin one to, each [x, y] of its lower-left corner.", -WORLD_LIMIT, WORLD_LIMIT
-    )
 
 
 @dataclass(frozen=True, kw_only=True)

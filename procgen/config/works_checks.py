@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from procgen.config.layout import layout_rows
-from procgen.config.model import Structure
 from procgen.config.nodes import KeyPath
+from procgen.config.structures import Structure
 from procgen.config.suggest import quote, suggest
 from procgen.config.works import DOOR, Roads, Villages
 

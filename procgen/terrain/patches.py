@@ -13,7 +13,8 @@ import numpy as np
 from procgen.config.fields import PatchField
 from procgen.config.formula import Formula
 from procgen.config.keys import FrozenMap
-from procgen.config.model import Config, Placed
+from procgen.config.model import Config
+from procgen.config.structures import Placed
 from procgen.kernels.hashing import hash2, remix
 from procgen.lru import LruCache
 from procgen.noise import Noise

@@ -26,7 +26,7 @@ import numpy as np
 
 from procgen.checks import finite, in_range, pair, shown, whole
 from procgen.config.keys import FrozenMap
-from procgen.config.model import Placed
+from procgen.config.structures import Placed
 from procgen.config.works import Villages
 from procgen.errors import ProcgenError
 from procgen.noise.seeds import derive

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from procgen.checks import finite, shown
 from procgen.config.layout import layout_objects, layout_rows
-from procgen.config.model import Config, Stamp, Structure
+from procgen.config.model import Config
+from procgen.config.structures import Stamp, Structure
 from procgen.locks import cached_property
 from procgen.terrain.area import Area, FloorIds
 from procgen.terrain.feature import Feature

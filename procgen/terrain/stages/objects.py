@@ -16,7 +16,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from procgen import kernels
-from procgen.config.model import Config, ObjectRule, Placed
+from procgen.config.model import Config, ObjectRule
+from procgen.config.structures import Placed
 from procgen.config.works import Villages
 from procgen.kernels.hashing import axis_keys, hash2
 from procgen.noise.seeds import derive

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from procgen.config.model import Structure
+from procgen.config.structures import Structure
 from procgen.kernels.hashing import hash2
 from procgen.noise.seeds import derive
 from procgen.terrain.area import Area

@@ -17,7 +17,8 @@ import numpy as np
 from procgen.config.fields import Conditional
 from procgen.config.land import TIER
 from procgen.config.loader import locate_key
-from procgen.config.model import SURFACE, Biome, ObjectRule, Placed
+from procgen.config.model import SURFACE, Biome, ObjectRule
+from procgen.config.structures import Placed
 from procgen.config.works import Villages
 from procgen.errors import Problem
 from procgen.terrain import Terrain

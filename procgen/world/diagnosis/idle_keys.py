@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from procgen.config.model import Config, Floor, ObjectRule, Structure
+from procgen.config.model import Config, Floor, ObjectRule
 from procgen.config.states import StateRule
+from procgen.config.structures import Structure
 
 _WATER_KEYS = ("depth", "bed", "foam", "clarity", "caustics", "glow")
 _CLASSIC_KEYS = ("neighbors", "damping", "shift")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from procgen.config.model import Placed
+from procgen.config.structures import Placed
 from procgen.config.underground import Entrance
 from procgen.kernels.hashing import hash2
 from procgen.noise.seeds import derive
