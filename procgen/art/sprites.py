@@ -10,7 +10,6 @@ from PIL import Image
 from procgen.art.canvas import Canvas, Frame
 from procgen.art.designs import DESIGNS, NEUTRAL, Design
 from procgen.art.fences import runs_north
-from procgen.art.files import open_image
 from procgen.art.palette import RGB, Paint
 from procgen.art.picture import (
     EAST,
@@ -29,6 +28,7 @@ from procgen.config.model import ObjectRule
 from procgen.config.suggest import suggest
 from procgen.lru import LruCache
 from procgen.terrain.plans import Steps, finish
+from procgen.tilesets import open_image
 from procgen.units import Point
 
 _CACHED_PIXELS = 8_000_000

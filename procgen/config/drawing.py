@@ -1,6 +1,6 @@
 """The pixels of a drawn map. A config holds them as text, so a save needs no file beside it.
 
->>> drawing = Drawing.of(np.full((2, 3, 4), WHITE, np.uint16))
+>>> drawing = Drawing.of(np.full((2, 3, 4), 65535, np.uint16))
 >>> drawing.text[:11], Drawing(drawing.text).pixels().shape
 ('pixels:3x2:', (2, 3, 4))
 """
@@ -13,28 +13,19 @@ import warnings
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from procgen.config.nodes import Scalar
 from procgen.config.report import BadValue, Report
 from procgen.config.scalars import read_image
 from procgen.config.suggest import quote
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
+from procgen.tilesets.images import Pixels, decode
 
 MAX_SIDE = 1024  # pixels
 MAX_PACKED = 900_000  # characters, of all a config's maps; so that it can be written as one file
-WHITE = 65535
 
 _PACKED = re.compile(r"pixels:([1-9][0-9]{0,3})x([1-9][0-9]{0,3}):")
-_DEEP = re.compile(r"(RGB[AX]?|LA);16([BLN])")  # Pillow's names for how a file lays out its bytes
-
-Pixels = NDArray[np.uint16]
-"""[row, column, channel], with north first: red, green, blue and alpha, up to ``WHITE``."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -114,43 +105,8 @@ def _from_file(node: Scalar, report: Report) -> Drawing:
                 raise BadValue(f"is {name}, but a map cannot use arcade's handles. Give its path.")
             with Image.open(path) as image:
                 _check_size(name, *image.size)
-        return Drawing.of(_decoded(path))
+        return Drawing.of(decode(path))
     except BadValue:
         raise
     except Exception as error:  # Pillow's decoders raise many kinds
         raise BadValue(f"is {name}, which cannot be read ({error}). Save it as PNG.") from None
-
-
-def _decoded(path: Path) -> Pixels:
-    image, layout = _opened(path)
-    key, deep = image.info.get("transparency"), _DEEP.fullmatch(layout)
-    if image.mode[0] in "IF":  # gray, in more than 8 bits
-        gray = np.asarray(image, np.float64) * (WHITE if image.mode == "F" else 1)
-        if not ((gray >= 0) & (gray <= WHITE)).all():
-            raise ValueError("it has values past black or white")
-        color = np.rint(gray).astype(np.uint16)[..., None].repeat(3, 2)
-    elif deep and deep[1] == "LA":
-        return np.asarray(_opened(path, "RGBA")[0]).view(">u2")[..., [0, 0, 0, 1]].astype(np.uint16)
-    elif deep:  # Pillow keeps only the high bytes, so it is told that the others are those
-        low, _ = _opened(path, f"{deep[1]};16{'L' if deep[2] == 'B' else 'B'}")
-        color = np.asarray(image).astype(np.uint16) << 8 | np.asarray(low)
-        if image.mode == "RGBA":
-            return np.asarray(color, np.uint16)
-    else:
-        return np.asarray(image.convert("RGBA")).astype(np.uint16) * np.uint16(WHITE // 255)
-    is_clear = np.zeros(color.shape[:2], np.bool_) if key is None else (color == key).all(axis=2)
-    return np.dstack([color[..., :3], np.where(is_clear, 0, WHITE)]).astype(np.uint16)
-
-
-def _opened(path: Path, layout: str | None = None) -> tuple[Image, str]:
-    """An image the right way up, read as if it had this layout; and the layout that it has."""
-    from PIL import Image, ImageOps
-
-    with Image.open(path) as image:
-        own = ""
-        for index, tile in enumerate(image.tile):
-            first, *rest = tile.args if isinstance(tile.args, tuple) else (tile.args,)
-            own = str(first)
-            if layout:
-                image.tile[index] = tile._replace(args=(layout, *rest) if rest else layout)
-        return ImageOps.exif_transpose(image), own

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from procgen.config.drawing import WHITE, Drawing
+from procgen.config.drawing import Drawing
 from procgen.config.fields import ImageField
 from procgen.locks import cached_property
 from procgen.lru import LruCache
 from procgen.noise import Noise
 from procgen.noise.seeds import derive
+from procgen.tilesets.images import WHITE
 from procgen.units import Floats, Ints
 
 BEND = 5  # the size of the noise's largest bends, against how far it shifts the picture
