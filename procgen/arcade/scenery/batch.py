@@ -138,10 +138,11 @@ class Looks:
 
     Attributes:
         art: The pictures.
+        atlas: Where they are.
     """
 
     def __init__(self, art: ObjectArt, atlas: ImageAtlas) -> None:
-        self.art, self._atlas = art, atlas
+        self.art, self.atlas = art, atlas
         self._known = LruCache[tuple[int, Detail], bytes](_CACHED_LOOKS)
 
     def table(self, numbers: Ints, detail: Detail) -> np.ndarray:
@@ -159,7 +160,7 @@ class Looks:
             self.art.silhouette(number) if blank else art.image,
             detail.zoom / art.pixels_per_tile,
         )
-        return self._atlas.slot((number, blank), image, (scale, scale), self._edges(number))
+        return self.atlas.slot((number, blank), image, (scale, scale), self._edges(number))
 
     def _edges(self, number: int) -> EdgeStyle:
         if not is_file(rule := self.art.rule(number)):
@@ -181,7 +182,7 @@ class Looks:
         if art.shadow and self._edges(number) != "crisp":
             shape = art.shadow_shape or shadow_blot()
             look["shadow"] = art.shadow
-            look["shadow_uv"] = self._atlas.slot(("shadow", id(shape)), shape, (1, 1), "hard").uv
+            look["shadow_uv"] = self.atlas.slot(("shadow", id(shape)), shape, (1, 1), "hard").uv
         look["sway"] = art.sway * art.image.height / art.pixels_per_tile
         look["wild"], look["wander"] = looseness(self.art, number)
         look["depth"], look["flat"], look["bobs"] = art.depth, art.flat, art.bobs

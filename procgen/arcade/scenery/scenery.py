@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
 import numpy as np
 from arcade import ArcadeContext
@@ -17,7 +17,7 @@ from procgen.arcade.scenery.sprite_quads import SpritePose, VisibleSprites, visi
 from procgen.arcade.view import View
 from procgen.lru import LruCache
 from procgen.terrain.area import WorldObject
-from procgen.units import BLOCK_CELLS, BLOCK_TILES, CELLS_PER_TILE, Floats, Point, Rect, Tile
+from procgen.units import BLOCK_CELLS, BLOCK_TILES, CELLS_PER_TILE, Floats, Ints, Point, Rect, Tile
 from procgen.water import Water
 from procgen.world import World
 
@@ -34,6 +34,9 @@ _THINNEST_CANOPY = 0.42  # its opacity with a sprite right behind it
 _CANOPY_RIM = 1.1  # of its radius: where a sprite starts to thin it
 _CANOPY_EDGE = 0.45  # of its radius: how much farther in it is thinnest
 _CLEAR_OF_TRUNK = 0.3  # tiles north of its foot, over which it starts to thin
+
+Overlay = Callable[[Floats, Batch, Detail, Looks], list[tuple[Ints, Floats]]]
+"""From a frame's quads of objects, gives more quads, and the rows before which they go."""
 
 
 class Scenery:
@@ -67,6 +70,7 @@ class Scenery:
         snap: Point = (0, 0),
         *,
         shadows: bool = True,
+        overlay: Overlay | None = None,
     ) -> None:
         """Draw what ``view`` sees. Sprites whose feet have the same y keep the order given.
 
@@ -81,7 +85,7 @@ class Scenery:
         self._frames += 1
         while True:
             try:
-                quads = self._assemble(view, rect, poses, snap, shadows)
+                quads = self._assemble(view, rect, poses, snap, shadows, overlay)
                 break
             except AtlasFullError:
                 self._atlas.make_room(self._frames)
@@ -120,7 +124,13 @@ class Scenery:
             self._objects.work(_CATCH_UP)
 
     def _assemble(
-        self, view: View, rect: Rect, poses: Sequence[SpritePose], snap: Point, shadows: bool
+        self,
+        view: View,
+        rect: Rect,
+        poses: Sequence[SpritePose],
+        snap: Point,
+        shadows: bool,
+        overlay: Overlay | None,
     ) -> Floats:
         """Every quad of the frame, in the order of drawing."""
         detail = Detail.of(view, shadows)
@@ -135,6 +145,8 @@ class Scenery:
             _thin_canopies(quads, batch, visible)
         self._open_roofs = batch.roofs.fade(quads, poses) if batch.roofs else set()
         added = self.effects.apply(quads, batch, detail, self._looks)
+        if overlay:
+            added += overlay(quads, batch, detail, self._looks)
         if visible is not None:
             places = np.searchsorted(batch.depths, visible.depths, "right")
             rows = batch.first_standing + np.pad(places, (len(visible.decals), 0))  # decals first
