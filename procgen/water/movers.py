@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from procgen.checks import above_zero, at_least_zero
 from procgen.units import CELLS_PER_TILE, Bools, Doubles, Ints, Tile
 from procgen.water.bed import PATCH_TILES, BedPatch
 from procgen.water.bodies import Body, BodyRegistry, point
 from procgen.water.clock import STEP_TIME
+from procgen.water.slow_wakes import Places, SlowWakes
 from procgen.water.sources import MAX_RADIUS, RippleSources, Splash
 
 LONGEST_STRIDE = 1.0  # tiles; a move longer than this, plus a frame at top speed, is a teleport
@@ -20,7 +20,10 @@ WAKE_DEPTH = 0.4  # standard drops: the hollow under a swimmer
 WAKE_WIDTH = 1.5  # the hollow's radius, in body radii
 WADING_WAKE = 0.12  # the part of the hollow that legs make
 WADING_DEPTH = 0.5  # in water shallower than this, feet touch the bed
-V_SPEED = 1.3  # in wave speeds; a slower body leaves no V, and needs footsteps to be seen
+V_SPEED = 1.3  # in wave speeds; a slower body raises no V, and needs footsteps to be seen
+WAKE_LAG = 0.25  # seconds over which a slow body's V follows its turns, starts and stops
+LEAST_WAKE_SPEED = 0.05  # tiles a second
+STROKE_SHARE = 0.35  # the part of a footstep's ring that a swimmer's stroke makes
 FOOTSTEP_STRENGTH = 0.45  # standard drops
 FOOTSTEP_RADIUS = 0.7  # tiles, at the least
 FOOTSTEP_LENGTH = 1.0  # tiles
@@ -33,13 +36,13 @@ FEW_SQUARES = 48  # with movers in more, those out of sight make no ripples
 VIEW_MARGIN = 12  # tiles around a view from which ripples reach it
 
 # A place is the complex number x + iy, so that one column holds it.
-Places = NDArray[np.complex128]
 MOVER = np.dtype(
     [
         ("goal", np.complex128),  # where the game last put it
         ("start", np.complex128),  # this frame's path
         ("end", np.complex128),
         ("stepped", np.complex128),  # where it was at the last step
+        ("slow", np.complex128),  # its velocity of late, while it is slower than the waves
         ("tile", np.complex128),  # the one whose depths it carries, or NaN
         ("radius", np.float64),
         ("strength", np.float64),
@@ -84,6 +87,7 @@ class Mover(Body):
         place = complex(*point(x, y))
         for column in "goal", "start", "end", "stepped":
             self._registry.bodies[column][self._row] = place
+        self._registry.bodies["slow"][self._row] = 0
 
 
 class MoverRegistry(BodyRegistry[Mover]):
@@ -128,6 +132,7 @@ class MoverRegistry(BodyRegistry[Mover]):
         [jumped] = (np.abs(end - start) > LONGEST_STRIDE + TOP_SPEED * delta_time).nonzero()
         if len(jumped):
             start[jumped] = bodies["stepped"][jumped] = end[jumped]
+            bodies["slow"][jumped] = 0
 
     def step(self, progress: float) -> None:
         """Go to the point of this frame's path on which a step falls."""
@@ -137,6 +142,7 @@ class MoverRegistry(BodyRegistry[Mover]):
         old = bodies["stepped"].copy()
         new = bodies["stepped"] = bodies["start"] + (bodies["end"] - bodies["start"]) * progress
         bodies["rested"] += STEP_TIME
+        bodies["slow"] *= 1 - STEP_TIME / WAKE_LAG
         [rows] = ((new != old) & (bodies["strength"] > 0)).nonzero()
         if not len(rows):
             return
@@ -145,6 +151,12 @@ class MoverRegistry(BodyRegistry[Mover]):
         bodies["walked"][rows[~wet]] = FOOTSTEP_LENGTH  # the first step into the water splashes
         if len(rows := rows[wet]):
             self._stir(rows, old[rows], new[rows], depths[wet])
+
+    def slow_wakes(self) -> SlowWakes:
+        """The movers that have lately been under way more slowly than the waves."""
+        bodies = self.bodies[: len(self)]
+        bodies = bodies[np.abs(bodies["slow"]) > LEAST_WAKE_SPEED]
+        return SlowWakes(bodies["stepped"], bodies["slow"], bodies["radius"], bodies["strength"])
 
     def _depths(self, rows: Ints, places: Places) -> Doubles:
         """The depths at the movers' places: 0 for feet on a floor, which a boat passes under.
@@ -173,8 +185,10 @@ class MoverRegistry(BodyRegistry[Mover]):
         slow = distance < V_SPEED * STEP_TIME * self._sources.surface.rule.wave_speed(depths)
         feet, stirring = bodies["feet"][rows], self._choose_stirring(new)
         wading = feet & (depths < WADING_DEPTH)
+        bodies["slow"][rows] += (new - old) * (slow & ~wading) / WAKE_LAG
         if (walking := wading | feet & slow).any():
-            self._walk(rows[walking], old[walking], new[walking], stirring[walking])
+            shares = np.where(wading, 1, STROKE_SHARE) * stirring
+            self._walk(rows[walking], old[walking], new[walking], shares[walking])
         # However far a mover got between two steps, its wake's window stays small.
         longest = LONGEST_STRIDE + TOP_SPEED * STEP_TIME
         if (far := distance > longest).any():
@@ -205,7 +219,8 @@ class MoverRegistry(BodyRegistry[Mover]):
             chosen &= np.isin(squares, squares[order[firsts[:MOST_SQUARES]]])
         return chosen
 
-    def _walk(self, rows: Ints, old: Places, new: Places, stirring: Bools) -> None:
+    def _walk(self, rows: Ints, old: Places, new: Places, shares: Doubles) -> None:
+        """Take the footsteps that are due. ``shares`` of their strengths go into rings."""
         bodies, sources = self.bodies, self._sources
         walked = bodies["walked"][rows] = bodies["walked"][rows] + np.abs(new - old)
         # The margins keep rounding from deciding on which step a foot falls.
@@ -216,12 +231,13 @@ class MoverRegistry(BodyRegistry[Mover]):
         bodies["side"][rows] *= -1
         radii, left = bodies["radius"][rows], 1j * np.sign((new - old)[due])
         feet = new[due] + left * bodies["side"][rows] * FOOT_OFFSET * np.minimum(radii, 1)
-        columns = rows, feet, FOOTSTEP_STRENGTH * bodies["strength"][rows], radii, stirring[due]
-        for row, foot, strength, radius, stirs in zip(*(c.tolist() for c in columns), strict=True):
+        columns = rows, feet, FOOTSTEP_STRENGTH * bodies["strength"][rows], radii, shares[due]
+        for row, foot, strength, radius, share in zip(*(c.tolist() for c in columns), strict=True):
             if self._bed.depth_at(*(place := (foot.real, foot.imag)), under_floors=False):
                 sources.splashes.append(Splash(*place, strength, True, self._handles[row]))
-                if stirs:
-                    sources.queue_drop(place, -strength, max(radius * WAKE_WIDTH, FOOTSTEP_RADIUS))
+                if share:
+                    width = max(radius * WAKE_WIDTH, FOOTSTEP_RADIUS)
+                    sources.queue_drop(place, -strength * share, width)
 
 
 def _xy(places: Places) -> Doubles:

@@ -26,6 +26,7 @@ from procgen.water.floaters import Floater, FloaterRegistry
 from procgen.water.movers import Mover, MoverRegistry
 from procgen.water.rain import Rain
 from procgen.water.rules import rule_for
+from procgen.water.slow_wakes import SlowWakes
 from procgen.water.sources import DROP_RADIUS, RippleSources, Splash
 from procgen.water.surface import Surface
 from procgen.water.terraces import Plunge
@@ -198,6 +199,10 @@ class Water:
         """
         self._follow_world()
         return self._surface.blocks()
+
+    def slow_wakes(self) -> SlowWakes:
+        """The Vs that are drawn but not simulated. For procgen's own use."""
+        return self._movers.slow_wakes()
 
     def add_mover(self, x: float, y: float, *, radius: float = 0.4, strength: float = 1) -> Mover:
         """Add a walker or swimmer. Call its ``move_to`` each frame, before `update`."""

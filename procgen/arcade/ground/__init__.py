@@ -35,7 +35,7 @@ class Ground:
         self._painter = Painter(ctx, quality, world.config.look.style == "tiles")
         self._pages = Pages(ctx, world)
         self._streamer = Streamer(world, self._pages)
-        self._ripples = Ripples(ctx, water)
+        self.ripples = Ripples(ctx, water)
         self._time = 0.0
         self._drawn: tuple[View, ViewQuads] | None = None
 
@@ -57,7 +57,7 @@ class Ground:
         self.set_quality(self._painter.quality)
         self._streamer.keep_pace()
         self._streamer.catch_up()
-        ripples = self._ripples.seen_in(view)
+        ripples = self.ripples.seen_in(view)
         cover = self._pages.cover(view, ripples.tiles if ripples else None)
         snap = self._painter.draw(view, cover, self._pages.atlas, ripples, self._time)
         palette = self._pages.palette

@@ -30,8 +30,8 @@ _LOOP = 240.0  # seconds after which its motion does
 _STILL, _LIVELY = 6.0, 14.0  # pixels a tile between which that motion fades in
 _SHORE_FADE = 2 / 3  # pixels from the shore over which water starts to move
 _EDGE_FADE = 1.4  # pixels across an edge of foam
-_FINEST_EDGE = 0.025  # tiles: any finer would show the steps of the bytes that distances come from
-_STEEPEST_BANK = 2.6  # a page's alpha rises by less than this in a tile, except at a wall
+_FINEST_EDGE = 0.03  # tiles: any finer would show the steps of the bytes that distances come from
+_STEEPEST_BANK = 4.1  # a page's alpha rises by less than this in a tile, except at a wall
 _OVERLAP = 3e-4  # of a box: closes the cracks between boxes of different sizes
 _SAME_SCALE = 1e-6  # a difference that adds up to no part of a pixel across a screen
 

@@ -13,12 +13,12 @@ from procgen.arcade.gpu import make_texture
 from procgen.arcade.view import View
 from procgen.lru import LruCache
 from procgen.units import BLOCK_CELLS, BLOCK_TILES, CELLS_PER_TILE, Floats, Ints, Rect
-from procgen.water import Water
+from procgen.water import Water, slow_wakes
 
 LEAST_PIXELS_PER_TILE = 3.5  # at which ripples are drawn
 
 _PIXELS_PER_TEXEL = 1.7  # at the least: finer cells are averaged, or they would shimmer
-_COARSEST = 7  # pixels a texel: larger cells are subdivided, or their corners would show
+_COARSEST = 5.5  # pixels a texel: larger cells are subdivided, or their corners would show
 _FINEST = 32  # texels a tile
 _GRAIN = 128  # texels to which a texture's size is rounded up
 _MOST_TEXTURES = 4  # one for each view, so that a still surface is never sent twice
@@ -71,11 +71,20 @@ class Ripples:
         if not (ripples := self._maps.get(key := (self._version, box, fineness))):
             cells = max(CELLS_PER_TILE // fineness, 1)
             surface = _assembled(places[seen] - box[:2], heights[seen], box, cells)
+            if cells == 1:
+                self._add_slow_wakes(surface, box.scaled(BLOCK_TILES), view)
             texture = self._upload(
                 _as_bytes(_shape_of(surface, cells), box.width * BLOCK_TILES * fineness)
             )
             ripples = self._maps[key] = RippleMap(texture, box.scaled(BLOCK_TILES), fineness)
         return ripples
+
+    def _add_slow_wakes(self, surface: Floats, tiles: Rect, view: View) -> None:
+        """Of a crowd, those nearest to the middle of the view."""
+        wakes = self._water.slow_wakes()
+        [rows] = tiles.contains(wakes.places.real, wakes.places.imag).nonzero()
+        nearest = np.abs(wakes.places[rows] - complex(*view.anchor)).argsort()
+        wakes.select(rows[nearest[: slow_wakes.MOST_WAKES]]).add_to(surface, tiles[:2])
 
     def _upload(self, texels: NDArray[np.uint8]) -> Texture2D:
         """Write into the texture of the oldest map, unless that is too small."""
@@ -120,8 +129,10 @@ def _as_bytes(shape: Floats, width: int) -> NDArray[np.uint8]:
     """Subdivide the components up to ``width``, and squeeze each value into a byte."""
     while shape.shape[2] < width:
         shape = _doubled(_doubled(shape))
-    size = abs(shape)
-    squeezed = shape * 127 / np.sqrt(size * (size + 1) + _KNEE) + (_ZERO + 0.5)
+    # One gain for all: slope peaks where curvature is 0, so the gain is steady across a wave. A
+    # gain of its own would square each off, and a square wave's edges show the cells as steps.
+    size = np.sqrt(np.einsum("cyx,cyx->yx", shape, shape))
+    squeezed = shape * (127 / np.sqrt(size * (size + 1) + _KNEE)) + (_ZERO + 0.5)
     return np.stack(list(squeezed.astype(np.uint8)), axis=2)
 
 
@@ -135,7 +146,8 @@ def _doubled(shape: Floats) -> Floats:
 
 
 def _softened(values: Floats) -> Floats:
-    """Take out the checkerboard that curvature brings out in a steep wave. Changes its argument."""
-    values[1:-1] += (values[:-2] + values[2:]) * 0.3
-    values[:, 1:-1] += (values[:, :-2] + values[:, 2:]) * 0.3
-    return values / 1.6**2
+    """Take out waves of a few cells, which the grid makes square. Changes its argument."""
+    for _ in range(2):
+        values[1:-1] += (values[:-2] + values[2:]) * 0.5
+        values[:, 1:-1] += (values[:, :-2] + values[:, 2:]) * 0.5
+    return values / 1.85**4

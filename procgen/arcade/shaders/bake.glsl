@@ -44,6 +44,18 @@ Shore shore_at(Nearby near) {
 #endif
 }
 
+// The biome that keeps its square here, or -1. It fills the bank that the shore adds beside it.
+int paving_at(Nearby near) {
+    int tag = near.tags[OWN];
+    float most = (tag & WATER) != 0 ? 0.0 : 1.0;
+    for (int i = 0; i < 9; i++) {
+        bool nearer = (near.tags[i] & (WATER | RAISED)) == 0 && near.weights[i] > most;
+        tag = nearer ? near.tags[i] : tag;
+        most = nearer ? near.weights[i] : most;
+    }
+    return (tag & WHOLE) != 0 ? tag & ID : -1;
+}
+
 // The border on land: ragged, except at the tiles' centers, and with the upper biome first.
 Border ragged(Border border, Nearby near, Spot spot) {
     float free = smoothstep(0.08, 0.45, distance(near.within, vec2(0.5)));
@@ -55,11 +67,12 @@ Border ragged(Border border, Nearby near, Spot spot) {
         if (beneath) border = Border(border.second, border.first, -border.lead, border.contest);
         border.lead += wobble;
     }
-    if ((near.tags[OWN] & WHOLE) == 0) return border;
+    int paving = paving_at(near);
+    if (paving < 0) return border;
     // Paving keeps its square, but the ground beside it creeps over the edge.
     float inside = depth_in(flagged(near, WHOLE | WALL | WATER), near.within, 0.5);
     float creep = max(0.08 + 0.2 * spot.medium.w + 0.16 * spot.fine.w, 0.02);
-    return Border(winner(border), near.tags[OWN] & ID, creep - inside, 1.0);
+    return Border(winner(border), paving, creep - inside, 1.0);
 }
 
 // The biomes that meet at a point whose tile shows `tag`.

@@ -29,7 +29,7 @@ const float LAP_SECONDS = 4.0;  // from one wavelet at the bank to the next
 const float FLOW_SECONDS = 1.5; // for which the current carries a pattern before it is renewed
 const float FAR_OUT = 9.0;      // tiles from the shore
 const float ROUNDING = 0.005;   // tiles by which a byte can put the shore too far inland
-const float BEND = 0.2;         // tiles by which the steepest ripple shifts the bed
+const float BEND = 0.2;         // tiles by which a slope of 1 shifts the bed
 
 float saturated(float value) { return clamp(value, 0.0, 1.0); }
 
@@ -81,7 +81,8 @@ float lapping(float shore, float lag, float unevenness, float height, float calm
     float rim = edge(0.07 + 0.12 * swell + 0.07 * unevenness + 0.12 * height - shore);
     float front = 0.9 - 0.8 * phase;
     float width = 0.055 * zigzag(phase) + 0.11 * unevenness + 0.005;
-    float wavelet = edge(width - abs(shore - front)) * ramp(0.0, 0.03, width);
+    // Out there `shore` rises faster than the true distance, and its byte has coarser steps.
+    float wavelet = edge(0.6 * (width - abs(shore - front))) * ramp(0.0, 0.03, width);
     return max(rim * 0.88, wavelet * calm * min(1.2 * zigzag(phase), 0.55));
 }
 
@@ -122,7 +123,8 @@ float animate(inout vec3 color, vec4 foam, vec4 ripple, float shore, bool at_wal
     float swell = mix(wide.swell, close.swell, mix(0.5, share, running)) * u_motion;
 
 #if BENDS
-    color = bent_bed(ripple.xy + vec2(close.swell, wide.swell) * 0.8 * calm * u_motion, shore);
+    vec2 sway = vec2(close.swell, wide.swell) * 0.8 * calm * u_motion;
+    color = bent_bed(clamp(1.5 * ripple.xy, -1.0, 1.0) + sway, shore);
 #endif
     float carried_web = 0.9 * mix(wide.web, close.web, share);
     float web = mix(close.web * (0.8 + 0.8 * wide.swell), carried_web, running);

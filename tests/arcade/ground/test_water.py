@@ -1,5 +1,7 @@
 """What the water looks like, in real frames."""
 
+import itertools
+
 import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
@@ -211,3 +213,42 @@ def test_an_unknown_quality_is_refused_and_changes_nothing(studio):
         scene.ground.set_quality("ultra")
     assert scene.ground._painter.quality == "medium"
     assert not differs(before, scene.frame()).any()
+
+
+def test_the_rings_of_a_heavy_stone_are_as_bright_in_every_direction(studio):
+    shallow = config(water={"depth": 0.4})
+    scene = studio(laid(SEA, shallow), "low").aim(8, 6, 48)
+    stone = scene.water.throw((2, 6), (8, 6), size=2.8)
+    while stone.state == "flying":
+        scene.stir(1 / 60)
+    scene.stir(0.9)
+    green, (x, y) = scene.frame()[..., 1], scene.places()
+    green = (green + green[::-1, ::-1]) / 2  # takes out the sun's side
+    radii = np.hypot(x - 8, y[:, None] - 6)
+    rings = np.round(radii * 400)
+    assert np.ptp(green[radii < 2.2]) > 80
+    assert max(green[rings == ring].std() for ring in np.unique(rings[radii < 2.2])) < 8
+
+
+@pytest.mark.parametrize("turn", [0, 2])
+def test_a_slow_swimmer_draws_a_v_that_goes_when_it_stops(studio, turn):
+    scene = studio(laid(SEA), "low").aim(8, 6, 32)
+    ahead, here = np.exp(1j * turn), 8 + 6j
+    swimmer = scene.water.add_mover((here - 2 * ahead).real, (here - 2 * ahead).imag)
+    for place in here + np.linspace(-2, 0, 120) * ahead:
+        swimmer.move_to(place.real, place.imag)
+        scene.stir(1 / 60)
+    frame, aside = scene.frame(), np.arange(0, 2, 0.03)
+    for behind, side in itertools.product((0.8, 1.4), (1j, -1j)):
+        line = here + (aside * side - behind) * ahead
+        greens = [scene.at(frame, place.real, place.imag)[1] for place in line]
+        assert aside[np.argmax(greens)] == pytest.approx(0.35 + behind / 2, abs=0.15)
+    scene.stir(1)
+    assert not len(scene.water.slow_wakes().places)
+
+
+def test_the_bank_that_the_shore_adds_beside_paving_is_paved(studio):
+    settings = config(land={"color": [255, 0, 0]}, grass={"ground": "paving"})
+    stairs = " ".join("g" * (2 + row) + "~" * (12 - row) for row in range(12))
+    scene = studio(laid(stairs, settings), "low").aim(7, 6, 32, box=(0, 0, 160, 160))
+    assert scene.frame()[..., 0].max() < 100
