@@ -8,6 +8,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
+from procgen.config.art import FacingArt, MapTileset, Sheet, SheetArt, TransitionSet
 from procgen.config.dump import to_plain
 from procgen.config.keys import REQUIRED
 from procgen.config.merge import EXTENDS, ORDERING_KEYS
@@ -29,6 +30,14 @@ PAGE = Path(__file__).resolve().parents[1] / "docs" / "config-reference.md"
 START, END = "<!-- Made by scripts/config_reference.py -->", "<!-- End of the made part -->"
 # The kinds of field, by a key that only that kind has.
 KINDS = {"external": "external", "erode": "eroded", "ragged": "patches", "image": "drawn"}
+# Mappings that so many keys take that they go by a title.
+ART = {
+    Sheet: "`tilesets.*`, a bare sheet",
+    MapTileset: "`tilesets.*`, in a map",
+    SheetArt: "A `texture`, `sprite` or drawn `image` from a sheet",
+    TransitionSet: "A `texture` of sixteen corners",
+    FacingArt: "A `texture` that faces a way",
+}
 
 
 def updated(page: str) -> str:
@@ -48,7 +57,8 @@ def tables() -> str:
         about = inspect.cleandoc(record.type.__doc__ or "").partition("\n\n")[0].replace("``", "`")
         also = f" Also at {', '.join(f'`{place}`' for place in others)}." if others else ""
         kind = next((f", {word}" for key, word in KINDS.items() if key in record.keys), "")
-        sections.append(section(f"`{first}`{kind}", about + also, dict(record.keys)))
+        title, also = (ART[record.type], "") if record.type in ART else (f"`{first}`{kind}", also)
+        sections.append(section(title, about + also, dict(record.keys)))
     about = "Any entry of `biomes`, `floors`, `objects` or `structures` may have these. See below."
     return "\n\n".join([*sections, section("Placing an entry", about, ORDERING_KEYS)])
 

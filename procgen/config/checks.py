@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 
 from procgen.config import fields
+from procgen.config.art_checks import check_art
 from procgen.config.field_checks import check_filters
 from procgen.config.fields import Bounds, Conditional, ExternalField, NoiseField
 from procgen.config.formula import COORDINATES, Formula
@@ -75,6 +76,7 @@ class Checker:
         check_works(self)
         self.check_start()
         self.check_water()
+        check_art(self)
         for section, _, rule in self.rules():
             key_path = (section, rule.name)
             if isinstance(rule, Conditional):

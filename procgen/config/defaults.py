@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from procgen.config.art import SpriteName
 from procgen.config.fields import NoiseField, in_order
 from procgen.config.keys import Color, FrozenMap
 from procgen.config.land import TIER, TIER_FIELD
@@ -69,5 +70,5 @@ def _completed_floor(floor: Floor) -> Floor:
 
 def _completed_object(rule: ObjectRule) -> ObjectRule:
     if rule.sprite is None and rule.name in BUILT_IN_SPRITES:
-        return replace(rule, sprite=rule.name)
+        return replace(rule, sprite=SpriteName(rule.name))
     return rule

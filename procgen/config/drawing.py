@@ -20,6 +20,7 @@ from procgen.config.nodes import Scalar
 from procgen.config.report import BadValue, Report
 from procgen.config.scalars import read_image
 from procgen.config.suggest import quote
+from procgen.tilesets import Picture, resolve_path
 from procgen.tilesets.images import Pixels, decode
 
 MAX_SIDE = 1024  # pixels
@@ -70,9 +71,22 @@ def read_drawing(node: Scalar, report: Report) -> Drawing:
     """The picture in the file that a config names, or that it holds packed."""
     is_packed = _PACKED.match(node.text)
     drawing = _unpacked(node.text) if is_packed else _from_file(node, report)
+    return _counted(drawing, "packed" if is_packed else quote(node.text), report)
+
+
+def cut_drawing(picture: Picture, report: Report) -> Drawing:
+    """A part of a sheet, at all the depth that the file has."""
+    name = f"a part of {quote(Path(picture.image).name)}"
+    _check_size(name, *picture.size)
+    sheet = decode(resolve_path(picture.image))
+    size = sheet.shape[1], sheet.shape[0]
+    pixels = picture.assemble(size, lambda x, y, w, h: sheet[y : y + h, x : x + w])
+    return _counted(Drawing.of(pixels), name, report)
+
+
+def _counted(drawing: Drawing, name: str, report: Report) -> Drawing:
     report.drawings.append(len(drawing.text))
     if sum(report.drawings) > MAX_PACKED:
-        name = "packed" if is_packed else quote(node.text)
         limit = f"the limit of {MAX_PACKED // 1000} kB, packed, for all of a config's maps"
         raise BadValue(f"is {name}, which is past {limit}. Shrink it, or paint it with less grain.")
     return drawing

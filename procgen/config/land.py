@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from procgen.config.art import SheetArt, TransitionSet
 from procgen.config.formula import Formula
 from procgen.config.keys import REQUIRED, Threshold, key
 
@@ -55,3 +56,4 @@ class Cliffs:
     biome: str = key(REQUIRED, "The solid biome of their faces.")
     ramp: str = key(REQUIRED, "The open biome of the ramps.")
     waterfall: str | None = key(None, "The solid water biome where a river crosses one.")
+    texture: SheetArt | TransitionSet | None = key(None, "Your own art: the terrain of a plateau.")

@@ -13,9 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from procgen.checks import path_fault
+from procgen.config.art_checks import with_maps_cut_out
 from procgen.config.checks import Checker, check, check_counts
 from procgen.config.compose import compose_data, compose_text
 from procgen.config.defaults import completed, completed_levels, with_elevation
+from procgen.config.keys import FrozenMap
 from procgen.config.levels import is_levels, written_levels
 from procgen.config.limits import MAX_FILES
 from procgen.config.merge import merge
@@ -63,7 +65,9 @@ def load(top: Path | Source | Mapping[str, Any], report: Report) -> Config:
     """Load a file, a file's text or a mapping, noting in the report which files that took."""
     tree, files = merged_tree(top, report)
     config = _checked(_without_levels(tree), report)
-    levels = {key.text: _checked(each, report.for_level(key.text)) for key, each in _levels(tree)}
+    if report.is_invalid(("tilesets",)):  # each level would find the same faults
+        report.finish()
+    levels = {k.text: _checked(each, report.for_level(k.text), config) for k, each in _levels(tree)}
     report.finish()
     below = {k.text: Checker(levels[k.text], t, report.for_level(k.text)) for k, t in _levels(tree)}
     check_levels_below({SURFACE: Checker(config, tree, report), **below})
@@ -71,8 +75,12 @@ def load(top: Path | Source | Mapping[str, Any], report: Report) -> Config:
     return replace(completed(config), files=files, levels=completed_levels(levels, files))
 
 
-def _checked(tree: Node, report: Report) -> Config:
+def _checked(tree: Node, report: Report, surface: Config | None = None) -> Config:
     config = with_elevation(read(record_of(Config), tree, Location(report)))
+    if surface:
+        shared = {k: v for k, v in surface.tilesets.items() if k not in config.tilesets}
+        config = replace(config, tilesets=FrozenMap({**config.tilesets, **shared}))
+    config = with_maps_cut_out(Checker(config, tree, report))
     check(config, tree, report)
     return config
 

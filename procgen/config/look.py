@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from procgen.config.keys import REQUIRED, Color, ImagePath, key
+from procgen.config.art import Sprite, Texture
+from procgen.config.keys import Color, key
 from procgen.config.light import Luminous
 
 # Drawn by procgen.art, which a config is not allowed to import.
@@ -35,23 +36,6 @@ class Look:
     detail: float = key(1.0, "Strength of the built-in ground patterns; 0 turns them off.", 0, 2)
 
 
-_Sixteen = tuple[int, int, int, int, int, int, int, int, int, int, int, int, int, int, int, int]
-
-
-@dataclass(frozen=True, kw_only=True)
-class TransitionSet:
-    """Sixteen pictures of a biome's edges, one for each way that it can hold four corners."""
-
-    corners: ImagePath = key(REQUIRED, "An image of 4×4 pictures, clear where the biome is not.")
-    order: _Sixteen = key(
-        tuple(range(16)),
-        "The corners that each picture holds, in reading order: the sum of 1 for top left, 2 for "
-        "top right, 4 for bottom left and 8 for bottom right.",
-        0,
-        15,
-    )
-
-
 @dataclass(frozen=True, kw_only=True)
 class BiomeLook(Luminous):
     """How one biome is drawn."""
@@ -60,8 +44,8 @@ class BiomeLook(Luminous):
     ground: Literal["plain", "grass", "leaves", "sand", "dirt", "rock", "snow", "paving"] = key(
         "plain", "The built-in pattern of the ground, or of the bed under water."
     )
-    texture: ImagePath | tuple[ImagePath, ...] | TransitionSet | None = key(
-        None, "Your own art for one tile: an image, a list of variants, or a transition set."
+    texture: Texture | None = key(
+        None, "Your own art: an image, a tile of a sheet, a list of variants, or a terrain."
     )
     bed: Color | None = key(None, "Water: the color of the bed seen through it.")
     foam: Color | None = key(None, "Water: the color of foam and glints.")
@@ -94,8 +78,8 @@ class FloorLook:
         "planks", "Its built-in pattern."
     )
     color: Color | None = key(None, "Its color. Default: the pattern's own.")
-    texture: ImagePath | tuple[ImagePath, ...] | None = key(
-        None, "Your own art for one tile: an image, or a list of variants."
+    texture: Texture | None = key(
+        None, "Your own art: an image, a tile of a sheet, a list of variants, or a terrain."
     )
     edges: Literal["square", "natural"] | None = key(
         None, "The shape of its borders. Default: natural for soil, dirt and gravel."
@@ -112,7 +96,7 @@ class FloorLook:
 class ObjectLook(Luminous):
     """How one kind of object is drawn."""
 
-    sprite: str | None = key(None, "Built-in art, or an image file. Default: art of the same name.")
+    sprite: Sprite | None = key(None, "Built-in art or your own. Default: art of the same name.")
     size: float = key(1.0, "Scales built-in art; for an image file, its width in tiles.", 0.1, 8)
     color: Color | None = key(None, "Recolors built-in art: its leaves, petals or stone.")
     symbol: str | None = key(None, "Its character in text maps. Default: not shown.")
@@ -123,3 +107,9 @@ class ObjectLook(Luminous):
     pieces: Literal[1, 2, 16] = key(
         1, "For an image file that connects: it holds 2×1 pictures (a gate) or 4×4 (a fence)."
     )
+
+    @property
+    def built_in(self) -> str | None:
+        """The name of its built-in art; None if it has the user's own, or none."""
+        is_named = isinstance(self.sprite, str) and self.sprite in BUILT_IN_SPRITES
+        return str(self.sprite) if is_named else None

@@ -7,6 +7,7 @@ or ``before``, ``after`` and ``remove``. What has the wrong form is passed on fo
 
 from dataclasses import replace
 
+from procgen.config.art import SheetArt, displaced_by
 from procgen.config.model import Biome
 from procgen.config.nodes import Items, Node, Pair, Scalar, Table, name_of
 from procgen.config.report import BadValue, Location
@@ -57,8 +58,11 @@ def _has_all_keys(shape: Shape, node: Node) -> bool:
 
 
 def _merge_table(shape: Shape, inherited: list[Pair], over: Table, at: Location) -> Table:
-    merged = {pair.key.text: pair for pair in inherited}
-    for name, (key, value) in _distinct_pairs(shape, over, at).items():
+    written = _distinct_pairs(shape, over, at)
+    is_art = isinstance(shape, Record) and shape.type is SheetArt
+    displaced = displaced_by(written) if is_art else ()
+    merged = {pair.key.text: pair for pair in inherited if pair.key.text not in displaced}
+    for name, (key, value) in written.items():
         inner = shape_under(shape, name)
         if isinstance(shape, Record) and name not in shape.keys:
             merged[name] = Pair(key, value)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
+from procgen.config.art import TilesetSource
 from procgen.config.fields import Conditional, Field, reads
 from procgen.config.keys import REQUIRED, FrozenMap, key
 from procgen.config.land import Cliffs, Lakes, Rivers
@@ -113,6 +114,9 @@ class Config:
     seed: int | str = key(0, "Picks the world: any whole number or text.")
     salt: str | None = key(
         None, "Picks another world for the same seed: for levels that are alike."
+    )
+    tilesets: Mapping[str, TilesetSource] = key(
+        FrozenMap(), "Your own sheets of tiles, by any name. Levels can use them too."
     )
     fields: Mapping[str, Field] = key(FrozenMap(), "Named noise, formulas, patches and maps.")
     biomes: tuple[Biome, ...] = key(REQUIRED, "The kinds of ground. The first match wins.")

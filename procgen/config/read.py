@@ -37,6 +37,7 @@ _COLOR_PART = Number(whole=True, low=0, high=255)
 _FROM_TEXT: dict[Leaf, Callable[[str], Any]] = {
     Leaf.FLAG: scalars.read_flag,
     Leaf.TEXT: scalars.read_text,
+    Leaf.TILESET: scalars.read_text,
     Leaf.COLOR: scalars.read_color,
     Leaf.SYMBOL: scalars.read_symbol,
     Leaf.SHARE: lambda text: Share(scalars.read_percent(text)),
@@ -135,6 +136,10 @@ def _leaf(leaf: Leaf, node: Scalar, at: Location) -> Any:
             return scalars.read_image(node, at.report)
         case Leaf.DRAWING:
             return read_drawing(node, at.report)
+        case Leaf.TILED:
+            return scalars.read_tiled(node, at.report)
+        case Leaf.TILESET if scalars.is_path(node.text):
+            return scalars.read_tiled(node, at.report)
         case Leaf.SPRITE:
             return scalars.read_sprite(node, at.report)
         case Leaf.LAYOUT:

@@ -13,7 +13,7 @@ from procgen.errors import ConfigError, Problem
 
 _SINGULAR = {
     f"{word}s": word
-    for word in ("field", "biome", "floor", "object", "structure", "entrance", "dungeon")
+    for word in ("field", "biome", "floor", "object", "structure", "entrance", "dungeon", "tileset")
 }
 
 

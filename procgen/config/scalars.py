@@ -9,6 +9,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from procgen.config.report import BadValue, Report
 from procgen.config.source import is_file, names_beside, path_beside
 from procgen.config.suggest import nearest, quote, suggest
 from procgen.noise.seeds import parse_seed
+from procgen.tilesets import read_tilesets
 
 _DIGITS = "[0-9]++(?:_[0-9]++)*+"
 _NUMBER = re.compile(rf"[+-]?(?:{_DIGITS}(?:[.,][0-9]*+)?|[.,][0-9]++)(?:e[+-]?[0-9]+)?")
@@ -143,8 +145,31 @@ def read_core(text: str) -> Any:
     return text
 
 
+def is_path(text: str) -> bool:
+    """Whether text that may be a name or a file is a file."""
+    return bool(re.search(r"[./\\:]", text))
+
+
 def read_image(node: Scalar, report: Report) -> str:
     """The absolute path of an image, which is written relative to its config file."""
+    return _read_file(node, report, _check_image)
+
+
+def read_tiled(node: Scalar, report: Report) -> str:
+    """The same for a Tiled tileset or map. The report is told of the files that it refers to."""
+
+    def check(path: Path, written: str) -> None:
+        try:
+            read_tilesets(path, report.files.append)
+        except ValueError as error:
+            is_image = path.suffix.lower() in (".png", ".bmp", ".gif", ".jpg", ".jpeg", ".webp")
+            fix = " For a bare sheet, write {image: ..., tile_size: 16}." if is_image else ""
+            raise BadValue(f"is {quote(written)}, but procgen {error}.{fix}") from None
+
+    return _read_file(node, report, check)
+
+
+def _read_file(node: Scalar, report: Report, check: Callable[[Path, str], None]) -> str:
     read_text(node.text)
     if _HANDLE.match(node.text):
         return node.text
@@ -153,7 +178,11 @@ def read_image(node: Scalar, report: Report) -> str:
     path = path_beside(node.source, node.text)
     report.files.append(path)
     if report.check_images:
-        _check_image(path, node.text)
+        if not is_file(path):
+            near = nearest(path.name, names_beside(path))
+            fix = f"Did you mean {quote(near)}?" if near else f"It was looked for in {path.parent}."
+            raise BadValue(f"is {quote(node.text)}, but there is no such file. {fix}")
+        check(path, node.text)
     return str(path)
 
 
@@ -162,7 +191,7 @@ def read_sprite(node: Scalar, report: Report) -> str:
     word = re.sub("[ -]", "_", read_text(node.text).lower())
     if word in BUILT_IN_SPRITES:
         return word
-    if re.search(r"[./\\:]", word):
+    if is_path(word):
         return read_image(node, report)
     fix = suggest(word, BUILT_IN_SPRITES)
     raise BadValue(f"is {quote(node.text)}, which is neither built-in art nor an image file. {fix}")
@@ -171,10 +200,6 @@ def read_sprite(node: Scalar, report: Report) -> str:
 def _check_image(path: Path, written: str) -> None:
     from PIL import Image, UnidentifiedImageError  # slow to import, and seldom needed
 
-    if not is_file(path):
-        near = nearest(path.name, names_beside(path))
-        fix = f"Did you mean {quote(near)}?" if near else f"It was looked for in {path.parent}."
-        raise BadValue(f"is {quote(written)}, but there is no such file. {fix}")
     try:
         with Image.open(path) as image:
             image.verify()

@@ -8,6 +8,7 @@ False
 
 from typing import Any
 
+from procgen.config.art import FacingArt, SheetArt
 from procgen.config.dump import to_plain
 from procgen.config.keys import REQUIRED
 from procgen.config.limits import MAX_BIOMES, MAX_FIELDS, MAX_FLOORS
@@ -31,6 +32,7 @@ from procgen.config.shapes import (
 
 Schema = dict[str, Any]
 
+_DEFINED = (SheetArt, FacingArt)  # once, since so many keys take them
 _EXTENDS = {"required": ["extends"]}
 _SHARE = r"^(100([.,]0*)?|[0-9]{1,2}([.,][0-9]*)?|[.,][0-9]+) ?%$"
 _COLOR = "^(#?([0-9a-fA-F]{3}){1,2}|[a-zA-Z ]+)$"
@@ -53,6 +55,7 @@ def json_schema() -> Schema:
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "An arcade-procgen world",
         **root,
+        "definitions": {one.__name__: _object(dict(record_of(one).keys)) for one in _DEFINED},
         # A file that extends another may leave out any key that it inherits.
         "if": _EXTENDS,
         "else": required,
@@ -76,6 +79,8 @@ def _schema(shape: Shape) -> Schema:
             return {"type": "object", "additionalProperties": _or_null(_schema(value))}
         case OneOf(options):
             return {"anyOf": [_schema(option) for option in options]}
+        case Record() if shape.type in _DEFINED:
+            return {"anyOf": [{"$ref": f"#/definitions/{shape.type.__name__}"}]}
         case Record():
             return _object(dict(shape.keys))
         case Entries(record):
@@ -96,13 +101,13 @@ def _leaf(leaf: Leaf) -> Schema:
             return {"type": ["string", "number"]}
         case Leaf.SPRITE:
             return {"anyOf": [{"enum": list(BUILT_IN_SPRITES)}, _schema(Leaf.IMAGE)]}
-        case Leaf.IMAGE | Leaf.DRAWING:
+        case Leaf.IMAGE | Leaf.DRAWING | Leaf.TILED:
             return {"type": "string", "pattern": r"[./\\:]"}
         case Leaf.SYMBOL:
             return {"type": "string", "minLength": 1, "maxLength": 1}
         case Leaf.SEED:
             return {"type": ["integer", "string"]}
-        case Leaf.TEXT | Leaf.LAYOUT:
+        case Leaf.TEXT | Leaf.LAYOUT | Leaf.TILESET:
             return {"type": "string", "minLength": 1}
         case Leaf.ANYTHING:
             return {}

@@ -17,11 +17,13 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
+from procgen.config.art import SheetArt, SpriteName, TiledPath, TilesetName
 from procgen.config.drawing import Drawing
 from procgen.config.formula import Formula
 from procgen.config.keys import Color, ImagePath, Share
 from procgen.config.nodes import Items, Node, Scalar, Table
 from procgen.config.scalars import is_flag, is_number
+from procgen.config.suggest import nearest
 
 
 class Leaf(enum.Enum):
@@ -35,6 +37,8 @@ class Leaf(enum.Enum):
     IMAGE = "an image file"
     DRAWING = "an image file of a map"
     SPRITE = "the name of built-in art, or an image file"
+    TILED = "a Tiled tileset or map"
+    TILESET = "the name of a tileset, or its Tiled file"
     SYMBOL = "one character"
     SEED = "a whole number or text"
     LAYOUT = "rows of text"
@@ -106,11 +110,12 @@ Shape = Leaf | Number | Choice | ListOf | MapOf | OneOf | Record | Entries
 
 _LEAVES: dict[Any, Leaf] = {
     bool: Leaf.FLAG, str: Leaf.TEXT, Color: Leaf.COLOR, Share: Leaf.SHARE, Formula: Leaf.FORMULA,
-    ImagePath: Leaf.IMAGE, Drawing: Leaf.DRAWING, Any: Leaf.ANYTHING,
+    ImagePath: Leaf.IMAGE, SpriteName: Leaf.SPRITE, TiledPath: Leaf.TILED,
+    TilesetName: Leaf.TILESET, Any: Leaf.ANYTHING,
 }  # fmt: skip
 
 # Keys that are plain text to the program, but are written by rules of their own.
-_SPECIAL = {"seed": Leaf.SEED, "symbol": Leaf.SYMBOL, "sprite": Leaf.SPRITE, "layout": Leaf.LAYOUT}
+_SPECIAL = {"seed": Leaf.SEED, "symbol": Leaf.SYMBOL, "layout": Leaf.LAYOUT}
 
 
 @lru_cache(maxsize=512)
@@ -131,7 +136,8 @@ def record_of(section: type) -> Record:
             keys[field.name] = Key(MapOf(Record(section, level_keys)), field.default, about["doc"])
         elif about:
             declared = shape_of(hints[field.name], about["low"], about["high"])
-            keys[field.name] = Key(_SPECIAL.get(field.name, declared), field.default, about["doc"])
+            shape = declared if isinstance(declared, Choice) else _SPECIAL.get(field.name, declared)
+            keys[field.name] = Key(shape, field.default, about["doc"])
     level_keys.update((name, key) for name, key in keys.items() if name != "levels")
     return Record(section, keys)
 
@@ -143,6 +149,8 @@ def shape_of(annotation: Any, low: float | None = None, high: float | None = Non
         return Number(annotation is int, low, high)
     if annotation in _LEAVES:
         return _LEAVES[annotation]
+    if annotation is Drawing:  # the loader cuts a part of a sheet out, and packs that
+        return OneOf((Leaf.DRAWING, record_of(SheetArt)))
     if origin is typing.Literal:
         return Choice(arguments)
     if origin in (types.UnionType, typing.Union):
@@ -165,6 +173,9 @@ def pick(shape: Shape, node: Node) -> Shape:
     if not isinstance(shape, OneOf):
         return shape
     best = max(shape.options, key=lambda option: _fit(option, node))
+    if isinstance(node, Table) and isinstance(best, Record) and _fit(best, node) == 1:
+        # It has none of any option's keys, so one may be misspelled.
+        best = max(shape.options, key=lambda option: _near_fit(option, node))
     return best if _fit(best, node) else shape
 
 
@@ -193,6 +204,11 @@ def _fit(shape: Shape, node: Node) -> int:
         case Leaf(), Scalar():
             return 1
     return 0
+
+
+def _near_fit(shape: Shape, table: Table) -> int:
+    keys = shape.keys if isinstance(shape, Record) else ()
+    return _fit(shape, table) + sum(bool(nearest(key.text, keys)) for key, _ in table.pairs if keys)
 
 
 def describe(shape: Shape) -> str:
@@ -225,6 +241,8 @@ def _plural(shape: Shape) -> str:
         return "numbers"
     if isinstance(shape, ListOf) and shape.length == 2:
         return f"pairs of {_plural(shape.item)}"
+    if isinstance(shape, ListOf):
+        return "lists"
     if isinstance(shape, OneOf):
         return " or ".join(dict.fromkeys(map(_plural, shape.options)))
     return "mappings" if isinstance(shape, Record) else words.get(shape, "values")

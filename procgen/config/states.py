@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from procgen.config.art import Sprite
 from procgen.config.keys import REQUIRED, Color, key
+from procgen.config.light import Luminous
 
 
 @dataclass(frozen=True, kw_only=True)
-class StateRule:
+class StateRule(Luminous):
     """Replaces some of an object's keys while its state meets a condition.
 
     >>> ripe = StateRule(when={"age": {"above": 3}, "watered": True})
@@ -19,7 +21,7 @@ class StateRule:
     when: Mapping[str, Any] = key(
         REQUIRED, "For each value of the state: what it equals, or `above` and `below` as bounds."
     )
-    sprite: str | None = key(None, "Built-in art, or an image file.")
+    sprite: Sprite | None = key(None, "Built-in art or your own.")
     color: Color | None = key(None, "Recolors built-in art.")
     size: float | None = key(None, "Scales built-in art; for an image, its width.", 0.1, 8)
     solid: bool | None = key(None, "It stops walkers.")

@@ -34,6 +34,10 @@ _images: LruCache[tuple[Path, Stamp], Image] = LruCache(
 )
 
 
+class UnknownHandleError(ValueError):
+    """A path begins with a ``:handle:`` that arcade has not been given, or not yet."""
+
+
 def open_image(path: str | Path) -> Image:
     """Read an image file as RGBA. The path may begin with a handle, such as ``:resources:``.
 
@@ -131,7 +135,7 @@ def resolve_path(path: str | Path) -> Path:
     handles = _resource_handles()
     if not handles.get(handle):
         known = ", ".join(f":{name}:" for name in handles)
-        raise ValueError(f"cannot read '{path}': ':{handle}:' is not one of {known}")
+        raise UnknownHandleError(f"cannot read '{path}': ':{handle}:' is not one of {known}")
     # As in arcade, a folder that was added later overrides an earlier one.
     candidates = [folder / rest.lstrip("/\\") for folder in reversed(handles[handle])]
     return next((file for file in candidates if file.exists()), candidates[0])

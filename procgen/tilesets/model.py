@@ -6,11 +6,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from procgen.tilesets.images import shared_image
 
@@ -44,37 +46,48 @@ class Picture:
         box: The part, or None for all of it.
         color_key: The color that stands for clear.
         flips: The ``FLIP_`` bits.
-        quarters: If it is pieced together, the boxes of its top left, top right, bottom left and
-            bottom right. Then ``box`` is None.
+        parts: If it is pieced together, the rows of boxes that it is made of. Then ``box`` is None.
     """
 
     image: str
     box: Box | None = None
     color_key: Rgb | None = None
     flips: int = 0
-    quarters: tuple[Box, ...] = ()
+    parts: tuple[tuple[Box, ...], ...] = ()
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Its width and height in pixels."""
+        rows = self._boxes(shared_image(self.image).size)
+        size = sum(box[2] for box in rows[0]), sum(row[0][3] for row in rows)
+        return size[::-1] if self.flips & FLIP_DIAGONAL else size
 
     def pixels(self) -> Image:
         """A new RGBA image. The file is decoded once, and again after it changes."""
         from PIL import Image
 
-        if self.quarters:
-            parts = [self._cut(box) for box in self.quarters]
-            pixels = np.vstack([np.hstack(parts[:2]), np.hstack(parts[2:])])
-        else:
-            pixels = self._cut(self.box)
-        if self.color_key:
-            pixels[(pixels[..., :3] == self.color_key).all(axis=2)] = 0
-        return Image.fromarray(np.ascontiguousarray(flip(pixels, self.flips))).copy()
-
-    def _cut(self, box: Box | None) -> np.ndarray:
         sheet = shared_image(self.image)
-        left, top, width, height = box or (0, 0, *sheet.size)
-        if left + width > sheet.width or top + height > sheet.height:
+        pixels = self.assemble(sheet.size, lambda x, y, w, h: sheet.crop((x, y, x + w, y + h)))
+        return Image.fromarray(pixels).copy()
+
+    def assemble(self, size: tuple[int, int], cut: Callable[..., Any]) -> NDArray[Any]:
+        """Its pixels at any depth, given the image's size and what cuts a box out of that."""
+        pixels = np.vstack([np.hstack([cut(*box) for box in row]) for row in self._boxes(size)])
+        if self.color_key:
+            color = pixels[..., :3] >> 8 * (pixels.itemsize - 1)
+            pixels[(color == self.color_key).all(axis=2)] = 0
+        return np.ascontiguousarray(flip(pixels, self.flips))
+
+    def _boxes(self, size: tuple[int, int]) -> tuple[tuple[Box, ...], ...]:
+        rows = self.parts or ((self.box or (0, 0, *size),),)
+        for left, top, width, height in chain.from_iterable(rows):
             region = f"the region [{left}, {top}, {width}, {height}]"
-            size = f"{sheet.width}×{sheet.height} pixels"
-            raise ValueError(f"{region} is not within the image '{self.image}', which is {size}")
-        return np.array(sheet.crop((left, top, left + width, top + height)))
+            if not (width and height):
+                raise ValueError(f"{region} is empty. It ends with its width and height")
+            if left + width > size[0] or top + height > size[1]:
+                real = f"'{self.image}', which is {size[0]}×{size[1]} pixels"
+                raise ValueError(f"{region} is not within the image {real}")
+        return rows
 
 
 @dataclass(frozen=True)
@@ -132,6 +145,18 @@ class Terrain:
         return self.set.terrains[self.color - 1]
 
 
+@dataclass(frozen=True)
+class Facing:
+    """Art that faces a way.
+
+    Attributes:
+        ways: The variants for each that is drawn of ``east_west``, ``north_south``, ``north``,
+            ``east``, ``south`` and ``west``.
+    """
+
+    ways: Mapping[str, tuple[Tile, ...]]
+
+
 @dataclass(eq=False, repr=False)
 class Tileset:
     """A sheet of tiles, or a collection of images. A file gives the same object until it changes.
@@ -185,25 +210,46 @@ class Tileset:
         left, top = column * (width + self.spacing), row * (height + self.spacing)
         return self.margin + left, self.margin + top, width, height
 
-    def tile(self, id: int, flips: int = 0) -> Tile:
+    def tile(self, id: int, flips: int = 0, size: tuple[int, int] = (1, 1)) -> Tile:
         """A tile by its number, with its animation and its probability.
+
+        With a size, it is that many tiles of the sheet from this one, and has no id of its own.
 
         Raises:
             ValueError: The set has no such tile.
         """
         frames = self.animations.get(id) or ((id, 0),)
-        pictures = tuple((self.picture(shown, flips), time) for shown, time in frames)
-        return Tile(pictures, self.weights.get(id, 1.0), self, id, flips)
+        pictures = tuple((self.picture(shown, flips, size), time) for shown, time in frames)
+        weight = self.weights.get(id, 1.0)
+        return Tile(pictures, weight, self, id, flips) if size == (1, 1) else Tile(pictures, weight)
 
-    def picture(self, id: int, flips: int = 0) -> Picture:
+    def picture(self, id: int, flips: int = 0, size: tuple[int, int] = (1, 1)) -> Picture:
         """A tile's own picture, whether or not it is animated."""
-        if id not in self:
-            known = f"Its tiles are 0 to {self.count - 1}" if self.image else "It is a collection"
-            raise ValueError(f"the tileset '{self.name}' has no tile {id}. {known}")
+        ids = self.block(id, size)
         if self.image is None:
-            whole = self.collection[id]
-            return Picture(whole.image, whole.box, whole.color_key, flips)
-        return Picture(self.image, self.box(id), self.color_key, flips)
+            return replace(self.collection[id], flips=flips)
+        if self.spacing and size != (1, 1):
+            parts = tuple(tuple(map(self.box, row)) for row in ids)
+            return Picture(self.image, None, self.color_key, flips, parts)
+        left, top, width, height = self.box(id)
+        box = left, top, width * size[0], height * size[1]
+        return Picture(self.image, box, self.color_key, flips)
+
+    def block(self, first: int, size: tuple[int, int]) -> list[list[int]]:
+        """The rows of ids in a rectangle of tiles, right and down from one."""
+        if first not in self:
+            known = f"Its tiles are 0 to {self.count - 1}" if self.image else "It is a collection"
+            raise ValueError(f"the tileset '{self.name}' has no tile {first}. {known}")
+        width, height = size
+        ids = [[first + y * self.columns + x for x in range(width)] for y in range(height)]
+        if size != (1, 1) and (
+            self.image is None
+            or first % self.columns + width > self.columns
+            or ids[-1][-1] not in self
+        ):
+            tiles = f"{width}×{height} tiles from tile {first}"
+            raise ValueError(f"{tiles} do not fit on the sheet of the tileset '{self.name}'")
+        return ids
 
     @property
     def terrains(self) -> list[Terrain]:
@@ -214,6 +260,14 @@ class Tileset:
 def tiles_along(pixels: int, tile: int, margin: int, spacing: int) -> int:
     """How many tiles fit along a side of a sheet. As in Tiled, the far margin may be missing."""
     return max((pixels - margin + spacing) // (tile + spacing), 0)
+
+
+def flips_of(horizontal: bool, vertical: bool, turn: int | None) -> int:
+    """The bits that mirror a tile, and then turn it clockwise by so many degrees."""
+    diagonal = False
+    for _ in range((turn or 0) // 90):
+        horizontal, vertical, diagonal = not vertical, horizontal, not diagonal
+    return FLIP_HORIZONTAL * horizontal | FLIP_VERTICAL * vertical | FLIP_DIAGONAL * diagonal
 
 
 def flip(grid: np.ndarray, flips: int) -> np.ndarray:

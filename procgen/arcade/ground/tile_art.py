@@ -14,7 +14,7 @@ from PIL import Image
 
 from procgen.arcade.ground.grid import PAGE_TEXELS
 from procgen.art import open_image
-from procgen.config.look import TransitionSet
+from procgen.config.art import TransitionSet
 from procgen.config.model import Biome, Config, Floor
 
 _SET_SIDE = 4  # pictures along the side of a transition set

@@ -8,6 +8,8 @@ from typing import Any
 
 from procgen.config.source import is_file
 
+_ART_KEYS = ("sprite", "texture", "tilesets")  # any absolute path under these is a file of art
+
 
 def relative_images(config: Mapping[str, Any], folder: Path) -> dict[str, str]:
     """The way from ``folder`` to each image file that a config's plain data names."""
@@ -31,12 +33,12 @@ def follow_images(config: Mapping[str, Any], ways: Mapping[str, Any], folder: Pa
 def _slots(data: Any, is_image: bool = False) -> Iterator[tuple[Any, str | int]]:
     """Where each image is named in a config's plain data: the dict or list, and the key in it."""
     if isinstance(data, dict):
-        items = [(key, key in ("sprite", "texture", "corners")) for key in data]
+        items = [(key, is_image or key in _ART_KEYS) for key in data]
     else:
         items = [(index, is_image) for index in range(len(data))] if isinstance(data, list) else []
     for key, names_image in items:
         if not isinstance(data[key], str):
-            if key not in ("properties", "state", "when"):  # the game's own data, whatever its keys
+            if is_image or key not in ("properties", "state", "when"):  # the game's own data
                 yield from _slots(data[key], names_image)
         elif names_image:
             yield data, key
