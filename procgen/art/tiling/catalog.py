@@ -1,0 +1,86 @@
+"""Number the tiles that a `Tiler` can give, and pick among variants."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from procgen.art.tiling.masks import BLOB_SHAPES, CORNER_SHAPES, CORNERS, Ids, blob_shape
+from procgen.art.tiling.painting import Palette, pixels_of, water_pixels
+from procgen.kernels.hashing import Words
+from procgen.tilesets import Tile
+from procgen.units import Bools
+
+MAX_TILES = 32_767
+
+_BLOB_INDEX = np.array([BLOB_SHAPES.index(blob_shape(mask)) for mask in range(256)])
+_CORNER_INDEX = np.array([CORNER_SHAPES.index(mask & CORNERS) for mask in range(256)])
+
+
+class Wetness(NamedTuple):
+    """The colors of the water in a tile, and those of its land if it has any."""
+
+    water: Palette
+    land: Palette | None = None
+
+
+class Catalog:
+    """Tiles, and *choices*: lists of variants, each with a number. Choice 0 is no tile."""
+
+    def __init__(self) -> None:
+        self.tiles: list[Tile] = []
+        self._wetness: list[Wetness | None] = []
+        self._numbers: dict[tuple[Tile, bool], int] = {}
+        self._choices: dict[tuple[tuple[int, float], ...], int] = {(): 0}
+        # A choice's number above 32 bits of roll, at which each variant ends; and that variant.
+        self._ends, self._variants = [2**32], [0]
+        self._arrays: tuple[NDArray[np.int64], Ids] | None = None
+
+    def number(self, tile: Tile, wetness: Wetness | None = None) -> int:
+        """What stands for a tile in a layer."""
+        key = replace(tile, weight=1.0), wetness is None
+        if key not in self._numbers:
+            if len(self.tiles) == MAX_TILES:
+                raise ValueError(f"the art needs more than {MAX_TILES:,} different tiles")
+            self.tiles.append(tile)
+            self._wetness.append(wetness)
+            self._numbers[key] = len(self.tiles)
+        return self._numbers[key]
+
+    def choice(self, tiles: Sequence[Tile], wetness: Wetness | None = None) -> int:
+        """The number of a list of variants."""
+        key = tuple((self.number(tile, wetness), tile.weight) for tile in tiles)
+        if key not in self._choices:
+            number = self._choices[key] = len(self._choices)
+            sums = np.cumsum([tile.weight for tile in tiles])
+            self._ends += ((number << 32) + (sums / sums[-1] * 2**32).astype(np.int64)).tolist()
+            self._variants += [variant for variant, _ in key]
+            self._arrays = None
+        return self._choices[key]
+
+    def shapes(
+        self, tiles: Callable[[int], Sequence[Tile]], shifted: bool, wetness: Wetness | None = None
+    ) -> NDArray[np.int32]:
+        """A choice for each of the 256 masks."""
+        masks, index = (CORNER_SHAPES, _CORNER_INDEX) if shifted else (BLOB_SHAPES, _BLOB_INDEX)
+        wanted = [() if shifted and not mask else tiles(mask) for mask in masks]
+        return np.asarray(np.take([self.choice(one, wetness) for one in wanted], index), np.int32)
+
+    def pick(self, choices: NDArray[np.int32], rolls: Words) -> Ids:
+        """The tile that each cell gets, by its choice and its 32 random bits."""
+        if self._arrays is None:
+            self._arrays = np.array(self._ends, np.int64), np.array(self._variants, np.uint16)
+        (ends, variants), picked = self._arrays, np.zeros(choices.shape, np.uint16)
+        cells = np.flatnonzero(choices)
+        keys = choices.take(cells).astype(np.int64) << 32 | rolls.take(cells)
+        picked.put(cells, variants.take(ends.searchsorted(keys, "right")))
+        return picked
+
+    def water_mask(self, index: int, frame: int) -> Bools:
+        """Which pixels of a frame of ``tiles[index]`` are water."""
+        pixels, wetness = pixels_of(self.tiles[index].frames[frame][0]), self._wetness[index]
+        return water_pixels(pixels, *wetness) if wetness else np.zeros(pixels.shape[:2], np.bool_)

@@ -1,0 +1,94 @@
+"""Shapes as bit masks, and the few neighborhood operations that the autotiler needs.
+
+A mask has a bit for each place of a Wang id that a terrain holds: north is 1, and on clockwise.
+Every function here keeps an array's shape, and repeats its outer tiles beyond the edge.
+
+>>> len(BLOB_SHAPES), blob_shape(N | NE) == N
+(47, True)
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from procgen.terrain.masks import grown
+from procgen.units import Bools, Ints
+
+N, NE, E, SE, S, SW, W, NW = BITS = tuple(1 << place for place in range(8))
+FULL, CORNERS = 255, NE | SE | SW | NW
+AROUND = (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)  # x and y, as BITS
+QUARTERS = (NW, N, W), (NE, N, E), (SW, S, W), (SE, S, E)  # each corner and its sides
+RUN_REACH = 3  # tiles that `runs_north` looks each way
+
+Ids = NDArray[np.uint16]
+
+
+def blob_shape(mask: int) -> int:
+    """Drop each corner that lacks one of its sides, since no picture could show it."""
+    return mask & ~sum(c for c, one, other in QUARTERS if ~mask & (one | other))
+
+
+BLOB_SHAPES = sorted({blob_shape(mask) for mask in range(256)})
+CORNER_SHAPES = sorted({mask & CORNERS for mask in range(256)})
+
+
+class Around:
+    """A grid, and views of it that are moved by up to ``reach`` tiles."""
+
+    def __init__(self, grid: NDArray[Any], reach: int = 1) -> None:
+        self._reach, (self._height, self._width) = reach, grid.shape
+        rows, columns = (np.arange(-reach, size + reach) for size in grid.shape)
+        self._padded = grid.take(rows, 0, mode="clip").take(columns, 1, mode="clip")
+
+    def __call__(self, x: int, y: int) -> NDArray[Any]:
+        """For each tile, the value ``x`` tiles east and ``y`` north of it."""
+        row, column = self._reach + y, self._reach + x
+        return self._padded[row : row + self._height, column : column + self._width]
+
+    def reduced(self, how: np.ufunc, offsets: Sequence[tuple[int, int]] = AROUND) -> NDArray[Any]:
+        """Fold the values at some offsets, as ``np.minimum`` does."""
+        result = self(*offsets[0]).copy()
+        for offset in offsets[1:]:
+            how(result, self(*offset), out=result)
+        return result
+
+    def at(self, cells: Ints, offsets: Sequence[tuple[int, int]] = AROUND) -> NDArray[Any]:
+        """``[offset, cell]``: the values around some tiles, given by their flat indexes."""
+        stride = self._padded.shape[1]
+        rows, columns = np.divmod(cells, self._width)
+        own = (rows + self._reach) * stride + columns + self._reach
+        return np.asarray(self._padded.take(np.add(own, [[y * stride + x] for x, y in offsets])))
+
+
+def packed(held: Bools) -> NDArray[np.uint8]:
+    """Masks from ``[8, n]`` booleans."""
+    return np.packbits(held, axis=0, bitorder="little").ravel()
+
+
+def filled(ids: Ids, unknown: Bools, sources: Bools, steps: int, default: int) -> Ids:
+    """Run the ids of ``sources`` on under the unknown tiles, for some steps; then ``default``."""
+    if not unknown.any():
+        return ids
+    known = (ids + np.uint16(1)) * (sources & ~unknown)
+    for _ in range(steps if (grown(unknown) & (known > 0)).any() else 0):
+        around = Around(known)
+        sides, corners = (around.reduced(np.maximum, AROUND[first::2]) for first in (0, 1))
+        known = np.where(unknown & (known == 0), np.where(sides, sides, corners), known)
+    return np.where(unknown, np.where(known, known - np.uint16(1), np.uint16(default)), ids)
+
+
+def runs_north(lane: Bools, barriers: Bools, cells: Ints) -> Bools:
+    """Whether a lane runs along y at some tiles: it lies between barriers, and is longer so."""
+    around, scores = Around(lane + 2 * (barriers & ~lane).view(np.uint8), RUN_REACH), []
+    for east, north in (1, 0), (0, 1):
+        score = np.zeros(len(cells), np.int64)
+        for sign in -1, 1:
+            steps = range(sign, sign * (RUN_REACH + 1), sign)
+            ahead = around.at(cells, [(east * step, north * step) for step in steps])
+            length = np.cumprod(ahead == 1, axis=0).sum(axis=0)
+            end = ahead[length.clip(max=RUN_REACH - 1), np.arange(len(cells))]
+            score += length - 2 * RUN_REACH * (end == 2)
+        scores.append(score)
+    return np.asarray(scores[1] > scores[0])
