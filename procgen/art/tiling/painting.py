@@ -78,7 +78,7 @@ def resized(pixels: Pixels, height: int, width: int) -> Pixels:
     if pixels.shape[:2] == (height, width):
         return pixels
     rows = np.arange(height) * len(pixels) // height
-    return pixels[rows[:, None], np.arange(width) * pixels.shape[1] // width]
+    return np.asarray(pixels[rows[:, None], np.arange(width) * pixels.shape[1] // width])
 
 
 def quarter_numbers(height: int, width: int) -> NDArray[np.intp]:

@@ -1,0 +1,136 @@
+"""`Tiler`, which turns an `Area` into layers of the user's tiles."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+import numpy as np
+
+from procgen.art.tiling import cliffs, floors
+from procgen.art.tiling.catalog import Catalog
+from procgen.art.tiling.ground import Ground, in_stacks
+from procgen.art.tiling.layer import Kind, Layer
+from procgen.art.tiling.looks import Look, Looks
+from procgen.art.tiling.painting import pixels_of
+from procgen.art.tiling.stack import Choices, Stack
+from procgen.art.tiling.surfaces import Surface, bottom_up
+from procgen.config.model import Config
+from procgen.kernels.hashing import hash2
+from procgen.noise.seeds import derive
+from procgen.terrain.area import Area
+from procgen.tilesets import Tile
+from procgen.tilesets.model import Rgb
+from procgen.units import Bools
+
+
+class Tiler:
+    """Picks the tiles of a config's art. A tile's picture depends only on the tiles near it.
+
+    Art that cannot be read is left out, with a warning in the log.
+
+    Attributes:
+        tiles: All that it can give, with those that it made from the artist's.
+        margin: How far from the edge of an area its layers are the same as any other area's.
+        biome_colors: The mean color of each biome's art, or None where it has none.
+        floor_colors: The same for floors.
+    """
+
+    def __init__(self, config: Config, seed: int | str) -> None:
+        self._config, self._key = config, derive(seed, "tiles")
+        self._catalog = catalog = Catalog()
+        self._looks = looks = Looks(config)
+        paths = [one for one in looks.floors if isinstance(one, Surface) and one.terrain]
+        below = in_stacks(looks.grounds)
+        above = [[one for one in paths if one.shifted == shifted] for shifted in (True, False)]
+        above = [bottom_up(group) for group in above if group]
+        surfaces = [one for group in (*below, *above) for one in group]
+        for rank, one in enumerate(surfaces, 1):
+            one.rank = rank
+
+        def stacks(groups: list[list[Surface]]) -> list[Stack]:
+            return [Stack(g, surfaces, looks.backgrounds, catalog) for g in groups if g[0].terrain]
+
+        grounds = surfaces[: len(looks.grounds)]
+        self._ranks = np.array([getattr(one, "rank", 0) for one in looks.biomes], np.uint16)
+        self._ground = Ground(grounds, stacks(below), catalog)
+        self._floors = floors.Floors(looks.floors, stacks(above), catalog)
+        self._terraces = cliffs.Terraces(config, looks, grounds, catalog)
+        self._names = _numbered([
+            *((name, "ground", shifted) for name, shifted in self._ground.layers),
+            *((name, "cliffs", shifted) for name, shifted in self._terraces.layers),
+            *((name, "floors", shifted) for name, shifted in self._floors.layers),
+        ])  # fmt: skip
+        self.tiles: Sequence[Tile] = catalog.tiles
+        self.margin = max(
+            self._ground.margin,
+            cliffs.MARGIN * bool(self._terraces.layers),
+            floors.MARGIN * bool(self._floors.layers),
+        )
+        self.biome_colors = [_mean_color(look) for look in looks.biomes]
+        self.floor_colors = [_mean_color(look) for look in looks.floors]
+
+    def layers(self, area: Area) -> list[Layer]:
+        """An area's layers, from the bottom up. Every area has the same names."""
+        if not self._names:
+            return []
+        x = area.x + area.step * np.arange(area.width)
+        y = area.y + area.step * np.arange(area.height)
+        rolls = hash2(self._key, x, y[:, None])
+        made = []
+        for (name, kind, shifted), choices in zip(self._names, self._choices(area), strict=True):
+            made.append(Layer(name, kind, self._catalog.pick(choices, rolls), shifted))
+        return made
+
+    def water_mask(self, index: int, frame: int = 0) -> Bools:
+        """Which pixels of a frame of ``tiles[index]`` are water or its foam. Row 0 is the top."""
+        return self._catalog.water_mask(index, frame)
+
+    def missing_pairs(self) -> list[tuple[str, str]]:
+        """The names of each two biomes that have terrains, but no tiles in which those meet.
+
+        A terrain that was drawn on nothing lies on any other, and is in no pair.
+        """
+        named = zip(self._config.biomes, self._looks.biomes, strict=True)
+        terrains = [
+            (biome.name, look)
+            for biome, look in named
+            if isinstance(look, Surface) and look.terrain and not look.is_overlay
+        ]
+        return [
+            (first, second)
+            for (first, one), (second, other) in combinations(terrains, 2)
+            if one.terrain != other.terrain and not (one.border_on(other) or other.border_on(one))
+        ]
+
+    def _choices(self, area: Area) -> Iterator[Choices]:
+        terraces, ranks = self._terraces, self._ranks.take(area.biomes)
+        parts = terraces.hidden, terraces.falls, terraces.ramps, terraces.stairs, terraces.rock
+        hidden, falls, ramps, stairs, rock = (part.take(area.biomes) for part in parts)
+        bare = self._ground.bare(ranks, hidden & ~falls, hidden & falls, ramps)
+        yield from self._ground.choices(bare, ranks * (area.floors == 0))
+        if terraces.layers:
+            yield from terraces.choices(area, bare)
+        if self._floors.layers:
+            yield from self._floors.choices(area.floors, area.water, rock, stairs, bare)
+
+
+def _numbered(layers: Sequence[tuple[str, Kind, bool]]) -> list[tuple[str, Kind, bool]]:
+    """With a number after each name that came before."""
+    seen, made = Counter[str](), []
+    for name, kind, shifted in layers:
+        seen[name] += 1
+        made.append((f"{name} {seen[name]}" if seen[name] > 1 else name, kind, shifted))
+    return made
+
+
+def _mean_color(look: Look) -> Rgb | None:
+    if not look:
+        return None
+    tiles = look.plain if isinstance(look, Surface) else next(iter(look.values()))
+    flat = np.concatenate([pixels_of(tile.picture).reshape(-1, 4) for tile in tiles])
+    if not flat[:, 3].any():
+        return None
+    red, green, blue = np.average(flat[:, :3], axis=0, weights=flat[:, 3]).round().tolist()
+    return int(red), int(green), int(blue)
