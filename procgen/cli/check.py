@@ -7,7 +7,7 @@ from typing import Any
 
 from procgen.cli import arguments, console
 from procgen.cli.arguments import BAD_INPUT, DONE, Commands
-from procgen.config.loader import load_config
+from procgen.config.loader import ART_LOG, load_config
 from procgen.config.model import SURFACE
 from procgen.config.structures import Structure
 from procgen.errors import ConfigError, Problem
@@ -38,6 +38,14 @@ def add_check(commands: Commands) -> None:
 
 
 def run(options: Namespace) -> int:
+    ART_LOG.disabled = True  # the report has the same warnings
+    try:
+        return _check(options)
+    finally:
+        ART_LOG.disabled = False
+
+
+def _check(options: Namespace) -> int:
     try:
         config = load_config(options.config)
     except ConfigError as error:

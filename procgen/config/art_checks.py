@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import fields, replace
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from procgen.config.art import (
@@ -12,6 +14,7 @@ from procgen.config.art import (
     WAYS,
     FacingArt,
     Grid,
+    Sheet,
     SheetArt,
     Sprite,
     Texture,
@@ -23,11 +26,13 @@ from procgen.config.keys import FrozenMap
 from procgen.config.model import Biome, Config, Floor, ObjectRule
 from procgen.config.nodes import KeyPath
 from procgen.config.report import BadValue, Location
-from procgen.config.resolve import art_of, open_tileset
+from procgen.config.resolve import art_of, open_tileset, own_sheet
 from procgen.config.scalars import is_path
 from procgen.config.suggest import quote, suggest
 from procgen.tilesets import Picture, Terrain, Tile
+from procgen.tilesets.gaps import find_gaps
 from procgen.tilesets.images import UnknownHandleError
+from procgen.tilesets.sheets import corner_size
 
 if TYPE_CHECKING:
     from procgen.config.checks import Checker
@@ -81,6 +86,7 @@ def check_art(checker: Checker) -> None:
             checker.fail(("tilesets", name), message, checker.key(("tilesets", name)))
         elif report.check_images and not report.is_invalid(("tilesets", name)):
             try:
+                _refuse_miscut(source)
                 open_tileset(source)
             except ValueError as error:
                 _refuse(checker, ("tilesets", name), error)
@@ -90,6 +96,9 @@ def check_art(checker: Checker) -> None:
         is_readable = not (report.is_invalid(use.key_path) or report.is_invalid(("tilesets",)))
         if report.check_images and is_readable and not only_warns(use):
             try:
+                _refuse_miscut(use.value)
+                for _, part in parts_of((), use.value):
+                    _refuse_miscut(own_sheet(part) if isinstance(part, SheetArt) else None)
                 judge(config, use)
             except ValueError as error:
                 _refuse(checker, use.key_path, error)
@@ -126,7 +135,7 @@ def _still(config: Config, part: SheetArt) -> Picture:
 def only_warns(use: ArtUse) -> bool:
     """Whether it is written as version 0.1 took it, which loads whether or not it can be drawn."""
     if isinstance(use.value, TransitionSet):
-        return isinstance(use.rule, Biome) and not (use.value.margin or use.value.spacing)
+        return isinstance(use.rule, Biome) and use.value.margin is use.value.spacing is None
     return not any(parts_of((), use.value))
 
 
@@ -143,6 +152,31 @@ def judge(config: Config, use: ArtUse) -> None:
             if width % columns or height % rows:
                 size = f"{width}×{height} pixels"
                 raise ValueError(f"an image of {size} cannot be cut into {columns}×{rows} pieces")
+
+
+def miscut(sheet: Sheet | TransitionSet) -> str | None:
+    """What to say if a sheet plainly has other gaps than it is given."""
+    given = sheet.margin or 0, sheet.spacing or 0
+    if isinstance(sheet, TransitionSet):
+        image = sheet.corners
+        gaps = find_gaps(image, partial(corner_size, image))
+    elif size := sheet.tile_size:
+        image = sheet.image
+        gaps = find_gaps(image, lambda *_: (size, size) if isinstance(size, int) else size)
+    else:
+        return None
+    if not gaps or gaps == given or sheet.margin == sheet.spacing == 0:
+        return None
+    fix = f"Write `margin: {gaps[0]}, spacing: {gaps[1]}`, or 0 for both if those are a part of it"
+    return f"{quote(Path(image).name)} has gaps around its tiles, and would be miscut. {fix}."
+
+
+def _refuse_miscut(sheet: object) -> None:
+    """Gaps that are given are trusted, with a warning."""
+    if not isinstance(sheet, Sheet | TransitionSet):
+        return
+    if sheet.margin is sheet.spacing is None and (fault := miscut(sheet)):
+        raise ValueError(fault)
 
 
 def parts_of(key_path: KeyPath, value: object) -> Iterator[tuple[KeyPath, SheetArt | FacingArt]]:

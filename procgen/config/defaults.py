@@ -3,15 +3,23 @@
 import colorsys
 import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from procgen.config.art import SpriteName
+from procgen.config.art_checks import parts_of
 from procgen.config.fields import NoiseField, in_order
 from procgen.config.keys import Color, FrozenMap
 from procgen.config.land import TIER, TIER_FIELD
 from procgen.config.look import BUILT_IN_SPRITES
 from procgen.config.model import Biome, Config, Floor, ObjectRule
+from procgen.config.resolve import art_of
+from procgen.tilesets import Terrain
+from procgen.tilesets.colors import mean_color
+
+_Ground = TypeVar("_Ground", Biome, Floor)
 
 DEFAULT_ELEVATION = NoiseField(noise="perlin", scale=96.0, octaves=5)
 WATER_HUES = (0.53, 0.62)  # turns of the color wheel: cyan to blue
@@ -25,6 +33,25 @@ def with_elevation(config: Config) -> Config:
     if "elevation" in config.fields:
         return config
     return replace(config, fields=FrozenMap({"elevation": DEFAULT_ELEVATION, **config.fields}))
+
+
+def with_colors_of_art(config: Config) -> Config:
+    """The config with a color for what has none but is cut from a sheet: maps show it from afar."""
+
+    def colored(rule: _Ground) -> _Ground:
+        art = config.cliffs.texture if config.cliffs and config.cliffs.biome == rule.name else None
+        if rule.color or not any(parts_of((), rule.texture or art)):
+            return rule
+        with suppress(ValueError):  # which the checks report
+            found = art_of(config, rule.texture or art)
+            if isinstance(found, Terrain) and not rule.texture:  # the faces, and not the top
+                found = tuple(tile for ids, tile in found.set.tiles if found.color in ids)
+            if found and (color := mean_color(found)):
+                return replace(rule, color=Color(*color))
+        return rule
+
+    biomes, floors = tuple(map(colored, config.biomes)), tuple(map(colored, config.floors))
+    return replace(config, biomes=biomes, floors=floors)
 
 
 def completed(config: Config) -> Config:

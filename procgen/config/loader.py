@@ -5,6 +5,7 @@
 Share(percent=35.0)
 """
 
+import logging
 import os
 from collections.abc import Mapping
 from dataclasses import replace
@@ -14,9 +15,10 @@ from typing import Any
 
 from procgen.checks import path_fault
 from procgen.config.art_checks import with_maps_cut_out
+from procgen.config.art_warnings import art_warnings
 from procgen.config.checks import Checker, check, check_counts
 from procgen.config.compose import compose_data, compose_text
-from procgen.config.defaults import completed, completed_levels, with_elevation
+from procgen.config.defaults import completed, completed_levels, with_colors_of_art, with_elevation
 from procgen.config.keys import FrozenMap
 from procgen.config.levels import is_levels, written_levels
 from procgen.config.limits import MAX_FILES
@@ -34,6 +36,8 @@ from procgen.errors import ConfigError, Problem
 
 ConfigSource = Config | str | os.PathLike[str] | Mapping[str, Any]
 
+ART_LOG = logging.getLogger("procgen.config")
+
 
 def load_config(source: ConfigSource, *, check_images: bool = True) -> Config:
     """Load and check a config.
@@ -48,7 +52,13 @@ def load_config(source: ConfigSource, *, check_images: bool = True) -> Config:
     """
     if isinstance(source, Config):
         return source
-    return load(source if isinstance(source, Mapping) else path_of(source), Report(check_images))
+    config = load(source if isinstance(source, Mapping) else path_of(source), Report(check_images))
+    for level in config.by_level().values() if check_images else ():
+        for key_path, message in art_warnings(level):
+            ART_LOG.warning(
+                "%s", locate_key(level, *key_path, message=message)._replace(excerpt="")
+            )
+    return config
 
 
 def path_of(source: str | os.PathLike[str]) -> Path:
@@ -72,6 +82,9 @@ def load(top: Path | Source | Mapping[str, Any], report: Report) -> Config:
     below = {k.text: Checker(levels[k.text], t, report.for_level(k.text)) for k, t in _levels(tree)}
     check_levels_below({SURFACE: Checker(config, tree, report), **below})
     report.finish()
+    if report.check_images:
+        config = with_colors_of_art(config)
+        levels = {name: with_colors_of_art(level) for name, level in levels.items()}
     return replace(completed(config), files=files, levels=completed_levels(levels, files))
 
 
@@ -140,7 +153,7 @@ def _without_levels(tree: Node) -> Node:
     return replace(tree, pairs=pairs, borrowed=borrowed)
 
 
-def locate_key(config: Config, *key_path: str, message: str = "") -> Problem:
+def locate_key(config: Config, *key_path: str | int, message: str = "") -> Problem:
     """Where something is written, so that a warning can cite its file and line.
 
     The files are read again. If the config came from none, the problem has only its message.

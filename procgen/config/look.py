@@ -40,7 +40,7 @@ class Look:
 class BiomeLook(Luminous):
     """How one biome is drawn."""
 
-    color: Color = key(None, "Its color. Default: one made from the name.")
+    color: Color = key(None, "Its color. Default: that of its tiles, or one made from the name.")
     ground: Literal["plain", "grass", "leaves", "sand", "dirt", "rock", "snow", "paving"] = key(
         "plain", "The built-in pattern of the ground, or of the bed under water."
     )

@@ -153,9 +153,10 @@ def _unexplained(samples: Samples, masks: dict[int, int]) -> float:
 
 
 def _without_empty_ground(samples: Samples, masks: dict[int, int]) -> dict[int, int]:
-    """Of the tiles with no neighbors, some may show the ground alone. Leave those out."""
+    """A tile with no neighbors may show only the ground around the blob. Leave those out."""
     middles = samples[:, samples.shape[1] // 2, samples.shape[2] // 2]
-    usual = np.median(middles[list(masks)], axis=0)
-    alone = [id for id, mask in masks.items() if not mask]
-    kept = min(alone, key=lambda id: float(np.abs(middles[id] - usual).sum()))
-    return {id: mask for id, mask in masks.items() if mask or id == kept}
+    inside = np.median(middles[list(masks)], axis=0)
+    open_northwest = [id for id, mask in masks.items() if not mask & (1 | 64)]
+    outside = np.median(samples[open_northwest, 0, 0], axis=0)
+    is_ground = np.abs(middles - outside).sum(axis=1) < np.abs(middles - inside).sum(axis=1)
+    return {id: mask for id, mask in masks.items() if mask or not is_ground[id]}

@@ -44,13 +44,11 @@ def corner_set(
     def make() -> Tileset:
         if missing := sorted(set(range(16)) - set(order)):
             raise ValueError(f"order must hold each of 0 to 15 once, but lacks {missing}")
-        size = shared_image(image).size
-        width, height = (side - 2 * margin - 3 * spacing for side in size)
-        if width % 4 or height % 4 or min(width, height) < 4:
+        if not (size := corner_size(image, margin, spacing)):
             gaps = f" with margin {margin} and spacing {spacing}" if margin or spacing else ""
-            real = f"{size[0]}×{size[1]} pixels"
-            raise ValueError(f"{image} must divide into 4×4 pictures{gaps}, but is {real}")
-        tileset = _grid(image, (width // 4, height // 4), margin, spacing, color_key)
+            real = "×".join(map(str, shared_image(image).size))
+            raise ValueError(f"{image} must divide into 4×4 pictures{gaps}, but is {real} pixels")
+        tileset = _grid(image, size, margin, spacing, color_key)
         tileset.columns, tileset.count = 4, 16
         wang_ids = [(0, n >> 1 & 1, 0, n >> 3 & 1, 0, n >> 2 & 1, 0, n & 1) for n in order]
         tiles = [(wang_id, tileset.tile(id)) for id, wang_id in enumerate(wang_ids) if any(wang_id)]
@@ -58,6 +56,13 @@ def corner_set(
         return tileset
 
     return _once(image, make, tuple(order), margin, spacing, color_key).terrains[0]
+
+
+def corner_size(image: str, margin: int, spacing: int) -> tuple[int, int] | None:
+    """The size of each of 4×4 pictures that fill an image with these gaps, if they can."""
+    width, height = (side - 2 * margin - 3 * spacing for side in shared_image(image).size)
+    fits = not (width % 4 or height % 4) and min(width, height) > 0
+    return (width // 4, height // 4) if fits else None
 
 
 def nine_slice(tileset: Tileset, first: int) -> Terrain:

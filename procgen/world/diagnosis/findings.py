@@ -14,6 +14,7 @@ from itertools import chain, compress, takewhile
 
 import numpy as np
 
+from procgen.config.art_warnings import art_warnings
 from procgen.config.fields import Conditional
 from procgen.config.land import TIER
 from procgen.config.loader import locate_key
@@ -88,6 +89,9 @@ class _Diagnosis:
                 yield self._finding(("biomes", biome.name), biome.name, fault)
         for key, name, text in chain(idle_keys(config), misplaced(self._terrain)):
             yield Finding(key[0], name, True, locate_key(config, *key, message=text), is_minor=True)
+        for path, text in art_warnings(config):
+            problem = locate_key(config, *path, message=text)
+            yield Finding(str(path[0]), str(path[1]), True, problem, is_minor=True)
         for planner in self._terrain.rules:
             if planner.unseen and (fault := self._of_features(planner)):
                 yield self._finding(planner.key, planner.name, fault)

@@ -1,0 +1,27 @@
+"""What color some art is from afar."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from procgen.tilesets.model import Facing, Rgb, Terrain, Tile
+
+
+def filled_tiles(terrain: Terrain) -> list[Tile]:
+    """Those of a terrain's tiles that have the most of it."""
+    most = max(wang_id.count(terrain.color) for wang_id, _ in terrain.set.tiles)
+    return [tile for wang_id, tile in terrain.set.tiles if wang_id.count(terrain.color) == most]
+
+
+def mean_color(art: Iterable[Tile] | Terrain | Facing) -> Rgb | None:
+    """The mean of the pixels that can be seen. None if it is all clear."""
+    if isinstance(art, Facing):
+        art = [tile for tiles in art.ways.values() for tile in tiles]
+    total = np.zeros(4)
+    for tile in filled_tiles(art) if isinstance(art, Terrain) else art:
+        image = tile.picture.pixels().convert("RGBa")
+        total += tile.weight * np.asarray(image).mean(axis=(0, 1))
+    if not total[3]:
+        return None
+    red, green, blue = (255 * total[:3] / total[3]).round().clip(0, 255).astype(int).tolist()
+    return red, green, blue
