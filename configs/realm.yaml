@@ -19,7 +19,7 @@ fields:
   damp: {scale: 190, octaves: 4, gain: 0.55}
   moisture: 0.5 * rain + 0.5 * damp
   climate: {scale: 7000, octaves: 5}
-  temperature: climate + 0.012 * (grain - 0.5) - 0.5 * max(elevation - 0.25, 0)   # colder high up
+  temperature: climate + 0.012 * (grain - 0.5) - 0.5 * max(base - 0.25, 0)   # colder high up
 
   # Patches are 1 in the middle and 0 outside. `procgen locate realm iron` finds the nearest.
   coal: {radius: [4, 8], spacing: 200}
@@ -111,7 +111,7 @@ roads:
   floor: road
   bridge: bridge
   signpost: signpost
-  trails: {floor: trail, to: [ruin, mine]}
+  trails: {floor: trail, to: [ruin, mine], longest: 90}
 
 names: {}   # of rivers and lakes too. Your own syllables: {village: [[Ash, Elm], [ford, ton]]}
 

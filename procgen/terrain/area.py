@@ -26,7 +26,7 @@ from procgen.terrain.objects import (
     covered_tiles,
     new_objects,
     objects_on,
-    touching,
+    reaching_in,
 )
 from procgen.units import BiomeIds, Bools, Floats, Ints, Rect
 
@@ -195,9 +195,11 @@ class Area:
 
     def stand(self, new: Objects, x: Ints, y: Ints) -> None:
         """Clear some tiles, and stand objects in place of all that they cover. For procgen."""
-        _, under_x, under_y = covered_tiles(self.config, new)
-        x, y = np.concatenate([x, under_x]), np.concatenate([y, under_y])
-        kept = clear_of(self.config, self.all_objects(), x, y).joined(apart(self.config, new))
+        if len(new):
+            _, under_x, under_y = covered_tiles(self.config, new)
+            x, y = np.concatenate([x, under_x]), np.concatenate([y, under_y])
+        kept = clear_of(self.config, self.all_objects(), x, y)
+        kept = kept.joined(apart(self.config, new)) if len(new) else kept
         vars(self).update(objects_for(self.config, self.rect, self.step, kept))
 
     def object_kinds(self) -> Kinds:
@@ -209,6 +211,9 @@ class Area:
     def set_objects(self, kinds: Kinds) -> None:
         """Replace the objects, in place. One that is new takes the place of all that it covers."""
         is_wide = self.config.overhang and self.step == 1
+        if is_wide and not len(self.all_objects()):  # then only the new ones can be wide
+            present = np.flatnonzero(np.bincount(kinds.ravel() - NOTHING)[1:])
+            is_wide = any(self.config.objects[kind].footprint != (1, 1) for kind in present)
         samples = np.flatnonzero(kinds != (self.object_kinds() if is_wide else NOTHING))
         rows, columns = np.divmod(samples, self.width)
         x, y = columns * self.step + self.x, rows * self.step + self.y
@@ -245,6 +250,9 @@ class Area:
 
     def _samples_at(self, x: Ints, y: Ints) -> tuple[Ints, Ints]:
         """The rows and columns of those tiles that are samples of the area."""
+        if self.step == 1:
+            inside = self.rect.contains(x, y)
+            return y[inside] - self.y, x[inside] - self.x
         (columns, rows), between = np.divmod([x - self.x, y - self.y], self.step)
         inside = Rect(0, 0, self.width, self.height).contains(columns, rows) & ~between.any(axis=0)
         return rows[inside], columns[inside]
@@ -253,8 +261,10 @@ class Area:
         if self.config.overhang and self.step == 1:
             near = self.rect.grown(2 * self.config.overhang).contains(x, y)
             x, y = x[near], y[near]
-            new = new_objects(self.config, np.full(len(x), max(kind, 0)), x, y)
-            self.stand(new.select(np.full(len(x), kind != NOTHING)), x, y)
+            if kind == NOTHING:
+                self.stand(NO_OBJECTS, x, y)
+            elif len(x):
+                self.stand(new_objects(self.config, np.full(len(x), kind), x, y), x, y)
         else:
             kinds = self.object_kinds()
             kinds[self._samples_at(x, y)] = kind
@@ -268,16 +278,16 @@ class Area:
 
 def objects_for(config: Config, rect: Rect, step: int, objects: Objects) -> dict[str, Any]:
     """The ``objects`` and ``overhanging`` of an area of samples, out of objects in order."""
-    if step > 1 or not config.overhang:
-        return {"objects": objects.within(rect.stretched(step)), "overhanging": NO_OBJECTS}
-    objects = touching(config, objects, rect)
-    inside = rect.contains(objects.x, objects.y)
-    return {"objects": objects.select(inside), "overhanging": objects.select(~inside)}
+    is_wide = step == 1 and config.overhang
+    overhanging = reaching_in(config, objects, rect) if is_wide else NO_OBJECTS
+    return {"objects": objects.within(rect.stretched(step)), "overhanging": overhanging}
 
 
-def assemble(rect: Rect, parts: Iterable[Area]) -> Area:
+def assemble(rect: Rect, parts: Iterable[Area], fields: Iterable[str] | None = None) -> Area:
     """A new area for ``rect``, copied from parts that cover it once and may reach past it."""
     first = next(parts := iter(parts))
+    if fields is not None:
+        first = replace(first, fields={name: first.fields[name] for name in fields})
     step, frame, objects = first.step, Rect(0, 0, rect.width, rect.height), []
     area = first.mapped(lambda old: np.empty((rect.height, rect.width, *old.shape[2:]), old.dtype))
     arrays = area.arrays()
@@ -285,9 +295,12 @@ def assemble(rect: Rect, parts: Iterable[Area]) -> Area:
         place = Rect((part.x - rect.x) // step, (part.y - rect.y) // step, part.width, part.height)
         if shared := place.overlap(frame):
             target, source = shared.slices_in(frame), shared.slices_in(place)
-            for name, values in part.arrays().items():
-                arrays[name][target] = values[source]
+            values = part.arrays()
+            for name, array in arrays.items():
+                array[target] = values[name][source]
             objects.append(part.all_objects())
+    if not any(map(len, objects)):
+        return replace(area, x=rect.x, y=rect.y, objects=objects[0], overhanging=NO_OBJECTS)
     if step > 1 or not area.config.overhang:
         return replace(area, x=rect.x, y=rect.y, objects=objects_on(rect.stretched(step), objects))
     found = Objects.joined(*objects)  # each part that a footprint touches has its object

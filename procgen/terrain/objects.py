@@ -115,7 +115,7 @@ def new_objects(config: Config, kinds: Ints, x: Ints, y: Ints) -> Objects:
 def footprint_sizes(config: Config, objects: Objects) -> Ints:
     """The objects' widths, and their heights."""
     sizes = np.array([rule.footprint for rule in config.objects], np.int64).reshape(-1, 2)
-    return sizes[objects.kinds].T
+    return sizes.T.take(objects.kinds, axis=1)
 
 
 def touching(config: Config, objects: Objects, rect: Rect) -> Objects:
@@ -126,10 +126,21 @@ def touching(config: Config, objects: Objects, rect: Rect) -> Objects:
     return near.select(across & (near.y < rect.top) & (near.y + height > rect.y))
 
 
+def reaching_in(config: Config, objects: Objects, rect: Rect) -> Objects:
+    """Those that begin outside a rectangle, and whose footprints cover some of it."""
+    is_wide = np.array([rule.footprint != (1, 1) for rule in config.objects]).take(objects.kinds)
+    if not is_wide.any():
+        return NO_OBJECTS
+    near = touching(config, objects.select(is_wide), rect)
+    return near.select(~rect.contains(near.x, near.y))
+
+
 def covered_tiles(config: Config, objects: Objects) -> tuple[Ints, Ints, Ints]:
     """Every tile of every footprint: its object's index, its x and its y."""
     width, height = footprint_sizes(config, objects)
     counts = width * height
+    if counts.sum() == len(objects):
+        return np.arange(len(objects)), objects.x, objects.y
     owners = np.repeat(np.arange(len(objects)), counts)
     places = np.arange(len(owners)) - (counts.cumsum() - counts)[owners]
     rows, columns = np.divmod(places, width[owners])
@@ -141,12 +152,24 @@ def clear_of(config: Config, objects: Objects, x: Ints, y: Ints) -> Objects:
     if not (len(objects) and len(x)):
         return objects
     owners, under_x, under_y = covered_tiles(config, objects)
-    hit = owners[np.isin(under_x + 1j * under_y, x + 1j * y)]
+    hit = owners[is_among(under_x, under_y, x, y)]
     return objects.select(np.bincount(hit, minlength=len(objects)) == 0)
+
+
+def is_among(x: Ints, y: Ints, other_x: Ints, other_y: Ints) -> Bools:
+    """Which of some tiles, all of one area, are among others that may lie anywhere."""
+    if not len(x):
+        return np.zeros(0, np.bool_)
+    box = Rect.covering(x.min(), y.min(), x.max(), y.max())
+    near = box.contains(other_x, other_y)
+    others = (other_y[near] - box.y) * box.width + (other_x[near] - box.x)
+    return np.isin((y - box.y) * box.width + (x - box.x), others, kind="table")
 
 
 def apart(config: Config, objects: Objects) -> Objects:
     """Those that no later one overlaps, whether or not that one is kept: so no chain forms."""
+    if len(objects) < 2:
+        return objects
     owners, x, y = covered_tiles(config, objects)
     order = np.lexsort((owners, x, y))
     hit = owners[order][:-1][(np.diff(x[order]) == 0) & (np.diff(y[order]) == 0)]

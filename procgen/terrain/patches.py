@@ -70,8 +70,7 @@ class Patches:
             name=name, biomes=field.biomes, above=field.above, below=field.below, when=field.when
         )
         self.homes = suitable_biomes(ground.config, self.rule)
-        rules = self.rule, *ground.config.biomes
-        self._needed = {"elevation", *(name for rule in rules for name, _ in rule.conditions)}
+        self._needed = ground.thresholds.fields_for(self.rule)
         self._reach = self.reach_of(field.radii[1])
         self._edge = Noise(key, scale=sum(field.radii) * 0.7, octaves=3, gain=0.55)
         self._block = min(max(_BLOCK_TILES // field.spacing, 8), 24)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import dropwhile, takewhile
 from typing import Any, TypeVar
@@ -57,7 +57,7 @@ BUILT_IN: tuple[type[BuiltInStage], ...] = (
 )
 
 PIECE_SIDE = 512  # samples; bounds the working memory of a large area
-_KEPT_SIDE = 64  # tiles of the squares of ground that are kept among the plans
+_KEPT_SIDE = 128  # tiles of the squares of ground that are kept among the plans
 _NO_HOOKS = Hooks()
 
 
@@ -69,6 +69,8 @@ class Terrain:
         stages: Those that the config uses and the game's own, in the order that they run.
         rules: Each rule that plans features, with its stage.
         has_unlisted_stages: The game's own code runs, and may put anything anywhere.
+        batch: The side of the squares that are best made whole, in tiles. With many stages, most of
+            the cost of a small rectangle is in the calls.
     """
 
     def __init__(
@@ -88,6 +90,7 @@ class Terrain:
         self.stages = tuple(self._stages_in_order())
         self.rules = {rule: stage for stage in self.stages for rule in stage.feature_rules or ()}
         self._kept_count = next((n for n, each in enumerate(self.stages) if each.keeps_ground), 0)
+        self.batch = _KEPT_SIDE if self._kept_count else 1
         self.has_unlisted_stages = any(stage.feature_rules is None for stage in self.stages)
         self.channels = {n: kind for stage in self.stages for n, kind in stage.channels.items()}
 
@@ -99,14 +102,21 @@ class Terrain:
         return finish(self.generating(rect, step, stages))
 
     def generating(
-        self, rect: Rect, step: int = 1, stages: Sequence[Stage] | None = None
+        self,
+        rect: Rect,
+        step: int = 1,
+        stages: Sequence[Stage] | None = None,
+        fields: Collection[str] | None = None,
     ) -> Steps[Area]:
-        """`generate`, in steps that are short if the rectangle is small."""
+        """`generate`, in steps that are short if the rectangle is small.
+
+        Given the ``fields`` that the caller and the stages read, it may leave out the others.
+        """
         side = PIECE_SIDE // 2 if self._kept_count and step == 1 else PIECE_SIDE  # so that it fits
         if max(rect.width, rect.height) > side:
             pieces = rect.pieces(side, step)
             return assemble(rect, (self.generate(piece, step, stages) for piece in pieces))
-        area = yield from self._run(self.stages if stages is None else stages, rect, step)
+        area = yield from self._run(self.stages if stages is None else stages, rect, step, fields)
         if self.hooks.stages:
             area.flow[~replace(area).water] = 0
         if stages is None and self.channels:  # those named `_...` only pass between the stages
@@ -119,6 +129,7 @@ class Terrain:
         stages: Sequence[Stage],
         rect: Rect,
         step: int,
+        fields: Collection[str] | None = None,
         watch: Callable[[Stage, Area], object] | None = None,
     ) -> Steps[Area]:
         """The pipeline. Each stage paints as much as those after it read, and no more."""
@@ -127,9 +138,13 @@ class Terrain:
         if watch or step > 1 or len(stages) <= done or tuple(stages[:done]) != self.stages[:done]:
             done = 0
         if done:
-            area = yield from self.kept_ground(rects[done])
+            area = yield from self.kept_ground(rects[done], fields)
         else:
             area = Area.blank(self.config, rects[0], step, self.channels)
+            if fields is not None:  # in place of the first stage, which would make them all
+                names = {*fields, *self.thresholds.biome_fields}
+                values = yield from self.fields.steps_on_grid(rects[0], step, names)
+                area, done = replace(area, fields=values), 1
         for stage, wanted in zip(stages[done:], rects[done + 1 :], strict=True):
             area = yield from stage.paint_tiles(self, area)
             if area.rect != wanted:
@@ -138,13 +153,13 @@ class Terrain:
                 watch(stage, area)
         return area
 
-    def kept_ground(self, rect: Rect) -> Steps[Area]:
+    def kept_ground(self, rect: Rect, fields: Collection[str] | None) -> Steps[Area]:
         """Tiles as they are before the stage that `keeps_ground`, from squares that are kept."""
         parts = []
         for x, y in rect.in_units_of(_KEPT_SIDE).points():
             ground = square(x, y, _KEPT_SIDE)
             parts.append((yield from self.plans.ground(self._first_stages, ground)))
-        return assemble(rect, parts)
+        return assemble(rect, parts, fields)
 
     def _first_stages(self, rect: Rect) -> Steps[Area]:
         return self._run(self.stages[: self._kept_count], rect, 1)
@@ -152,9 +167,11 @@ class Terrain:
     def history(self, tile: Tile) -> list[tuple[Stage, Area]]:
         """One tile, as each stage left it."""
         rect, states = Rect(*tile, 1, 1), []
-        finish(
-            self._run(self.stages, rect, 1, lambda s, area: states.append((s, area.cropped(rect))))
-        )
+
+        def note(stage: Stage, area: Area) -> None:
+            states.append((stage, area.cropped(rect)))
+
+        finish(self._run(self.stages, rect, 1, watch=note))
         return states
 
     def prepare(self, rect: Rect, step: int = 1) -> Iterator[None]:

@@ -13,11 +13,12 @@ T = TypeVar("T")
 Steps = Generator[None, None, T]
 """Work that yields between short steps, and returns its result."""
 
-BUDGET = 48 * 2**20  # bytes, for the plans of all stages together
-_GROUND_SHARE = 0.4  # of that for `ground`, which is bulky and cheap, and must not crowd plans out
+BUDGET = 96 * 2**20  # bytes, for the plans of all stages together
+_GROUND_SHARE = 0.7  # of that for `ground`, which is bulky, and must not crowd plans out
 _UNFINISHED_BYTES = 2**20  # a guess at what paused work holds
 _OBJECT_BYTES = 150  # of an array or a tuple, apart from what it holds
 _JOB_BYTES = 700
+_LONG_LIST = 32  # items, past which all are taken to weigh as the first does
 
 
 def finish(steps: Steps[T]) -> T:
@@ -97,6 +98,8 @@ class _Job:
 
 def _size(value: object) -> int:
     """Roughly the bytes of a result: things with ``nbytes``, alone or in tuples and lists."""
+    if isinstance(value, list) and len(value) > _LONG_LIST:
+        return _OBJECT_BYTES + len(value) * _size(value[0])
     if isinstance(value, tuple | list):
         return _OBJECT_BYTES + sum(map(_size, value))
     return _OBJECT_BYTES + value.nbytes if hasattr(value, "nbytes") else 0

@@ -199,14 +199,22 @@ class Region:
         rect, step = rectangle(x, y, width, height), in_range("step", step, 1, WORLD_LIMIT)
         return finish(self.generating(rect, step))
 
-    def generating(self, rect: Rect, step: int = 1, until: str | None = None) -> Steps[Area]:
+    def generating(
+        self,
+        rect: Rect,
+        step: int = 1,
+        until: str | None = None,
+        fields: Collection[str] | None = None,
+    ) -> Steps[Area]:
         """`area` in short steps; or as it was before the stage ``until``. For procgen's own use."""
         last = Rect(rect.x + (rect.width - 1) * step, rect.y + (rect.height - 1) * step, 1, 1)
         self.require(Rect(rect.x, rect.y, 1, 1).union(last), "reads")
         stages = (
             self._terrain.stages_until(until) if until else self._terrain.stages_before(self._stage)
         )
-        return self._terrain.generating(rect, step, stages)
+        return self._terrain.generating(
+            rect, step, stages, None if self._terrain.hooks.stages else fields
+        )
 
     def features(
         self, x: int, y: int, width: int, height: int, kind: str | None = None

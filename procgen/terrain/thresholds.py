@@ -1,13 +1,14 @@
 """Turn a share such as ``30%`` into a value, test rules' conditions, and choose biomes by them."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from procgen.config.fields import Conditional
 from procgen.config.keys import Share, Threshold
+from procgen.config.land import TIER
 from procgen.config.model import Biome, Config
 from procgen.kernels.hashing import hash2
 from procgen.terrain.fields import Fields
@@ -27,6 +28,11 @@ def spread_points(count: int, key: int) -> tuple[Ints, Ints]:
     return x, y
 
 
+def fields_read(*rules: Conditional) -> set[str]:
+    """The fields that some rules have conditions on."""
+    return {name for rule in rules for name, _ in rule.conditions}
+
+
 class Limit(NamedTuple):
     """One side of a condition, with its threshold as a number."""
 
@@ -43,9 +49,11 @@ class Thresholds:
     """The value behind each threshold of one world."""
 
     def __init__(self, config: Config, fields: Fields) -> None:
-        self._fields = fields
+        self._config, self._fields = config, fields
         self._samples: dict[str, Floats] = {}
         self._biomes = config.biomes
+        self.biome_fields = {"elevation", *fields_read(*config.biomes)}
+        self.biome_fields |= {TIER} if config.cliffs else set()
         rules = [rule for _, rule in config.conditional_rules()]
         self._measure(
             name
@@ -102,6 +110,23 @@ class Thresholds:
         """Where elevation alone makes water."""
         return self._known_water({"elevation": elevation})[0]
 
+    def fields_for(self, *rules: Conditional) -> set[str]:
+        """The fields that choose a tile's biome, and say whether these rules hold there."""
+        return self.biome_fields | fields_read(*rules)
+
+    def glance(
+        self, rule: Conditional, biomes: Collection[str] | None, x: Ints, y: Ints
+    ) -> Steps[dict[str, Floats]]:
+        """`fields_for` a rule at scattered tiles, but with no patches that it does not ask for.
+
+        Those are dear, and seldom there. Real ground has the last word on a site.
+        """
+        homes = (biome for biome in self._biomes if biome.name in (biomes or ()))
+        asked = self._config.fields_behind({"elevation", *fields_read(rule, *homes)})
+        none = np.zeros(np.broadcast_shapes(x.shape, y.shape), np.float32)
+        known = dict.fromkeys(self._fields.patches.keys() - asked, none)
+        return self._fields.steps_at(x, y, self.fields_for(rule), known)
+
     def probe(self, x: Ints, y: Ints) -> Steps[tuple[Floats, Bools]]:
         """The elevation of scattered tiles, and whether the thresholds alone make them water.
 
@@ -111,7 +136,7 @@ class Thresholds:
         wet, in_doubt = self._known_water(fields)
         if in_doubt.any():
             known = {name: values[in_doubt] for name, values in fields.items()}
-            names = {name for biome in self._biomes for name, _ in biome.conditions}
+            names = fields_read(*self._biomes)
             rest = yield from self._fields.steps_at(x[in_doubt], y[in_doubt], names, known)
             wet[in_doubt] = np.array([biome.water for biome in self._biomes])[self.biomes(rest)]
         return fields["elevation"], wet

@@ -28,7 +28,7 @@ def test_dropped_work_carries_on_where_it_stopped():
 
 
 def test_all_kinds_of_plan_share_one_budget_and_the_least_recently_used_goes(monkeypatch):
-    monkeypatch.setattr(plans, "BUDGET", 40 * 2**20)
+    monkeypatch.setattr(plans, "BUDGET", 80 * 2**20)
     jobs, log = Plans(), []
 
     def roads(x):

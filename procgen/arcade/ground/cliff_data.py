@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from procgen import kernels
 from procgen.arcade.ground.grid import MARGIN, Square, beside, middle
 from procgen.arcade.ground.palette import CLIFF, RAISED, WALL, WATER, Palette, Tags
+from procgen.terrain.masks import grown
 from procgen.units import BiomeIds, Bools, Floats
 
 COUNT_UNIT = 1024  # in a half word; the count is kept one higher, since it can dip below 0
@@ -63,21 +64,21 @@ def make_cliff_data(
     halves[..., :4] = ((smooth + 1) * COUNT_UNIT + 0.5).transpose(1, 2, 0)
 
     face = feet > tops
-    stairs = (biomes == palette.ramp) & _near(face)
+    stairs = (biomes == palette.ramp) & grown(face)
     tags[rock] &= ~np.uint16(RAISED)
     tags[rock | stairs] |= CLIFF
     if falls.any():
-        falling = (tags & WATER != 0) & _near(_near(falls))
+        falling = (tags & WATER != 0) & grown(falls, 2)
         blurred = kernels.load("blur").blurred(falling[None].astype(np.float32), 1)[0]
         data.view(np.float32)[..., 2] = 0.6 * middle(blurred, size) + 0.4 * middle(falling, size)
     marks = {
         ROCK_TILE: rock | falls,
-        GAP: _near(stairs | face & ~(rock | falls)) & ~(rock | falls),
+        GAP: grown(stairs | face & ~(rock | falls)) & ~(rock | falls),
         STAIRS: stairs,
         SOUTH_FACE: (north > tiers) | (padded[:-2, 1:-1] < tiers),
         UPPER: tiers > tops,
         FALL: falls,
-        OUTCROP: _near(rock & ~face) & rock,
+        OUTCROP: grown(rock & ~face) & rock,
     }
     data[..., 3] = sum(middle(mask, size) * np.uint32(flag) for flag, mask in marks.items())
     if stairs.any():
@@ -124,7 +125,3 @@ def _lowest_around(values: np.ndarray) -> np.ndarray:
     rows = np.minimum(np.minimum(values[:-2], values[2:]), values[1:-1])
     lowest: np.ndarray = np.minimum(np.minimum(rows[:, :-2], rows[:, 2:]), rows[:, 1:-1])
     return lowest
-
-
-def _near(marked: Bools) -> Bools:
-    return ~_lowest_around(~np.pad(marked, 1))

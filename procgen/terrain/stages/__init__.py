@@ -9,6 +9,7 @@ import numpy as np
 
 from procgen.config.model import Config
 from procgen.terrain.area import Area
+from procgen.terrain.objects import is_among
 from procgen.terrain.stage import FeatureRule, Stage
 from procgen.units import Ints
 
@@ -44,4 +45,4 @@ def felled(area: Area, tiles: Ints) -> Ints:
     objects = area.all_objects()
     is_solid = np.array([rule.solid for rule in area.config.objects], np.bool_)[objects.kinds]
     solid = np.stack([objects.x, objects.y], axis=1)[is_solid]
-    return np.asarray(solid[np.isin(solid @ (1, 1j), tiles @ (1, 1j))])
+    return np.asarray(solid[is_among(*solid.T, *tiles.T)])

@@ -34,14 +34,19 @@ class DespeckleStage(BuiltInStage):
     def paint_tiles(self, _: object, area: Area) -> Steps[Area]:
         yield from ()
         is_water = np.array([biome.water for biome in self.config.biomes])
-        despeckle(area.biomes, is_water, locked=area.channels.get(RIVERBED, np.False_))
+        lakes = self.config.lakes
+        level = (lakes.biome, lakes.deep) if lakes else ()
+        is_level = np.array([biome.name in level for biome in self.config.biomes])
+        despeckle(area.biomes, is_water, area.channels.get(RIVERBED, np.False_), is_level)
         return area
 
     def describe_change(self, name: str, features: object) -> str:
         return f"it was a lone tile, so despeckle made it {name!r}"
 
 
-def despeckle(biomes: BiomeIds, is_water: Bools, locked: Bools | np.bool_) -> None:
+def despeckle(
+    biomes: BiomeIds, is_water: Bools, locked: Bools | np.bool_, is_level: Bools | None = None
+) -> None:
     """Merge each lone tile, one that shares no side with its own biome, into a neighbor.
 
     It joins a neighbor that is not lone itself. Such tiles never change, so no merge makes a new
@@ -52,6 +57,7 @@ def despeckle(biomes: BiomeIds, is_water: Bools, locked: Bools | np.bool_) -> No
         biomes: Changed in place.
         is_water: For each biome, whether it is water.
         locked: Tiles that must keep their biome.
+        is_level: For each biome, whether it is a lake, which must not spread above its level.
     """
     lone = np.ones(biomes.shape, np.bool_)
     across, up = biomes[:, 1:] != biomes[:, :-1], biomes[1:] != biomes[:-1]
@@ -69,5 +75,7 @@ def despeckle(biomes: BiomeIds, is_water: Bools, locked: Bools | np.bool_) -> No
     votes = (neighbors[:, :, None] == neighbors[:, None, :]).sum(axis=2)
     alike = is_water[neighbors] == is_water[own][:, None]
     score = np.where(lone[around], 0, votes + 4 * alike)
+    if is_level is not None:
+        score[is_level[neighbors]] = 0
     best = np.arange(len(own)), score.argmax(axis=1)
     biomes[rows, columns] = np.where(score[best] > 0, neighbors[best], own)

@@ -111,7 +111,7 @@ class CliffStage(BuiltInStage):
         if not rock.any():
             return _Plan()
         area = yield from self.terrain.kept_ground(
-            Region(self.terrain, self, own).require(window, "reads")
+            Region(self.terrain, self, own).require(window, "reads"), fields=()
         )
         yield
         walkable, inside = ~self._is_solid.take(area.biomes), own.slices_in(window)
@@ -132,7 +132,7 @@ class CliffStage(BuiltInStage):
     def _ramp(self, ramp: Ramp, window: Rect, tiers: BiomeIds) -> Feature:
         path = [(window.x + column, window.y + row) for row, column in ramp.path]
         rect = ramp.box and ramp.box._replace(x=ramp.box.x + window.x, y=ramp.box.y + window.y)
-        data = {"tiers": [tiers[ramp.path[0]], tiers[ramp.path[-1]]]}
+        data = {"tiers": [int(tiers[ramp.path[end]]) for end in (0, -1)]}
         name, anchor = self._settings.ramp, path[(len(path) - 1) // 2]
         return Feature("ramp", name, *anchor, rect=rect, path=path, data=data)
 

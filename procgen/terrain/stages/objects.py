@@ -115,12 +115,16 @@ class ObjectStage(BuiltInStage):
         yield
         biomes, fields, rect, kinds = area.biomes, area.fields, area.rect, area.object_kinds()
         large = []
-        if self.config.overhang:
+        if has_footprints := self.margin or (self.config.overhang and len(area.all_objects())):
             kinds[:] = NOTHING
         present = np.bincount(biomes.ravel(), minlength=self._grows_on.shape[1]) > 0
         for index in (self._grows_on @ present).nonzero()[0].tolist():
             planting = self._plantings[index]
             rule = planting.rule
+            if isinstance(rule.density, str) and not fields[rule.density].any():
+                continue
+            if rule.clumps:
+                yield
             tiles, roll = planting.scatter.spots(rect)
             kept = roll < planting.density.take(biomes.take(tiles))
             if isinstance(rule.density, str):
@@ -133,7 +137,7 @@ class ObjectStage(BuiltInStage):
                 kinds.put(tiles[kept], planting.kind)
             else:
                 large.append(self._with_room(planting, area, tiles[kept]))
-        if self.config.overhang:
+        if has_footprints:
             self._stand_apart(area, kinds, large)
         else:
             area.set_objects(kinds)

@@ -8,6 +8,7 @@ long, has a counterpart.
 Arrays cover the window, whose corner is on a block of the tiers. Tiles are (row, column).
 """
 
+import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import product
@@ -100,8 +101,7 @@ def _crossings(walkable: Bools, is_open: Bools, water: Bools) -> Iterator[list[T
         masks = [mask if flip == 1 else mask.T for mask in (walkable, is_open, ~water)]
         for row in MARGIN, len(walkable) - MARGIN:
             before, now, dry = (mask[row - 1, along] & mask[row, along] for mask in masks)
-            ends = np.flatnonzero(np.diff(before, prepend=False, append=False))
-            for first, last in ends.reshape(-1, 2).tolist():
+            for first, last in (run.span() for run in re.finditer(b"\1+", before.tobytes())):
                 if not now[first:last].any():
                     # In the middle; but rather on the bank beside a river than damming it.
                     places = np.arange(max(first - 1, 0), min(last + 1, len(dry)))
@@ -146,6 +146,8 @@ def _straight_places(ground: Ground, is_open: Bools) -> Iterator[_Place]:
         for row in range(1, length + 1):
             fits &= cuts[row : row + last]
         rows, columns = fits.nonzero()
+        if not len(rows):
+            continue
         rises = tiers[rows, columns] < tiers[rows + length + 1, columns]
         luck = ground.luck(*(rows, 2 * columns)[::flip])
         for index in np.lexsort((luck, ~rises)).tolist():

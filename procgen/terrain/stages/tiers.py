@@ -22,7 +22,7 @@ from procgen.terrain.stages import RESERVED, BuiltInStage
 from procgen.terrain.stages.lakes import Lake, LakeStage
 from procgen.terrain.stages.rivers import RiverStage
 from procgen.terrain.stages.rivers.courses import Courses
-from procgen.units import BiomeIds, Bools, Floats, Rect, square
+from procgen.units import BiomeIds, Bools, Floats, Ints, Rect, square
 
 if TYPE_CHECKING:
     from procgen.terrain.pipeline import Terrain
@@ -37,6 +37,10 @@ _MARGIN = 2 * _LATTICE  # blocks: room for both of those
 _BANK = np.float32(3.5)  # tiles beside a river that are on its tier
 _VALLEY, _VALLEY_A_RADIUS = np.float32(9), np.float32(3)  # tiles over which the ground recovers
 _WIDEST_VALLEY = 52  # tiles from a river's bed
+_FINE = 8  # parts of a tile in which distances are measured
+_FAR_UNIT = 4096
+_UNCLAIMED = _FAR_UNIT << 32
+_GROUPING = 8  # blocks to which a valley's side is rounded up, so that many are worked out together
 # How far the level has fallen at each point of a stretch: in its middle, clear of the junctions.
 _FALLEN = np.array([0, 0, 0, 0.25, 0.75, 1, 1, 1, 1], np.float32)
 
@@ -118,38 +122,52 @@ def _with_valleys(
     ``far`` is in tiles on a bank and in a bed, where it is negative. Beyond, it runs to 1 at the
     edge of the valley. The sea is never raised but under a river.
     """
-    far, water = np.ones(heights.shape, np.float32), heights.copy()
-    whole = Rect(0, 0, *heights.shape[::-1])
+    courses = courses.select(np.lexsort(courses.start.T))  # one order, for ties, in any window
     falls = courses.levels[:, :1] * (1 - _FALLEN) + courses.levels[:, 1:] * _FALLEN
     falls = np.minimum(np.maximum(falls, courses.levels[:, 1:]), courses.levels[:, :1])
-    for count, row in enumerate(np.lexsort(courses.start.T).tolist()):
-        origin, points, radius = (
-            courses.start[row] - tiles[:2],
-            courses.points[row],
-            courses.radius[row],
-        )
-        valley = _VALLEY + _VALLEY_A_RADIUS * radius[-1]
-        corners = np.array([courses.low[row], courses.high[row]]) - tiles[:2]
-        box = Rect.covering(*corners.ravel()).grown(int(valley + _BANK) + 1).in_units_of(BLOCK)
-        if not (box := box.overlap(whole) or Rect(0, 0, 0, 0)).width:
-            continue
-        x = (BLOCK * np.arange(box.x, box.right) - origin[0] + 0.5).astype(np.float32) - points[
-            :, :1
-        ]
-        y = (BLOCK * np.arange(box.y, box.top) - origin[1] + 0.5).astype(np.float32) - points[:, 1:]
-        squared = (y * y)[:, :, None] + (x * x)[:, None]
-        nearest = squared.argmin(axis=0)
-        past = np.sqrt(squared.min(axis=0)) - radius.take(nearest) - _BANK
-        past = np.minimum(past, past / valley)
-        part = box.slices_in(whole)
-        np.copyto(water[part], falls[row].take(nearest), where=past < far[part])
-        np.minimum(far[part], past, out=far[part])
-        if count % 16 == 0:
-            yield
+    valleys = _VALLEY + _VALLEY_A_RADIUS * courses.radius[:, -1]
+    reaches = (valleys + _BANK).astype(np.int64)[:, None] + 1
+    low, high = (
+        (corner - tiles[:2]) // BLOCK for corner in (courses.low - reaches, courses.high + reaches)
+    )
+    sides = -((low - high - 1).min(axis=1) // _GROUPING) * _GROUPING
+    low, high = low.clip(0), np.minimum(high + 1, len(heights))
+    seen = (low < high).all(axis=1)
+    claims = np.full(heights.shape, _UNCLAIMED, np.int64)
+    for side in np.unique(sides[seen]).tolist():
+        rows = np.flatnonzero(seen & (sides == side))
+        corners = tiles[:2] + BLOCK * low[rows]
+        every = _claims(courses.select(rows), valleys[rows], corners, side)
+        every += rows[:, None, None] * falls.shape[1]
+        for own, (x, y), (right, top) in zip(
+            every, low[rows].tolist(), high[rows].tolist(), strict=True
+        ):
+            part = claims[y:top, x:right]
+            np.minimum(part, own[: top - y, : right - x], out=part)
+        yield
+    far = (claims >> 32).astype(np.float32) / _FAR_UNIT
+    water = np.append(falls, np.float32(0)).take(claims & 0xFFFFFFFF)
     ease = np.maximum(far, 0)
     blended = np.where(far < 1, water + (heights - water) * (ease * ease * (3 - 2 * ease)), heights)
     beds = far < 1 - _BANK
     return np.where(sea & ~beds, np.minimum(blended, heights), blended), beds
+
+
+def _claims(courses: Courses, valleys: Floats, corners: Ints, side: int) -> Ints:
+    """For blocks by each stretch: ``far`` above 32 bits, and its nearest point below."""
+    count, points = courses.radius.shape
+    offsets = np.floor(courses.points * _FINE) + (courses.start - corners)[:, None] * _FINE
+    middles = BLOCK * np.arange(side, dtype=np.int32) * _FINE + _FINE // 2
+    x, y = (middles - offsets.T.astype(np.int32)[..., None]) ** 2 * 16  # the low bits are free
+    x += np.arange(points, dtype=np.int32)[:, None, None]
+    least = y[0, :, :, None] + x[0, :, None]
+    for up, across in zip(y[1:], x[1:], strict=True):
+        np.minimum(least, up[:, :, None] + across[:, None], out=least)
+    nearest = least & 15
+    radius = courses.radius.take(nearest + points * np.arange(count)[:, None, None])
+    past = np.sqrt((least >> 4).astype(np.float32)) / _FINE - radius - _BANK
+    far = np.minimum(past, past / valleys[:, None, None])
+    return np.asarray((far * _FAR_UNIT).astype(np.int64) << 32 | nearest)
 
 
 def _level_shore(heights: Floats, beds: Bools, lake: Lake, tiles: Rect) -> None:

@@ -25,6 +25,7 @@ MIN_CHUNKS = 4  # kept whatever their size, so that standing on a corner regener
 
 # Generating has a fixed cost a call, so adjacent chunks are made together, up to this many tiles.
 RUN_TILES = 256 * 256
+_FEWEST_BATCHES = 12  # that the cache must hold, or one would push out what was asked for
 STEP_TILES = 128 * 64  # at a time in `prepare`, where one noise over them has to fit into a frame
 
 
@@ -144,7 +145,7 @@ class ChunkCache:
     def prepare(self, rect: Rect) -> Iterator[None]:
         """Cache the chunks under a rectangle of tiles, yielding after each short step."""
         missing = [key for key in rect.in_units_of(self.size).points() if not self.peek(key)]
-        for run in _runs(missing, STEP_TILES // self.size**2):
+        for run in self._batches(missing):
             yield from self._terrain.prepare(run.scaled(self.size))
             making = self._making(run)
             while not all(map(self.peek, run.points())):  # a query may get there first
@@ -152,6 +153,17 @@ class ChunkCache:
                 yield
                 if is_done:
                     break
+
+    def _batches(self, missing: list[Tile]) -> Iterator[Rect]:
+        """Runs that cover some chunks, and any others that cost little more to make with them."""
+        side = self._terrain.batch // self.size
+        if side < 2 or self._fitting(self._chunks.capacity) < _FEWEST_BATCHES * side**2:
+            yield from _runs(missing, STEP_TILES // self.size**2)
+            return
+        half = side // 2  # so that a batch needs four squares of kept ground, and not nine
+        for x, y in dict.fromkeys(((x + half) // side, (y + half) // side) for x, y in missing):
+            batch = Rect(x * side - half, y * side - half, side, side)
+            yield from _runs((key for key in batch.points() if not self.peek(key)), side**2)
 
     def _fitting(self, budget: int, more_a_tile: int = 0) -> int:
         """How many chunks fit into a number of bytes."""

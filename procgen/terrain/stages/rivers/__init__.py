@@ -24,7 +24,7 @@ from procgen.terrain.stages import RIVERBED, BuiltInStage
 from procgen.terrain.stages.rivers.carving import carve, covers
 from procgen.terrain.stages.rivers.courses import Courses, RiverSegment, trace, widths
 from procgen.terrain.stages.rivers.drainage import Routing, drain, slope_costs, sources
-from procgen.terrain.stages.rivers.hollows import Hollow, fill_hollow
+from procgen.terrain.stages.rivers.hollows import Hollow, fill_hollows
 from procgen.terrain.stages.rivers.nodes import NodeGrid
 from procgen.terrain.stages.rivers.trunks import CELL, COARSE_APRON, CoarseDrainage, Trunks
 from procgen.terrain.titles import place_name
@@ -40,7 +40,7 @@ REGION_NODES = 76
 _APRON = Routing().reach + 2  # nodes: a curve looks at its neighbors' drainage
 # With lakes or great rivers, a region and its apron are whole cells. The outer two cells have no
 # trunks, which leaves less for the routes that run into those; but trunks are never far.
-_CELLS_REGION, _CELLS_APRON = 8 * CELL, 6 * CELL
+_CELLS_REGION, _CELLS_APRON = 12 * CELL, 6 * CELL
 _TRIBUTARIES = Routing(longest=26, unreached=3000)
 _MAP_STEP = 128  # the coarsest map that shows great rivers
 _STRAY = 3  # nodes: how far the middle of a river can be from the square where it starts
@@ -174,13 +174,15 @@ class RiverStage(BuiltInStage):
         yield
         hollows: list[Hollow] = []
         index = np.arange(nodes.wet.size).reshape(nodes.wet.shape)
-        lakes = self.config.lakes
-        for cell in owned.in_units_of(CELL).points() if lakes else ():
-            within = index[square(*cell, CELL).slices_in(window)]
-            if lakes and nodes.bits.flat[within[0, 0]] >> 16 < lakes.density * 2**16:
-                fewest = max(round(lakes.min_area / rivers.spacing**2), 1)
-                hollows += filter(None, [fill_hollow(nodes, drainage, within, cell, fewest)])
-                yield
+        if lakes := self.config.lakes:
+            cells = {
+                cell: within
+                for cell in owned.in_units_of(CELL).points()
+                for within in [index[square(*cell, CELL).slices_in(window)]]
+                if nodes.bits.flat[within[0, 0]] >> 16 < lakes.density * 2**16
+            }
+            fewest = max(round(lakes.min_area / rivers.spacing**2), 1)
+            hollows = yield from fill_hollows(nodes, drainage, cells, fewest)
         is_owned = np.isin(index, index[owned.slices_in(window)], kind="table")
         return trace(rivers, nodes, drainage, is_owned, source_tiles), hollows
 

@@ -5,12 +5,13 @@ filled to the height at which it would spill out of the cell, or to the lowest r
 It is kept only if every river in it leaves by one link, its outlet.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from procgen.terrain.masks import grown, regions
+from procgen.terrain.plans import Steps
 from procgen.terrain.stages.rivers.drainage import Drainage
 from procgen.terrain.stages.rivers.nodes import Nodes
 from procgen.terrain.stages.rivers.trunks import CELL
@@ -29,17 +30,39 @@ class Hollow(NamedTuple):
     outlet: Tile | None  # where the first stretch of river below it starts
 
 
-def fill_hollow(
-    nodes: Nodes, drainage: Drainage, index: Ints, cell: Tile, fewest: int
+def fill_hollows(
+    nodes: Nodes, drainage: Drainage, cells: Mapping[Tile, Ints], fewest: int
+) -> Steps[list[Hollow]]:
+    """The lakes of some cells, given their nodes. Their levels are written into the drainage."""
+    if not cells:
+        return []
+    found, heights = [], nodes.elevation.take(np.stack(list(cells.values()), axis=2))
+    brims = _brims(heights).transpose(2, 0, 1)
+    for (cell, index), own, brim in zip(
+        cells.items(), heights.transpose(2, 0, 1), brims, strict=True
+    ):
+        if ((brim > own) & ~nodes.wet.take(index)).sum() >= fewest:
+            yield
+            found.append(_fill(nodes, drainage, index, cell, _hollows(own, brim, fewest), fewest))
+    return [hollow for hollow in found if hollow]
+
+
+def _fill(
+    nodes: Nodes,
+    drainage: Drainage,
+    index: Ints,
+    cell: Tile,
+    hollows: Iterator[tuple[Bools, np.float32]],
+    fewest: int,
 ) -> Hollow | None:
-    """The lake of the cell whose nodes are at ``index``. Its level is written into the drainage."""
+    """The first of a cell's hollows that can hold a lake."""
     heights = nodes.elevation.take(index)
-    for lake, level in _hollows(heights, fewest):
+    for lake, level in hollows:
         bottom = np.where(lake, heights, np.inf).argmin()
         for _ in range(_TRIES):
             around = index[grown(lake) & ~lake]
             rivers = around[drainage.is_river[around]]
-            inflows = rivers[np.isin(drainage.downstream[rivers], index[lake])]
+            inflows = rivers[(drainage.downstream[rivers, None] == index[lake]).any(axis=1)]
             if level <= (lowest := drainage.level[inflows].min(initial=np.inf)):
                 break
             level, numbers = lowest, regions(lake & (heights < lowest))
@@ -58,8 +81,8 @@ def fill_hollow(
     return None
 
 
-def _hollows(heights: Floats, fewest: int) -> Iterator[tuple[Bools, np.float32]]:
-    """The largest sets of nodes from which water cannot run out of the cell, and their brims."""
+def _brims(heights: Floats) -> Floats:
+    """``[row, column, cell]``: how high water stands on each node before it leaves the cell."""
     brim = heights.copy()
     brim[1:-1, 1:-1] = np.inf
     for _ in range(CELL * CELL):
@@ -69,6 +92,11 @@ def _hollows(heights: Floats, fewest: int) -> Iterator[tuple[Bools, np.float32]]
         if (lowered == brim[1:-1, 1:-1]).all():
             break
         brim[1:-1, 1:-1] = lowered
+    return brim
+
+
+def _hollows(heights: Floats, brim: Floats, fewest: int) -> Iterator[tuple[Bools, np.float32]]:
+    """The largest sets of nodes from which water cannot run out of a cell, and their brims."""
     numbers = regions(brim > heights)
     sizes = np.bincount(numbers.ravel())[1:]
     for number in np.argsort(-sizes, kind="stable")[:_TRIES]:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from procgen.config.land import TIER
 from procgen.terrain.area import Area
 from procgen.terrain.feature import Feature
 from procgen.terrain.masks import grown
@@ -21,13 +22,14 @@ from procgen.terrain.stages.roads.legs import Fitted, Ground, fit, snapped
 from procgen.terrain.stages.roads.network import SPREAD, Link, Network, Way
 from procgen.terrain.stages.villages import taken_on
 from procgen.terrain.stages.villages.growth import signpost_tile
-from procgen.units import Bools, Ints, Rect, Tile, square
+from procgen.units import Bools, Ints, Rect, Tile
 
 if TYPE_CHECKING:
     from procgen.terrain.pipeline import Terrain
 
 WayKey = Link | Feature
 
+_GRAIN = 16  # tiles to which a rectangle is rounded, so that its list of ways serves again
 _MAP_STEP = 4  # the coarsest map that shows roads
 _UNSEEN = "join no villages on {tiles:,} tiles. Raise `longest`, or lower the villages' `spacing`."
 
@@ -100,10 +102,12 @@ class RoadStage(BuiltInStage):
         if roads.signpost and (posts := list(_posts(ways))):
             area.put(posts, object=roads.signpost)
         if legs:
-            bare = area.floors == 0
-            for way, leg in legs[::-1]:  # trails are listed last, and give way to roads
-                floor = roads.trails.floor if way.junction and roads.trails else roads.floor
-                area.put(leg.paved[_is_set(bare, area.rect, leg.paved)], floor=floor)
+            for is_trail in (False, True):  # trails give way to roads
+                if paved := [leg.paved for way, leg in legs if bool(way.junction) == is_trail]:
+                    floor = roads.trails.floor if is_trail and roads.trails else roads.floor
+                    tiles = np.concatenate(paved)
+                    area.put(tiles[_is_set(area.floors == 0, area.rect, tiles)], floor=floor)
+            yield
             area.put(np.concatenate([leg.decks for _, leg in legs]), floor=roads.bridge)
             area.put(np.concatenate([leg.cuts for _, leg in legs]), biome=self._cut, floor=None)
             used = [tiles for _, leg in legs for tiles in (leg.paved, leg.decks, leg.cuts)]
@@ -124,28 +128,20 @@ class RoadStage(BuiltInStage):
 
     def _ways_near(self, rect: Rect) -> Steps[list[tuple[WayKey, Way]]]:
         """Roads first and then trails, in one order for every rectangle."""
-        ways: dict[WayKey, Way] = {}
-        for x, y in rect.in_units_of(self.region).points():
-            for key in (yield from self.terrain.plans.steps(self._keys_on, x, y)):
-                if key not in ways and (way := (yield from self._network.way(key))):
-                    ways[key] = way
-        return sorted(ways.items(), key=lambda item: (bool(item[1].junction), *_ends(item[1])))
+        near, ways = rect.in_units_of(_GRAIN).scaled(_GRAIN), []
+        for key in (yield from self.terrain.plans.steps(self._keys_on, near)):
+            if (way := (yield from self._network.way(key))) and way.may_touch(rect):
+                ways.append((key, way))
+        return sorted(ways, key=lambda item: (bool(item[1].junction), *_ends(item[1])))
 
-    def _keys_on(self, x: int, y: int) -> Steps[list[WayKey]]:
-        rect, network, keys = square(x, y, self.region), self._network, []
-        links = yield from network.links_near(rect.middle, SPREAD + 0.75 * self.region)
-        candidates: list[WayKey] = [*links, *(yield from network.places_near(rect))]
-        for key in candidates:
-            if way := (yield from network.way(key)):
-                in_village = not way.junction and any(rect.overlap(end.bounds) for end in way.ends)
-                if in_village or list(way.legs_near(rect)):
-                    keys.append(key)
-        return keys
+    def _keys_on(self, rect: Rect) -> Steps[list[WayKey]]:
+        links = yield from self._network.links_near(rect, SPREAD)
+        return [*links, *(yield from self._network.places_near(rect))]
 
     def _leg(self, key: WayKey, number: int) -> Steps[Leg]:
         way = yield from self._network.way(key)
         assert way is not None
-        window, is_last = way.window(number), number + 2 == len(way.course.stops)
+        window, is_last = way.course.windows[number], number + 2 == len(way.course.stops)
         ground, course = (yield from self._ground(window)), way.part(number) - window[:2]
         start, end = ((x, y) for x, y in course[[0, -1]].tolist())
         start = snapped(ground, start) if number else start
@@ -165,7 +161,9 @@ class RoadStage(BuiltInStage):
         return after.path[0], before.path + after.path
 
     def _ground(self, window: Rect) -> Steps[Ground]:
-        area = yield from self._network.region(window.middle).generating(window, until="objects")
+        area = yield from self._network.region(window.middle).generating(
+            window, until="objects", fields=[TIER] if self.config.cliffs else []
+        )
         taken, built = (
             (yield from taken_on(self.terrain, self, window, ("structure", "entrance"))),
             np.zeros_like(area.water),

@@ -5,6 +5,7 @@ same samples, and merge.
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -17,14 +18,18 @@ from procgen.terrain.plans import Steps
 from procgen.terrain.stage import Region
 from procgen.terrain.stages.objects import densities
 from procgen.terrain.stages.rivers import RiverStage
+from procgen.terrain.thresholds import spread_points
 from procgen.units import Bools, Doubles, Ints, Rect, Tile
 
 if TYPE_CHECKING:
     from procgen.terrain.pipeline import Terrain
 
 STEP = 8  # tiles between samples
-CORRIDOR = 88  # tiles that a course may stray from the straight line
+CORRIDOR = 80  # tiles that a road may stray from the line between two sites. Their gates are within
+MARGIN = 16  # tiles of a leg's window around its course
 _LEG_SAMPLES = 6, 14  # between two stops: at least, and at most
+
+_HEIGHT_SAMPLES = 1024
 
 # What a sample costs.
 _OPEN = 20
@@ -40,34 +45,42 @@ class Course(NamedTuple):
 
     tiles: Ints  # [n, 2], each next to the last
     stops: list[int]  # indices into `tiles`, the first and the last included
+    windows: list[Rect]  # the ground that each leg may use
 
 
-def distance_to_line(x: Ints | int, y: Ints | int, start: Tile, end: Tile) -> Doubles:
+def _distance_to_line(x: Ints, y: Ints, start: Tile, end: Tile) -> Doubles:
     """From tiles to the straight line between two others."""
     run_x, run_y = end[0] - start[0], end[1] - start[1]
-    x, y = np.asarray(x - start[0]), np.asarray(y - start[1])
+    x, y = x - start[0], y - start[1]
     along = np.clip((x * run_x + y * run_y) / max(run_x * run_x + run_y * run_y, 1), 0, 1)
     off_x, off_y = x - along * run_x, y - along * run_y
     return np.asarray(np.sqrt(off_x * off_x + off_y * off_y))
 
 
 def find_course(
-    terrain: "Terrain", region: Region, start: Tile, end: Tile, built: Sequence[Rect], stray: int
+    terrain: "Terrain",
+    region: Region,
+    ends: tuple[Tile, Tile],
+    line: tuple[Tile, Tile],
+    built: Sequence[Rect],
+    stray: int,
 ) -> Steps[Course | None]:
-    """The cheapest course that keeps out of standing water, and if it can off ``built`` ground."""
-    grid = Rect(*start, 1, 1).union(Rect(*end, 1, 1)).grown(stray).in_units_of(STEP)
+    """The cheapest course that keeps out of standing water, and if it can off ``built`` ground.
+
+    It stays within ``stray`` tiles of a line.
+    """
+    start, end = ends
+    grid = Rect(*line[0], 1, 1).union(Rect(*line[1], 1, 1)).grown(stray).in_units_of(STEP)
     corner = np.array(grid[:2]) * STEP + STEP // 2
     samples = grid._replace(x=int(corner[0]), y=int(corner[1]))
-    area = yield from region.generating(samples, STEP, until="cliffs")
+    area = yield from region.generating(samples, STEP, until="cliffs", fields=())
     costs, is_rough = yield from _costs(terrain, area, grid)
     for rect in built:
         if part := rect.in_units_of(STEP).overlap(grid):
             costs[part.slices_in(grid)] += _BUILT * (costs[part.slices_in(grid)] > 0)
             is_rough[part.slices_in(grid)] = True
     rows, columns = np.ogrid[: grid.height, : grid.width]
-    costs *= (
-        distance_to_line(corner[0] + STEP * columns, corner[1] + STEP * rows, start, end) <= stray
-    )
+    costs *= _distance_to_line(corner[0] + STEP * columns, corner[1] + STEP * rows, *line) <= stray
     first, last = ((x // STEP - grid.x, y // STEP - grid.y) for x, y in (start, end))
     costs[first[::-1]] = costs[last[::-1]] = _OPEN
     if (path := (yield from finding_cheapest_path(costs, first, last))) is None:
@@ -83,7 +96,7 @@ def find_course(
 def _costs(terrain: "Terrain", area: Area, grid: Rect) -> Steps[tuple[Ints, Bools]]:
     """Each sample's cost, 0 where there is no way; and which are no place for a stop."""
     config, heights = area.config, area.fields["elevation"].astype(np.float64)
-    low, high = terrain.thresholds.sample("elevation")[[1000, -1000]].tolist()
+    low, high = yield from terrain.plans.steps(_usual_heights, terrain)
     heights = (heights - low) / (high - low or 1)
     slopes = sum(abs(np.gradient(heights, axis=axis)) for axis in (0, 1))
     trees = np.zeros(len(config.biomes))
@@ -112,6 +125,15 @@ def _costs(terrain: "Terrain", area: Area, grid: Rect) -> Steps[tuple[Ints, Bool
     return costs * ~shut, grown(shut | cliffs | is_flowing | (river > 0))
 
 
+def _usual_heights(terrain: "Terrain") -> Steps[list[float]]:
+    """The elevations that all but a little of the world lies between."""
+    x, y = spread_points(_HEIGHT_SAMPLES, key=0)
+    if home := terrain.fields.home_of("elevation"):
+        x, y = home.x + x % home.width, home.y + y % home.height
+    heights = np.sort((yield from terrain.fields.steps_at(x, y, ["elevation"]))["elevation"])
+    return [float(heights[end * _HEIGHT_SAMPLES // 32]) for end in (1, 31)]
+
+
 def _smoothed(points: Doubles, stops: list[int], corner: Ints) -> Course:
     for _ in range(3):
         points[1:-1] = (points[:-2] + 2 * points[1:-1] + points[2:]) / 4
@@ -120,4 +142,9 @@ def _smoothed(points: Doubles, stops: list[int], corner: Ints) -> Course:
     line = points[:-1, None] + (points[1:] - points[:-1])[:, None] * along
     tiles = np.floor(np.concatenate([line.reshape(-1, 2), points[-1:]]) + 0.5).astype(np.int64)
     is_new = np.concatenate([[True], (tiles[1:] != tiles[:-1]).any(axis=1)])
-    return Course(tiles[is_new] + corner, (is_new.cumsum() - 1)[np.array(stops) * each].tolist())
+    tiles, stops = tiles[is_new] + corner, (is_new.cumsum() - 1)[np.array(stops) * each].tolist()
+    parts = (tiles[first : last + 1] for first, last in pairwise(stops))
+    boxes = (
+        Rect.covering(*part.min(axis=0).tolist(), *part.max(axis=0).tolist()) for part in parts
+    )
+    return Course(tiles, stops, [box.grown(MARGIN) for box in boxes])

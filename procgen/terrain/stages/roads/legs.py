@@ -16,7 +16,6 @@ from procgen.terrain.paths.grid import finding_cheapest_path
 from procgen.terrain.plans import Steps
 from procgen.units import BiomeIds, Bools, Ints, Rect, Tile
 
-MARGIN = 16  # tiles of the window around the course
 _SNAP = 8  # tiles by which a stop may move to clear ground
 _LANES = 4  # tiles between the places where a bridge or a ramp may be, along either axis
 _LONGEST_BRIDGE, _LONGEST_RAMP = 30, 6  # tiles
@@ -69,7 +68,7 @@ def fit(ground: Ground, course: Ints, start: Tile, end: Tile) -> Steps[Fitted]:
     if (start, end) == (line[0], line[-1]) and plain[near].all():
         return Fitted(line, [], [])
     costs = np.where(on_course, _ON_COURSE, np.where(near, _NEAR_COURSE, _OFF_COURSE))
-    costs += _BESIDE_OBSTACLE * (count_near(~plain, 1) > 0)
+    costs += _BESIDE_OBSTACLE * grown(~plain)
     costs[~plain], costs[ground.built] = _LAST_RESORT, _BUILT
     crossings: dict[Tile, Rect] = {}  # each tile in the way of a straight one
     for obstacle, longest, cost in (
@@ -105,13 +104,14 @@ def _crossings(ground: Ground, obstacle: Bools, longest: int) -> Iterator[Rect]:
     for axis in (0, 1) if obstacle.any() else ():
         first = -ground.corner[axis] % _LANES  # so that every leg has the same lanes
         plain, fits = (m.T if axis == 0 else m for m in (ground.plain, ground.plain | obstacle))
-        for lane in range(first, len(plain) - 1, _LANES):
-            ends = np.flatnonzero(plain[lane] & plain[lane + 1])
-            for index in np.flatnonzero(np.diff(ends) > 1).tolist():
-                start, stop = ends[index : index + 2].tolist()
-                if stop - start <= longest + 1 and fits[lane : lane + 2, start:stop].all():
-                    length = stop - start + 1
-                    yield Rect(start, lane, length, 2) if axis else Rect(lane, start, 2, length)
+        plain, fits = (m[first:-1:_LANES] & m[first + 1 :: _LANES] for m in (plain, fits))
+        lanes, ends = plain.nonzero()
+        lengths = ends[1:] - ends[:-1] + 1
+        gaps = (lanes[1:] == lanes[:-1]) & (lengths > 2) & (lengths <= longest + 2)
+        for number, start, length in np.array([lanes[1:], ends[:-1], lengths]).T[gaps].tolist():
+            if fits[number, start : start + length].all():
+                lane = first + _LANES * number
+                yield Rect(start, lane, length, 2) if axis else Rect(lane, start, 2, length)
 
 
 def _round_corners(path: list[Tile], plain: Bools, costs: Ints) -> Iterator[Tile]:

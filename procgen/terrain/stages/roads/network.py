@@ -17,17 +17,15 @@ from procgen.terrain.feature import Feature
 from procgen.terrain.paths.grid import finding_cheapest_path
 from procgen.terrain.plans import Steps
 from procgen.terrain.stage import Region, Stage
-from procgen.terrain.stages.roads.course import CORRIDOR, Course, distance_to_line, find_course
-from procgen.terrain.stages.roads.legs import MARGIN
+from procgen.terrain.stages.roads.course import CORRIDOR, MARGIN, STEP, Course, find_course
 from procgen.terrain.stages.villages import Village, VillageStage
-from procgen.terrain.stages.villages.growth import RADIUS
 from procgen.units import Rect, Tile
 
 if TYPE_CHECKING:
     from procgen.terrain.pipeline import Terrain
 
-SPREAD = CORRIDOR + RADIUS + MARGIN  # tiles from the line between two sites that their road may be
-TRAIL_STRAY = 32  # tiles, as CORRIDOR is for a road
+SPREAD = CORRIDOR + STEP + MARGIN  # tiles from the line between two sites that their road may be
+TRAIL_STRAY = 24  # tiles, as CORRIDOR is for a road
 _DETOUR = 2  # a way that is this many times as long as the straight line is not built
 
 
@@ -38,7 +36,18 @@ class Link(NamedTuple):
     end: Tile
 
     def distance(self, tile: Tile) -> float:
-        return float(distance_to_line(*tile, *self))
+        """From a tile to the straight line."""
+        run_x, run_y = self.end[0] - self.start[0], self.end[1] - self.start[1]
+        x, y = tile[0] - self.start[0], tile[1] - self.start[1]
+        along = min(max((x * run_x + y * run_y) / _squared(*self), 0), 1)
+        off_x, off_y = x - along * run_x, y - along * run_y
+        return math.sqrt(off_x * off_x + off_y * off_y)
+
+    def passes(self, rect: Rect, radius: int) -> bool:
+        """Whether the line may come within a radius of a rectangle."""
+        box = Rect(*self.start, 1, 1).union(Rect(*self.end, 1, 1))
+        half = math.isqrt(rect.width**2 + rect.height**2) // 2 + 2
+        return bool(box.grown(radius).overlap(rect)) and self.distance(rect.middle) <= radius + half
 
 
 class Way(NamedTuple):
@@ -51,17 +60,17 @@ class Way(NamedTuple):
 
     def legs_near(self, rect: Rect) -> Iterator[int]:
         """The numbers of the legs that may touch a rectangle."""
-        count = len(self.course.stops) - 1
-        return (number for number in range(count) if self.window(number).overlap(rect))
+        return (number for number, each in enumerate(self.course.windows) if each.overlap(rect))
+
+    def may_touch(self, rect: Rect) -> bool:
+        """Whether any leg may, or a road's lanes."""
+        villages = () if self.junction else (end.bounds for end in self.ends)
+        return any(map(rect.overlap, (*self.course.windows, *villages)))
 
     def part(self, number: int) -> np.ndarray:
         """The tiles of the course along one leg."""
         first, last = self.course.stops[number : number + 2]
         return self.course.tiles[first : last + 1]
-
-    def window(self, number: int) -> Rect:
-        part = self.part(number)
-        return Rect.covering(*part.min(axis=0).tolist(), *part.max(axis=0).tolist()).grown(MARGIN)
 
 
 class Network:
@@ -81,13 +90,14 @@ class Network:
         """What a plan that belongs to a tile may read."""
         return Region(self._terrain, self._stage, Rect(*tile, 1, 1))
 
-    def links_near(self, tile: Tile, radius: float) -> Steps[list[Link]]:
-        """Those whose straight line comes within a radius of a tile."""
-        found = []
-        around = Rect.around(*tile, math.ceil(radius) + self._settings.longest)
+    def links_near(self, rect: Rect, radius: int) -> Steps[list[Link]]:
+        """Those whose straight line may come within a radius of a rectangle."""
+        found, longest = [], self._settings.longest
+        around = rect.grown(radius + longest)
+        around = around._replace(width=around.width - longest)  # each runs east from its start
         for x, y in around.in_units_of(self.villages.region).points():
             found += yield from self._steps(self._links_from, x, y)
-        return [link for link in found if link.distance(tile) <= radius]
+        return [link for link in found if link.passes(rect, radius)]
 
     def way(self, key: Link | Feature) -> Steps[Way | None]:
         """The road of a link, or the trail of a place; None if there is none after all."""
@@ -101,7 +111,7 @@ class Network:
         trails, places = self._settings.trails, []
         for rule in self._terrain.rules if trails else ():
             if trails and rule.name in trails.to and rule.key != ("villages",):
-                around = rect.grown(trails.longest + TRAIL_STRAY + MARGIN)
+                around = rect.grown(trails.longest + TRAIL_STRAY + STEP + MARGIN)
                 places += yield from self._terrain.features_of(rule, around)
         return list(dict.fromkeys(places))
 
@@ -135,7 +145,7 @@ class Network:
             lanes.append([(x, y) for x, y in (np.array(lane) + corner).tolist()])
         built = [each.rect.grown(1) for village in villages for each in village.buildings]
         built += [village.square for village in villages]
-        course = yield from self._course(lanes[0][-1], lanes[1][-1], built, CORRIDOR)
+        course = yield from self._course(lanes[0][-1], lanes[1][-1], link, built, CORRIDOR)
         return course and Way(
             course, (villages[0].feature, villages[1].feature), (lanes[0], lanes[1])
         )
@@ -143,7 +153,7 @@ class Network:
     def _trail(self, place: Feature) -> Steps[Way | None]:
         assert self._settings.trails is not None
         anchor, longest = (place.x, place.y), self._settings.trails.longest
-        links = yield from self.links_near(anchor, longest)
+        links = yield from self.links_near(Rect(*anchor, 1, 1), longest)
         link = min(links, key=lambda link: (link.distance(anchor), link), default=None)
         if link is None or (road := (yield from self.way(link))) is None:
             return None
@@ -153,13 +163,15 @@ class Network:
         start, end = _way_out(place, stops[number]), stops[number]
         if not number or not MARGIN**2 < _squared(anchor, end) <= longest**2:
             return None
-        course = yield from self._course(start, end, [place.bounds], TRAIL_STRAY)
+        course = yield from self._course(start, end, (start, end), [place.bounds], TRAIL_STRAY)
         return course and Way(course, (place, road.ends[0]), junction=(link, number))
 
     def _course(
-        self, start: Tile, end: Tile, built: list[Rect], stray: int
+        self, start: Tile, end: Tile, line: tuple[Tile, Tile], built: list[Rect], stray: int
     ) -> Steps[Course | None]:
-        course = yield from find_course(self._terrain, self.region(start), start, end, built, stray)
+        course = yield from find_course(
+            self._terrain, self.region(start), (start, end), line, built, stray
+        )
         longest = _DETOUR * math.isqrt(_squared(start, end)) + stray
         return course if course and len(course.tiles) <= longest else None
 

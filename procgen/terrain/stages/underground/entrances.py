@@ -67,8 +67,8 @@ class EntranceStage(BuiltInStage):
 
     def paint_tiles(self, terrain: Terrain, area: Area) -> Steps[Area]:
         sites = yield from self.prepare_tiles(terrain, area.rect)
-        for feature, _ in sites:
-            area.put(list(feature.bounds.points()), object=None)
+        if sites:
+            area.put([tile for site in sites for tile in site.feature.bounds.points()], object=None)
         for feature, biome in sites:
             laid = {"biome": biome} if biome else {}
             area.put([(feature.x, feature.y)], object=self._objects[feature.name], **laid)
@@ -146,7 +146,10 @@ class _Finder:
         slack = inner.width - (count - 1) * step
         left, bottom = (hash2(self.key + 2, [2 * x, 2 * x + 1], y) % slack).tolist()
         samples = Rect(inner.x + left, inner.y + bottom, count, count)
-        fields = yield from terrain.fields.steps_on_grid(samples, step)
+        across, up = step * np.indices((count, count))[::-1]
+        fields = yield from terrain.thresholds.glance(
+            self.rule, self.rule.biomes, samples.x + across, samples.y + up
+        )
         good = terrain.thresholds.holds(self.rule, fields)
         if self._can_glance:
             good = good & self._suits[terrain.thresholds.biomes(fields)]

@@ -62,6 +62,7 @@ class VillageStage(BuiltInStage):
         self._suits = suitable_biomes(self.config, settings)
         used = {*settings.buildings, *settings.required, *settings.fields, settings.center}
         self._rules = {rule.name: rule for rule in self.config.structures if rule.name in used}
+        self._fields = terrain.thresholds.fields_for(settings, *self._rules.values())
         self._layouts = {name: list(self._turned(name)) for name in self._rules}
         self.feature_rules = list(self._feature_rules())
 
@@ -160,10 +161,8 @@ class VillageStage(BuiltInStage):
         x = columns * side + inset + (bits[..., :_TRIES] * (side - 2 * inset) >> 32)
         y = rows * side + inset + (bits[..., _TRIES:-1] * (side - 2 * inset) >> 32)
         around = x[..., None] + _GLANCE[:, 0], y[..., None] + _GLANCE[:, 1]
-        fields, thresholds = (
-            (yield from self.terrain.fields.steps_at(*around)),
-            self.terrain.thresholds,
-        )
+        thresholds = self.terrain.thresholds
+        fields = yield from thresholds.glance(self._settings, self._settings.biomes, *around)
         good = self._suits[thresholds.biomes(fields)] & thresholds.holds(self._settings, fields)
         if self.config.cliffs:
             good &= fields[TIER] == fields[TIER][..., :1]
@@ -176,7 +175,7 @@ class VillageStage(BuiltInStage):
             return None
         settings, window = self._settings, Rect.around(*site, RADIUS)
         region, numbers = Region(self.terrain, self, square(x, y, self.region)), count()
-        ground = yield from region.generating(window, until="cliffs")
+        ground = yield from region.generating(window, until="cliffs", fields=self._fields)
         growth = Growth(
             (yield from self._plot(region, ground)), lambda: region.random(next(numbers))
         )

@@ -127,27 +127,23 @@ class Growth:
     def build(self, name: str, layouts: Sequence[Layout], *, outside: bool = False) -> bool:
         """Stand a building where its door is nearest to paving, and say whether there was room."""
         first = int(self._random() * len(layouts))
-        rows, columns = np.indices(self.paved.shape)
-        far = self._distance(columns, rows)
-        dislike = (abs(far - _OUTSKIRTS) if outside else far) + (self.plot.luck + first) % 5
+        taken = np.zeros(np.add(self.paved.shape, 1), np.int16)  # sums, from the lower left
+        taken[1:, 1:] = (~self._free | self.paved).cumsum(0, np.int16).cumsum(1, np.int16)
         for layout in (*layouts[first:], *layouts[:first]):
             (x, y), size = dict(layout.markers)[DOOR], layout.rect_at(0, 0)
             out = (0, -1) if y == 0 else (0, 1) if y == size.top - 1 else (1 if x else -1, 0)
-            lengths, ways = self._footpaths(out)
-            before = x + out[0], y + out[1]  # the first tile outside, from the layout's corner
-            fits = _moved(_room_for(self._free & ~self.paved, size), *before) & (
-                lengths <= _FOOTPATH
-            )
-            if fits.any():
-                row, column = divmod(
-                    int(np.where(fits, dislike + 2 * lengths, 10**6).argmin()), len(fits)
-                )
-                dx, dy = _WAYS[ways[row, column]]
-                for length in range(lengths[row, column]):
-                    self.paved[row + dy * length, column + dx * length] = True
-                self._add(
-                    Building(name, layout, layout.rect_at(column - before[0], row - before[1]))
-                )
+            rows, columns, lengths, ways = self._footpaths(out)
+            left, bottom = columns - x - out[0], rows - y - out[1]  # of the layout
+            fits = np.flatnonzero(_is_clear(taken, left, bottom, size))
+            if len(fits):
+                far = self._distance(columns, rows)
+                dislike = abs(far - _OUTSKIRTS) if outside else far
+                dislike += (self.plot.luck[rows, columns] + first) % 5 + 2 * lengths
+                best = fits[dislike[fits].argmin()]
+                (dx, dy), steps = _WAYS[ways[best]], np.arange(lengths[best])
+                self.paved[rows[best] + dy * steps, columns[best] + dx * steps] = True
+                corner = int(left[best]), int(bottom[best])
+                self._add(Building(name, layout, layout.rect_at(*corner)))
                 return True
         return False
 
@@ -191,16 +187,18 @@ class Growth:
         around = building.rect.grown(1)
         self._free[self._part(around._replace(height=around.height + 1))] = False
 
-    def _footpaths(self, out: Tile) -> tuple[Ints, Ints]:
-        """For each tile, the length of the shortest straight way to paving, and its direction."""
-        paved = self.walkways()
-        ranks = np.where(paved, 0, _NO_PATH).astype(np.uint8)  # the length, then the direction
+    def _footpaths(self, out: Tile) -> tuple[Ints, Ints, Ints, Ints]:
+        """The tiles near paving: row, column, and the length and direction of the way there."""
+        paved, side = self.walkways().ravel(), len(self.paved)
+        ranks = np.where(paved, np.uint8(0), _NO_PATH)  # the length, then the direction
         for number, (dx, dy) in enumerate(_WAYS):
-            reached = paved
+            tiles = np.flatnonzero(paved)
             for length in range(1, _FOOTPATH + 1) if (-dx, -dy) != out else ():
-                reached = np.roll(reached, -dx - dy * len(paved)) & self._land
-                np.minimum(ranks, ~reached * _NO_PATH + np.uint8(4 * length + number), out=ranks)
-        return (ranks // 4).astype(np.int64), (ranks % 4).astype(np.int64)
+                tiles = tiles - (dx + dy * side)
+                tiles = tiles[self._land.take(tiles)]
+                ranks[tiles] = np.minimum(ranks.take(tiles), 4 * length + number)
+        tiles = np.flatnonzero(ranks < _NO_PATH)
+        return *np.divmod(tiles, side), *np.divmod(ranks.take(tiles).astype(np.int64), 4)
 
     def _distance(self, x: Ints | int, y: Ints | int) -> Ints:
         across, up = np.abs(x - self.square.middle[0]), np.abs(y - self.square.middle[1])
@@ -228,10 +226,11 @@ def _both(mask: Bools, dx: int, dy: int) -> Bools:
     return mask & _moved(mask, -abs(dx), -abs(dy))
 
 
-def _room_for(free: Bools, size: Rect) -> Bools:
-    """The lower-left tiles of all the free rectangles of a size."""
-    for _ in range(size.width - 1):
-        free = _both(free, 1, 0)
-    for _ in range(size.height - 1):
-        free = _both(free, 0, 1)
-    return free
+def _is_clear(sums: Ints, left: Ints, bottom: Ints, size: Rect) -> Bools:
+    """Which rectangles of a size are inside a table of sums, and have nothing on them."""
+    inside = Rect(0, 0, len(sums) - size.width, len(sums) - size.height).contains(left, bottom)
+    corner, up = bottom * len(sums) + left, size.height * len(sums)
+    near, across, above, far = (
+        sums.take(corner + offset, mode="clip") for offset in (0, size.width, up, up + size.width)
+    )
+    return np.asarray(inside & (near + far == across + above))
