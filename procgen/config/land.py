@@ -56,4 +56,5 @@ class Cliffs:
     biome: str = key(REQUIRED, "The solid biome of their faces.")
     ramp: str = key(REQUIRED, "The open biome of the ramps.")
     waterfall: str | None = key(None, "The solid water biome where a river crosses one.")
+    height: int = key(2, "The tiles that a south face covers. 1 suits most tilesets.", 1, 2)
     texture: SheetArt | TransitionSet | None = key(None, "Your own art: the terrain of a plateau.")

@@ -72,6 +72,9 @@ def _check_cliffs(checker: Checker, cliffs: Cliffs) -> None:
     if checker.config.rivers and cliffs.waterfall is None:
         message = "rivers will cross them. Add `waterfall`, which names a solid water biome."
         checker.fail(("cliffs",), message, checker.key(("cliffs",)))
+    if cliffs.height == 1 and cliffs.texture is None:
+        message = "the built-in cliffs are drawn two tiles high. Add `texture`, or leave this out."
+        checker.fail(("cliffs", "height"), message)
     if checker.report.is_invalid(("cliffs", "at")):
         return
     numbers = [each.percent if isinstance(each, Share) else each for each in cliffs.at]

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
+from PIL import Image
 
 from procgen import ConfigError, World, kernels, load_config
 from procgen.terrain.passage import blocked
+from procgen.terrain.stages.biomes import despeckle
 from procgen.units import Rect
 from tests.terrain import promises
 from tests.terrain.promises import downstream, generated, is_biome, is_sea, length_of
@@ -22,9 +24,25 @@ def test_realm_keeps_the_promises(seed):
     assert promises.faults(REALM, seed) == []
 
 
-@pytest.mark.parametrize("seed", [1, 4, 6, 7])
+@pytest.mark.parametrize("seed", [1, 4, 6, 7, 25, 31])  # the last two have falls on a border
 def test_broken_ground_keeps_the_promises(seed):
     assert promises.faults(generated(seed), seed) == []
+
+
+def test_low_cliffs_keep_the_promises_with_fewer_solid_tiles(tmp_path):
+    Image.new("RGB", (64, 64)).save(tmp_path / "rock.png")
+    tall, low = generated(4), generated(4)
+    low["cliffs"] |= {"height": 1, "texture": {"corners": str(tmp_path / "rock.png")}}
+    assert promises.faults(low, 4) == []
+    rect = promises.around(promises.place(World(tall, 4), 4), 200)
+    rock = [is_biome(World(config, 4).area(*rect), "cliff").sum() for config in (low, tall)]
+    assert 0 < rock[0] < 0.9 * rock[1]
+
+
+def test_despeckling_floods_no_islet_of_a_lake():
+    biomes = np.array([[1, 1, 1], [1, 0, 1], [1, 1, 1]], np.uint8)
+    despeckle(biomes, np.array([False, True]), np.False_, is_level=np.array([False, True]))
+    assert biomes[1, 1] == 0
 
 
 def test_the_check_notices_cliffs_with_no_ramps(monkeypatch):
@@ -128,6 +146,7 @@ def test_a_world_without_cliffs_is_all_on_tier_0():
     [
         ({"cliffs": {"at": [0.2, 0.1]}}, "Put them in order"),
         ({"cliffs": {"at": [0.2, "90%"]}}, "shares and numbers are mixed"),
+        ({"cliffs": {"height": 1}}, "drawn two tiles high"),
         ({"cliffs": {"at": []}}, "Give 1 to 32"),
         ({"cliffs": {"biome": "meadow"}}, "'meadow' is not solid"),
         ({"cliffs": {"ramp": "wall"}}, "'wall' is solid"),

@@ -67,7 +67,7 @@ class CliffStage(BuiltInStage):
 
     def paint_tiles(self, terrain: Terrain, area: Area) -> Steps[Area]:
         plans, cliffs = (yield from self.prepare_tiles(terrain, area.rect)), self._settings
-        rock = _rock((yield from self._tiers(area.rect.grown(1))))
+        rock = _rock((yield from self._tiers(area.rect.grown(1))), cliffs.height)
         rock |= _mask(area.rect, [plan.pockets for plan in plans])
         ramp = _mask(area.rect, [plan.ramps for plan in plans])
         if rock.any():
@@ -107,7 +107,7 @@ class CliffStage(BuiltInStage):
         own = Rect(x * _SIDE - _SHIFT, y * _SIDE - _SHIFT, _SIDE, _SIDE)
         window = own.grown(MARGIN)
         tiers = yield from self._tiers(window.grown(1))
-        rock, tiers = _rock(tiers), tiers[1:-1, 1:-1]
+        rock, tiers = _rock(tiers, self._settings.height), tiers[1:-1, 1:-1]
         if not rock.any():
             return _Plan()
         area = yield from self.terrain.kept_ground(
@@ -155,11 +155,11 @@ class CliffStage(BuiltInStage):
                 )
 
 
-def _rock(tiers: BiomeIds) -> Bools:
-    """For all but the outer tiles: those above a neighbor, and those under a south face."""
+def _rock(tiers: BiomeIds, height: int) -> Bools:
+    """For all but the outer tiles: those above a neighbor, and those under a tall south face."""
     rows = np.minimum(np.minimum(tiers[:-2], tiers[2:]), tiers[1:-1])
     lowest = np.minimum(np.minimum(rows[:, :-2], rows[:, 2:]), rows[:, 1:-1])
-    return (tiers[1:-1, 1:-1] > lowest) | (tiers[2:, 1:-1] > tiers[1:-1, 1:-1])
+    return (tiers[1:-1, 1:-1] > lowest) | (tiers[2:, 1:-1] > tiers[1:-1, 1:-1]) & (height > 1)
 
 
 def _mask(rect: Rect, lists: Sequence[Ints]) -> Bools:

@@ -55,9 +55,10 @@ def pockets(numbers: Ints, rock: Bools) -> Bools:
 def ramps(ground: Ground) -> list[Ramp]:
     """The ramps that the square in the middle of a window needs."""
     walkable, is_open = ground.walkable.copy(), ground.pieces > 0
-    found = [Ramp(pair, pair, None) for pair in _crossings(walkable, is_open, ground.water)]
-    for tile in (tile for ramp in found for tile in ramp.tiles):
-        walkable[tile] = is_open[tile] = True
+    found = []
+    for pair, approach in list(_crossings(walkable, is_open, ground.water)):
+        found.append(Ramp(pair, pair, None))
+        walkable[*np.transpose(pair + approach)] = is_open[*np.transpose(pair)] = True
     pieces, before = (
         regions(is_open) if found else ground.pieces,
         np.zeros(walkable.shape, np.int64),
@@ -94,20 +95,31 @@ def _tile(first: int, second: int, flip: int) -> Tile:
     return (first, second) if flip == 1 else (second, first)
 
 
-def _crossings(walkable: Bools, is_open: Bools, water: Bools) -> Iterator[list[Tile]]:
-    """A pair of tiles across each stretch of the square's border that cliffs would shut."""
+def _crossings(
+    walkable: Bools, is_open: Bools, water: Bools
+) -> Iterator[tuple[list[Tile], list[Tile]]]:
+    """A pair of tiles across each stretch of the square's border that cliffs would shut.
+
+    It is in the middle, or else on the nearest bank, so as not to dam a river. The tiles between
+    that and the stretch come with it.
+    """
     along = slice(MARGIN, -MARGIN)
     for flip in 1, -1:
-        masks = [mask if flip == 1 else mask.T for mask in (walkable, is_open, ~water)]
+        masks = [m if flip == 1 else m.T for m in (walkable, is_open, ~water, walkable | ~water)]
         for row in MARGIN, len(walkable) - MARGIN:
-            before, now, dry = (mask[row - 1, along] & mask[row, along] for mask in masks)
-            for first, last in (run.span() for run in re.finditer(b"\1+", before.tobytes())):
+            before, now, dry, fordable = (m[row - 1, along] & m[row, along] for m in masks)
+            for first, last in _runs(before):
                 if not now[first:last].any():
-                    # In the middle; but rather on the bank beside a river than damming it.
-                    places = np.arange(max(first - 1, 0), min(last + 1, len(dry)))
-                    best = np.lexsort((abs(2 * places + 1 - first - last), ~dry[places]))[0]
-                    column = MARGIN + int(places[best])
-                    yield [_tile(row - 1, column, flip), _tile(row, column, flip)]
+                    places = np.arange(*next(run for run in _runs(fordable) if run[1] >= last))
+                    best = places[np.lexsort((abs(2 * places + 1 - first - last), ~dry[places]))[0]]
+                    columns = [int(best), *range(best + 1, first), *range(last, best)]
+                    tiles = [_tile(r, MARGIN + c, flip) for c in columns for r in (row - 1, row)]
+                    yield tiles[:2], tiles[2:]
+
+
+def _runs(line: Bools) -> Iterator[tuple[int, int]]:
+    """Where each run of set tiles begins, and the first place past it."""
+    return (run.span() for run in re.finditer(b"\1+", line.tobytes()))
 
 
 class _Place(NamedTuple):

@@ -199,7 +199,9 @@ class _Finder:
         good = self._suits[ground.biomes] & self._terrain.thresholds.holds(self.rule, ground.fields)
         if config.cliffs and self.rule.site == "cliff":
             rect = Rect(x - _HALF, y - _VIEW, side, _VIEW + 2)
-            clearing, face = Rect(x - 1, y - _PORCH, 3, _PORCH), Rect(x - _HALF, y, side, 2)
+            # Under a low face the mouth is on open ground, or one could walk up through it.
+            clearing, height = Rect(x - 1, y - _PORCH, 3, _PORCH), config.cliffs.height
+            face = Rect(x - _HALF, y + 2 - height, side, height)
             rock = self._stage.biome_number(config.cliffs.biome)
             if (ground.biomes[face.slices_in(ground.rect)] != rock).any():
                 return None
