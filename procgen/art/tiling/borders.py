@@ -21,7 +21,9 @@ from procgen.art.tiling.painting import (
     Pixels,
     distance,
     eighth_numbers,
+    halved,
     joined,
+    loaded,
     middle_repeated,
     palette_of,
     pixels_of,
@@ -34,7 +36,7 @@ Variants = tuple[Tile, ...]
 
 _SIDES = N | E | S | W
 _STRAIGHT = NW | NE, NE | SE, SE | SW, SW | NW
-_HUGGING = 0.68  # of a straight border's tile: more of one terrain, and its tiles are not shifted
+_HUGGING = 0.66  # of a straight border's tile: more of one terrain, and its tiles are not shifted
 _PLACES = {"corner": slice(1, 8, 2), "edge": slice(0, 8, 2), "mixed": slice(8)}
 
 
@@ -66,10 +68,17 @@ class Border:
             return self.drawn[mask]
         if not self.shifted:
             parts = [self._nearest(mask, bits[0], sum(bits)) for bits in QUARTERS]
-            return (joined(parts, quarter_numbers),)
+            made = joined(parts, quarter_numbers)
+            if not mask and len(self.around) and not _have_one_middle(made, self.drawn.get(FULL)):
+                return (repainted(halved, *parts),)  # wide corners would leave nothing of it
+            return (made,)
         neighbors = (NE, SW), (NW, SE), (SE, NW), (SW, NE)
         pairs = [(own[0], n) for own, two in zip(QUARTERS, neighbors, strict=True) for n in two]
         return (joined([self._nearest(mask, own, own | n) for own, n in pairs], eighth_numbers),)
+
+    def whole_tiles(self, mask: int) -> Variants:
+        """As `tiles`, but a strip one tile wide that the artist did not draw is lone tiles."""
+        return self.tiles(mask if self.shifted or mask in self.drawn else _by_corners(mask))
 
     def _nearest(self, mask: int, corner: int, place: int) -> Tile:
         """The tile that is right at a place, and that differs least elsewhere."""
@@ -78,7 +87,8 @@ class Border:
             wrong = mask ^ other
             first = wrong & (corner if self.shifted else place & _SIDES)
             # With no inner corner to be had, plain ground is the least wrong.
-            return first.bit_count(), wrong & place, wrong.bit_count(), other.bit_count()
+            counts = first, wrong & place, wrong & _SIDES, wrong, other
+            return tuple(bits.bit_count() for bits in counts)
 
         return max(self.drawn[min(self.drawn, key=faults)], key=lambda tile: tile.weight)
 
@@ -99,10 +109,11 @@ class SetArt:
         groups: dict[frozenset[int], dict[WangId, Variants]] = defaultdict(dict)
         for wang_id, tile in terrains.tiles:
             group = groups[frozenset(wang_id[_PLACES[self._kind]])]
-            group[wang_id] = (*group.get(wang_id, ()), tile)
+            group[wang_id] = (*group.get(wang_id, ()), loaded(tile))
         self.plain = {min(k): sum(g.values(), ()) for k, g in groups.items() if len(k) == 1}
         self.palettes: dict[int, Palette] = defaultdict(lambda: palette_of([]))
         self.palettes |= {color: palette_of(_stills(tiles)) for color, tiles in self.plain.items()}
+        self._clear = {c for c, t in self.plain.items() if not any(map(_is_shown, _stills(t)))}
         self.meetings = {w: t for k, g in groups.items() if len(k) > 2 for w, t in g.items()}
         self._pairs = {(max(k), min(k)): group for k, group in groups.items() if len(k) == 2}
         if not self._pairs and 0 in self.plain:
@@ -128,7 +139,7 @@ class SetArt:
 
     def is_clear(self, color: int) -> bool:
         """Whether a terrain is a name for no ground at all, as "air" is."""
-        return color in self.plain and not any(p[..., 3].any() for p in _stills(self.plain[color]))
+        return color in self._clear
 
     def partners(self, color: int) -> list[int]:
         """The terrains that the artist let one meet."""
@@ -141,8 +152,7 @@ class SetArt:
             if shifted:
                 drawn[mask & CORNERS] = tiles  # of a mixed set, that with the fewest sides
             else:
-                sides = {bit for c, *two in QUARTERS if mask & c for bit in two}
-                drawn[mask | sum(sides) if self._kind == "corner" else mask] = tiles
+                drawn[_by_corners(mask) if self._kind == "corner" else mask] = tiles
         if inner in self.plain and self._kind == "edge":
             drawn[_SIDES] = self.plain[inner]
         elif inner in self.plain:
@@ -178,7 +188,7 @@ class SetArt:
         if not len(ours) or not len(theirs):
             return abs(float(np.mean(flat[:, 3] > 127)) - (not len(ours)))
         # What is neither ground, as a bank or an outline, counts half for each.
-        near, far = distance(flat, ours), distance(flat, theirs)
+        near, far = distance(flat, ours[:1]), distance(flat, theirs[:1])
         return float(np.mean((far + 1) / (near + far + 2)))
 
     def _ordered(self, one: int, other: int, share: float | None) -> tuple[int, int]:
@@ -195,7 +205,22 @@ class SetArt:
 
 def are_alike(one: Palette, other: Palette) -> bool:
     """Whether two grounds have the same main color."""
-    return bool(len(one) and len(other) and distance(one[0], other[:3]) <= SAME_COLOR / 2)
+    return bool(len(one) and len(other) and distance(one[0], other[:1]) <= SAME_COLOR * 0.75)
+
+
+def _by_corners(mask: int) -> int:
+    """The blob's shape that has a mask's corners, and only the sides beside them."""
+    return sum({bit for bits in QUARTERS if mask & bits[0] for bit in bits})
+
+
+def _have_one_middle(tile: Tile, others: Variants | None) -> bool:
+    pictures = pixels_of(tile.picture), pixels_of((others or [tile])[0].picture)
+    one, other = (middle_repeated(p).mean(axis=(0, 1)) for p in pictures)
+    return bool(np.abs(one - other).max() < 3 * SAME_COLOR)
+
+
+def _is_shown(pixels: Pixels) -> bool:
+    return bool(pixels[..., 3].any())
 
 
 def _stills(tiles: Iterable[Tile]) -> list[Pixels]:

@@ -1,23 +1,38 @@
 """The layers of terraces: their rock, their stairs and their waterfalls.
 
 Rock is drawn on the solid tiles and nowhere else. The rim of a terrace is tiled as a blob's is. A
-south face that is two tiles high gets a second ledge, so that both of its rows show rock.
+south face that is two tiles high is the artist's face three times, each half a tile above the last.
 """
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from procgen.art.tiling.borders import Border, Variants, are_alike
+from procgen.art.tiling.borders import Variants, are_alike
 from procgen.art.tiling.catalog import Catalog, Wetness
 from procgen.art.tiling.facing import SIDES, Lanes
 from procgen.art.tiling.looks import Look, Looks
-from procgen.art.tiling.masks import FULL, RUN_REACH, Around, Ids, packed, runs_north
-from procgen.art.tiling.painting import Palette, as_rapids, cut_out, palette_of
+from procgen.art.tiling.masks import (
+    AROUND,
+    FULL,
+    RUN_REACH,
+    SE,
+    SW,
+    Around,
+    E,
+    Ids,
+    Masks,
+    S,
+    W,
+    packed,
+    runs_north,
+)
+from procgen.art.tiling.painting import Palette, Pixels, as_rapids, cut_out, over, palette_of
 from procgen.art.tiling.stack import Choices
 from procgen.art.tiling.surfaces import Surface
 from procgen.config.model import Config
@@ -25,7 +40,8 @@ from procgen.terrain.area import Area
 from procgen.units import BiomeIds, Bools, Ints
 
 MARGIN = RUN_REACH + 3
-_SLOPE_REACH = 3  # tiles each way that tell which way stairs climb
+_LAYERS = 3
+_SLOPE_STEPS, _SLOPE_WEIGHTS = (-3, -2, -1, 1, 2, 3), (-1, -4, -16, 16, 4, 1)  # the nearest decide
 
 
 class Rock:
@@ -48,12 +64,15 @@ class Rock:
         self.is_hollow = not len(cliff.palette) or any(are_alike(cliff.palette, o) for o in others)
         paint = partial(cut_out, outer=border.around, inner=cliff.palette, hollow=self.is_hollow)
         loose = border.changed(paint)
-        self._loose = self._shapes(loose, catalog)
-        self._as_drawn = self._shapes(border, catalog)
-        self._rapids = self._loose
-        if falling:
-            rapids = loose.changed(partial(as_rapids, water=falling.water))
-            self._rapids = self._shapes(rapids, catalog, falling)
+        rapids = loose.changed(partial(as_rapids, water=falling.water)) if falling else loose
+        self._as_drawn = catalog.shapes(border.tiles, False)
+        # By whether it is wet, by which of the `_PARTS` it is, and by mask.
+        self._loose = np.array([
+            [catalog.shapes(one.changed(part).tiles, False, wet) for part in _PARTS]
+            for one, wet in ((loose, None), (rapids, falling))
+        ])  # fmt: skip
+        if self.is_hollow:
+            self._as_drawn[FULL] = self._loose[..., FULL] = 0
         fits = [
             (not len(border.around) or cliff.lies_on(border, one))
             and (not self.is_hollow or are_alike(cliff.palette, one.palette))
@@ -61,15 +80,10 @@ class Rock:
         ]
         self._fits = np.array([False, *fits])
 
-    def choices(self, masks: Ints, ground: Ids, falls: Bools) -> Choices:
-        """For some cells: by their masks, their ground (0 if it is mixed), and whether wet."""
-        dry = np.where(self._fits.take(ground), self._as_drawn[masks], self._loose[masks])
-        return np.where(falls, self._rapids[masks], dry)
-
-    def _shapes(self, border: Border, catalog: Catalog, wet: Wetness | None = None) -> Choices:
-        shapes = catalog.shapes(border.tiles, False, wet)
-        shapes[FULL] *= not self.is_hollow
-        return shapes
+    def choices(self, masks: Masks, falls: Bools, ground: Ids | int = 0, part: Any = 0) -> Choices:
+        """For some cells. On the ground that it was drawn on, a tile is the artist's own."""
+        is_own = self._fits.take(ground) & ~falls & (part == 0)
+        return np.where(is_own, self._as_drawn[masks], self._loose[falls * 1, part, masks])
 
 
 class Terraces:
@@ -91,68 +105,98 @@ class Terraces:
         is_bare = np.array([look is None and bool(looks.cliff) for look in looks.biomes])
         self.stairs = self.ramps & is_faced
         self.hidden = (self.rock | self.ramps | self.falls) & (is_faced | is_bare)
-        self.layers = [("cliffs", False)] * 2 * bool(looks.cliff or is_faced.any())
+        self.layers = [("cliffs", False)] * _LAYERS * bool(looks.cliff or is_faced.any())
 
         falling = _falling(config, by_name, grounds)
         self._height = getattr(cliffs, "height", 2)
-        self._stairs = Lanes(_by_side(by_name.get(parts[1])), catalog)
-        self._falls = Lanes(_by_side(by_name.get(parts[2])), catalog, falling)
+        self._stairs = Lanes(_by_side(by_name.get(parts[1])), catalog, stretch=True)
+        self._falls = Lanes(_by_side(by_name.get(parts[2])), catalog, falling, stretch=True)
         self._rock = None
         if looks.cliff:
             self._rock = Rock(looks.cliff, grounds, looks.backgrounds, falling, catalog)
 
     def choices(self, area: Area, ground: Ids) -> Choices:
-        """``[2, y, x]``, over some ground."""
-        tiers, water = area.tiers, area.water
+        """``[layer, y, x]``, over some ground."""
+        stack, tiers = np.zeros((_LAYERS, area.biomes.size), np.int32), area.tiers
         rock, ramps, falls = (one.take(area.biomes) for one in (self.rock, self.ramps, self.falls))
-        stack = np.zeros((2, tiers.size), np.int32)
-        if not (rock | ramps | falls).any():
-            return stack.reshape(2, *tiers.shape)
-        feet = np.maximum(tiers, Around(tiers)(0, 1)) if self._height > 1 else tiers
-        face = feet > Around(tiers).reduced(np.minimum)
-        solid = rock | falls
-        for lanes, lane, barriers in (self._stairs, ramps, solid), (self._falls, falls, ~water):
-            if lanes.is_drawn.any() and len(cells := np.flatnonzero(lane & face)):
-                sides = np.zeros(tiers.shape, np.uint16)
-                sides.put(cells, _sides(tiers, runs_north(lane, barriers, cells), cells))
-                stack[1, cells] = lanes.choices(sides.take(cells), sides, cells)
-        if self._rock:
-            solid &= stack[1].reshape(tiers.shape) == 0
-            cells, wet = np.flatnonzero(solid), falls[solid]
-            beneath = Around(ground).at(cells)
-            level = ground.take(cells) * (beneath == ground.take(cells)).all(axis=0)
-            if self._rock.is_hollow:
-                lower, upper = _ledges(tiers, feet, solid & ~face, cells)
-                stack[1, cells] = self._rock.choices(upper, level * (lower == FULL), wet)
-            else:
-                lower = packed(Around(solid).at(cells)).astype(np.int64)
-            stack[0, cells] = self._rock.choices(lower, level, wet)
-            alone = stack[0] == 0
-            stack[0, alone], stack[1, alone] = stack[1, alone], 0
-        return stack.reshape(2, *tiers.shape)
+        if ((solid := rock | falls) | ramps).any():
+            around = Around(tiers)
+            feet = np.maximum(tiers, around(0, 1)) if self._height > 1 else tiers
+            face = feet > around.reduced(np.minimum)
+            if self._stairs.is_drawn and len(cells := np.flatnonzero(ramps & face)):
+                along_y = runs_north(ramps, solid, cells)
+                stack[0, cells] = _facing(self._stairs, tiers, along_y, cells)
+            if self._falls.is_drawn and len(cells := np.flatnonzero(falls & face)):
+                along_y = (feet > tiers) | (around(0, 1) < tiers) | (around(0, -1) < tiers)
+                stack[0, cells] = _facing(self._falls, tiers, along_y.take(cells), cells)
+            if self._rock:
+                cells = np.flatnonzero(solid.ravel() & (stack[0] == 0))
+                beneath = Around(ground).at(cells)
+                level = ground.take(cells) * (beneath == ground.take(cells)).all(axis=0)
+                if self._rock.is_hollow:
+                    faces = _faces(self._rock, tiers, feet, solid & ~face, falls, level, cells)
+                    stack[:, cells] = faces
+                else:
+                    masks = packed(Around(solid).at(cells))
+                    stack[0, cells] = self._rock.choices(masks, falls.take(cells), level)
+        return stack.reshape(-1, *tiers.shape)
 
 
-def _ledges(tiers: BiomeIds, feet: BiomeIds, heaps: Bools, cells: Ints) -> tuple[Ints, Ints]:
-    """The masks of the lower ledge and the upper. Rock that is on no face stands as a heap."""
-    rim, foot = (packed(Around(one).at(cells) >= one.take(cells)) for one in (tiers, feet))
+def _faces(
+    rock: Rock, tiers: BiomeIds, feet: BiomeIds, heaps: Bools, falls: Bools, level: Ids, cells: Ints
+) -> Choices:
+    """``[layer, cell]``: the foot of a face, its middle, and its rim. Rock on no face is a heap."""
+    wet, around = falls.take(cells), Around(feet, 2)
+    rim = packed(Around(tiers).at(cells) >= tiers.take(cells))
     rim = np.where(heaps.take(cells), packed(Around(heaps).at(cells)), rim)
-    is_below = feet.take(cells) > tiers.take(cells)  # so its own rim is that of a lower terrace
-    lower, upper = np.where(is_below, rim, foot), np.where(is_below, foot, rim)
-    return lower, np.where(upper == lower, FULL, upper)
+    foot = packed(around.at(cells) >= feet.take(cells))
+    south = around.at(cells, [(x, y - 1) for x, y in (*AROUND, (0, 0))])
+    below = packed(south[:-1] >= south[-1])  # the foot's mask one tile to the south
+    is_tall = (foot != rim) & _faces_south(foot)
+    is_over = _faces_south(below) & (south[-1] == feet.take(cells)) & (foot != rim) & ~is_tall
+    is_under = feet.take(cells) > tiers.take(cells)  # so its own rim is that of a lower terrace
+    first = np.where(is_under, rim, np.where(foot == rim, FULL, foot))
+    second = np.where(is_under, foot, np.where(is_over, below, FULL))
+    third = np.where(is_under, FULL, rim)
+    layers = np.array([
+        rock.choices(first, wet, part=(is_tall & ~is_under) * 1),
+        rock.choices(second, wet, part=np.where(is_under, 1, 2)),
+        rock.choices(third, wet, level * (first == FULL) * (second == FULL)),
+    ])  # fmt: skip
+    return np.take_along_axis(layers, np.argsort(layers == 0, axis=0, kind="stable"), axis=0)
 
 
-def _sides(tiers: BiomeIds, along_y: Bools, cells: Ints) -> Ints:
-    """1 + the index in `SIDES` of the side of the hill that each cell is on."""
-    steps, around = range(1, _SLOPE_REACH + 1), Around(tiers.astype(np.int64), _SLOPE_REACH)
-    east, north = (
-        sum(
-            (around.at(cells, [(x * n, y * n), (-x * n, -y * n)]).T @ (1, -1)) << (6 - 2 * n)
-            for n in steps
-        )
-        for x, y in ((1, 0), (0, 1))
-    )
+def _faces_south(masks: Masks) -> Bools:
+    """Whether a shape has a face across its bottom, or the end of one in a corner."""
+    return (masks & S == 0) | (masks & (SE | E) == E) | (masks & (SW | W) == W)
+
+
+def _raised(pixels: Pixels) -> Pixels:
+    """What is in a tile of a copy of it that lies half a tile higher, over the tile itself."""
+    copy = np.zeros_like(pixels)
+    copy[: len(pixels) - len(pixels) // 2] = pixels[len(pixels) // 2 :]
+    return over(pixels, copy)
+
+
+def _risen(pixels: Pixels) -> Pixels:
+    """What is in the tile to the north of that copy."""
+    copy = np.zeros_like(pixels)
+    copy[-(len(pixels) // 2) or len(pixels) :] = pixels[: len(pixels) // 2]
+    return copy
+
+
+_PARTS = np.asarray, _raised, _risen
+
+
+def _facing(lanes: Lanes, tiers: BiomeIds, along_y: Bools, cells: Ints) -> Choices:
+    """The pieces of some cells, by the side of the hill that each is on."""
+    steps = [(x * n, y * n) for x, y in ((1, 0), (0, 1)) for n in _SLOPE_STEPS]
+    heights = Around(tiers, max(_SLOPE_STEPS)).at(cells, steps).reshape(2, len(_SLOPE_STEPS), -1)
+    east, north = np.tensordot(_SLOPE_WEIGHTS, heights, (0, 1))
     along_y = np.where(along_y, north != 0, east == 0)
-    return np.where(along_y, np.where(north >= 0, 3, 1), np.where(east > 0, 4, 2))
+    sides = np.zeros(tiers.shape, np.uint16)  # 1 + an index in SIDES
+    sides.put(cells, np.where(along_y, np.where(north >= 0, 3, 1), np.where(east > 0, 4, 2)))
+    return lanes.choices(sides.take(cells), sides, cells)
 
 
 def _names(config: Config) -> NDArray[np.object_]:

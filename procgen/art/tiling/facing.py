@@ -9,12 +9,13 @@ import numpy as np
 
 from procgen.art.tiling.borders import Variants
 from procgen.art.tiling.catalog import Catalog, Wetness
-from procgen.art.tiling.masks import Around, Ids
+from procgen.art.tiling.masks import Around, Ids, packed
 from procgen.art.tiling.painting import Pixels, middle_repeated, repainted
 from procgen.art.tiling.stack import Choices
-from procgen.units import Bools, Ints
+from procgen.units import Ints
 
 SIDES = "north", "east", "south", "west"
+_JOINS = (-1, 0), (1, 0), (0, 1), (0, -1)  # left, right, top and bottom: bits 1, 2, 4 and 8
 
 
 class Lanes:
@@ -22,32 +23,38 @@ class Lanes:
 
     Args:
         pieces: For each, its tiles, and whether it runs north and south.
+        stretch: Those that lie end to end are joined too, into one long piece.
     """
 
     def __init__(
-        self, pieces: Sequence[tuple[Variants, bool]], catalog: Catalog, wet: Wetness | None = None
+        self,
+        pieces: Sequence[tuple[Variants, bool]],
+        catalog: Catalog,
+        wet: Wetness | None = None,
+        *,
+        stretch: bool = False,
     ) -> None:
-        self._along_y = np.array([False, *(along_y for _, along_y in pieces)])
-        self._table = np.zeros((len(pieces) + 1, 4), np.int32)
+        self._table = np.zeros((len(pieces) + 1, 16), np.int32)
         for row, (tiles, along_y) in zip(self._table[1:], pieces, strict=True):
+            allowed = 0b1111 if stretch else 0b0011 if along_y else 0b1100
             row[0] = catalog.choice(tiles, wet)
-            for joins in range(1, 4):
-                paint = partial(_widened, along_y=along_y, joins=joins)
+            for joins in sorted({bits & allowed for bits in range(16)} - {0}):
+                paint = partial(_joined_to, joins=joins)
                 row[joins] = catalog.choice([repainted(paint, tile) for tile in tiles], wet)
-        self.is_drawn: Bools = self._table[:, 0] > 0
+            row[:] = row[np.arange(16) & allowed]
+        self.is_drawn = bool(self._table.any())
 
     def choices(self, pieces: Ids, kinds: Ids, cells: Ints) -> Choices:
         """For the pieces at some flat indexes. Neighbors join if they have one value of `kinds`."""
-        west, east, north, south = Around(kinds).at(cells, [(-1, 0), (1, 0), (0, 1), (0, -1)])
-        own, along_y = kinds.take(cells), self._along_y.take(pieces)
-        before, after = np.where(along_y, west, north), np.where(along_y, east, south)
-        return np.asarray(self._table[pieces, (before == own) + 2 * (after == own)])
+        joins = packed(Around(kinds).at(cells, _JOINS) == kinds.take(cells))
+        return np.asarray(self._table[pieces, joins])
 
 
-def _widened(pixels: Pixels, along_y: bool, joins: int) -> Pixels:
-    """Without its rail on the left or top side (1), the other side (2), or both."""
-    made, middle = pixels.copy(), middle_repeated(pixels, rows=not along_y, columns=along_y)
-    half = pixels.shape[along_y] // 2
-    part = slice(0 if joins & 1 else half, None if joins & 2 else half)
-    made.swapaxes(0, int(along_y))[part] = middle.swapaxes(0, int(along_y))[part]
+def _joined_to(pixels: Pixels, joins: int) -> Pixels:
+    """With its middle carried on, in place of its rail or its end, to some of the `_JOINS`."""
+    made = pixels.copy()
+    for view, bits in (made.swapaxes(0, 1), joins), (made, joins >> 2):
+        half = len(view) // 2
+        part = slice(0 if bits & 1 else half, None if bits & 2 else half)
+        view[part] = middle_repeated(view, columns=False)[part]
     return made

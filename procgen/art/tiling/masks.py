@@ -23,6 +23,7 @@ QUARTERS = (NW, N, W), (NE, N, E), (SW, S, W), (SE, S, E)  # each corner and its
 RUN_REACH = 3  # tiles that `runs_north` looks each way
 
 Ids = NDArray[np.uint16]
+Masks = NDArray[np.uint8]
 
 
 def blob_shape(mask: int) -> int:
@@ -62,8 +63,8 @@ class Around:
         return np.asarray(self._padded.take(np.add(own, [[y * stride + x] for x, y in offsets])))
 
 
-def packed(held: Bools) -> NDArray[np.uint8]:
-    """Masks from ``[8, n]`` booleans."""
+def packed(held: Bools) -> Masks:
+    """Masks from ``[bit, n]`` booleans."""
     return np.packbits(held, axis=0, bitorder="little").ravel()
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -21,21 +21,26 @@ Pixels = NDArray[np.uint8]
 """RGBA, with row 0 at the top."""
 
 Palette = Floats
-"""``[n, 3]``: the colors of some ground, the commonest first. Empty for what is clear."""
+"""``[n, 3]``: the colors of some ground, the commonest first; or first their mean, if none covers
+half of it. Empty for what is clear."""
 
 SAME_COLOR = 12.0  # the distance in RGB within which two colors count as one
 _MOST_COLORS = 48
 _EARTH = np.array([[120, 90, 55], [70, 55, 35], [170, 140, 90]], np.float32)
-_FEATHER = 0.18, 0.46  # from how far inside a tile, and to how far, a made-up border fades in
-_FEATHER_STEPS = 3
+_FEATHER = 0.2, 0.5  # from how far inside a tile, and to how far, a made-up border fades in
+_FEATHER_STEPS = 4
 
 
 @dataclass(frozen=True)
 class Painted(Picture):
     """A picture that is in no file."""
 
-    size: tuple[int, int] = (0, 0)
+    shape: tuple[int, int] = (0, 0)
     data: bytes = field(default=b"", repr=False)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.shape[::-1]
 
     def pixels(self) -> Image:
         from PIL import Image
@@ -46,8 +51,13 @@ class Painted(Picture):
 def pixels_of(picture: Picture) -> Pixels:
     """A picture as an array, which is not to be written to."""
     if isinstance(picture, Painted):
-        return np.frombuffer(picture.data, np.uint8).reshape(*picture.size[::-1], 4)
+        return np.frombuffer(picture.data, np.uint8).reshape(*picture.shape, 4)
     return np.asarray(picture.pixels())
+
+
+def loaded(tile: Tile) -> Tile:
+    """The same tile, with its pixels in memory. It no longer depends on its file."""
+    return replace(repainted(np.asarray, tile), tileset=tile.tileset, id=tile.id, flips=tile.flips)
 
 
 def repainted(paint: Callable[..., Pixels], *tiles: Tile) -> Tile:
@@ -56,7 +66,7 @@ def repainted(paint: Callable[..., Pixels], *tiles: Tile) -> Tile:
     for index, (_, time) in enumerate(lead):
         pictures = (tile.frames[index * len(tile.frames) // len(lead)][0] for tile in tiles)
         made = paint(*map(pixels_of, pictures))
-        frames.append((Painted("", size=(made.shape[1], len(made)), data=made.tobytes()), time))
+        frames.append((Painted("", shape=(len(made), made.shape[1]), data=made.tobytes()), time))
     return Tile(tuple(frames), tiles[0].weight)
 
 
@@ -81,6 +91,13 @@ def resized(pixels: Pixels, height: int, width: int) -> Pixels:
     return np.asarray(pixels[rows[:, None], np.arange(width) * pixels.shape[1] // width])
 
 
+def halved(*corners: Pixels) -> Pixels:
+    """Four pictures in reading order, shrunk together to the size of one."""
+    size = corners[0].shape[0], corners[0].shape[1]
+    alike = [resized(corner, *size) for corner in corners]
+    return resized(np.vstack([np.hstack(alike[:2]), np.hstack(alike[2:])]), *size)
+
+
 def quarter_numbers(height: int, width: int) -> NDArray[np.intp]:
     """For each pixel, its index in `QUARTERS`."""
     return 2 * (np.arange(height)[:, None] >= height // 2) + (np.arange(width) >= width // 2)
@@ -102,6 +119,13 @@ def middle_repeated(pixels: Pixels, rows: bool = True, columns: bool = True) -> 
     return pixels
 
 
+def over(lower: Pixels, upper: Pixels) -> Pixels:
+    """One picture laid on another."""
+    from PIL import Image
+
+    return np.asarray(Image.alpha_composite(Image.fromarray(lower), Image.fromarray(upper)))
+
+
 def palette_of(pictures: Sequence[Pixels]) -> Palette:
     """The colors that are opaque in some pictures. Those of painted art are rounded together."""
     flat = np.concatenate([np.zeros((0, 4), np.uint8), *(one.reshape(-1, 4) for one in pictures)])
@@ -112,7 +136,18 @@ def palette_of(pictures: Sequence[Pixels]) -> Palette:
         if len(counts) <= _MOST_COLORS:
             break
     commonest = firsts[np.argsort(-counts, kind="stable")[: 2 * _MOST_COLORS]]
-    return np.array(flat[commonest, :3], np.float32)
+    colors = np.array(flat[commonest, :3], np.float32)
+    if len(flat) and 2 * counts.max() < len(flat):
+        return np.vstack([flat[:, :3].mean(axis=0).round(), colors], dtype=np.float32)
+    return colors
+
+
+def unlike(palette: Palette, other: Palette) -> Palette:
+    """Less those lesser colors that are more the other's, as a flower's blue is the water's."""
+    if not (len(palette) and len(other)):
+        return palette
+    same = np.abs(palette[:, None] - other).max(axis=2) <= SAME_COLOR / 4
+    return palette[~np.tril(same, -1).any(axis=1)]
 
 
 def distance(pixels: NDArray[np.generic], palette: Palette) -> Floats:
@@ -134,6 +169,7 @@ def cut_out(pixels: Pixels, outer: Palette, inner: Palette, *, hollow: bool = Fa
         outer = inner if hollow else outer
         if not len(outer):
             return pixels
+    outer, inner = (outer, inner) if hollow else (unlike(outer, inner), unlike(inner, outer))
     made, to_outer, to_inner = pixels.copy(), distance(pixels, outer), distance(pixels, inner)
     if hollow:
         ground = np.minimum(to_outer, to_inner) <= SAME_COLOR
@@ -142,12 +178,12 @@ def cut_out(pixels: Pixels, outer: Palette, inner: Palette, *, hollow: bool = Fa
         made[ground & np.isin(pieces, rim)] = 0
         return made
     loose = (pixels[..., 3] == 255) & (to_inner > 0)
-    for over in np.zeros(3, np.float32), *inner[:1]:
-        line, colors = over - outer[0], pixels[..., :3] - outer[0]
+    for color in np.zeros(3, np.float32), *inner[:1]:
+        line, colors = color - outer[0], pixels[..., :3] - outer[0]
         share = (colors * line).sum(axis=-1) / max(float((line * line).sum()), 1)
         stray = np.abs(colors - share[..., None] * line).max(axis=-1)
-        blend = loose & (stray <= SAME_COLOR) & (share > 0) & (share < (1 if over.any() else 0.4))
-        made[blend, :3], made[blend, 3] = over, share[blend] * 255
+        blend = loose & (stray <= SAME_COLOR) & (share > 0) & (share < (1 if color.any() else 0.4))
+        made[blend, :3], made[blend, 3] = color, share[blend] * 255
     made[(to_outer <= SAME_COLOR) & (to_outer < to_inner / 2)] = 0
     return made
 
@@ -166,7 +202,7 @@ def feathered(pixels: Pixels, mask: int, shifted: bool) -> Pixels:
         inside = np.where(level & upright, np.where(corner, 1, np.hypot(x, y)), outside)
         share = (inside - _FEATHER[0]) / (_FEATHER[1] - _FEATHER[0])
     made = pixels.copy()
-    made[..., 3] = pixels[..., 3] * np.ceil(np.clip(share, 0, 1) * _FEATHER_STEPS) / _FEATHER_STEPS
+    made[..., 3] = pixels[..., 3] * np.round(np.clip(share, 0, 1) * _FEATHER_STEPS) / _FEATHER_STEPS
     return made
 
 
@@ -187,6 +223,7 @@ def water_pixels(pixels: Pixels, water: Palette, land: Palette | None) -> Bools:
     shown = pixels[..., 3] > 0
     if land is None:
         return shown
+    water, land = unlike(water, land), unlike(land, water)
     foam = [water[:1] + (255 - water[:1]) * share for share in (0.3, 0.6, 0.9)]
     wet = np.concatenate([water, water[:1] * 0.75, water[:1] * 0.55, *foam])
     dry = np.concatenate([land, land[:1] * 0.7, land[:1] * 0.4, _EARTH])

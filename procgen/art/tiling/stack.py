@@ -104,7 +104,8 @@ class Stack:
 
     def _as_drawn(self, upper: Surface, border: Border) -> int:
         wetness = self._wetness(upper, border)
-        make = partial(self._catalog.shapes, border.tiles, self.shifted, wetness)
+        tiles = border.whole_tiles if upper.is_things else border.tiles
+        make = partial(self._catalog.shapes, tiles, self.shifted, wetness)
         return self._row((upper, border), make)
 
     def _overlay(self, upper: Surface, lower: Surface | None) -> int:

@@ -13,6 +13,7 @@ from procgen.art.tiling.catalog import Wetness
 from procgen.art.tiling.painting import Palette, palette_of, pixels_of
 from procgen.tilesets import Terrain, TerrainSet
 
+_CONTRAST = 24  # the deviation of lightness that things have, and that ground does not
 _BLUE_LEAD = 20  # how much more blue than red a terrain has, if it is water though no biome says so
 
 
@@ -50,6 +51,12 @@ class Surface:
         """Whether it was drawn on nothing, to lie on other ground."""
         is_sheer = any((pixels_of(tile.picture)[..., 3] < 255).any() for tile in self.plain)
         return is_sheer or (bool(self.borders) and not any(len(b.around) for b in self.borders))
+
+    @property
+    def is_things(self) -> bool:
+        """Whether it is an overlay of things, such as trees, which must not be cut in two."""
+        contrast = pixels_of(self.plain[0].picture)[..., :3].mean(axis=2).std()
+        return self.is_cover and bool(contrast > _CONTRAST)
 
     def border_on(self, lower: Surface) -> Border | None:
         """The tiles in which the artist drew this on another surface."""
@@ -122,7 +129,15 @@ def bottom_up(surfaces: Sequence[Surface]) -> list[Surface]:
     Shifted tiles can be read either way round, so there the order leads outward from the land that
     meets most others.
     """
-    waiting, ordered = sorted(surfaces, key=lambda one: one.wet), list[Surface]()
+    seas = {
+        one
+        for one in surfaces
+        for b in surfaces
+        if b.wet and (one.border_on(b) or b.border_on(one))
+    }
+    # A river lies over the sea that it runs into, so that its banks end at the shore.
+    waiting = sorted(surfaces, key=lambda one: (one.wet, one.wet and one not in seas))
+    ordered: list[Surface] = []
     under = {one: {low for low in waiting if one.border_on(low)} for one in waiting}
     if waiting and waiting[0].shifted:
         hub = max(waiting, key=lambda one: (not one.wet, len(under[one])))
