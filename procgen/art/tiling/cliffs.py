@@ -168,7 +168,7 @@ def _faces(
 
 def _faces_south(masks: Masks) -> Bools:
     """Whether a shape has a face across its bottom, or the end of one in a corner."""
-    return (masks & S == 0) | (masks & (SE | E) == E) | (masks & (SW | W) == W)
+    return np.asarray((masks & S == 0) | (masks & (SE | E) == E) | (masks & (SW | W) == W))
 
 
 def _raised(pixels: Pixels) -> Pixels:

@@ -31,6 +31,7 @@ class Looks:
         floors: The same.
         cliff: The terrain of the cliffs, read as a blob.
         between: Terrains that no biome names, but that join some that do.
+        sets: Those that the terrains are from.
         backgrounds: The colors of all the ground in the tilesets used.
     """
 
@@ -44,7 +45,8 @@ class Looks:
         self.between = list(self._surfaces.go_betweens(named))
         self.grounds = named + self.between
         used = [one for one in (*named, *map(_surface, self.floors), self.cliff) if one]
-        tilesets = dict.fromkeys(t.tileset for s in used if s.terrain for t in _tiles(s.terrain))
+        self.sets = list(dict.fromkeys(one.terrain.set for one in used if one.terrain))
+        tilesets = dict.fromkeys(one.tiles[0][1].tileset for one in self.sets)
         sets = [each for tileset in tilesets if tileset for each in tileset.sets]
         self.backgrounds = [one.palette for one in named] + list(self._surfaces.grounds_of(sets))
 
@@ -82,7 +84,7 @@ class Looks:
 
     def _cliff(self) -> Surface | None:
         try:
-            art = art_of(self._config, self._config.cliffs and self._config.cliffs.texture)
+            art = art_of(self._config, self._config.cliffs.texture) if self._config.cliffs else None
             return (
                 self._surfaces.of_terrain(art, False, shifted=False)
                 if isinstance(art, Terrain)
@@ -95,10 +97,6 @@ class Looks:
 
 def _surface(look: Look) -> Surface | None:
     return look if isinstance(look, Surface) else None
-
-
-def _tiles(terrain: Terrain) -> Variants:
-    return tuple(tile for _, tile in terrain.set.tiles[:1])
 
 
 def _on_color(pixels: Pixels, color: Color) -> Pixels:

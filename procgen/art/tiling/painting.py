@@ -147,7 +147,7 @@ def unlike(palette: Palette, other: Palette) -> Palette:
     if not (len(palette) and len(other)):
         return palette
     same = np.abs(palette[:, None] - other).max(axis=2) <= SAME_COLOR / 4
-    return palette[~np.tril(same, -1).any(axis=1)]
+    return palette.compress(~np.tril(same, -1).any(axis=1), axis=0)
 
 
 def distance(pixels: NDArray[np.generic], palette: Palette) -> Floats:

@@ -35,6 +35,8 @@ class Tiler:
         margin: How far from the edge of an area its layers are the same as any other area's.
         biome_colors: The mean color of each biome's art, or None where it has none.
         floor_colors: The same for floors.
+        sets: Those that its terrains are from.
+        is_shifted: Whether some ground is a Tiled terrain whose tiles are shifted.
     """
 
     def __init__(self, config: Config, seed: int | str) -> None:
@@ -69,6 +71,10 @@ class Tiler:
             floors.MARGIN * bool(self._floors.layers),
         )
         self.biome_colors = [_mean_color(look) for look in looks.biomes]
+        for index in np.flatnonzero(self._terraces.hidden).tolist():
+            self.biome_colors[index] = self.biome_colors[index] or self._hidden_color(index)
+        self.sets = looks.sets
+        self.is_shifted = any(one.shifted and not one.is_listed for one in grounds)
         self.floor_colors = [_mean_color(look) for look in looks.floors]
 
     def layers(self, area: Area) -> list[Layer]:
@@ -104,6 +110,14 @@ class Tiler:
             if one.terrain != other.terrain and not (one.border_on(other) or other.border_on(one))
         ]
 
+    def _hidden_color(self, biome: int) -> Rgb | None:
+        """That of the rock or of the river, for a biome of the cliffs that has no art."""
+        config, cliff = self._config, self._looks.cliff
+        if config.rivers and config.biomes[biome].water:
+            names = [one.name for one in config.biomes]
+            return self.biome_colors[names.index(config.rivers.biome)]
+        return _mean_of(cliff.borders[0].tiles(0)) if cliff else None
+
     def _choices(self, area: Area) -> Iterator[Choices]:
         terraces, ranks = self._terraces, self._ranks.take(area.biomes)
         parts = terraces.hidden, terraces.falls, terraces.ramps, terraces.stairs, terraces.rock
@@ -128,7 +142,10 @@ def _numbered(layers: Sequence[tuple[str, Kind, bool]]) -> list[tuple[str, Kind,
 def _mean_color(look: Look) -> Rgb | None:
     if not look:
         return None
-    tiles = look.plain if isinstance(look, Surface) else next(iter(look.values()))
+    return _mean_of(look.plain if isinstance(look, Surface) else next(iter(look.values())))
+
+
+def _mean_of(tiles: Sequence[Tile]) -> Rgb | None:
     flat = np.concatenate([pixels_of(tile.picture).reshape(-1, 4) for tile in tiles])
     if not flat[:, 3].any():
         return None
