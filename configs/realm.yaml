@@ -9,17 +9,18 @@ fields:
   hills: {scale: 330, octaves: 4, gain: 0.45}
   # The line along which `faults` crosses one half is long and winding: a mountain range.
   faults: {scale: 9000, octaves: 3}
-  range: smoothstep(0.12, 0.19, coast) * (1 - smoothstep(0, 0.07, abs(faults - 0.5)))
+  crags: {scale: 2000, octaves: 3, fractal: ridged}
+  range: smoothstep(0.12, 0.18, coast) * (1 - smoothstep(0, 0.13, abs(faults - 0.5)))
   grain: {scale: 30, octaves: 2}   # glades, and ragged edges
-  base: coast + 0.24 * (uplands - 0.5) + 0.22 * range
+  base: coast + 0.2 * (uplands - 0.5) + 0.5 * range * crags * crags
   gullies: {erode: hills, octaves: 2}
-  elevation: base + (0.3 + 0.3 * range) * (gullies - 0.5) + 0.012 * (grain - 0.5)
+  elevation: base + (0.22 + 0.08 * range) * (gullies - 0.5) + 0.012 * (grain - 0.5)
 
   rain: {scale: 4000, octaves: 3}
   damp: {scale: 190, octaves: 4, gain: 0.55}
-  moisture: 0.5 * rain + 0.5 * damp
+  moisture: 0.68 * rain + 0.32 * damp
   climate: {scale: 7000, octaves: 5}
-  temperature: climate + 0.012 * (grain - 0.5) - 0.5 * max(base - 0.25, 0)   # colder high up
+  temperature: climate + 0.012 * (grain - 0.5) - 0.3 * max(base - 0.25, 0)   # colder high up
 
   # Patches are 1 in the middle and 0 outside. `procgen locate realm iron` finds the nearest.
   coal: {radius: [4, 8], spacing: 200}
@@ -37,17 +38,17 @@ biomes:
      depth: 0.4, speed: 0.7}
   - {name: beach, below: 0.009, color: "#ead9a2", symbol: ".", ground: sand, speed: 0.9}
   - {name: scree, when: {ore: {above: 0.01}}, color: "#a39a84", symbol: ":", ground: dirt}
-  - {name: peak, above: 0.5, color: "#f1f5fa", symbol: "A", ground: snow, speed: 0.8}
-  - {name: mountain, above: 0.42, color: "#a8a39c", symbol: "^", ground: rock, speed: 0.85}
+  - {name: peak, above: 0.58, color: "#f1f5fa", symbol: "A", ground: snow, speed: 0.8}
+  - {name: mountain, above: 0.45, color: "#8f8a80", symbol: "^", ground: rock, speed: 0.85}
   - {name: snowfield, when: {temperature: {below: 3%}}, color: "#e0eaf0", symbol: "*", ground: snow}
-  - {name: highland, above: 0.35, color: "#9aad68", symbol: "n", ground: grass}
+  - {name: highland, above: 0.36, color: "#8ba562", symbol: "n", ground: grass}
   - {name: tundra, when: {temperature: {below: 15%}, moisture: {below: 50%}},
      color: "#a2b08a", symbol: "'", ground: grass}
   - {name: taiga, when: {temperature: {below: 15%}}, color: "#5a8c6a", symbol: "t", ground: leaves}
-  - {name: desert, when: {temperature: {above: 88%}, moisture: {below: 45%}},
+  - {name: desert, when: {temperature: {above: 88%}, moisture: {below: 35%}},
      color: "#e2c078", symbol: "d", ground: sand}
-  - {name: savanna, when: {temperature: {above: 80%}, moisture: {below: 70%}},
-     color: "#bfb560", symbol: ";", ground: grass}
+  - {name: savanna, when: {temperature: {above: 80%}, moisture: {below: 55%}},
+     color: "#b1b85c", symbol: ";", ground: grass}
   - {name: forest, when: {moisture: {above: 64%}}, color: "#4d8545", symbol: "F", ground: leaves}
   - {name: heath, when: {moisture: {below: 12%}}, color: "#a3b06e", symbol: "h", ground: grass}
   - {name: meadow, when: {moisture: {above: 38%}}, color: "#76b155", symbol: '"', ground: grass}
@@ -82,7 +83,7 @@ rivers:
 lakes: {biome: lake, deep: deep_lake}
 
 cliffs:
-  at: [0.05, 0.11, 0.17, 0.23, 0.29, 0.35, 0.42, 0.5]
+  at: [0.05, 0.11, 0.17, 0.23, 0.29, 0.36, 0.44, 0.52, 0.6]
   biome: cliff
   ramp: ramp
   waterfall: waterfall

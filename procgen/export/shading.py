@@ -21,7 +21,7 @@ from procgen.world.diagnosis.survey import Relief
 Pixels = NDArray[np.uint8]
 """A picture as ``[row, column, RGB]``, with row 0 the northernmost."""
 
-REACH = max(shoreline.REACH, 4)  # samples around a sample that bear on its color
+REACH = max(shoreline.REACH, 8)  # samples around a sample that bear on its color
 
 SUN_GAIN = 0.14  # on a slope that faces the sun
 SUN_GLARE = np.array([34, 28, 20], np.float32)  # warm: added to its red, green and blue
@@ -29,7 +29,7 @@ SHADOW_LOSS = np.array([0.56, 0.52, 0.38], np.float32)  # cool: on a slope that 
 LOWLAND_SHADING = 0.2
 PEAK_SHADING = 1.0  # added to the lowlands', at the summits
 TERRACED_SHADING = 0.4  # of the hills', where cliffs take up most of the rise
-FAR_SHADING, FAR_DETAIL = 0.2, 0.2  # of lowlands seen from afar: their broad slopes, their hills
+FAR_SHADING, FAR_DETAIL = 0.11, 0.04  # of lowlands seen from afar: their broad slopes, their hills
 SEA_BED_SHADING = 0.07
 DEEP_WATER_DARKNESS = 0.5  # in the units of shading, where -1 is full shadow
 SURF_BRIGHTNESS = 0.6
@@ -97,7 +97,9 @@ def _light(area: Area, relief: Relief) -> tuple[Floats, Floats]:
     peaks = PEAK_SHADING * height * height
     if _is_far(area):
         broad = gain * _toward_sun(blurred(softened, 4))
-        on_land = np.tanh(broad * (FAR_SHADING + peaks) + facing * (FAR_DETAIL + peaks * height))
+        on_land = np.tanh(
+            broad * (FAR_SHADING + 2 * peaks) + facing * (FAR_DETAIL + peaks * height)
+        )
     else:
         share = TERRACED_SHADING if area.config.cliffs else 1
         on_land = np.tanh(facing * (LOWLAND_SHADING + peaks) * share)
@@ -114,7 +116,7 @@ def _blended(area: Area, palette: Pixels, zoom: Zoom) -> Floats:
     """The land's colors run into each other, for a view in which their borders are only speckle."""
     land = (~area.water).astype(np.float32)
     layers = [land, *(land * channel.take(area.biomes) for channel in palette.T)]
-    times = min((area.step - terraces.COARSEST) // 8, REACH - 2)  # the further, the softer
+    times = min((area.step - terraces.COARSEST) // 2, REACH - 2)  # the further, the softer
     weight, *channels = (zoom.smooth(blurred(one, times)) for one in layers)
     return np.asarray(np.stack(channels, axis=2) / np.maximum(weight, 1e-6)[..., None])
 

@@ -153,10 +153,10 @@ def spy_on_generation(monkeypatch, world):
     """A list that gets the rectangle of each later call to the world's generator."""
     calls, generate = [], world.terrain.generating
 
-    def spy(rect, step=1, stages=None):
+    def spy(rect, step=1, stages=None, fields=None):
         if stages is None:  # and not a plan's look at the ground
             calls.append(rect)
-        return generate(rect, step, stages)
+        return generate(rect, step, stages, fields)
 
     monkeypatch.setattr(world.terrain, "generating", spy)
     return calls

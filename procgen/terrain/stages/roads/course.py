@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from procgen.kernels.hashing import hash2
+from procgen.noise import Noise
 from procgen.terrain.area import Area
 from procgen.terrain.masks import grown
 from procgen.terrain.paths.grid import finding_cheapest_path
@@ -30,10 +31,11 @@ MARGIN = 16  # tiles of a leg's window around its course
 _LEG_SAMPLES = 6, 14  # between two stops: at least, and at most
 
 _HEIGHT_SAMPLES = 1024
+_SWERVES = Noise(1, scale=56, octaves=1), Noise(2, scale=56, octaves=1)
 
 # What a sample costs.
 _OPEN = 20
-_WANDER = 8  # at most, at random, so that no road is ruler-straight
+_WANDER = 14  # at most, at random
 _WOODS = 160  # for one solid object to a tile
 _HEIGHT, _SLOPE = 20, 900  # for the whole range of the world's elevation
 _CLIFF, _SHORE, _BUILT = 50, 25, 400
@@ -90,7 +92,9 @@ def find_course(
         if index - stops[-1] >= _LEG_SAMPLES[int(is_rough[y, x])]:
             stops.append(index)
     points = np.array([start - corner, *(STEP * np.array(path[1:-1]).reshape(-1, 2)), end - corner])
-    return _smoothed(points.astype(np.float64), [*stops, len(points) - 1], corner)
+    bent = points.astype(np.float64)
+    bent[1:-1] += _swerves(*(points[1:-1] + corner).T)
+    return _smoothed(bent, [*stops, len(points) - 1], corner)
 
 
 def _costs(terrain: "Terrain", area: Area, grid: Rect) -> Steps[tuple[Ints, Bools]]:
@@ -132,6 +136,11 @@ def _usual_heights(terrain: "Terrain") -> Steps[list[float]]:
         x, y = home.x + x % home.width, home.y + y % home.height
     heights = np.sort((yield from terrain.fields.steps_at(x, y, ["elevation"]))["elevation"])
     return [float(heights[end * _HEIGHT_SAMPLES // 32]) for end in (1, 31)]
+
+
+def _swerves(x: Ints, y: Ints) -> Doubles:
+    """How far a course is pushed aside at some tiles: alike for all, so that roads still merge."""
+    return np.transpose([(noise.at(x, y).astype(np.float64) * 2 - 1) * STEP for noise in _SWERVES])
 
 
 def _smoothed(points: Doubles, stops: list[int], corner: Ints) -> Course:

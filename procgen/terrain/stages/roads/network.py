@@ -24,7 +24,9 @@ from procgen.units import Rect, Tile
 if TYPE_CHECKING:
     from procgen.terrain.pipeline import Terrain
 
-SPREAD = CORRIDOR + STEP + MARGIN  # tiles from the line between two sites that their road may be
+SPREAD = (
+    CORRIDOR + 2 * STEP + MARGIN
+)  # tiles from the line between two sites that their road may be
 TRAIL_STRAY = 24  # tiles, as CORRIDOR is for a road
 _DETOUR = 2  # a way that is this many times as long as the straight line is not built
 
@@ -111,7 +113,7 @@ class Network:
         trails, places = self._settings.trails, []
         for rule in self._terrain.rules if trails else ():
             if trails and rule.name in trails.to and rule.key != ("villages",):
-                around = rect.grown(trails.longest + TRAIL_STRAY + STEP + MARGIN)
+                around = rect.grown(trails.longest + TRAIL_STRAY + 2 * STEP + MARGIN)
                 places += yield from self._terrain.features_of(rule, around)
         return list(dict.fromkeys(places))
 
