@@ -88,6 +88,7 @@ objects:
     sprite: mushroom
     color: "#f06fa8"
     size: 3
+    light: {radius: 3.5, color: "#ff8cc0", intensity: 0.6, offset: [0, 0.5]}   # seen in the dark
     spacing: 3.5
     density: {grove: 1, moss: 0.15}
   - {name: crystal, spacing: 2, density: {geode: 0.6, floor: 0.1}}
@@ -95,6 +96,7 @@ objects:
   - name: mushroom
     color: "#5fe8e0"
     size: 1.4
+    light: {radius: 1.8, color: "#5fe8e0", intensity: 0.5}
     spacing: 1.5
     density: {grove: 0.8, moss: 0.6, silt: 0.4, clay: 0.4, floor: 0.3}
     when: {clumps: {below: 40%}}

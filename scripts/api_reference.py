@@ -81,7 +81,7 @@ MEMBERS = {
         "embedding",
         "world water visible update draw update_animation draw_hit_boxes close add attach remove "
         "feet_of stand splash throw rain walls walls_for spawn_point biome_at speed_at is_water "
-        "object_under shake flash tint "
+        "object_under shake flash tint time_of_day ambient darkness set_light "
         "change_level level_of tile_at center_of to_tiles "
         "to_pixels tile_size quality budget live_reload config_error config_warnings chunks "
         "on_chunk_load on_chunk_unload on_splash on_reload on_config_error on_origin_shift",

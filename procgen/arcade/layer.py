@@ -15,15 +15,16 @@ from arcade.types import RGBOrA255
 from procgen import kernels
 from procgen.arcade.events import ChunkTracker, Event, LayerEvents
 from procgen.arcade.feet import Feet, Figure
+from procgen.arcade.frame import FrameRenderer
 from procgen.arcade.gpu import context_of
 from procgen.arcade.ground.painter import Quality
-from procgen.arcade.levels import Levels
+from procgen.arcade.levels import Levels, Picture
+from procgen.arcade.light import LayerLight, LightSettings
 from procgen.arcade.live_config import LiveConfig
 from procgen.arcade.physics import Walls
 from procgen.arcade.pixels import FloatingOrigin, PixelGrid, Position, checked, place
-from procgen.arcade.spray import Spray
 from procgen.arcade.sprites import Settings, Throw, check_sprite
-from procgen.arcade.sprites.drawing import DrawOptions, SpritePass
+from procgen.arcade.sprites.drawing import DrawOptions
 from procgen.arcade.view import FrameViews, View
 from procgen.checks import above_zero, at_least_zero, finite
 from procgen.config.model import Biome
@@ -39,7 +40,7 @@ _SCENERY_SHARE = 1 / 3  # of the budget, at most; the ground gets all that is le
 _log = logging.getLogger("procgen")
 
 
-class WorldLayer(LayerEvents):
+class WorldLayer(LayerEvents, LayerLight):
     """A `World` on screen: its ground, water and objects, and the game's sprites among them.
 
     Call `update` and `draw` each frame, or put the layer in an `arcade.Scene`. Positions are in
@@ -84,10 +85,10 @@ class WorldLayer(LayerEvents):
         self._config = LiveConfig(world, watch=live_reload)
         self._origin = FloatingOrigin(self._grid, world.chunk_size) if floating_origin else None
         self._quality = quality
+        self._light = LightSettings()
         self._show(world)
         with context_of(self._window):
-            self._spray = Spray(self._window.ctx)
-            self._sprite_pass = SpritePass(self._window.ctx)
+            self._frame = FrameRenderer(self._window.ctx, self._light)
 
     @property
     def world(self) -> World:
@@ -110,6 +111,7 @@ class WorldLayer(LayerEvents):
         delta_time = at_least_zero("delta_time", delta_time)
         self._views.is_complete = True
         self._chunks.update(delta_time)
+        self._frame.time += delta_time
         near = self._views[0].anchor if self._views else self._grid.origin
         try:
             self._events += self._config.update(near)
@@ -154,7 +156,8 @@ class WorldLayer(LayerEvents):
         if chunk_events:
             self._chunks.note(view, camera, viewport)
         with context_of(self._window):
-            self._draw(view, options)
+            level, picture = self._levels.level(self.world), Picture(self._ground, self._scenery)
+            self._frame.draw(level, picture, view, options, self._quality)
             ctx.gc()  # a game that draws off screen may never flip, which is when arcade does it
 
     def update_animation(self, delta_time: float = 1 / 60, *args: Any, **kwargs: Any) -> None:
@@ -178,7 +181,7 @@ class WorldLayer(LayerEvents):
         if not self._window.closed:  # or else its context has gone, with all that was in it
             with context_of(self._window):
                 self._levels.drop_pictures()
-                del self._ground, self._scenery, self._spray, self._sprite_pass
+                del self._ground, self._scenery, self._frame
                 while self._window.ctx.gc():  # a framebuffer's texture goes only after it has
                     pass
         self._events.clear()
@@ -486,22 +489,9 @@ class WorldLayer(LayerEvents):
         if world is not self.world:
             self._show(world)
             self._views.clear()
-            self._spray.clear()
+            self._frame.spray.clear()
         for sprite in self._levels.bring(sprites, world):
             self._sprites.free(sprite)
-
-    def _draw(self, view: View, options: DrawOptions) -> None:
-        beneath, above = self._sprites.poses(view.tiles)
-        is_crisp = self.world.config.look.style == "tiles"
-        snap = self._ground.draw(view)
-        self._sprite_pass.draw(view, beneath, options, is_crisp)
-        self._ground.draw_decks(view)
-        self._scenery.draw(view, options.applied(above), snap, shadows=self.quality != "low")
-        if options.blending == "none":
-            self._sprite_pass.draw(
-                view, [p._replace(shadow=False) for p in above], options, is_crisp
-            )
-        self._spray.draw(view)
 
     def _move_water(self, delta_time: float) -> None:
         water = self.water
@@ -509,11 +499,11 @@ class WorldLayer(LayerEvents):
             water.views = close_ups
         self._sprites.before_water_step(delta_time)
         water.update(delta_time)
-        self._spray.update(delta_time, water.rain, close_ups, water.plunges)
+        self._frame.spray.update(delta_time, water.rain, close_ups, water.plunges)
         for splash in water.take_splashes():
             point = splash.x, splash.y
             if splash.wet and isinstance(splash.body, Thrown):
-                self._spray.burst(point, splash.strength, self.world.biome_at(*point))
+                self._frame.spray.burst(point, splash.strength, self.world.biome_at(*point))
             position, sprite = self._grid.to_pixels(point), self._sprites.sprite_of(splash.body)
             self._events.append(("on_splash", position, splash.strength, sprite, splash.wet))
         self._sprites.after_water_step(delta_time)

@@ -54,6 +54,7 @@ class Canvas:
         self.variant, self.footprint, self.joins = variant, footprint, joins
         self.depth = 0.0
         self._cast: list[Shape] = []
+        self._windows: list[tuple[Point, Point]] = []
         self._seam_height: float | None = None
         half_width, below, above = (round(length * PIXELS_PER_TILE) for length in frame)
         is_small = 2 * frame.half_width * (frame.below + frame.above) < _SMALL_AREA
@@ -107,6 +108,18 @@ class Canvas:
     def glow(self, center: Point, radius: float, color: RGB, opacity: float) -> None:
         """Add a halo of light behind the finished picture."""
         self._glow = center, radius, color, opacity
+
+    def glaze(self, upper_left: Point, lower_right: Point) -> None:
+        """Note the glass of a window, which is lit at night."""
+        self._windows.append((upper_left, lower_right))
+
+    def windows(self, foot: Point) -> tuple[_Box, ...]:
+        """The pixels of each window in the finished picture, which has this foot."""
+        (x, y), scale = foot, PIXELS_PER_TILE
+        return tuple(
+            (round(x + a * scale), round(y - b * scale), round(x + c * scale), round(y - d * scale))
+            for (a, b), (c, d) in self._windows
+        )
 
     def cast(self, shape: Shape) -> None:
         """Add a patch of ground to its shadow, for a thing that is not round."""

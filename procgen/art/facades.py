@@ -128,6 +128,7 @@ def window(
         canvas.stroke([(x - 0.2, y - 0.2), (x + 0.16, y + 0.14)], glass(1.2), 0.08)
         for bar in ([(x, y - tall), (x, y + tall)], [(x - half, y), (x + half, y)]):
             canvas.stroke(bar, OLD_OAK(0) if lit else CREAM(-0.3), 0.035)
+    canvas.glaze((x - half, y + tall), (x + half, y - tall))
     sill = y - tall - 0.05
     canvas.shade(box(x - 0.25, sill - 0.1, x + 0.3, sill), -0.7)
     beam(canvas, PINEWOOD, (x - 0.28, sill), (x + 0.28, sill), 0.06, 0.3)

@@ -6,7 +6,10 @@ Shade drifts toward blue and light toward yellow, as under a low sun and a clear
 ((84, 89, 113), (150, 146, 146), (192, 185, 161))
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+from procgen.checks import whole
 
 RGB = tuple[int, int, int]
 
@@ -16,6 +19,16 @@ _SHADE = (0.75, 0.78, 0.88)  # what one step of shade leaves of red, green and b
 _SUN = (1.13, 1.125, 1.05)  # what one step of light multiplies them by
 _DARKEST = 44  # of 255
 _YELLOWING = 0.24  # how much of the way a step of light takes a green toward yellow
+
+
+def checked_rgb(color: Sequence[int], name: str = "color") -> RGB:
+    """Check the argument called ``name``, and drop the alpha that arcade's colors carry."""
+    if isinstance(color, str) or not hasattr(color, "__len__") or len(color) not in (3, 4):
+        raise TypeError(f"{name} must be (red, green, blue), got {color!r}")
+    red, green, blue = (whole("each part of a color", part) for part in tuple(color)[:3])
+    if not all(0 <= part <= 255 for part in (red, green, blue)):
+        raise ValueError(f"each part of a color must be 0..255, got {color!r}")
+    return red, green, blue
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,7 @@ class Art:
         wild: It grew, so each one may differ a little in size, tint and place.
         shadow_shape: What is stretched over ``shadow``. Default: a soft disk.
         depth: How many tiles north of its foot it counts as standing, in the order of drawing.
+        windows: The glass of each window, as its left, top, right and bottom in pixels.
     """
 
     image: Image.Image
@@ -56,6 +57,7 @@ class Art:
     wild: bool = False
     shadow_shape: Image.Image | None = None
     depth: float = 0.0
+    windows: tuple[tuple[int, int, int, int], ...] = ()
 
     def enlarged(self, size: float) -> Art:
         """The same image, covering ``size`` times as many tiles each way."""

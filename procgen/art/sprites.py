@@ -10,7 +10,7 @@ from PIL import Image
 from procgen.art.canvas import Canvas, Frame
 from procgen.art.designs import DESIGNS, NEUTRAL, Design
 from procgen.art.fences import runs_north
-from procgen.art.palette import RGB, Paint
+from procgen.art.palette import RGB, Paint, checked_rgb
 from procgen.art.picture import (
     EAST,
     NORTH,
@@ -57,7 +57,8 @@ def draw_sprite(name: str, color: Sequence[int] | None = None, variant: int = 0)
     if name not in BUILT_IN_SPRITES:
         hint = suggest(str(name), BUILT_IN_SPRITES)
         raise ValueError(f"there is no built-in art called {name!r}. {hint}")
-    return finish(_paint(DESIGNS[name], _rgb(color), whole("variant", variant)))
+    tint = None if color is None else checked_rgb(color)
+    return finish(_paint(DESIGNS[name], tint, whole("variant", variant)))
 
 
 def object_image(rule: ObjectRule, variant: int = 0, joins: int = EAST | WEST) -> Art:
@@ -103,7 +104,7 @@ def _scale(rule: ObjectRule) -> float:
 def paint_object(rule: ObjectRule, variant: int, joins: int) -> Steps[Art]:
     """`object_image` for built-in art, in short steps."""
     design = DESIGNS.get(rule.sprite or "", NEUTRAL)
-    (width, depth), color = rule.footprint, _rgb(rule.color)
+    (width, depth), color = rule.footprint, rule.color
     if design.fits:  # on less ground than it needs, it is a model of a larger one
         times = math.ceil(max(design.fits[0] / width, design.fits[1] / depth))
         fitted = replace(design, footprint=(width * times, depth * times))
@@ -150,6 +151,7 @@ def _paint_anew(design: Design, color: RGB | None, variant: int) -> Steps[Art]:
         wild=design.wild,
         shadow_shape=shadow_shape,
         depth=canvas.depth,
+        windows=canvas.windows(foot),
     )
 
 
@@ -205,15 +207,3 @@ def _piece(sheet: Image.Image, pieces: int, joins: int) -> Image.Image:
 
 def _shadow(x: float, y: float, radius: float) -> Shadow:
     return Shadow(x + radius * _SHADOW_SLANT, y - 0.04, radius, radius * _SHADOW_SQUASH)
-
-
-def _rgb(color: Sequence[int] | None) -> RGB | None:
-    """Check a color, and drop the alpha that arcade's colors carry."""
-    if color is None:
-        return None
-    if isinstance(color, str) or not hasattr(color, "__len__") or len(color) not in (3, 4):
-        raise TypeError(f"color must be (red, green, blue), got {color!r}")
-    red, green, blue = (whole("each part of a color", part) for part in tuple(color)[:3])
-    if not all(0 <= part <= 255 for part in (red, green, blue)):
-        raise ValueError(f"each part of a color must be 0..255, got {color!r}")
-    return red, green, blue

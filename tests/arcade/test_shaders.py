@@ -14,6 +14,7 @@ from procgen.arcade.ground.page_boxes import ShaderKind
 from procgen.arcade.ground.painter import QUALITIES, overlay_constants, paint_constants
 from procgen.arcade.ground.palette import FLOOR_PATTERNS, Palette
 from procgen.arcade.ground.tile_art import TileArt
+from procgen.arcade.light import light_map
 
 FOLDER = resources.files("procgen.arcade") / "shaders"
 FILES = sorted(file.name for file in FOLDER.iterdir())
@@ -40,6 +41,9 @@ def programs():
     """The vertex shader, fragment shader and constants of every program that can be made."""
     yield "quads.vert", "quads.frag", {}
     yield "spray.vert", "spray.frag", {}
+    for name, vertex in light_map.VERTEX_SHADERS.items():
+        for variant in light_map.KINDS.values() if name == "light" else (0, 1):
+            yield f"{vertex}.vert", f"{name}.frag", {**light_map.CONSTANTS, "VARIANT": variant}
     for quality, crisp, kind, rippled in itertools.product(QUALITIES, (0, 1), ShaderKind, (0, 1)):
         yield "quad", "water" if kind else "land", paint_constants(quality, crisp, kind, rippled)
     config = load_config({"biomes": [{"name": "land"}]})

@@ -39,11 +39,11 @@ def test_a_waterfall_in_view_has_white_spray_at_its_foot_and_none_once_it_is_lef
     shot(layer, camera)
     play(layer, 1)
     sprayed = shot(layer, camera)
-    layer._spray.clear()
+    layer._frame.spray.clear()
     rows = np.nonzero((sprayed - shot(layer, camera))[..., 0] > 10)[0]
     assert len(rows) > 1000
     assert abs(rows.mean() - (180 - 32)) < 20
     camera.position = 5000, 0
     shot(layer, camera)
     play(layer, 2)
-    assert not len(layer._spray._droplets)
+    assert not len(layer._frame.spray._droplets)

@@ -9,7 +9,7 @@ from itertools import chain, compress
 
 from arcade import BasicSprite, SpriteList
 
-from procgen.arcade.feet import Figure
+from procgen.arcade.feet import Figure, Stance
 from procgen.arcade.physics import WallSets
 from procgen.arcade.pixels import Box, PixelGrid, checked, place
 from procgen.arcade.scenery import SpritePose
@@ -54,6 +54,7 @@ class SpriteRegistry:
         self._grid = grid
         self._wall_sets = wall_sets
         self._revision = self._world.revision
+        self._time = 0.0
         self._roles: dict[BasicSprite, PlainSprite] = {}
         self._waders = Waders(water, grid)
         # Each of these is an ordered part of the roles.
@@ -160,8 +161,12 @@ class SpriteRegistry:
             _move(role.sprite, move)
             role.jump()
 
-    def poses(self, tiles: Rect) -> tuple[list[SpritePose], list[SpritePose]]:
-        """How to draw the sprites near some tiles: those to go beneath bridges, and the rest."""
+    def poses(self, tiles: Rect, snap: Point = (0, 0)) -> tuple[list[SpritePose], list[SpritePose]]:
+        """How to draw the sprites near some tiles: those to go beneath bridges, and the rest.
+
+        Those at rest are moved by ``snap`` tiles, as the ground was. One that is moving is not:
+        if the camera follows it, it would tremble.
+        """
         self._move_attachments()
         seen = list(compress(self._roles.values(), near(self._roles, [tiles], self._grid).tolist()))
         seen += (role for role in self._loose.values() if isinstance(role, ThrownSprite))  # aloft
@@ -169,8 +174,23 @@ class SpriteRegistry:
         above: list[SpritePose] = []
         for role in dict.fromkeys(map(self._root_of, seen)):
             poses = self._with_carried(role.pose())
+            if role.is_at_rest(self._time) and any(snap):
+                poses = [_moved(pose, *snap) for pose in poses]
             (beneath if role.is_low and self._is_by_a_deck(poses, tiles) else above).extend(poses)
         return beneath, above
+
+    def poses_of(
+        self, sprites: Iterable[BasicSprite], tiles: Rect, known: list[SpritePose]
+    ) -> list[SpritePose]:
+        """The poses of those of some sprites that are here, visible and near some tiles."""
+        here = [sprite for sprite in sprites if sprite in self._roles and sprite.visible]
+        here = list(compress(here, near(here, [tiles], self._grid).tolist()))
+        poses = {pose.sprite: pose for pose in known}
+        for sprite in here:
+            if sprite not in poses:
+                family = self._with_carried(self._root_of(self._roles[sprite]).pose())
+                poses.update((pose.sprite, pose) for pose in family)
+        return [poses[sprite] for sprite in here if sprite in poses]
 
     def shift(self, dx: float, dy: float) -> None:
         """Move every sprite along with the origin."""
@@ -182,6 +202,7 @@ class SpriteRegistry:
 
     def before_water_step(self, delta_time: float) -> None:
         """Before the water steps: settle where each sprite is, and tell the water."""
+        self._time += delta_time
         if self._revision != self._world.revision:
             self._rescue()
         self._slide_around_corners()
@@ -331,6 +352,11 @@ def check_sprite(sprite: BasicSprite) -> None:
     if not isinstance(sprite, BasicSprite):
         raise TypeError(f"sprite must be an arcade sprite, got {sprite!r}")
     checked("the sprite's position", sprite.position)
+
+
+def _moved(pose: SpritePose, east: float, north: float) -> SpritePose:
+    stance = pose.stance and Stance(pose.stance[0] + east, pose.stance[1] + north, *pose.stance[2:])
+    return pose._replace(x=pose.x + east, y=pose.y + north, stance=stance)
 
 
 def _move(sprite: BasicSprite, move: tuple[float, float] | None) -> None:

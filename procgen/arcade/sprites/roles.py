@@ -25,6 +25,7 @@ _MAX_BOB = 0.25  # tiles
 _ANKLE_DEEP, _CHEST_DEEP = 0.18, 0.6  # the part of a wader under the shallowest and deepest water
 _RADII = 0.15, 2.0  # tiles: the least and the greatest of a body in the water
 
+_REST = 0.1  # seconds; longer than a game with a slow fixed step leaves a moving sprite alone
 _FADE_TIME = 0.5  # seconds
 _SINK_DEPTH = 0.3  # tiles that a sinking sprite is seen to go down
 _SUBMERGING = 4  # a sinking sprite is wholly under after one part in this many of its way
@@ -53,6 +54,8 @@ class PlainSprite:
     walls: Walls | None = None
     body: Mover | Floater | Thrown | None = None
     done = False
+    _drawn_at: Point | None = None
+    _last_moved = -math.inf
 
     def __init__(self, sprite: BasicSprite, grid: PixelGrid, settings: Settings) -> None:
         self.sprite = sprite
@@ -64,6 +67,13 @@ class PlainSprite:
     def is_low(self) -> bool:
         """Whether it is at the water's level, and so passes beneath a bridge."""
         return False
+
+    def is_at_rest(self, time: float) -> bool:
+        """Whether it has been drawn in one place for a while. Call it whenever it is drawn."""
+        if self._drawn_at and self._drawn_at != self.sprite.position:
+            self._last_moved = time
+        self._drawn_at = self.sprite.position
+        return time - self._last_moved > _REST
 
     def before_water_step(self) -> None:
         """Before the water steps: tell it where the game has put the sprite."""
