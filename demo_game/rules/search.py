@@ -90,12 +90,11 @@ class _Sites:
 
 def _holders(world: World) -> dict[str, int]:
     """The structures that hold a shrine, and the longer side of each, in tiles."""
-    layouts = {
-        structure.name: structure.layout.splitlines()
+    return {
+        structure.name: max(structure.size)
         for structure in world.config.structures
         if any(stamp.object == UNLIT for stamp in structure.legend.values())
     }
-    return {name: max(len(rows), *map(len, rows)) for name, rows in layouts.items()}
 
 
 def _are_scattered(world: World) -> bool:

@@ -72,10 +72,16 @@ def object_image(rule: ObjectRule, variant: int = 0, joins: int = EAST | WEST) -
     Raises:
         ValueError: The rule names a file that cannot be read.
     """
-    if rule.sprite is None or rule.sprite in DESIGNS:
+    if rule.sprite is None or rule.built_in:
         return finish(paint_object(rule, whole("variant", variant), joins))
-    size = rule.footprint[0] if rule.size == 1 else rule.size
-    return _laid(_stand(_piece(open_image(rule.sprite), rule.pieces, joins), size, rule), rule)
+    if not isinstance(rule.sprite, str):
+        raise TypeError(f"{rule.name!r} is drawn from a sheet: ask ObjectPictures for its pictures")
+    return stand_image(cut_piece(open_image(rule.sprite), rule.pieces, joins), rule)
+
+
+def stand_image(image: Image.Image, rule: ObjectRule) -> Art:
+    """The user's picture, as wide as the rule says."""
+    return _laid(_stand(image, rule.footprint[0] if rule.size == 1 else rule.size, rule), rule)
 
 
 def neutral_image(rule: ObjectRule) -> Art:
@@ -85,12 +91,12 @@ def neutral_image(rule: ObjectRule) -> Art:
 
 def variant_count(rule: ObjectRule) -> int:
     """How many variants `object_image` has for a rule."""
-    return DESIGNS[rule.sprite].variants if rule.sprite in DESIGNS else 1
+    return DESIGNS[rule.built_in].variants if rule.built_in else 1
 
 
 def built_in_reach(rule: ObjectRule) -> float:
     """How many tiles from its foot a rule's built-in art and shadow may cover, without painting."""
-    design, longest = DESIGNS.get(rule.sprite or "", NEUTRAL), max(rule.footprint)
+    design, longest = DESIGNS.get(rule.built_in or "", NEUTRAL), max(rule.footprint)
     if design.fits:
         return (longest + design.frame.above) * max(rule.size, 1)
     return _REACH * _scale(rule) + (longest - 1) / 2
@@ -103,7 +109,7 @@ def _scale(rule: ObjectRule) -> float:
 
 def paint_object(rule: ObjectRule, variant: int, joins: int) -> Steps[Art]:
     """`object_image` for built-in art, in short steps."""
-    design = DESIGNS.get(rule.sprite or "", NEUTRAL)
+    design = DESIGNS.get(rule.built_in or "", NEUTRAL)
     (width, depth), color = rule.footprint, rule.color
     if design.fits:  # on less ground than it needs, it is a model of a larger one
         times = math.ceil(max(design.fits[0] / width, design.fits[1] / depth))
@@ -188,7 +194,7 @@ def _fills_its_base(image: Image.Image) -> bool:
     return end - start > 0.7 * (right - left)
 
 
-def _piece(sheet: Image.Image, pieces: int, joins: int) -> Image.Image:
+def cut_piece(sheet: Image.Image, pieces: int, joins: int) -> Image.Image:
     """The part of the user's image that joins these sides."""
     if pieces == 1:
         return sheet

@@ -10,20 +10,18 @@ from procgen.config.fields import Bounds, Conditional, ExternalField, NoiseField
 from procgen.config.formula import COORDINATES, Formula
 from procgen.config.keys import Share
 from procgen.config.land_checks import check_land
-from procgen.config.layout import layout_objects
+from procgen.config.layout import layout_markers
+from procgen.config.layout_checks import check_structures
 from procgen.config.limits import MAX_BIOMES, MAX_FIELDS, MAX_FLOORS, MAX_STATES
 from procgen.config.model import Biome, Config, Floor, ObjectRule
 from procgen.config.nodes import Items, KeyPath, Node, Scalar, Table, follow, part_of
 from procgen.config.report import Location, Report
 from procgen.config.shapes import folded
 from procgen.config.states import is_number
-from procgen.config.structures import Placed, Structure
+from procgen.config.structures import Placed
 from procgen.config.suggest import quote, suggest
 from procgen.config.underground_checks import check_underground
 from procgen.config.works_checks import check_works
-
-BARE_GROUND = ". "  # the characters of a layout that need no legend
-STRUCTURE_MARGIN = 2  # tiles by which a structure's spacing must exceed its longest side
 
 _LIMITS = {"fields": MAX_FIELDS, "biomes": MAX_BIOMES, "floors": MAX_FLOORS}
 _NOISE_KINDS = ("perlin", "value", "simplex", "cellular", "classic")
@@ -88,9 +86,7 @@ class Checker:
                 self.check_connects((*key_path, "connects"), rule.connects)
                 self.require("object", rule.roof, (*key_path, "roof"))
                 self.check_states((*key_path, "states"), rule)
-            if isinstance(rule, Structure):
-                self.check_legend(key_path, rule)
-                self.check_layout(key_path, rule)
+        check_structures(self)
 
     def rules(self) -> Iterator[tuple[str, int, Biome | Floor | Placed]]:
         for section in ("biomes", "floors", "objects", "structures"):
@@ -192,6 +188,7 @@ class Checker:
         known = [name for kind in ("biome", "floor", "object") for name in self.names[kind]]
         known += [rule.name for rule in rules if rule and rule.name]
         known += [s.marker for one in config.structures for s in one.legend.values() if s.marker]
+        known += [marker.name for one in config.structures for marker in layout_markers(one)]
         known += [name for name, one in config.fields.items() if isinstance(one, fields.PatchField)]
         for title, wish in config.start.items():
             for index, name in enumerate(wish.any or (title,)):
@@ -262,34 +259,3 @@ class Checker:
                 ):
                     message = "give a value to equal, or numbers for above, below or both."
                     self.fail((*key_path, index, "when", name), message)
-
-    def check_legend(self, key_path: KeyPath, structure: Structure) -> None:
-        for character, stamp in structure.legend.items():
-            inner = (*key_path, "legend", character)
-            if len(character) != 1:
-                self.fail(inner, "a legend's key is one character. Shorten it.", self.key(inner))
-            self.require("biome", stamp.biome, (*inner, "biome"))
-            self.require("floor", stamp.floor, (*inner, "floor"))
-            self.require("object", stamp.object, (*inner, "object"))
-
-    def check_layout(self, key_path: KeyPath, structure: Structure) -> None:
-        rows = structure.layout.splitlines() or [""]
-        if not self.report.is_invalid((*key_path, "legend")):
-            for character in sorted(set("".join(rows)) - {*structure.legend, *BARE_GROUND}):
-                fix = f'Add it there, in quotes: "{character}": {{biome: ...}}'
-                self.fail((*key_path, "layout"), f"{quote(character)} is not in the legend. {fix}")
-        sizes = {rule.name: rule.footprint or (1, 1) for rule in self.config.objects}
-        try:
-            list(layout_objects(structure, sizes))
-        except ValueError as error:
-            self.fail((*key_path, "layout"), str(error))
-        roofed = {rule.name for rule in self.config.objects if rule.roof}
-        laid = {stamp.object for mark, stamp in structure.legend.items() if mark in "".join(rows)}
-        if structure.turn and roofed & laid:
-            message = f"the roof of {quote(min(map(str, roofed & laid)))} cannot turn with it."
-            self.fail((*key_path, "layout"), f"{message} Give the structure turn: false.")
-        side = max(len(rows), *map(len, rows))
-        if structure.natural and side + STRUCTURE_MARGIN > structure.spacing:
-            fix = f"Raise it to {side + STRUCTURE_MARGIN} or more."
-            message = f"{structure.spacing} is too small for a layout of side {side}. {fix}"
-            self.fail((*key_path, "spacing"), message)

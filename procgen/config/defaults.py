@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from procgen.config.art import SpriteName
 from procgen.config.art_checks import parts_of
+from procgen.config.directional import default_turn
 from procgen.config.fields import NoiseField, in_order
 from procgen.config.keys import Color, FrozenMap
 from procgen.config.land import TIER, TIER_FIELD
@@ -62,6 +63,10 @@ def completed(config: Config) -> Config:
         biomes=tuple(map(_completed_biome, config.biomes)),
         floors=tuple(map(_completed_floor, config.floors)),
         objects=tuple(map(_completed_object, config.objects)),
+        structures=tuple(
+            replace(rule, turn=default_turn(config, rule)) if rule.turn is None else rule
+            for rule in config.structures
+        ),
     )
 
 

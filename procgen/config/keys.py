@@ -37,6 +37,9 @@ ImagePath = NewType("ImagePath", str)
 A path that starts with one of arcade's handles, such as ``:resources:``, is kept as it is.
 """
 
+TextLayout = NewType("TextLayout", str)
+"""A structure's rows of text. The path of a Tiled map is read in its place, and loaded whole."""
+
 
 class FrozenMap(Mapping[str, V]):
     """A read-only mapping from names that, unlike ``MappingProxyType``, hashes and pickles."""

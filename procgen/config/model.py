@@ -9,6 +9,7 @@ from procgen.config.art import TilesetSource
 from procgen.config.fields import Conditional, Field, reads
 from procgen.config.keys import REQUIRED, FrozenMap, key
 from procgen.config.land import Cliffs, Lakes, Rivers
+from procgen.config.layout_cells import LayoutCells
 from procgen.config.limits import MAX_FOOTPRINT
 from procgen.config.look import BiomeLook, FloorLook, Look, ObjectLook
 from procgen.config.start import Wish
@@ -151,6 +152,11 @@ class Config:
     def overhang(self) -> int:
         """How many tiles any footprint reaches past its object's own. For procgen's own use."""
         return max((max(rule.footprint) for rule in self.objects), default=1) - 1
+
+    @cached_property
+    def layout_cells(self) -> LayoutCells:
+        """The tiles of the layouts that bring their own pictures. For procgen's own use."""
+        return LayoutCells(self)
 
     def conditional_rules(self) -> Iterator[tuple[str, Conditional]]:
         """Every rule that has thresholds, with the key that lists it. For procgen's own use."""

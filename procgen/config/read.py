@@ -14,6 +14,7 @@ from procgen.config import scalars
 from procgen.config.drawing import read_drawing
 from procgen.config.formula import Formula, FormulaError
 from procgen.config.keys import REQUIRED, Color, FrozenMap, Share
+from procgen.config.layout_checks import MAP_FILE, packed_layout, read_tiled_layout
 from procgen.config.merge import ORDERING_KEYS
 from procgen.config.nodes import Items, Node, Scalar, Table, name_of, part_of
 from procgen.config.report import BadValue, Location
@@ -32,6 +33,7 @@ from procgen.config.shapes import (
     pick,
 )
 from procgen.config.suggest import nearest, quote, suggest, usual_term
+from procgen.config.tiled.contents import TiledLayout
 
 _COLOR_PART = Number(whole=True, low=0, high=255)
 _FROM_TEXT: dict[Leaf, Callable[[str], Any]] = {
@@ -60,6 +62,8 @@ def read(shape: Shape, node: Node, at: Location) -> Any:
 
 def _convert(shape: Shape, node: Node, at: Location) -> Any:
     match shape, node:
+        case Record(), Table() if shape.type is TiledLayout:
+            return packed_layout(_record(shape, node, at), at.report)
         case Record(), Table():
             return _record(shape, node, at)
         case Entries(record), Items(items):
@@ -142,6 +146,8 @@ def _leaf(leaf: Leaf, node: Scalar, at: Location) -> Any:
             return scalars.read_tiled(node, at.report)
         case Leaf.SPRITE:
             return scalars.read_sprite(node, at.report)
+        case Leaf.LAYOUT if MAP_FILE.fullmatch(node.text):
+            return read_tiled_layout(node, at.report)
         case Leaf.LAYOUT:
             return _layout(node)
     return _FROM_TEXT[leaf](node.text)

@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 from procgen.config.art import SheetArt, SpriteName, TiledPath, TilesetName
 from procgen.config.drawing import Drawing
 from procgen.config.formula import Formula
-from procgen.config.keys import Color, ImagePath, Share
+from procgen.config.keys import Color, ImagePath, Share, TextLayout
 from procgen.config.nodes import Items, Node, Scalar, Table
 from procgen.config.scalars import is_flag, is_number
 from procgen.config.suggest import nearest
@@ -41,7 +41,7 @@ class Leaf(enum.Enum):
     TILESET = "the name of a tileset, or its Tiled file"
     SYMBOL = "one character"
     SEED = "a whole number or text"
-    LAYOUT = "rows of text"
+    LAYOUT = "rows of text, or a Tiled map"
     ANYTHING = "any value"
 
 
@@ -111,11 +111,11 @@ Shape = Leaf | Number | Choice | ListOf | MapOf | OneOf | Record | Entries
 _LEAVES: dict[Any, Leaf] = {
     bool: Leaf.FLAG, str: Leaf.TEXT, Color: Leaf.COLOR, Share: Leaf.SHARE, Formula: Leaf.FORMULA,
     ImagePath: Leaf.IMAGE, SpriteName: Leaf.SPRITE, TiledPath: Leaf.TILED,
-    TilesetName: Leaf.TILESET, Any: Leaf.ANYTHING,
+    TilesetName: Leaf.TILESET, TextLayout: Leaf.LAYOUT, Any: Leaf.ANYTHING,
 }  # fmt: skip
 
 # Keys that are plain text to the program, but are written by rules of their own.
-_SPECIAL = {"seed": Leaf.SEED, "symbol": Leaf.SYMBOL, "layout": Leaf.LAYOUT}
+_SPECIAL = {"seed": Leaf.SEED, "symbol": Leaf.SYMBOL}
 
 
 @lru_cache(maxsize=512)
@@ -136,8 +136,7 @@ def record_of(section: type) -> Record:
             keys[field.name] = Key(MapOf(Record(section, level_keys)), field.default, about["doc"])
         elif about:
             declared = shape_of(hints[field.name], about["low"], about["high"])
-            shape = declared if isinstance(declared, Choice) else _SPECIAL.get(field.name, declared)
-            keys[field.name] = Key(shape, field.default, about["doc"])
+            keys[field.name] = Key(_SPECIAL.get(field.name, declared), field.default, about["doc"])
     level_keys.update((name, key) for name, key in keys.items() if name != "levels")
     return Record(section, keys)
 

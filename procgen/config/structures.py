@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from procgen.config.fields import Conditional
-from procgen.config.keys import REQUIRED, FrozenMap, key
+from procgen.config.keys import REQUIRED, FrozenMap, TextLayout, key
+from procgen.config.tiled.contents import TiledLayout
 from procgen.units import WORLD_LIMIT
 
 
@@ -21,7 +22,7 @@ class Placed(Conditional):
 
 @dataclass(frozen=True, kw_only=True)
 class Stamp:
-    """What one character of a layout puts on its tile."""
+    """What one character of a layout, or one object of a Tiled map, puts on its tile."""
 
     biome: str | None = key(None, "The biome to lay. Default: the ground stays.")
     floor: str | None = key(None, "The floor to lay over it.")
@@ -31,14 +32,30 @@ class Stamp:
 
 @dataclass(frozen=True, kw_only=True)
 class Structure(Placed):
-    """A building or landmark, stamped from a text layout."""
+    """A building or landmark, stamped from rows of text or from a map drawn in Tiled."""
 
-    layout: str = key(REQUIRED, "Rows of text, north first. `.` is bare ground; a space, a gap.")
-    legend: Mapping[str, Stamp] = key(FrozenMap(), "What each character of the layout puts down.")
+    layout: TextLayout | TiledLayout = key(
+        REQUIRED,
+        "A .tmx or .tmj, or rows of text, north first: `.` is bare ground; a space, a gap.",
+    )
+    legend: Mapping[str, Stamp] = key(
+        FrozenMap(), "What each character puts down; in a map, the objects of a name or class."
+    )
     spacing: int = key(160, "Side of the squares that each get at most one, in tiles.", 8, 65536)
     density: float = key(1.0, "The fraction of those squares that try for one.", 0, 1)
-    turn: bool = key(True, "Turn and mirror each one at random.")
+    turn: bool | Literal["mirror"] = key(
+        None, "Turn and mirror each one at random. Default: true, unless its art faces one way."
+    )
     natural: bool = key(True, "False: only `at` and `place_structure` place it.")
     at: tuple[tuple[int, int], ...] = key(
         (), "Tiles to pin one to, each [x, y] of its lower-left corner.", -WORLD_LIMIT, WORLD_LIMIT
     )
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The width and height of its layout in tiles, before any turn."""
+        if isinstance(self.layout, TiledLayout):
+            height, width = self.layout.contents.flags.shape
+            return width, height
+        rows = self.layout.strip("\n").split("\n")
+        return max(map(len, rows)), len(rows)

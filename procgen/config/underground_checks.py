@@ -6,9 +6,11 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from procgen.config.land_checks import check_biome
-from procgen.config.layout import layout_rows
+from procgen.config.layout import layout_markers, layout_stamps, map_flags
 from procgen.config.nodes import KeyPath
+from procgen.config.structures import Stamp
 from procgen.config.suggest import quote, suggest
+from procgen.config.tiled.contents import SOLID, TiledLayout
 from procgen.config.underground import MAX_ROOM_LAYOUT, Dungeon, Entrance
 
 if TYPE_CHECKING:
@@ -74,11 +76,14 @@ def _check_entrance(checker: Checker, key_path: KeyPath, rule: Entrance) -> None
     for key in (key for key in _SITE_KEYS if getattr(rule, key) != getattr(Entrance, key)):
         checker.fail((*key_path, key), "the marker says where it is. Remove one of the two keys.")
     placed = [each for each in config.structures if each.natural or each.at]
-    stamps = [s for each in placed for c, s in each.legend.items() if s.marker and c in each.layout]
-    walls = {biome.name for biome in config.biomes if biome.solid}
-    if any(stamp.marker == rule.marker and stamp.biome in walls for stamp in stamps):
-        checker.fail((*key_path, "marker"), "its legend lays a solid biome there. Lay an open one.")
-    markers = dict.fromkeys(stamp.marker or "" for stamp in stamps)
+    found = [(each, marker) for each in placed for marker in layout_markers(each)]
+    walls, at_marker = {biome.name for biome in config.biomes if biome.solid}, (*key_path, "marker")
+    for each, (x, y) in ((each, one.tile) for each, one in found if one.name == rule.marker):
+        if layout_stamps(each).get((x, y), Stamp()).biome in walls:
+            checker.fail(at_marker, "its legend lays a solid biome there. Lay an open one.")
+        elif isinstance(each.layout, TiledLayout) and map_flags(each, each.layout)[y, x] & SOLID:
+            checker.fail(at_marker, f"it is on a solid tile of {each.layout.file}. Move it.")
+    markers = dict.fromkeys(marker.name for _, marker in found)
     if rule.marker not in markers and not checker.report.is_invalid(("structures",)):
         message = f"no structure that is placed has the marker {quote(rule.marker)}."
         checker.fail((*key_path, "marker"), f"{message} {suggest(rule.marker, markers)}")
@@ -100,7 +105,7 @@ def _check_dungeon(checker: Checker, key_path: KeyPath, rule: Dungeon) -> None:
         if name not in structures:
             message = f"unknown structure {quote(name)}. {suggest(name, structures)}"
             checker.fail((*key_path, key), message)
-        elif max(map(len, [rows := layout_rows(structures[name]), *rows])) > MAX_ROOM_LAYOUT:
+        elif max(structures[name].size) > MAX_ROOM_LAYOUT:
             message = f"{quote(name)} is over {MAX_ROOM_LAYOUT} tiles across. Make it smaller."
             checker.fail((*key_path, key), message)
 

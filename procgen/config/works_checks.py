@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from procgen.config.layout import layout_rows
+from procgen.config.layout import layout_markers, map_flags, way_out
 from procgen.config.nodes import KeyPath
 from procgen.config.structures import Structure
 from procgen.config.suggest import quote, suggest
+from procgen.config.tiled.contents import SOLID, TiledLayout
 from procgen.config.works import DOOR, Roads, Villages
+from procgen.units import Rect
 
 if TYPE_CHECKING:
     from procgen.config.checks import Checker
@@ -54,17 +56,19 @@ def _check_villages(checker: Checker, villages: Villages) -> None:
 
 
 def _building_fault(rule: Structure, is_center: bool) -> str | None:
-    rows = layout_rows(rule)
-    width, most = max(map(len, rows)), MAX_CENTER_SIDE if is_center else MAX_BUILDING_SIDE
-    if max(width, len(rows)) > most:
+    whole, most = Rect(0, 0, *rule.size), MAX_CENTER_SIDE if is_center else MAX_BUILDING_SIDE
+    if max(whole) > most:
         return f"{quote(rule.name)} is over {most} tiles a side. Make its layout smaller."
-    doors = [
-        x in (0, width - 1) or y in (0, len(rows) - 1)
-        for y, row in enumerate(rows)
-        for x, character in enumerate(row)
-        if character in rule.legend and rule.legend[character].marker == DOOR
-    ]
-    if is_center or doors == [True]:
+    doors = [marker.tile for marker in layout_markers(rule) if marker.is_named(DOOR)]
+    if is_center:
+        return None
+    if isinstance(rule.layout, TiledLayout):
+        if not doors:
+            return f"{rule.layout.file} needs an object whose name or class is `{DOOR}`."
+        if not way_out(map_flags(rule, rule.layout) & SOLID > 0, doors):
+            return f"the `{DOOR}` of {rule.layout.file} is walled in. Open a way to its edge."
+        return None
+    if len(doors) == 1 and not whole.grown(-1).contains(*doors[0]):
         return None
     return (
         f"{quote(rule.name)} needs one tile on the edge of its layout with `marker: {DOOR}`: "

@@ -12,9 +12,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from procgen import art
-from procgen.art.picking import Piece
-from procgen.art.picture import EAST, WEST
-from procgen.config.model import Config, ObjectRule
+from procgen.config.model import Config
 from procgen.export.enlarge import Zoom, blurred, enlarge_shore
 from procgen.export.shading import Pixels
 from procgen.terrain import Area, Feature, Objects
@@ -25,7 +23,6 @@ ART_FROM = 6  # pixels a tile; below this a tree is too small to make out
 SOLID_DOT_OPACITY = 0.5  # at one pixel a tile
 OPEN_DOT_OPACITY = 0.22  # what a walker ignores is fainter
 DOT_DARKNESS = 0.8  # of the art's mean color, so that a green tree shows on green ground
-ACROSS = EAST | WEST  # how a fence is drawn when its neighbors are not asked
 FINENESS = 4  # lines are drawn this many times larger, and shrunk, to smooth their edges
 THINNEST = 0.7  # pixels: the least width of a line, however far out the view is
 ONE_PIXEL_LINE = 2.4  # tiles: the width that is drawn as one pixel at step 4
@@ -52,15 +49,15 @@ class Marks:
         reach: How many tiles from its own an object's art may cover.
     """
 
-    def __init__(self, rules: tuple[ObjectRule, ...], pixels_per_tile: int) -> None:
-        self._rules = rules
+    def __init__(self, config: Config, pixels_per_tile: int) -> None:
+        self._rules = rules = config.objects
         self._scale = pixels_per_tile
-        self._color_of = cache(lambda kind: _mean_color(art.object_image(rules[kind]).image))
-        self._pictures = art.ObjectPictures(rules)
-        self._mark = cache(lambda piece: scaled_art(piece, pixels_per_tile))
+        self._pictures = pictures = art.ObjectPictures(config)
+        self._color_of = cache(lambda kind: _mean_color(pictures.art(pictures.plain(kind)).image))
+        self._mark = cache(lambda number: scaled_art(pictures, number, pixels_per_tile))
         self.reach = 0
         if pixels_per_tile >= ART_FROM and rules:
-            self.reach = max(map(self._reach_of, self._pictures.rules))
+            self.reach = max(map(self._reach_of, range(len(pictures.rules))))
 
     def drawn_on(self, ground: Pixels, area: Area, piece: Rect | None = None) -> Pixels:
         """The picture of an area's ground, or of a piece of it, with the objects seen there."""
@@ -71,9 +68,9 @@ class Marks:
             return self._with_art(ground, piece, objects)
         return self._with_dots(ground, piece, objects, area.config)
 
-    def _reach_of(self, rule: ObjectRule) -> int:
-        variants = range(art.variant_count(rule))
-        sides = (max(self._mark(Piece(rule, n, ACROSS)).image.size) for n in variants)
+    def _reach_of(self, row: int) -> int:
+        rule, numbers = self._pictures.rules[row], self._pictures.numbers_of(row)
+        sides = (max(self._mark(number).image.size) for number in numbers)
         # A connecting object's picture depends on its neighbors, which must be seen too.
         return max(sides) // self._scale + max(rule.footprint) + bool(rule.connects)
 
@@ -102,7 +99,7 @@ class Marks:
     def _with_art(self, ground: Pixels, piece: Rect, objects: Objects) -> Pixels:
         near = piece.grown(self.reach).contains(objects.x, objects.y)
         numbers = self._pictures.pick(objects)[near].tolist()
-        marks = {number: self._mark(self._pictures.piece(number)) for number in set(numbers)}
+        marks = {number: self._mark(number) for number in set(numbers)}
         corners = np.transpose(self._corners(piece, objects.x[near], objects.y[near]))
         placed = list(zip(map(marks.__getitem__, numbers), corners.tolist(), strict=True))[::-1]
         placed.sort(key=lambda one: (not one[0].flat, one[1][0] - one[0].depth * self._scale))
@@ -112,13 +109,15 @@ class Marks:
         return np.asarray(picture)
 
 
-def scaled_art(piece: Piece, pixels_per_tile: int) -> Mark:
+def scaled_art(pictures: art.ObjectPictures, number: int, pixels_per_tile: int) -> Mark:
     """One picture of an object at this scale, with its shadow."""
-    drawn = art.object_image(*piece).shadowed()
+    drawn = pictures.art(number).shadowed()
     zoom = pixels_per_tile / drawn.pixels_per_tile
     size = max(round(drawn.image.width * zoom), 1), max(round(drawn.image.height * zoom), 1)
     foot = round(drawn.foot[0] * zoom), round(drawn.foot[1] * zoom)
-    return Mark(drawn.image.resize(size, Image.Resampling.LANCZOS), foot, drawn.flat, drawn.depth)
+    how = Image.Resampling.NEAREST if zoom >= 1 else Image.Resampling.BOX
+    image = drawn.image.resize(size, how if pictures.is_crisp(number) else Image.Resampling.LANCZOS)
+    return Mark(image, foot, drawn.flat, drawn.depth)
 
 
 def _mean_color(image: Image.Image) -> Doubles:

@@ -59,7 +59,7 @@ class Picture:
         self._relief = measure_relief(world, step) if shaded and not field else None
         # An overview's sample is many tiles, and one tree on it would be far too large.
         marked = objects and not field and step == 1
-        self._marks = Marks(world.config.objects, scale) if marked else None
+        self._marks = Marks(world.config, scale) if marked else None
         self._legend = self._lay_out_legend() if legend else None
         self.size = rect.width * scale, rect.height * scale
         if self._legend:

@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL import Image
 
-from procgen.art.picking import ObjectPictures, Piece
+from procgen.art.picking import ObjectPictures
 from procgen.config.model import Biome, Config, Floor
 from procgen.export.files import replacing
 from procgen.export.floors import floor_tile, shown_floors
-from procgen.export.marks import ACROSS, scaled_art
+from procgen.export.marks import scaled_art
 from procgen.export.picture import check_scale
 from procgen.export.workers import Arrays, Progress, checked_samples, gather, unwatched
 from procgen.terrain import Feature, Objects
@@ -182,13 +182,14 @@ def _floor_tile(floor: Floor, side: int) -> _Tile:
 def _add_objects(level: _Map, world: World, found: Objects) -> None:
     """Tile objects from north to south, the order to draw them in, each by its lower left."""
     (x, y, _, height), side, rules = level.rect, level.tile, world.config.objects
-    pictures, records = ObjectPictures(rules), list(touching(world.config, found, level.rect))[::-1]
+    pictures = ObjectPictures(world.config)
+    records = list(touching(world.config, found, level.rect))[::-1]
     numbers = dict(zip(found, pictures.pick(found).tolist(), strict=True))
     seen = sorted({numbers[record] for record in records})
-    pieces = {n: pictures.piece(n)._replace(variant=0) for n in seen}
+    pieces = {n: pictures.first_variant(n) for n in seen}
     # Each rule's plain picture comes first, so that its id is the same in every map.
-    used = list(dict.fromkeys([*(Piece(rule, 0, ACROSS) for rule in rules), *pieces.values()]))
-    sheet = level.add_sheet("objects", _object_tiles(used, side))
+    used = list(dict.fromkeys([*map(pictures.plain, range(len(rules))), *pieces.values()]))
+    sheet = level.add_sheet("objects", _object_tiles(pictures, used, side))
     ids = {number: sheet.first_id + used.index(piece) for number, piece in pieces.items()}
     layers: dict[bool, list[Json]] = {True: [], False: []}
     for record in records:
@@ -199,22 +200,23 @@ def _add_objects(level: _Map, world: World, found: Objects) -> None:
         }  # fmt: skip
         if state := world.state_of(record):
             placed["properties"] = _properties(state)
-        layers[pieces[numbers[record]].rule.flat].append(placed)
+        layers[pictures.piece(numbers[record]).rule.flat].append(placed)
     if any(rule.flat for rule in rules):
         level.add_objects("flat_objects", "topdown", layers[True])
     level.add_objects("objects", "topdown", layers[False])
 
 
-def _object_tiles(pieces: Sequence[Piece], side: int) -> list[_Tile]:
+def _object_tiles(pictures: ObjectPictures, pieces: Sequence[int], side: int) -> list[_Tile]:
     """Each picture with its foot at the center, so that a sprite's position is on its tile.
 
     Its hit box is its footprint, so that a walker passes behind a tree's crown.
     """
-    arts = [scaled_art(piece, side)[:2] for piece in pieces]
+    arts = [scaled_art(pictures, piece, side)[:2] for piece in pieces]
     across = max(max(x, image.width - x) for image, (x, _) in arts)
     down = max(max(y, image.height - y) for image, (_, y) in arts)
     tiles = []
-    for (rule, _, _), (image, (x, y)) in zip(pieces, arts, strict=True):
+    for piece, (image, (x, y)) in zip(pieces, arts, strict=True):
+        rule = pictures.piece(piece).rule
         width, height = rule.footprint[0] * side, rule.footprint[1] * side
         hit_box = across - side / 2, down + side / 2 - height, width, height
         facts = {"name": rule.name, "solid": rule.solid, "blocks_sight": rule.stops_sight}

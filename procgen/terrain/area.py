@@ -12,7 +12,9 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from procgen.config.keys import FrozenMap
 from procgen.config.land import TIER
+from procgen.config.layout_cells import CHANNEL
 from procgen.config.model import Config, ObjectRule
+from procgen.config.tiled.contents import FLOORED, SOLID
 from procgen.locks import cached_property
 from procgen.terrain.names import known_name
 from procgen.terrain.objects import (
@@ -70,7 +72,8 @@ class Area:
         fields: Each field's values, by name.
         flow: The current as ``[y, x, 2]``, in tiles a second; 0 outside rivers.
         objects: What stands here: `WorldObject` records, held as arrays.
-        channels: The arrays that the game's own stages declare, by name.
+        channels: The arrays that the game's own stages declare, by name. With layouts from Tiled,
+            ``layout_cells`` too, which is not 0 on their tiles.
         floors: For each sample 0, or 1 + an index into ``World.floors``.
         overhanging: The objects that begin to the south or west, and whose footprints reach in.
     """
@@ -90,7 +93,8 @@ class Area:
     @classmethod
     def blank(cls, config: Config, rect: Rect, step: int, channels: Channels) -> Area:
         """An area with no fields and no objects, and with 0 in every channel."""
-        declared = {**CORE_CHANNELS, **channels}
+        declared = {**CORE_CHANNELS, **({CHANNEL: np.uint32} if config.layout_cells else {})}
+        declared |= channels
         made = {name: np.zeros((rect.height, rect.width), kind) for name, kind in declared.items()}
         biomes, flow, none = made.pop("biomes"), made.pop("flow"), np.zeros(0, np.int64)
         objects = Objects(tuple(rule.name for rule in config.objects), none, none, none)
@@ -131,17 +135,27 @@ class Area:
 
     @cached_property
     def solid(self) -> Bools:
-        """Where a solid biome or a solid object stops a walker. A floor bridges solid water."""
+        """Where a biome, an object or a Tiled layout stops a walker. A floor bridges water."""
         solid = np.array([biome.solid for biome in self.config.biomes]).take(self.biomes)
         if self.config.floors:
             wet = np.array([biome.water for biome in self.config.biomes]).take(self.biomes)
             solid &= ~wet | (self.floors == 0)
-        solid |= self.covered_by(lambda rule: rule.solid)
-        return self._like_biomes(solid)
+        return self._like_biomes(self._with_obstacles(solid))
+
+    @property
+    def floored(self) -> Bools:
+        """Where a floor, or the ground of a Tiled layout, lies over the biome."""
+        return (self.floors > 0) | self.layout_has(FLOORED)
+
+    def layout_has(self, flag: int) -> Bools:
+        """Where the tile of a Tiled layout has a bit such as ``SOLID``. For procgen's own use."""
+        if CHANNEL not in self.channels or not self.channels[CHANNEL].any():
+            return np.zeros(self.biomes.shape, np.bool_)
+        return self.config.layout_cells.have(self.channels[CHANNEL], flag)
 
     def blocked_by(self, biomes: Sequence[bool]) -> Bools:
-        """Where there is a solid object, or a biome whose entry in ``biomes`` is true."""
-        return np.asarray(np.array(biomes).take(self.biomes) | self.covered_by(lambda r: r.solid))
+        """Where something solid stands, or there is a biome whose entry in ``biomes`` is true."""
+        return self._with_obstacles(np.array(biomes).take(self.biomes))
 
     def covered_by(self, test: Callable[[ObjectRule], bool]) -> Bools:
         """The footprints of the objects whose rules, each in its object's state, pass a test."""
@@ -183,6 +197,8 @@ class Area:
         for key, value in values.items():
             if key == "biome":
                 self.biomes[at] = self._number_of(value, key)
+                if self.config.layout_cells:
+                    self.channels[CHANNEL][at] = 0
             elif key == "floor":
                 self.floors[at] = 0 if value is None else 1 + self._number_of(value, key)
             elif key == "object":
@@ -243,6 +259,11 @@ class Area:
         part = slice(row, row + rect.height), slice(column, column + rect.width)
         objects = objects_for(self.config, rect, self.step, self.all_objects())
         return self.mapped(lambda values: values[part].copy(), x=rect.x, y=rect.y, **objects)
+
+    def _with_obstacles(self, ground: Bools) -> Bools:
+        if self.config.layout_cells:
+            ground = (ground & ~self.layout_has(FLOORED)) | self.layout_has(SOLID)
+        return np.asarray(ground | self.covered_by(lambda rule: rule.solid))
 
     def _number_of(self, name: str, kind: str) -> int:
         names = [rule.name for rule in getattr(self.config, f"{kind}s")]

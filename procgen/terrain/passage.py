@@ -5,6 +5,8 @@
 ``boat``    land, waterfalls, and solid objects but for those on a floor above it
 ``sight``   solid land, and objects that block sight
 ==========  ==========================================================================
+
+A structure drawn in Tiled stops all three on its solid tiles, and its ground opens any biome.
 """
 
 from collections.abc import Callable
@@ -14,6 +16,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from procgen.config.tiled.contents import BLOCKS_SIGHT, FLOORED, SOLID
 from procgen.terrain.area import Area
 from procgen.units import Bools, Doubles
 
@@ -28,20 +31,24 @@ def _stops_walker(area: Area) -> Bools:
 def _stops_boat(area: Area) -> Bools:
     falls = area.config.cliffs and area.config.cliffs.waterfall
     land = np.array([not b.water or b.name == falls for b in area.config.biomes]).take(area.biomes)
+    land |= area.layout_has(SOLID)
     return np.asarray(land | (area.covered_by(lambda rule: rule.solid) & (area.floors == 0)))
 
 
 def _stops_sight(area: Area) -> Bools:
     walls = np.array([biome.solid and not biome.water for biome in area.config.biomes])
-    return np.asarray(walls.take(area.biomes) | area.covered_by(lambda rule: rule.stops_sight))
+    walls = (walls.take(area.biomes) & ~area.layout_has(FLOORED)) | area.layout_has(BLOCKS_SIGHT)
+    return np.asarray(walls | area.covered_by(lambda rule: rule.stops_sight))
 
 
 _STOPPED_BY = {"walker": _stops_walker, "boat": _stops_boat, "sight": _stops_sight}
 
 
 def speeds(area: Area) -> Doubles:
-    """How fast a walker crosses each tile: its floor's ``speed``, or else its biome's."""
+    """How fast a walker crosses each tile: by its floor, a Tiled map's ground, or its biome."""
     speed = np.array([biome.speed for biome in area.config.biomes]).take(area.biomes)
+    if area.config.layout_cells:
+        speed[area.layout_has(FLOORED)] = 1
     if floors := area.config.floors:
         laid = area.floors > 0
         speed[laid] = np.array([floor.speed for floor in floors]).take(area.floors[laid] - 1)

@@ -186,7 +186,9 @@ class World:
 
     def speed_at(self, x: float, y: float) -> float:
         """How fast a walker crosses the tile under a point: by its floor, or else its biome."""
-        return (self.floor_at(x, y) or self.biome_at(x, y)).speed
+        if floor := self.floor_at(x, y):
+            return floor.speed
+        return 1.0 if self._tiles.has_own_ground(*tile_at(x, y)) else self.biome_at(x, y).speed
 
     def rule_of(self, record: WorldObject) -> ObjectRule:
         """An object's rule, with its ``properties``, as its state now makes it."""

@@ -34,7 +34,7 @@ def picked(rules, *placed):
     world = World({"biomes": [{"name": "ground"}], "objects": rules})
     for record in placed:
         world.place_object(*record)
-    pictures, objects = ObjectPictures(world.config.objects), world.area(-30, -30, 90, 90).objects
+    pictures, objects = ObjectPictures(world.config), world.area(-30, -30, 90, 90).objects
     return dict(zip(objects, map(pictures.piece, pictures.pick(objects)), strict=True))
 
 

@@ -14,10 +14,11 @@ from procgen.arcade.scenery.object_art import ObjectArt, is_file
 from procgen.arcade.scenery.object_cache import Square
 from procgen.arcade.scenery.placement import gather, looseness, place
 from procgen.arcade.scenery.quads import ACROSS, CORNER, DOWN, SWAY, TINT, UV, blank_quads, ellipses
-from procgen.arcade.scenery.roofs import Roofs
+from procgen.arcade.scenery.roofs import Roofs, Rooms
 from procgen.arcade.view import View
 from procgen.art import Art
 from procgen.art.picture import shadow_blot
+from procgen.config.tiled.contents import Level
 from procgen.locks import cached_property
 from procgen.lru import LruCache
 from procgen.units import Floats, Ints, Rect
@@ -36,12 +37,12 @@ _CANOPY_HEIGHT = 1.4  # tiles above its foot; anything taller can hide a sprite
 
 # What all the objects that share a picture have in common. Lengths are in tiles from the foot.
 # The shadow and the body are each an x, a y, a half width and a half height. The roof is the width
-# and depth that it covers, if it is one.
+# and depth that it covers, if it is one. The level is 0 unless it is of a Tiled layout.
 _LOOK = np.dtype([
     ("corner", "f4", 2), ("size", "f4", 2), ("uv", "f4", 4), ("shadow", "f4", 4),
     ("shadow_uv", "f4", 4), ("body", "f4", 4), ("sway", "f4"), ("opacity", "f4"), ("wild", "f4"),
     ("wander", "f4"), ("depth", "f4"), ("back", "f4"), ("flat", "?"), ("bobs", "?"),
-    ("roof", "u1", 2),
+    ("roof", "u1", 2), ("level", "u1"), ("moves", "?"),
 ])  # fmt: skip
 
 
@@ -80,6 +81,28 @@ def _ramp(value: float, start: float, end: float) -> float:
     return min(max((value - start) / (end - start), 0), 1)
 
 
+class Animation(NamedTuple):
+    """The rows of a batch that show one moving picture.
+
+    Attributes:
+        ends: The millisecond at which each frame ends.
+        changes: For each frame, how its quad differs from that of the first.
+    """
+
+    rows: Ints
+    ends: Ints
+    changes: Floats
+
+    def show(self, quads: Floats, time: float) -> None:
+        """Put the frame for a time in seconds into a copy of the batch's quads."""
+        quads[self.rows] += self.changes[frame_at(self.ends, time)]
+
+
+def frame_at(ends: Ints, time: float) -> int:
+    """The frame that shows at a time in seconds."""
+    return int(ends.searchsorted(round(time * 1000) % max(ends[-1], 1), "right")) % len(ends)
+
+
 @dataclass(frozen=True)
 class Batch:
     """The objects of a rectangle at one zoom. Positions are from its lower-left corner.
@@ -96,6 +119,8 @@ class Batch:
         bobbing_feet: The x and y of each of those.
         objects: For each object: its row, its tile's x and y, and the number of its picture.
         roofs: None if there are none.
+        rooms: Those under the roofs of Tiled layouts; None if there are none.
+        animations: One for each picture that has frames.
     """
 
     tiles: Rect
@@ -108,6 +133,8 @@ class Batch:
     bobbing_feet: Floats
     objects: tuple[Ints, Ints, Ints, Ints]
     roofs: Roofs | None = None
+    rooms: Rooms | None = None
+    animations: tuple[Animation, ...] = ()
 
     def find(self, x: Ints, y: Ints) -> tuple[Ints, Ints, Ints]:
         """Of the objects on some tiles, those here: which of the tiles, their rows and pictures."""
@@ -153,16 +180,30 @@ class Looks:
         )
         return np.frombuffer(b"".join(rows), _LOOK)
 
-    def slot(self, number: int, detail: Detail, blank: bool = False) -> Slot:
+    def slot(self, number: int, detail: Detail, blank: bool = False, frame: int = 0) -> Slot:
         """The place of a picture, or of its ``blank`` white shape."""
-        art = self.art.art(number)
-        image, scale = (
-            self.art.silhouette(number) if blank else art.image,
-            detail.zoom / art.pixels_per_tile,
-        )
-        return self.atlas.slot((number, blank), image, (scale, scale), self._edges(number))
+        art, _ = self.art.frames(number)[frame]
+        image = self.art.silhouette(number, frame) if blank else art.image
+        scale = detail.zoom / art.pixels_per_tile
+        return self.atlas.slot((number, blank, frame), image, (scale, scale), self._edges(number))
+
+    def frame_ends(self, number: int) -> Ints:
+        """The millisecond at which each of a picture's frames ends."""
+        return np.cumsum([time for _, time in self.art.frames(number)])
+
+    def animation(self, number: int, detail: Detail, rows: Ints) -> Animation:
+        """For some quads of a picture that has frames."""
+        quads = blank_quads(len(frames := self.art.frames(number)))
+        for frame, (quad, (art, _)) in enumerate(zip(quads, frames, strict=True)):
+            slot = self.slot(number, detail, frame=frame)
+            left, top, width, height = _from_foot(art, slot.box)
+            quad[CORNER], quad[ACROSS], quad[DOWN] = (left, top), (width, 0), (0, -height)
+            quad[UV] = slot.uv
+        return Animation(rows, self.frame_ends(number), quads - quads[0])
 
     def _edges(self, number: int) -> EdgeStyle:
+        if self.art.is_crisp(number):
+            return "crisp"
         if not is_file(rule := self.art.rule(number)):
             return "soft"
         # Pieces that faded out at their edges would show a crack where they meet.
@@ -170,14 +211,18 @@ class Looks:
 
     def _measure(self, number: int, detail: Detail) -> bytes:
         art, rule, look = self.art.art(number), self.art.rule(number), np.zeros((), _LOOK)
-        look["opacity"] = detail.opacity_of(max(art.image.size) / art.pixels_per_tile)
+        size, raised = max(art.image.size) / art.pixels_per_tile, self.art.raised(number)
+        look["level"] = raised.placement.level if raised else 0
+        look["opacity"] = detail.opacity if raised else detail.opacity_of(size)
         if not look["opacity"]:
             return look.tobytes()
         slot = self.slot(number, detail)
         left, top, width, height = _from_foot(art, slot.box)
         look["corner"], look["size"], look["uv"] = (left, top), (width, height), slot.uv
         left, top, width, height = _from_foot(art, slot.body)
-        if not rule.connects or is_file(rule):  # one piece of a wall is not thinned alone
+        # One piece of a wall or of a roof is not thinned alone.
+        is_piece = rule.connects and (not is_file(rule) or self.art.is_crisp(number))
+        if not is_piece and look["level"] <= Level.STANDING:
             look["body"] = left + width / 2, top - height / 2, width / 2, height / 2
         if art.shadow and self._edges(number) != "crisp":
             shape = art.shadow_shape or shadow_blot()
@@ -187,7 +232,8 @@ class Looks:
         look["wild"], look["wander"] = looseness(self.art, number)
         look["depth"], look["flat"], look["bobs"] = art.depth, art.flat, art.bobs
         look["back"] = rule.solid * (rule.footprint[1] - 1) * (not art.depth > 0)
-        look["roof"] = rule.footprint if self.art.pictures.is_roof(number) else 0
+        look["roof"] = rule.footprint if self.art.is_roof(number) else 0
+        look["moves"] = len(self.art.frames(number)) > 1
         return look.tobytes()
 
 
@@ -219,11 +265,15 @@ def make_batch(squares: Sequence[Square], tiles: Rect, detail: Detail, known: Lo
     is_tall = (bodies[:, 1] + bodies[:, 3] > _CANOPY_HEIGHT) & ~looks["flat"]
     bodies[:, :2] += feet
     bobs = looks["bobs"] & ~floored[order]
-    roofs = None
+    x, y, pictures, roofs = x[order], y[order], pictures[order], None
     if table["roof"].any():
         casts = np.flatnonzero(looks["shadow"][:, 2])[: len(shadows)]
         of = np.insert(np.arange(len(quads)), flats, casts)  # each row's object
-        roofs = Roofs.among(x[order][of], y[order][of], looks["roof"][of])
+        roofs = Roofs.among(x[of], y[of], looks["roof"][of])
+    rooms, own = None, np.flatnonzero(looks["level"] == 0) if table["level"].any() else slice(None)
+    if len(over := np.flatnonzero(looks["level"] == Level.ROOF)):
+        rooms = Rooms.among(tiles, [each.rooms for each in squares], rows[over], x[over], y[over])
+    moving = np.unique(pictures[looks["moves"]]).tolist()
     return Batch(
         tiles=tiles,
         quads=np.concatenate([quads[:flats], shadows, quads[flats:]]),
@@ -233,8 +283,10 @@ def make_batch(squares: Sequence[Square], tiles: Rect, detail: Detail, known: Lo
         canopy_bodies=np.column_stack([bodies[is_tall], looks["back"][is_tall]]),
         bobbing=rows[bobs],
         bobbing_feet=feet[bobs],
-        objects=(rows, x[order], y[order], pictures[order]),
+        objects=(rows[own], x[own], y[own], pictures[own]),
         roofs=roofs,
+        rooms=rooms,
+        animations=tuple(known.animation(n, detail, rows[pictures == n]) for n in moving),
     )
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from arcade.types import RGBOrA255
 
-from procgen.arcade.scenery.batch import Batch, Detail, Looks
+from procgen.arcade.scenery.batch import Batch, Detail, Looks, frame_at
 from procgen.arcade.scenery.quads import CORNER, DOWN, SWAY, TINT, UV
 from procgen.checks import above_zero, at_least_zero, whole
 from procgen.locks import cached_property
@@ -119,7 +119,8 @@ class Effects:
         for rows, pictures, _, left, colors in self._flashes.shown(batch, self._time):
             flashes = quads[rows]
             for flash, number in zip(flashes, pictures.tolist(), strict=True):
-                flash[UV] = looks.slot(number, detail, blank=True).uv
+                frame = frame_at(looks.frame_ends(number), self._time)
+                flash[UV] = looks.slot(number, detail, blank=True, frame=frame).uv
             flashes[:, TINT] = colors * (_FLASH_OPACITY * left * flashes[:, TINT.stop - 1])[:, None]
             return [(rows + 1, flashes)]
         return []

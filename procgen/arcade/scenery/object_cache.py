@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from procgen.arcade.scenery.object_art import ObjectArt
+from procgen.arcade.scenery.roofs import room_tiles
 from procgen.art import ObjectPictures
 from procgen.lru import LruCache
 from procgen.terrain.area import Area, Objects, objects_on
@@ -17,6 +18,7 @@ from procgen.world import World
 
 SQUARE_TILES = 64
 _SPARE_SQUARES = 256  # kept beyond those that are wanted now
+_NO_ROOMS = np.zeros((3, 0), np.int64)
 _EXTRA_VIEWS = 3  # the most that stay wanted for a game that draws but never updates
 
 
@@ -25,25 +27,31 @@ class Square:
     """The objects of one square, as they are drawn.
 
     Attributes:
-        objects: Those whose own tiles are in it. One with a roof comes again, for the roof.
-        pictures: The number of each one's picture.
+        pictures: The number of each one's picture. An object with a roof comes again for the roof,
+            and so does a tile of a Tiled layout for each of its pictures.
+        x: The column of each one's own tile, which is in the square.
+        y: Its row.
         floored: Whether each stands on a floor.
+        rooms: The x, the y and the flags of each tile of a layout's roofs and walls.
         is_stale: Something near has changed since it was read. It is read again at first sight.
     """
 
-    objects: Objects
     pictures: Ints
+    x: Ints
+    y: Ints
     floored: Bools
+    rooms: Ints
     is_stale: bool = False
 
     def columns(self) -> tuple[Ints, Ints, Ints, Bools]:
-        """All that decides how it looks: pictures, x, y and floors."""
-        return self.pictures, self.objects.x, self.objects.y, self.floored
+        """Its pictures, x, y and floors."""
+        return self.pictures, self.x, self.y, self.floored
 
 
 def empty_square() -> Square:
     """One with no objects."""
-    return Square(Objects.of(()), np.zeros(0, np.int64), np.zeros(0, np.bool_))
+    none = np.zeros(0, np.int64)
+    return Square(none, none, none, np.zeros(0, np.bool_), _NO_ROOMS)
 
 
 class ObjectCache:
@@ -154,7 +162,9 @@ class ObjectCache:
     def _read(self, key: Tile) -> Square:
         tiles = square(*key, SQUARE_TILES).overlap(WORLD)
         new, old = self._objects_on(tiles) if tiles else empty_square(), self._squares.get(key)
-        if old and all(map(np.array_equal, old.columns(), new.columns())):
+        if old and all(
+            map(np.array_equal, (*old.columns(), old.rooms), (*new.columns(), new.rooms))
+        ):
             new, old.is_stale = old, False  # so that what was made from it still serves
         self._squares[key] = new
         return new
@@ -165,7 +175,7 @@ class ObjectCache:
         if self._is_current() and (wider := _with_neighbors(tiles, objects, pictures)) != tiles:
             parts = self._world.chunks_under(wider).values()
             around = objects_on(wider, (chunk.objects for chunk in parts))
-        if not self._is_current() or not len(objects):
+        if not self._is_current() or not (len(objects) or self.art.layouts.all):
             return empty_square()
         inside = tiles.contains(around.x, around.y)
         objects, numbers = around.select(inside), pictures.pick(around)[inside]
@@ -173,7 +183,15 @@ class ObjectCache:
         if len(carriers):
             objects = objects.select(np.append(np.arange(len(objects)), carriers))
             numbers = np.append(numbers, roofs)
-        return Square(objects, numbers, _floored(objects, chunks))
+        found = Square(numbers, objects.x, objects.y, _floored(objects, chunks), _NO_ROOMS)
+        return self._with_layouts(found, tiles, chunks) if self.art.layouts.all else found
+
+    def _with_layouts(self, found: Square, tiles: Rect, chunks: Sequence[Area]) -> Square:
+        numbers, x, y = np.hstack([self.art.layouts.on(chunk, tiles) for chunk in chunks])
+        ours = np.stack([numbers + self.art.pictures.count, x, y])
+        numbers, x, y = np.hstack([np.stack([found.pictures, found.x, found.y]), ours])
+        floored = np.append(found.floored, np.ones(ours.shape[1], np.bool_))
+        return Square(numbers, x, y, floored, np.hstack([room_tiles(one, tiles) for one in chunks]))
 
     def _is_current(self) -> bool:
         """False if another thread has just reloaded, so that the new kinds have no pictures."""
@@ -192,7 +210,7 @@ def _with_neighbors(tiles: Rect, objects: Objects, pictures: ObjectPictures) -> 
 
 def _floored(objects: Objects, chunks: Sequence[Area]) -> Bools:
     floored = np.zeros(len(objects), np.bool_)
-    for chunk in chunks if chunks[0].config.floors else ():
+    for chunk in chunks if chunks[0].config.floors or chunks[0].config.layout_cells else ():
         here = chunk.rect.contains(objects.x, objects.y)
-        floored[here] = chunk.floors[objects.y[here] - chunk.y, objects.x[here] - chunk.x] > 0
+        floored[here] = chunk.floored[objects.y[here] - chunk.y, objects.x[here] - chunk.x]
     return floored

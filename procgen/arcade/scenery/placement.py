@@ -65,7 +65,7 @@ def object_under(
     offsets = (np.array([point[0] - tiles.x, point[1] - tiles.y]) - feet) / scales
     hits = []
     for index, (number, (east, north)) in enumerate(zip(numbers, offsets.tolist(), strict=True)):
-        if art.pictures.is_roof(number) and (x[index], y[index]) in open_roofs:
+        if art.raised(number) or (art.is_roof(number) and (x[index], y[index]) in open_roofs):
             continue
         picture = art.art(number)
         column = picture.foot[0] + east * picture.pixels_per_tile

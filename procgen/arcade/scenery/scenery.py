@@ -50,7 +50,7 @@ class Scenery:
         self._looks = Looks(self._objects.art, self._atlas)
         self._renderer = QuadRenderer(ctx)
         self._batches = LruCache[Hashable, Batch](_CACHED_BATCHES)
-        self._time = 0.0  # seconds of wind
+        self._time = 0.0  # seconds of wind and of animations
         self._frames = 0  # views drawn
         self._open_roofs: set[Tile] = set()  # as last drawn
 
@@ -135,15 +135,20 @@ class Scenery:
         """Every quad of the frame, in the order of drawing."""
         detail = Detail.of(view, shadows)
         batch = self._batch(rect, detail) if rect.width else EMPTY_BATCH
-        edges: EdgeStyle = "crisp" if self._objects.art.config.look.style == "tiles" else "hard"
+        art = self._objects.art
+        edges: EdgeStyle = "crisp" if art.on_grid or art.pictures.ground.is_from_sheets else "hard"
         visible = visible_sprites(poses, rect[:2], view, self._atlas, edges)
         quads = batch.quads.copy()
+        for animation in batch.animations:
+            animation.show(quads, self._time)
         if any(snap):
             quads[:, CORNER] += np.array(snap, np.float32)
         _ride_ripples(quads, batch, rect, self._water)
         if visible is not None:
             _thin_canopies(quads, batch, visible)
         self._open_roofs = batch.roofs.fade(quads, poses) if batch.roofs else set()
+        if batch.rooms:
+            batch.rooms.fade(quads, poses)
         added = self.effects.apply(quads, batch, detail, self._looks)
         if overlay:
             added += overlay(quads, batch, detail, self._looks)

@@ -12,6 +12,7 @@ from procgen.art.tiling import cliffs, floors
 from procgen.art.tiling.catalog import Catalog
 from procgen.art.tiling.ground import Ground, in_stacks
 from procgen.art.tiling.layer import Kind, Layer
+from procgen.art.tiling.layouts import LayoutTiles
 from procgen.art.tiling.looks import Look, Looks
 from procgen.art.tiling.painting import pixels_of
 from procgen.art.tiling.stack import Choices, Stack
@@ -64,6 +65,7 @@ class Tiler:
             *((name, "cliffs", shifted) for name, shifted in self._terraces.layers),
             *((name, "floors", shifted) for name, shifted in self._floors.layers),
         ])  # fmt: skip
+        self._layouts = LayoutTiles(config, catalog.number)
         self.tiles: Sequence[Tile] = catalog.tiles
         self.margin = max(
             self._ground.margin,
@@ -80,14 +82,14 @@ class Tiler:
     def layers(self, area: Area) -> list[Layer]:
         """An area's layers, from the bottom up. Every area has the same names."""
         if not self._names:
-            return []
+            return self._layouts.layers(area)
         x = area.x + area.step * np.arange(area.width)
         y = area.y + area.step * np.arange(area.height)
         rolls = hash2(self._key, x, y[:, None])
         made = []
         for (name, kind, shifted), choices in zip(self._names, self._choices(area), strict=True):
             made.append(Layer(name, kind, self._catalog.pick(choices, rolls), shifted))
-        return made
+        return made + self._layouts.layers(area)
 
     def water_mask(self, index: int, frame: int = 0) -> Bools:
         """Which pixels of a frame of ``tiles[index]`` are water or its foam. Row 0 is the top."""

@@ -14,15 +14,17 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from procgen.config.layout import layout_markers
 from procgen.config.structures import Structure
 from procgen.kernels.hashing import hash2
+from procgen.locks import cached_property
 from procgen.noise.seeds import derive
 from procgen.terrain.area import Area
 from procgen.terrain.feature import Feature
 from procgen.terrain.plans import Steps
 from procgen.terrain.stage import FeatureRule, Region
 from procgen.terrain.stages import RESERVED, RIVERBED, BuiltInStage
-from procgen.terrain.stages.layouts import TURNS, Layout
+from procgen.terrain.stages.layouts import Layout
 from procgen.terrain.stages.objects import suitable_biomes
 from procgen.units import Bools, Ints, Rect, Tile, square
 
@@ -45,7 +47,7 @@ class Site(NamedTuple):
 
     rank: int  # of its rule: the lowest takes ground that two want
     rect: Rect
-    turn: int
+    turn: int  # an index into its finder's layouts
     is_pinned: bool = False  # then it takes its ground from any that is not
 
 
@@ -141,16 +143,18 @@ class SiteFinder:
         self._shuns_rivers = config.rivers is not None and config.rivers.biome not in named
         # Thresholds alone cannot foretell a biome that a stage lays, so such a rule has no glance.
         self._can_glance = all(biome.natural for biome in config.biomes if biome.name in named)
-        layout = Layout.of(config, rule)
-        self.layouts = [layout.turned(turn) for turn in range(TURNS if rule.turn else 1)]
-        self._landmarks = np.array([each.landmarks for each in self.layouts])
-        self._turns = np.arange(0, len(self.layouts), 1 if layout.is_turnable else 2)
         self._pins = np.array(sorted(set(rule.at)), np.int64).reshape(-1, 2)
+
+    @cached_property
+    def layouts(self) -> list[Layout]:
+        """In each position that it may take, the first as it is written."""
+        layout = Layout.of(self._stage.config, self.rule)
+        return [layout.turned(turn) for turn in layout.turns(self.rule)]
 
     def feature_rules(self) -> Iterator[FeatureRule]:
         """What the tools know of this rule, and of its markers."""
         yield (own := self._feature_rule())
-        for name in dict.fromkeys(name for name, _ in self.layouts[0].markers):
+        for name in dict.fromkeys(marker.name for marker in layout_markers(self.rule)):
             yield replace(own, kind="marker", name=name, lays=frozenset(), unseen="")
 
     def _feature_rule(self) -> FeatureRule:
@@ -193,8 +197,10 @@ class SiteFinder:
 
     def _choose(self, x: int, y: int) -> Steps[Site | None]:
         region = Region(self._terrain, self._stage, square(x, y, self.rule.spacing))
+        fields = self._terrain.thresholds.fields_for(self.rule)
         for site in (yield from self._terrain.plans.steps(self._promising, x, y)):
-            if self._fits((yield from region.generating(site.rect)), self.layouts[site.turn]):
+            ground = yield from region.generating(site.rect, fields=fields)
+            if self._fits(ground, self.layouts[site.turn]):
                 return site
             yield
         return None
@@ -220,7 +226,7 @@ class SiteFinder:
         bits = hash2(self.key, x * _DRAWS + np.arange(_DRAWS), y).astype(np.int64)
         across, up, turn_bits = np.split(bits[..., :-1], 3, axis=2)
         left, bottom = self._inside(x, across), self._inside(y, up)
-        turns = self._turns[turn_bits % len(self._turns)]
+        turns = turn_bits % len(self.layouts)
         passed = np.repeat(bits[..., -1:] < self.rule.density * 2**32, _TRIES, axis=2)
         if self._can_glance:
             passed[passed] = yield from self._glance(left[passed], bottom[passed], turns[passed])
@@ -234,9 +240,9 @@ class SiteFinder:
         return starts
 
     def _glance(self, left: Ints, bottom: Ints, turns: Ints) -> Steps[Bools]:
-        rows, columns = self._landmarks[turns].swapaxes(0, 1)
-        fields = yield from self._terrain.fields.steps_at(
-            left[:, None] + columns, bottom[:, None] + rows
+        rows, columns = np.array([each.landmarks for each in self.layouts])[turns].swapaxes(0, 1)
+        fields = yield from self._terrain.thresholds.glance(
+            self.rule, self.rule.biomes, left[:, None] + columns, bottom[:, None] + rows
         )
         good = self._suits[self._terrain.thresholds.biomes(fields)]
         good &= self._terrain.thresholds.holds(self.rule, fields)

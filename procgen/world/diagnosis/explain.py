@@ -20,6 +20,7 @@ import numpy as np
 from procgen.config.emit import flow_text
 from procgen.config.fields import Conditional
 from procgen.config.keys import Share, Threshold
+from procgen.config.layout_cells import CHANNEL
 from procgen.terrain import Area, Feature, Terrain, WorldObject
 from procgen.terrain.passage import MoverKind, blocked, speeds
 from procgen.terrain.stages.biomes import BiomeStage
@@ -184,7 +185,17 @@ def _changes(stage: str, before: Area, after: Area, told: Callable[[str], str]) 
         if new != old:
             yield Change(stage, new, told(new) if new else f"{who} takes {old!r} away")
     for name, values in {**after.fields, **after.channels}.items():
-        if name[0] != "_" and (values != {**before.fields, **before.channels}[name]).any():
+        if name[0] == "_" or (values == {**before.fields, **before.channels}[name]).all():
+            continue
+        if name == CHANNEL:
+            built, column, row, _ = after.config.layout_cells.cell(
+                values.item() or before.channels[name].item()
+            )
+            verb = "builds {} here" if values.item() else "takes {} away"
+            yield Change(
+                stage, built, f"{who} {verb.format(f'column {column}, row {row} of {built!r}')}"
+            )
+        else:
             yield Change(stage, name, f"{who} sets {name} to {values[0, 0]}".removesuffix(".0"))
 
 

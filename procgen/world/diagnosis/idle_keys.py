@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from procgen.config.directional import pieces
 from procgen.config.model import Config, Floor, ObjectRule
 from procgen.config.states import StateRule
 from procgen.config.structures import Structure
@@ -80,6 +81,9 @@ def _of_structure(config: Config, rule: Structure) -> Iterator[str]:
     is_chosen = villages and rule.name in (*villages.buildings, *villages.fields)
     if not rule.natural and (keys := _changed(rule, _SCATTER_KEYS if is_chosen else _SITE_KEYS)):
         yield f"is not natural, so it ignores {keys}. Remove `natural: false` to scatter it too."
+    if rule.turn and (cut := pieces(config, rule, "object")):
+        fix = "If they are pieces of one, add `turn: false`."
+        yield f"turns, but the pictures of {listed(cut)} cannot. {fix}"
     walls = {biome.name for biome in config.biomes if biome.solid and not biome.water}
     for character, stamp in rule.legend.items():
         if stamp.floor and stamp.biome in walls:

@@ -42,13 +42,16 @@ def _bad_pins(terrain: Terrain) -> Iterator[tuple[str, str]]:
     for rule in (rule for rule in config.structures if rule.at):
         layout = Layout.of(config, rule)
         lays_ground = any(stamp.biome or stamp.floor for stamp in rule.legend.values())
+        is_drawn = not isinstance(rule.layout, str)  # and so brings its own ground
         for x, y in list(dict.fromkeys(rule.at))[: MOST_PINS - len(taken)]:
             rect = layout.rect_at(x, y)
             found = terrain.thresholds.biomes(terrain.fields.grid(rect, 1))[layout.covered]
             under = [config.biomes[index] for index in np.unique(found)]
             if other := next((name for name, each in taken if each.overlap(rect)), None):
                 yield rule.name, f"at {x},{y}, where it overlaps a pinned {other!r}. Move either"
-            elif under and all(biome.solid or (biome.water and not lays_ground) for biome in under):
+            elif under and all(
+                b.solid or (b.water and not (lays_ground or is_drawn)) for b in under
+            ):
                 names = listed([biome.name for biome in under])
                 yield rule.name, f"at {x},{y}, which is all {names} with this seed"
             taken.append((rule.name, rect))

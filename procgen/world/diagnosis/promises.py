@@ -199,7 +199,7 @@ def _stretches(road: Feature) -> Iterator[tuple[Rect, list[Tile]]]:
 
 
 def _is_dry(area: Area) -> Bools:
-    return np.asarray(~area.solid & (~area.water | (area.floors > 0)))
+    return np.asarray(~area.solid & (~area.water | area.floored))
 
 
 def _reached(area: Area, is_open: Bools, start: Tile) -> Bools:

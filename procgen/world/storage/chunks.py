@@ -12,6 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from procgen.config.layout_cells import CHANNEL
 from procgen.lru import LruCache
 from procgen.terrain import Area, Terrain, WorldObject
 from procgen.terrain.plans import Steps, finish
@@ -45,12 +46,14 @@ class Chunk:
 class SlimChunk:
     """The members of a generated `Area` that say what is on a tile: no fields and no current."""
 
-    __slots__ = ("_config", "_kinds", "_places", "biomes", "floors", "x", "y")
+    __slots__ = ("_config", "_kinds", "_places", "biomes", "cells", "floors", "x", "y")
 
     def __init__(self, area: Area) -> None:
         self.x, self.y, self.biomes = area.x, area.y, area.biomes.copy()
-        no_floors = np.broadcast_to(np.uint8(0), area.biomes.shape)  # takes no room
-        self.floors = area.floors.copy() if area.floors.any() else no_floors
+        zeros = np.broadcast_to(np.uint8(0), area.biomes.shape)  # takes no room
+        self.floors = area.floors.copy() if area.floors.any() else zeros
+        cells = area.channels.get(CHANNEL, zeros)
+        self.cells = cells.copy() if cells is not zeros and cells.any() else zeros
         self._config, objects = area.config, area.objects
         places = (objects.y - area.y) * area.width + objects.x - area.x
         self._places = places.astype(np.min_scalar_type(area.biomes.size))
@@ -72,7 +75,7 @@ class SlimChunk:
 
     def weight(self) -> int:
         """The bytes that it holds."""
-        arrays = self.biomes, self.floors, self._places, self._kinds
+        arrays = self.biomes, self.floors, self.cells, self._places, self._kinds
         return SLIM_OVERHEAD_BYTES + sum(array.nbytes for array in arrays if array.flags.owndata)
 
 

@@ -9,7 +9,7 @@ from procgen.checks import shown
 from procgen.terrain.feature import Feature
 from procgen.terrain.names import check_order, known_name
 from procgen.terrain.objects import WorldObject
-from procgen.terrain.stages.layouts import Layout
+from procgen.terrain.stages.layouts import Layout, check_turn
 from procgen.units import WORLD, Rect, Tile, tile_at
 from procgen.world.storage.edits import UNTOUCHED, Edit
 from procgen.world.storage.exchange import state_text
@@ -89,6 +89,7 @@ class Draft:
         config, (left, bottom) = self.tiles.config, tile
         rules = {rule.name: rule for rule in config.structures}
         name = known_name(name, rules, "structure", config)
+        check_turn(config, rules[name], turn)
         layout = Layout.of(config, rules[name]).turned(turn)
         _inside_world(name, layout.rect_at(*tile))
         for row, column in zip(*(each.tolist() for each in layout.covered.nonzero()), strict=True):
@@ -98,6 +99,9 @@ class Draft:
                 self._update(at, biome=config.biomes[biome].name)
             if config.floors:
                 self._update(at, floor=config.floors[floor - 1].name if floor else "")
+            if config.layout_cells:
+                number = 0 if layout.cells is None else layout.cells.item(row, column)
+                self._update(at, cell=config.layout_cells.cell(number) if number else False)
         for record in layout.objects_at(*tile):
             self._update((record.x, record.y), placed=record.name)
         return layout.feature(name, *tile)
@@ -131,13 +135,15 @@ class Draft:
         for part in rect, *self._placed_on(rect):
             for tile in (part.overlap(WORLD) or rect).points():
                 edit = self._get(tile)
-                self.changes[tile] = Edit(edit.biome, cleared=True, floor=edit.floor)
+                self.changes[tile] = Edit(
+                    edit.biome, cleared=True, floor=edit.floor, cell=edit.cell
+                )
 
 
 @lru_cache(maxsize=256)
 def _with_biome(edit: Edit, name: str) -> Edit:
     """Most tiles of a large edit get the same, and to look it up is quicker than to make it."""
-    return edit._replace(biome=name)
+    return edit._replace(biome=name, cell=None)
 
 
 def _inside_world(name: str, rect: Rect) -> Rect:

@@ -6,11 +6,12 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from procgen.config.layout_cells import Cell
 from procgen.config.model import Config
 from procgen.units import Ints, Rect, Tile
 
@@ -29,6 +30,8 @@ class Edit(NamedTuple):
         cleared: No generated object appears here, whatever its name.
         floor: The floor laid here. Empty text: none, whatever was generated.
         state: The values set on the placed object, as JSON.
+        cell: The tile of a layout's own pictures that is built here. False: none is, whatever was
+            generated, which a biome implies too.
     """
 
     biome: str | None = None
@@ -37,6 +40,7 @@ class Edit(NamedTuple):
     cleared: bool = False
     floor: str | None = None
     state: str | None = None
+    cell: Cell | Literal[False] | None = None
 
 
 UNTOUCHED = Edit()
@@ -227,7 +231,9 @@ class Edits:
         objects = {name for edit in distinct for name in (edit.placed, edit.removed)}
         objects -= {rule.name for rule in config.objects}
         floors = {edit.floor or None for edit in distinct} - {one.name for one in config.floors}
-        kinds = ("biome", biomes), ("floor", floors), ("object", objects)
+        built = {edit.cell.structure if edit.cell else None for edit in distinct}
+        built -= {rule.name for rule in config.structures}
+        kinds = ("biome", biomes), ("floor", floors), ("object", objects), ("structure", built)
         gone = sorted(f"{kind} {name!r}" for kind, names in kinds for name in names - {None})
         if not gone:
             return None

@@ -11,6 +11,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from procgen.checks import json_text, shown
+from procgen.config.layout import TURNS
+from procgen.config.layout_cells import Cell
 from procgen.config.model import Config
 from procgen.config.suggest import suggest
 from procgen.terrain.names import known_name
@@ -23,7 +25,9 @@ MAX_STATE_BYTES = 2**16  # of one object's state, as JSON
 MAX_STATE_NESTING = 32
 
 _TYPES = {"biome": str, "floor": str, "object": str, "removed": str, "cleared": bool, "state": dict}
-_WORDS = {str: "a name", bool: "true or false", dict: "a mapping"}
+_TYPES["layout"] = list
+_WORDS = {str: "a name", bool: "true or false", dict: "a mapping", list: "a list"}
+_NULLABLE = ("floor", "layout")
 
 EditData = dict[str, Any]
 
@@ -66,7 +70,8 @@ def to_data(edit: Edit) -> EditData:
         "cleared": edit.cleared and not edit.placed,
     }
     floor = {} if edit.floor is None else {"floor": edit.floor or None}
-    return {key: value for key, value in data.items() if value} | floor
+    layout = {} if edit.cell is None else {"layout": list(edit.cell) if edit.cell else None}
+    return {key: value for key, value in data.items() if value} | floor | layout
 
 
 def from_data(data: Any) -> Edit:
@@ -76,14 +81,24 @@ def from_data(data: Any) -> Edit:
     for key, value in data.items():
         if key not in _TYPES:
             raise ValueError(f"unknown key {shown(key)}. {suggest(str(key), _TYPES)}")
-        if (not isinstance(value, _TYPES[key]) or value == "") and (key, value) != ("floor", None):
+        is_none = value is None and key in _NULLABLE
+        if (not isinstance(value, _TYPES[key]) or value == "") and not is_none:
             raise TypeError(f"{key} must be {_WORDS[_TYPES[key]]}, got {shown(value)}")
     if "state" in data and "object" not in data:
         raise ValueError("it has a state, and no object")
     cleared = data.get("cleared", False) or "object" in data
     floor = (data["floor"] or "") if "floor" in data else None
     state = state_text(data.get("state", {}))
-    return Edit(data.get("biome"), data.get("object"), data.get("removed"), cleared, floor, state)
+    edit = Edit(data.get("biome"), data.get("object"), data.get("removed"), cleared, floor, state)
+    if "layout" not in data:
+        return edit
+    return edit._replace(cell=False if data["layout"] is None else _cell(data["layout"]))
+
+
+def _cell(value: list[Any]) -> Cell:
+    if list(map(type, value)) != [str, int, int, int] or min(value[1:]) < 0 or value[3] >= TURNS:
+        raise TypeError(f"layout must be [structure, column, row, turn], got {shown(value)}")
+    return Cell(*value)
 
 
 def state_text(state: dict[str, Any]) -> str | None:
@@ -145,4 +160,7 @@ def _with_known_names(edit: Edit, config: Config) -> Edit:
         if name := getattr(edit, member):
             known = [rule.name for rule in getattr(config, f"{kind}s")]
             spelled[member] = known_name(name, known, kind)
+    if edit.cell:
+        name = known_name(edit.cell.structure, [r.name for r in config.structures], "structure")
+        spelled["cell"] = edit.cell._replace(structure=name)
     return edit._replace(**spelled)

@@ -7,6 +7,8 @@ from typing import Any, Literal
 
 import numpy as np
 
+from procgen.config.keys import FrozenMap
+from procgen.config.layout_cells import CHANNEL
 from procgen.config.model import Biome, Config, ObjectRule
 from procgen.terrain.area import Area, objects_for
 from procgen.terrain.objects import Objects, apart, clear_of, covered_tiles, new_objects
@@ -51,7 +53,15 @@ def overlaid(area: Area, edits: TileEdits, generated_biome: Callable[[int, int],
         objects = clear_of(config, objects, *covered_tiles(config, placed)[1:])
         placed = apart(config, placed)
     members = objects_for(config, rect, area.step, objects.joined(placed))
-    return replace(area, **_biomes(area, inside), **_floors(area, inside), **members)
+    members |= _biomes(area, inside) | _floors(area, inside) | _cells(area, inside)
+    return replace(area, **members)
+
+
+def cell_under(config: Config, edit: Edit) -> int | None:
+    """The number of the layout's cell that an edit leaves on its tile; None for the generated."""
+    if edit.cell:
+        return config.layout_cells.number(edit.cell)
+    return 0 if edit.cell is False or edit.biome else None
 
 
 def _samples(area: Area, rows: list[tuple[int, int, int]]) -> tuple[Any, Any, Any]:
@@ -80,6 +90,18 @@ def _floors(area: Area, edits: TileEdits) -> dict[str, Any]:
     floors = area.floors.copy()
     floors[rows, columns] = new
     return {"floors": floors}
+
+
+def _cells(area: Area, edits: TileEdits) -> dict[str, Any]:
+    if CHANNEL not in area.channels:
+        return {}
+    built = [(x, y, n) for (x, y), e in edits if (n := cell_under(area.config, e)) is not None]
+    if not built:
+        return {}
+    rows, columns, new = _samples(area, built)
+    cells = area.channels[CHANNEL].copy()
+    cells[rows, columns] = new
+    return {"channels": FrozenMap({**area.channels, CHANNEL: cells})}
 
 
 def _placed(config: Config, edits: TileEdits) -> Objects:

@@ -7,13 +7,14 @@ from dataclasses import replace
 
 from procgen.config.keys import FrozenMap
 from procgen.config.model import Biome, Floor, ObjectRule
+from procgen.config.tiled.contents import FLOORED
 from procgen.locks import new_lock
 from procgen.terrain import Area, Stage, Terrain, WorldObject
 from procgen.terrain.area import assemble
 from procgen.units import Rect, Tile
 from procgen.world.storage.chunks import Chunk, ChunkCache, SlimChunk
 from procgen.world.storage.edits import Edit, Edits
-from procgen.world.storage.overlay import overlaid, state_under, uproots
+from procgen.world.storage.overlay import cell_under, overlaid, state_under, uproots
 
 
 class Tiles:
@@ -80,6 +81,15 @@ class Tiles:
         area = self._generated(x, y)
         number = area.floors.item(y - area.y, x - area.x)
         return self.config.floors[number - 1] if number else None
+
+    def has_own_ground(self, x: int, y: int) -> bool:
+        """Whether a Tiled map's ground lies on one tile."""
+        if not (cells := self.config.layout_cells):
+            return False
+        if (number := cell_under(self.config, self.edits.get(x, y))) is None:
+            area = self._generated(x, y)
+            number = area.cells.item(y - area.y, x - area.x)
+        return bool(cells.have(number, FLOORED))
 
     def footprint(self, name: str, x: int, y: int) -> Rect:
         """The tiles that an object covers."""

@@ -94,6 +94,11 @@ def test_a_roof_must_name_an_object_and_cannot_turn():
         World(config("cotage"))
     with pytest.raises(ConfigError, match="the roof of 'corner' cannot turn"):
         World(config(turn=True))
+    world = World(config(turn=None))
+    for position in {"angle": 90}, {"angle": 180}, {"mirrored": True}:
+        with pytest.raises(ValueError, match="the roof of 'corner' cannot turn"):
+            world.place_structure("home", 0, 0, **position)
+    assert world.revision == 0
 
 
 def test_a_stock_character_can_walk_up_to_the_keeper_of_the_realms_inn(make_layer):

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from procgen.config.layout import layout_markers
 from procgen.config.model import Config
 from procgen.config.underground import Dungeon
 from procgen.noise.seeds import derive
@@ -23,7 +24,7 @@ from procgen.terrain.objects import NOTHING
 from procgen.terrain.plans import Steps
 from procgen.terrain.stage import FeatureRule
 from procgen.terrain.stages import BuiltInStage
-from procgen.terrain.stages.layouts import TURNS, Layout
+from procgen.terrain.stages.layouts import Layout
 from procgen.terrain.stages.underground import (
     NO_DENSITY,
     SEARCH_RADIUS,
@@ -59,7 +60,8 @@ class _Built:
 
     @property
     def nbytes(self) -> int:
-        return 6 * self.layout.covered.size + sum(one.nbytes for one in self.features)
+        each = 6 if self.layout.cells is None else 10
+        return each * self.layout.covered.size + sum(one.nbytes for one in self.features)
 
 
 class DungeonStage(BuiltInStage):
@@ -99,12 +101,12 @@ class DungeonStage(BuiltInStage):
         return f"a dungeon puts {name!r} here"
 
     def _rules(self, rule: Dungeon) -> list[FeatureRule]:
-        used = (self._structures[name] for name in (*rule.layouts, rule.farthest) if name)
+        used = [self._structures[name] for name in (*rule.layouts, rule.farthest) if name]
         stamps = [stamp for structure in used for stamp in structure.legend.values()]
         lays = {rule.biome, rule.wall, rule.rock, rule.door, rule.jamb, rule.treasure, rule.light}
         lays |= {rule.pillar, *rule.objects}
         lays |= {name for stamp in stamps for name in (stamp.biome, stamp.floor, stamp.object)}
-        markers = dict.fromkeys([*_MARKERS, *(stamp.marker for stamp in stamps if stamp.marker)])
+        markers = dict.fromkeys([*_MARKERS, *(m.name for one in used for m in layout_markers(one))])
         homes = np.full(len(self.config.biomes), rule.density > 0)
         own = FeatureRule(
             "dungeon", rule.name, ("dungeons", rule.name), SIDE, frozenset(lays), homes,
@@ -151,10 +153,7 @@ class DungeonStage(BuiltInStage):
         if name is None:
             return None
         layout = Layout.of(self.config, self._structures[name])
-        turns = range(
-            0, TURNS if self._structures[name].turn else 1, 1 if layout.is_turnable else 2
-        )
-        return name, layout.turned(dice.choice(turns))
+        return name, layout.turned(dice.choice(layout.turns(self._structures[name])))
 
 
 def _wanted(rule: FeatureRule) -> tuple[str, str, str]:
@@ -186,6 +185,7 @@ class _Builder:
             np.full(shape, self._biomes[rule.biome], np.int16),
             np.zeros(shape, np.uint8),
             np.full(shape, NOTHING, np.int16),
+            cells=np.zeros(shape, np.uint32) if config.layout_cells else None,
         )
         self._open = self._layout.covered.copy()
         self._doors, self._markers = list[Tile](), list[Feature]()
@@ -269,8 +269,10 @@ class _Builder:
         part, whole = at.slices_in(self._rect), self._layout
         np.copyto(whole.biomes[part], layout.biomes, where=layout.biomes >= 0)
         whole.floors[part], whole.kinds[part] = layout.floors, layout.kinds
+        if whole.cells is not None and layout.cells is not None:
+            whole.cells[part] = layout.cells
         for marker in layout.markers_at(name, at.x, at.y):
-            self._mark(marker.name, (marker.x, marker.y), structure=name)
+            self._markers.append(replace(marker, data={**marker.data, "dungeon": self._rule.name}))
 
     def _thresholds(self, room: Rect) -> list[Tile]:
         """The tiles of a room that are before its doorways."""
@@ -299,6 +301,5 @@ class _Builder:
         if name is not None:
             self._layout.kinds[self._index(tile)] = self._kinds[name]
 
-    def _mark(self, name: str, tile: Tile, **more: str) -> None:
-        data = {"dungeon": self._rule.name, **more}
-        self._markers.append(Feature("marker", name, *tile, data=data))
+    def _mark(self, name: str, tile: Tile) -> None:
+        self._markers.append(Feature("marker", name, *tile, data={"dungeon": self._rule.name}))

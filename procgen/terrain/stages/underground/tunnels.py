@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from procgen.config.tiled.contents import SOLID
 from procgen.kernels.hashing import hash2
 from procgen.noise.seeds import derive
 from procgen.terrain.area import Area
@@ -86,6 +87,7 @@ class TunnelStage(BuiltInStage):
     def paint_tiles(self, terrain: Terrain, area: Area) -> Steps[Area]:
         plans, biome = (yield from self.prepare_tiles(terrain, area.rect)), self._settings.biome
         rock, solid = self._is_rock.take(area.biomes), self._is_solid.take(area.biomes)
+        solid |= area.layout_has(SOLID)
 
         def where(tiles: Ints, mask: Bools) -> Ints:
             tiles = tiles[area.rect.contains(*tiles.T)]

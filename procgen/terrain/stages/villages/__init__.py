@@ -21,7 +21,7 @@ from procgen.terrain.masks import count_near, grown
 from procgen.terrain.plans import Steps
 from procgen.terrain.stage import FeatureRule, Region
 from procgen.terrain.stages import RESERVED, RIVERBED, BuiltInStage, felled
-from procgen.terrain.stages.layouts import TURNS, Layout
+from procgen.terrain.stages.layouts import Layout
 from procgen.terrain.stages.objects import suitable_biomes
 from procgen.terrain.stages.villages.growth import RADIUS, Building, Growth, Plot
 from procgen.terrain.titles import place_name
@@ -119,8 +119,7 @@ class VillageStage(BuiltInStage):
 
     def _turned(self, name: str) -> Iterator[Layout]:
         layout = Layout.of(self.config, self._rules[name])
-        turns = range(0, TURNS, 1 if layout.is_turnable else 2) if self._rules[name].turn else [0]
-        return map(layout.turned, turns)
+        return map(layout.turned, layout.turns(self._rules[name]))
 
     def _feature_rules(self) -> Iterator[FeatureRule]:
         settings, key = self._settings, ("villages",)
@@ -139,7 +138,7 @@ class VillageStage(BuiltInStage):
             "",
             settings,
         )
-        markers = {name for layouts in self._layouts.values() for name, _ in layouts[0].markers}
+        markers = {one.name for layouts in self._layouts.values() for one in layouts[0].markers}
         for name, rule in self._rules.items():
             lays = {
                 n
@@ -247,8 +246,9 @@ class VillageStage(BuiltInStage):
             return rect._replace(x=rect.x + window.x, y=rect.y + window.y)
 
         settings, used = self._settings, growth.paved | growth.pier
-        for x, y in growth.doors():
-            growth.paved[y, x] = True
+        for _, layout, rect in growth.buildings:
+            for x, y in layout.footpath():
+                growth.paved[rect.y + y, rect.x + x] = True
         for _, _, rect in growth.buildings:
             used[rect.y : rect.top, rect.x : rect.right] = True
         floors = [(settings.lane, tiles(growth.paved & ~growth.plaza))]

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from procgen.config.works import DOOR
 from procgen.terrain.masks import count_near, grown, regions
 from procgen.terrain.paths.grid import finding_cheapest_path
 from procgen.terrain.plans import Steps
@@ -130,7 +129,7 @@ class Growth:
         taken = np.zeros(np.add(self.paved.shape, 1), np.int16)  # sums, from the lower left
         taken[1:, 1:] = (~self._free | self.paved).cumsum(0, np.int16).cumsum(1, np.int16)
         for layout in (*layouts[first:], *layouts[:first]):
-            (x, y), size = dict(layout.markers)[DOOR], layout.rect_at(0, 0)
+            (x, y), size = layout.gate, layout.rect_at(0, 0)
             out = (0, -1) if y == 0 else (0, 1) if y == size.top - 1 else (1 if x else -1, 0)
             rows, columns, lengths, ways = self._footpaths(out)
             left, bottom = columns - x - out[0], rows - y - out[1]  # of the layout
@@ -159,7 +158,7 @@ class Growth:
     def doors(self) -> Iterator[Tile]:
         """The tile before each door."""
         for _, layout, rect in self.buildings:
-            yield from ((rect.x + x, rect.y + y) for name, (x, y) in layout.markers if name == DOOR)
+            yield from ((rect.x + x, rect.y + y) for (x, y), *_ in layout.doorways)
 
     def _lane(self, tile: Tile, way: Tile, shortest: int, longest: int) -> list[Tile]:
         """Pave from a tile one way, drifting to one side, until it is long enough or is stopped."""

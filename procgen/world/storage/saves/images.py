@@ -8,7 +8,12 @@ from typing import Any
 
 from procgen.config.source import is_file
 
-_ART_KEYS = ("sprite", "texture", "tilesets")  # any absolute path under these is a file of art
+_ART_KEYS = (
+    "sprite",
+    "texture",
+    "tilesets",
+    "images",
+)  # any absolute path under these is a file of art
 
 
 def relative_images(config: Mapping[str, Any], folder: Path) -> dict[str, str]:
