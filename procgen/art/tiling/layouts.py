@@ -11,7 +11,7 @@ import numpy as np
 
 from procgen.art.layout_pictures import MapArt, flipped, map_arts, turn_flips
 from procgen.art.tiling.layer import Kind, Layer
-from procgen.art.tiling.painting import Painted, repainted
+from procgen.art.tiling.painting import Painted, loaded, repainted
 from procgen.config.directional import is_one_picture
 from procgen.config.layout import TURNS, layout_stamps, turns_of
 from procgen.config.layout_cells import CHANNEL
@@ -111,7 +111,9 @@ class LayoutTiles:
             if is_one_picture(texture) and isinstance(tiles := art_of(config, texture), tuple):
                 for turn in turns_of(rule)[1:]:
                     self._biomes[cell := (first + y * width + x) * TURNS + turn] = laid
-                    rows.append((cell, 0, self._number(flipped(tiles[0], turn_flips(turn)))))
+                    rows.append(
+                        (cell, 0, self._number(loaded(flipped(tiles[0], turn_flips(turn)))))
+                    )
         return [np.array(rows, np.int64).reshape(-1, 3).T]
 
 
@@ -119,9 +121,7 @@ def _pieces(art: MapArt, placement: Placement) -> Iterator[tuple[int, int, Calla
     """How far east and north of its cell each part of a placement is, and that part by flips."""
     tile, side = art.tile(placement), art.side
     if placement.is_plain:
-        for picture, _ in tile.frames:
-            _ = picture.size  # so that a file that has gone is found out now
-        yield 0, 0, partial(flipped, tile)
+        yield 0, 0, lambda flips: loaded(flipped(tile, flips))
         return
     placed = [(*art.image(placement, picture), time) for picture, time in tile.frames]
     image, left, top, _ = placed[0]
@@ -133,7 +133,9 @@ def _pieces(art: MapArt, placement: Placement) -> Iterator[tuple[int, int, Calla
         x, y = column * side - left, row * side - top
         cut = [(image.crop((x, y, x + side, y + side)), time) for image, _, _, time in placed]
         if any(part.getbbox() for part, _ in cut):
-            frames = tuple((Painted("", size=p.size, data=p.tobytes()), time) for p, time in cut)
+            frames = tuple(
+                (Painted("", shape=(side, side), data=p.tobytes()), time) for p, time in cut
+            )
             yield column, -row, partial(_repainted_flipped, Tile(frames))
 
 
