@@ -2,6 +2,7 @@
 
 import json
 from argparse import Namespace
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -70,6 +71,8 @@ def _check(options: Namespace) -> int:
     findings += walked.findings
     if options.json:
         measured = _measured(world, census) | {"walked": walked.counts}
+        pairs = _missing_pairs(world, census).items()
+        measured["missing_pairs"] = [{"biomes": pair, "seen": seen} for pair, seen in pairs]
         _show_json(warnings=list(map(_warning, findings)), **measured)
     else:
         console.show("\n".join(_report(world, census, walked.counts, findings)))
@@ -97,6 +100,7 @@ def _report(
     if walked:
         counts = (f"{count} {kind}{'s' * (count > 1)}" for kind, count in walked.items())
         yield f"\nTested on foot: {', '.join(counts)}."
+    yield from _pair_lines(_missing_pairs(world, census))
     if others := [name for name in world.levels if name != world.level_name]:
         yield f"\nTo measure another level, pass --level with one of: {', '.join(others)}."
     yield ""
@@ -104,6 +108,35 @@ def _report(
         yield str(finding.problem._replace(message=f"warning: {finding.problem.message}"))
     plural = "" if len(findings) == 1 else "s"
     yield f"No errors, {len(findings) or 'no'} warning{plural}."
+
+
+def _missing_pairs(world: World, census: Census) -> dict[tuple[str, str], bool]:
+    """The pairs of biomes that the artist drew no border for, and whether each was seen."""
+    if not any(biome.texture for biome in world.config.biomes):
+        return {}
+    from procgen.art.tiling import Tiler  # here, since most configs have no art
+
+    ids = {biome.name: id for id, biome in enumerate(world.config.biomes)}
+    pairs = Tiler(world.config, world.seed).missing_pairs()
+    return {(one, other): bool(census.borders[ids[one], ids[other]]) for one, other in pairs}
+
+
+def _pair_lines(pairs: Mapping[tuple[str, str], bool]) -> Iterator[str]:
+    titles = {
+        True: "The tiles between these pairs are missing, and are pieced together from others:",
+        False: "These pairs are missing too, but were not seen to meet:"
+        if any(pairs.values())
+        else "The tiles between these pairs are missing, but they were not seen to meet:",
+    }
+    for is_seen, title in titles.items():
+        others = defaultdict(list)
+        for one, other in (pair for pair, seen in pairs.items() if seen == is_seen):
+            others[one].append(other)
+        if others:
+            yield f"\n{title}"
+            yield from console.table(
+                (one, f"and {', '.join(them)}") for one, them in others.items()
+            )
 
 
 def _feature_rows(world: World, census: Census) -> Iterator[tuple[str, str]]:

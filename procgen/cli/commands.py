@@ -10,7 +10,8 @@ from pathlib import Path
 
 from procgen.cli import arguments, console
 from procgen.cli.arguments import Commands
-from procgen.config.dump import copy_config
+from procgen.cli.tileset_world import tileset_world
+from procgen.config.dump import copy_config, write_new
 from procgen.config.presets import preset_names, preset_path
 from procgen.errors import ProcgenError
 from procgen.export.files import replacing
@@ -37,19 +38,28 @@ def add_new(commands: Commands) -> None:
         "new",
         run=_new,
         help="write a commented config to start from",
-        description="Write a short config that explains itself, or a copy of a preset. A file"
-        " that is already there is never overwritten.",
-        examples=["procgen new world.yaml", "procgen new isles.yaml --from archipelago"],
+        description="Write a short config that explains itself, a copy of a preset, or a world"
+        " made of a Tiled tileset's terrains. A file that is already there is never overwritten.",
+        examples=[
+            "procgen new world.yaml",
+            "procgen new isles.yaml --from archipelago",
+            "procgen new world.yaml --tileset tiles.tsx",
+        ],
     )
     parser.add_argument("file", type=Path, metavar="FILE", help="the file to write")
     presets = ", ".join(preset_names())
-    parser.add_argument("--from", dest="preset", metavar="PRESET", help=f"one of {presets}")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--from", dest="preset", metavar="PRESET", help=f"one of {presets}")
+    add("--tileset", metavar="SET", help="a .tsx or .tsj with terrains, or a map that embeds one")
 
 
 def _new(options: Namespace) -> None:
     path: Path = options.file
     try:
-        copy_config(STARTER if options.preset is None else preset_path(options.preset), path)
+        if options.tileset is None:
+            copy_config(STARTER if options.preset is None else preset_path(options.preset), path)
+        else:
+            write_new(path.absolute(), tileset_world(options.tileset, path.absolute().parent))
     except FileExistsError:
         raise ProcgenError(f"{path} already exists, and is unchanged. Pick another name.") from None
     # A bare preset's name would mean the preset, and a leading dash an option.

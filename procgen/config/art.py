@@ -130,11 +130,11 @@ SOURCE_KEYS = ("tileset", "image")
 PICK_KEYS = ("tile", "region", "frames", "terrain", "block", "nine_slice")
 
 
-def displaced_by(written: Collection[str]) -> set[str]:
+def displaced_by(written: Collection[str], inherited: Collection[str]) -> set[str]:
     """The inherited keys of a `SheetArt` that no longer hold once these are written over it."""
     displaced = set()
-    if "image" in written:
-        displaced |= {"tileset"}
+    if "image" in written and "image" not in inherited:
+        return set(inherited)
     if "tileset" in written:
         displaced |= {"image", *(one.name for one in fields(Grid))} - {"duration"}
     if picked := set(PICK_KEYS).intersection(written):

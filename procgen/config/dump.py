@@ -62,9 +62,13 @@ def copy_config(config: ConfigSource, path: str | os.PathLike[str]) -> None:
     from procgen.config.emit import file_text  # here, to keep `import procgen` quick
 
     rules, path = load_config(config), Path(path).absolute()
-    if fault := path_fault(path):
-        raise OSError(errno.EINVAL, fault, str(path))
-    text = _own_text(rules, path) or file_text(to_mapping(rules))
+    _check_path(path)
+    write_new(path, _own_text(rules, path) or file_text(to_mapping(rules)))
+
+
+def write_new(path: Path, text: str) -> None:
+    """Make a file with all of a text, or else none. One that is there raises FileExistsError."""
+    _check_path(path)
     file = path.open("xb")
     try:
         with file:
@@ -72,6 +76,11 @@ def copy_config(config: ConfigSource, path: str | os.PathLike[str]) -> None:
     except BaseException:
         path.unlink()
         raise
+
+
+def _check_path(path: Path) -> None:
+    if fault := path_fault(path):
+        raise OSError(errno.EINVAL, fault, str(path))
 
 
 def _own_text(rules: Config, path: Path) -> str | None:

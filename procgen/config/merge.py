@@ -60,7 +60,7 @@ def _has_all_keys(shape: Shape, node: Node) -> bool:
 def _merge_table(shape: Shape, inherited: list[Pair], over: Table, at: Location) -> Table:
     written = _distinct_pairs(shape, over, at)
     is_art = isinstance(shape, Record) and shape.type is SheetArt
-    displaced = displaced_by(written) if is_art else ()
+    displaced = displaced_by(written, [k.text for k, _ in inherited]) if is_art else ()
     merged = {pair.key.text: pair for pair in inherited if pair.key.text not in displaced}
     for name, (key, value) in written.items():
         inner = shape_under(shape, name)

@@ -27,7 +27,7 @@ _MOST_UNEXPLAINED = 0.6  # of the variance between quarters, under a layout that
 _GAP = -1
 
 # fmt: off
-_KNOWN_LAYOUTS = {
+KNOWN_LAYOUTS = {
     "cr31, 7×7": (
         0, 4, 92, 124, 116, 80, 0,          16, 20, 87, 223, 241, 21, 64,
         29, 117, 85, 71, 221, 125, 112,     31, 253, 113, 28, 127, 247, 209,
@@ -104,7 +104,7 @@ def _samples(tileset: Tileset) -> Samples:
 
 
 def _candidates(samples: Samples) -> Iterator[dict[int, int]]:
-    for layout in _KNOWN_LAYOUTS.values():
+    for layout in KNOWN_LAYOUTS.values():
         for skipped in range(min(len(samples) - len(layout), 1) + 1):  # tile 0 is often blank
             yield {id: mask for id, mask in enumerate(layout, skipped) if mask != _GAP}
     yield from _read_from_borders(samples)
@@ -116,13 +116,14 @@ def _read_from_borders(samples: Samples) -> Iterator[dict[int, int]]:
     if len(drawn) < len(MASKS):
         return
     _, height, width, _ = samples.shape
+    inside = np.median(samples[drawn, height // 2, width // 2], axis=0)
     for depth in (1, max(min(height, width) // 8, 2)):
         rows, columns = (
             (slice(depth), slice(side // 2 - depth, side // 2 + depth), slice(-depth, None))
             for side in (height, width)
         )
         spots = [samples[drawn, rows[y], columns[x]].mean(axis=(1, 2)) for y, x in WANG_PLACES]
-        for full in range(len(drawn)):
+        for full in np.abs(np.array(spots) - inside).sum(axis=(0, 2)).argsort().tolist():
             masks = np.sum([_is_like(spot, full) << n for n, spot in enumerate(spots)], axis=0)
             masks &= 0x55 | masks << 1 & (masks >> 1 | masks << 7)
             if len(np.unique(masks)) == len(MASKS):

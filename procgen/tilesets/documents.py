@@ -71,10 +71,9 @@ def read_document(path: Path) -> Element:
     """The root of a map, a tileset or a template."""
     if path.exists() and not path.is_file():
         raise ValueError("it is not a file")
-    with path.open("rb") as file:
-        data = file.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
+    if path.stat().st_size > MAX_FILE_BYTES:
         raise ValueError(f"it is over the limit of {MAX_FILE_BYTES >> 20} MiB")
+    data = path.read_bytes()
     first = data.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]  # past any byte order mark
     if not first:
         raise ValueError("it is empty")

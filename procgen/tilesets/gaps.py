@@ -37,7 +37,7 @@ def find_gaps(
     sides = _lines(packed.T), _lines(packed)
     plain = tile_size(0, 0)
     is_whole = plain and not any(len(s.colors) % n for s, n in zip(sides, plain, strict=True))
-    for margin, spacing in product(range(WIDEST_GAP + 1), repeat=2):
+    for margin, spacing in product(range(WIDEST_GAP, -1, -1), repeat=2):
         if not ((margin or spacing) and (size := tile_size(margin, spacing))):
             continue
         cuts = [_Cut(side, n, margin, spacing) for side, n in zip(sides, size, strict=True)]
@@ -46,7 +46,9 @@ def find_gaps(
         fits = all(cut.fits for cut in cuts)
         colors = np.unique(np.concatenate([cut.lines.colors[cut.gaps] for cut in cuts]))
         if len(colors) == 1 and colors[0] != _MIXED and (packed != colors[0]).any():
-            if all(cut.touches(colors[0]) for cut in cuts) or (fits and not is_whole):
+            fits_better = fits and not (is_whole and size == plain)
+            repeats = max(cut.count for cut in cuts) > 2  # one line may be a part of the art
+            if fits_better or (repeats and all(cut.touches(colors[0]) for cut in cuts)):
                 return margin, spacing
         elif fits and spacing == 2 * margin and all(cut.is_extruded for cut in cuts):
             return margin, spacing

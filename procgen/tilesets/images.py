@@ -27,6 +27,7 @@ Pixels = NDArray[np.uint16]
 Stamp = tuple[int, int, int, int] | None
 
 _DEEP = re.compile(r"(RGB[AX]?|LA);16([BLN])")  # Pillow's names for how a file lays out its bytes
+_SHALLOW_WHITES = {"1": 1, "L;2": 3, "L;4": 15}
 _KEPT_BYTES = 2**26
 
 _images: LruCache[tuple[Path, Stamp], Image] = LruCache(
@@ -103,6 +104,8 @@ def decode(path: Path) -> Pixels:
         if image.mode == "RGBA":
             return np.asarray(color, np.uint16)
     else:
+        if isinstance(key, int) and key <= (white := _SHALLOW_WHITES.get(layout, 0)) > 0:
+            image.info["transparency"] = key * 255 // white  # Pillow scales only the pixels
         return np.asarray(image.convert("RGBA")).astype(np.uint16) * np.uint16(WHITE // 255)
     is_clear = np.zeros(color.shape[:2], np.bool_) if key is None else (color == key).all(axis=2)
     return np.dstack([color[..., :3], np.where(is_clear, 0, WHITE)]).astype(np.uint16)

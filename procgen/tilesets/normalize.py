@@ -11,6 +11,7 @@ from xml.etree.ElementTree import Element, SubElement
 import numpy as np
 
 MAX_CELLS = 2**22  # in all the layers of a map
+LAYER_TAGS = ("layer", "objectgroup", "imagelayer", "group")
 
 # What a file may leave out, and pytiled_parser insists on.
 _DEFAULTS = {
@@ -22,6 +23,11 @@ _DEFAULTS = {
     "wangcolor": {"name": "", "color": "#808080", "tile": "-1", "probability": "1"},
     "wangset": {"name": "", "tile": "-1", "type": "mixed"},
 }
+# And those that it needs both of, or neither.
+_PAIRS = {
+    "object": ("width", "height"),
+    **dict.fromkeys(LAYER_TAGS, ("offsetx", "offsety")),
+}
 _ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
 
 
@@ -29,9 +35,9 @@ def fill_defaults(root: Element) -> None:
     """Write out what was left to its default, and give each property one plain value."""
     for element in root.iter():
         element.attrib = _DEFAULTS.get(element.tag, {}) | element.attrib
-        if element.tag == "object" and {"width", "height"} & element.attrib.keys():
-            element.attrib = {"width": "0", "height": "0"} | element.attrib
-        elif element.tag == "properties":
+        if element.attrib.keys() & (pair := _PAIRS.get(element.tag, ())):
+            element.attrib = dict.fromkeys(pair, "0") | element.attrib
+        if element.tag == "properties":
             element[:] = list(_plain_properties(element))
         elif element.tag in ("map", "group"):
             element[:] = [one for one in element if not _is_blank_image_layer(one)]

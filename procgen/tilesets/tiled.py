@@ -17,7 +17,7 @@ from procgen.lru import LruCache
 from procgen.tilesets.documents import beside, blaming, read_document
 from procgen.tilesets.images import Stamp, resolve_path, shared_image, stamp_of
 from procgen.tilesets.model import Picture, Rgb, Tileset, tiles_along
-from procgen.tilesets.normalize import decode_layers, fill_defaults, upgrade_terrains
+from procgen.tilesets.normalize import LAYER_TAGS, decode_layers, fill_defaults, upgrade_terrains
 from procgen.tilesets.wang import terrain_set
 
 if TYPE_CHECKING:
@@ -29,7 +29,6 @@ MAX_FROM_TEMPLATES = 2**18  # elements that templates add to one file
 OnFile = Callable[[Path], object]
 """Told of each file before it is opened, so that even a missing one can be watched."""
 
-_LAYERS = ("layer", "objectgroup", "imagelayer", "group")
 _SHAPES = {"ellipse", "point", "polygon", "polyline", "text"}
 
 _kept: LruCache[Path, tuple[dict[Path, Stamp], dict[int, Tileset]]] = LruCache(MAX_TILESETS)
@@ -76,7 +75,7 @@ def read_map(
         return TiledMap(
             map_file=file,
             infinite=root.get("infinite") == "1",
-            layers=[layer.parse(one, "utf-8") for one in root if one.tag in _LAYERS],
+            layers=[layer.parse(one, "utf-8") for one in root if one.tag in LAYER_TAGS],
             map_size=Size(int(root.attrib["width"]), int(root.attrib["height"])),
             next_layer_id=None,
             next_object_id=0,

@@ -12,7 +12,7 @@ from procgen.terrain import Terrain
 from procgen.terrain.plans import finish
 from procgen.terrain.stage import FeatureRule
 from procgen.terrain.stages.objects import densities
-from procgen.units import BiomeIds, Doubles, Floats, Ints, Rect, Tile, square
+from procgen.units import BiomeIds, Bools, Doubles, Floats, Ints, Rect, Tile, square
 from procgen.world.diagnosis.survey import home_ground, points_on
 from procgen.world.world import World
 
@@ -41,6 +41,7 @@ class Census:
         tiles: How many tiles the plots had.
         fields: Each field's values at the points.
         biomes: The natural biome of each point.
+        borders: For each two biomes, by id, whether they were seen side by side.
     """
 
     ground: Rect
@@ -53,6 +54,7 @@ class Census:
     tiles: int
     fields: Mapping[str, Floats]
     biomes: BiomeIds
+    borders: Bools
 
 
 def take_census(world: World, progress: Callable[[int], object] = lambda _: None) -> Census:
@@ -66,9 +68,11 @@ def take_census(world: World, progress: Callable[[int], object] = lambda _: None
 
     district = _typical_district(terrain, ground, shares)
     has_features = config.objects or terrain.rules or terrain.has_unlisted_stages
-    plots = list(_squares(district, PLOT_SIDE, PLOTS)) if has_features else []
+    has_art = any(biome.texture for biome in config.biomes)
+    plots = list(_squares(district, PLOT_SIDE, PLOTS)) if has_features or has_art else []
     tiles = sum(plot.width * plot.height for plot in plots)
-    laid, objects = (total / max(tiles, 1) for total in _count(terrain, plots, progress))
+    *totals, borders = _count(terrain, plots, progress)
+    laid, objects = (total / max(tiles, 1) for total in totals)
 
     found, planned = {}, {}
     for rule in (rule for rule in terrain.rules if rule.unseen):
@@ -95,6 +99,7 @@ def take_census(world: World, progress: Callable[[int], object] = lambda _: None
         tiles,
         fields,
         biomes,
+        borders.astype(np.bool_),
     )
 
 
@@ -123,19 +128,22 @@ def _typical_district(terrain: Terrain, ground: Rect, shares: Doubles) -> Rect:
 
 def _count(
     terrain: Terrain, plots: list[Rect], progress: Callable[[int], object]
-) -> tuple[Doubles, Doubles]:
-    """On all the plots: the tiles that later stages gave to each biome and floor; and objects."""
+) -> tuple[Doubles, Doubles, Doubles]:
+    """The tiles that later stages gave to each biome and floor; the objects; and the borders."""
     config = terrain.config
     laid, objects = np.zeros(len(config.biomes)), np.zeros(len(config.objects))
     floors = np.zeros(1 + len(config.floors))
+    borders = np.zeros((len(laid), len(laid)))
     for plot in plots:
         area = terrain.generate(plot)
         changed = area.biomes[area.biomes != terrain.thresholds.biomes(area.fields)]
         laid += np.bincount(changed, minlength=len(laid))
         floors += np.bincount(area.floors.ravel(), minlength=len(floors))
         objects += np.bincount(area.objects.kinds, minlength=len(objects))
+        borders[area.biomes[1:], area.biomes[:-1]] = 1
+        borders[area.biomes[:, 1:], area.biomes[:, :-1]] = 1
         progress(1)
-    return np.concatenate([laid, floors[1:]]), objects
+    return np.concatenate([laid, floors[1:]]), objects, borders + borders.T
 
 
 def _find_one(terrain: Terrain, rule: FeatureRule, district: Rect, x: Ints, y: Ints) -> Tile | None:

@@ -1,0 +1,87 @@
+"""`new --tileset` makes a working world, and `check` tells what the artist did not draw."""
+
+import json
+
+import pytest
+
+from procgen import load_config
+from tests.tilesets import painters
+from tests.tilesets.painters import blob_set, corner_set, edge_set
+
+COUNTRY = {
+    "Tall Pines": (10, 70, 30), "T3": (30, 60, 160), "snow": (240, 240, 250), "cliff": (90, 90, 70),
+    "T2": (60, 170, 220), "dirt": (140, 100, 60), "mud": (80, 60, 40), "river": (40, 120, 220),
+}  # fmt: skip
+PAIRS = [
+    ("grass", "Tall Pines"), ("T3", "T2"), ("rock", "snow"), ("dirt", "mud"), ("grass", "dirt"),
+    ("grass", "rock"), ("sand", "T2"), ("grass", "sand"), ("grass", "river"), ("grass", "cliff"),
+]  # fmt: skip
+
+
+@pytest.fixture
+def new(procgen, tmp_path, monkeypatch):
+    """The config made for a tileset, and what `check` says of it."""
+    monkeypatch.setattr(painters, "COLORS", painters.COLORS | COUNTRY)
+    monkeypatch.setattr("procgen.world.diagnosis.census.PLOTS", 4)
+
+    def new(tileset):
+        (tmp_path / "game").mkdir()
+        assert procgen(f"new game/world.yaml --tileset {tileset.name}").status == 0
+        report = json.loads(procgen("check game/world.yaml --json").out)
+        assert (report["errors"], report["warnings"]) == ([], [])
+        assert f'"../{tileset.name}"' in (tmp_path / "game/world.yaml").read_text("utf-8")
+        return load_config(tmp_path / "game/world.yaml"), report
+
+    return new
+
+
+def test_terrains_are_put_in_the_order_of_the_pairs_that_were_drawn(new, tmp_path):
+    config, report = new(corner_set(tmp_path, PAIRS, side=8))
+    natural = [biome for biome in config.biomes if biome.natural]
+    assert [biome.texture.terrain for biome in natural] == [
+        "T3", "T2", "sand", "snow", "rock", "Tall Pines", "mud", "dirt", "grass",
+    ]  # fmt: skip
+    assert [biome.name for biome in natural if biome.water] == ["t3", "t2"]
+    assert [biome.name for biome in natural if biome.solid] == ["t3", "tall_pines"]
+    assert (config.rivers.biome, config.cliffs.texture.terrain) == ("river", "cliff")
+    met = [set(pair["biomes"]) for pair in report["missing_pairs"] if pair["seen"]]
+    assert {"river", "sand"} in met
+    assert not [pair for pair in met if "river" not in pair]
+
+
+@pytest.mark.parametrize(("over", "water"), [("water", True), ("sand", False), (None, False)])
+def test_a_blob_makes_a_world_with_or_without_a_ground(new, tmp_path, over, water):
+    config, report = new(blob_set(tmp_path, over=over))
+    assert any(biome.water for biome in config.biomes) == water
+    assert min(report["shares"].values()) > 0.05
+
+
+def test_an_edge_set_becomes_the_roads(new, tmp_path):
+    config, report = new(edge_set(tmp_path))
+    assert config.floors[0].texture.terrain == config.roads.floor == "path"
+    assert report["laid"]["path"] > 0
+
+
+def test_check_names_the_missing_pairs(procgen, tmp_path):
+    corner_set(tmp_path)
+    biomes = [
+        {"name": "water", "below": "30%"},
+        {"name": "grass", "below": "70%"},
+        {"name": "rock"},
+    ]
+    biomes = [{**biome, "texture": {"terrain": biome["name"]}} for biome in biomes]
+    (tmp_path / "w.yaml").write_text(json.dumps({"tilesets": {"a": "land.tsx"}, "biomes": biomes}))
+    seen, _, unseen = procgen("check w.yaml").out.partition("not seen to meet")
+    assert "water  and grass\n" in seen and "water  and rock\n" in unseen
+
+
+def test_nothing_is_written_for_a_bad_tileset_or_over_a_file(procgen, tmp_path):
+    text = corner_set(tmp_path).read_text()
+    (tmp_path / "plain.tsx").write_text(text[: text.index("<wangsets")] + "</tileset>")
+    (tmp_path / "cut.tsx").write_text(text[:200])
+    for name, cause in (("plain", "no terrains"), ("cut", "damaged"), ("gone", "no such file")):
+        status, _, error = procgen(f"new w.yaml --tileset {name}.tsx")
+        assert (status, f"{name}.tsx" in error, cause in error) == (1, True, True)
+    assert not (tmp_path / "w.yaml").exists()
+    assert "already exists" in procgen("new country.yaml --tileset land.tsx").err
+    assert procgen("new w.yaml --tileset land.tsx --from island").status == 2
