@@ -151,6 +151,8 @@ class Terrain:
                 area = area.cropped(wanted)
             if watch:
                 watch(stage, area)
+            if self.batch > 1:
+                yield
         return area
 
     def kept_ground(self, rect: Rect, fields: Collection[str] | None) -> Steps[Area]:
@@ -175,11 +177,11 @@ class Terrain:
         return states
 
     def prepare(self, rect: Rect, step: int = 1) -> Iterator[None]:
-        """Make the plans for a rectangle of tiles, to be sampled at this step, in short steps."""
+        """Make the slow plans for some tiles, to be sampled at this step, in short steps."""
         samples = rect._replace(width=-(-rect.width // step), height=-(-rect.height // step))
         stages, rects = self._margins(self.stages, samples, step)
         for stage, painted in zip(stages, rects, strict=False):
-            yield from stage.prepare_tiles(self, painted.stretched(step))
+            yield from stage.plan_ahead(self, painted.stretched(step))
 
     def features(
         self, rect: Rect, kind: str | None = None, stages: Sequence[Stage] | None = None

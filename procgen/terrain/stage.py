@@ -136,6 +136,10 @@ class Stage:
         """Make the plans that painting a rectangle of tiles needs."""
         return self.find_features(terrain, rect)
 
+    def plan_ahead(self, terrain: Terrain, rect: Rect) -> Steps[object]:
+        """Those of its plans that are worth making for tiles which may never be wanted."""
+        return self.prepare_tiles(terrain, rect)
+
     def find_features(
         self, terrain: Terrain, rect: Rect, rule: FeatureRule | None = None
     ) -> Steps[list[Feature]]:

@@ -28,6 +28,9 @@ _PACE = 1.1  # times the rate at which pages come into view
 _MOST_PAGES_DUE = 8  # pages in one frame
 _BAKE_SECONDS = 0.002  # what software OpenGL takes for a page, mostly after the call has returned
 _CATCHING_UP = 0.006  # seconds of a draw that go to replacing fallbacks, while any show
+_PATIENCE = 0.6  # seconds for which work ahead may pile up before draws help with it
+_HELP_A_TILE = 0.007  # seconds of that help for each tile traveled,
+_MOST_HELP = 0.008  # and at most in one frame
 _ATLAS_SHARE = 0.85  # of the slots that the requests may fill; the rest is for fallbacks
 
 
@@ -90,6 +93,8 @@ class Streamer:
         self._seen: set[Square] = set()
         self._may_catch_up = False  # once for each update, however many views are drawn
         self._pages_due = 0.0  # pages to bake in this frame, to keep up with the cameras
+        self._behind = 0.0  # seconds since there was last no tile data or plan to work on
+        self._help_due = 0.0  # seconds to spend on those in this frame's draw
 
     def update(self, views: Sequence[View], delta_time: float, budget: float) -> None:
         """Start no step after ``budget`` seconds."""
@@ -109,21 +114,28 @@ class Streamer:
         bakes = budget / _BAKE_SECONDS
         while time.perf_counter() < deadline:
             # `keep_pace` looks after a moving camera's pages, so they take no time from this work.
-            worked = self._advance_data() or self._advance_plans()
+            worked = self._advance()
             may_bake = bakes > 0 and not (worked and self._pages_due >= 1)
             if may_bake and time.perf_counter() < deadline and self._bake_next():
                 bakes -= 1
             elif not worked:
                 break
+        self._behind += delta_time
+        traveled = delta_time * max((math.hypot(m.x, m.y) for m in self._motions), default=0)
+        is_outrun = budget > 0 and self._behind > _PATIENCE
+        self._help_due = min(traveled * _HELP_A_TILE, _MOST_HELP) * is_outrun
 
     def keep_pace(self) -> None:
-        """Bake what is left of this frame's share of the pages ahead.
+        """Do what is left of this frame's share of the pages ahead, and of the ground under them.
 
         Left alone, they would all fall due in the one frame in which they come into view.
         """
         while self._pages_due >= 1 and self._bake_next():
             pass
         self._pages_due %= 1
+        deadline, self._help_due = time.perf_counter() + self._help_due, 0
+        while time.perf_counter() < deadline and self._advance():
+            pass
 
     def catch_up(self) -> None:
         """Work a little longer on pages that are in view already, and shown by fallbacks."""
@@ -197,6 +209,13 @@ class Streamer:
             self._plan_blocks = blocks
             rects = (block.scaled(_PLAN_GRAIN).overlap(WORLD) for block in blocks)
             self._plans = deque(self._world.plan(tiles) for tiles in rects if tiles)
+
+    def _advance(self) -> bool:
+        """Take a step on tile data, or else on plans, and say whether there was one to take."""
+        if self._advance_data() or self._advance_plans():
+            return True
+        self._behind = 0
+        return False
 
     def _advance_plans(self) -> bool:
         while self._plans:

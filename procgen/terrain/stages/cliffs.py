@@ -58,6 +58,9 @@ class CliffStage(BuiltInStage):
             plans.append((yield from terrain.plans.steps(self._plan, x, y)))
         return plans
 
+    def plan_ahead(self, terrain: Terrain, rect: Rect) -> Steps[None]:
+        yield from ()  # its plans are small, and cost as much as the ground that they read
+
     def find_features(
         self, terrain: Terrain, rect: Rect, rule: FeatureRule | None = None
     ) -> Steps[list[Feature]]:

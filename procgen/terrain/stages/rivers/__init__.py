@@ -167,10 +167,11 @@ class RiverStage(BuiltInStage):
             sinks, routing = (yield from trunks.lead()), _TRIBUTARIES
         drainage = yield from drain(nodes, costs, rivers.catchment, routing, sinks)
         if self.config.names:
+            yield
             source_tiles = np.stack([nodes.x.ravel(), nodes.y.ravel()], axis=1)[sources(drainage)]
         if trunks:
             yield
-            trunks.join(drainage, source_tiles)
+            yield from trunks.join(drainage, source_tiles)
         yield
         hollows: list[Hollow] = []
         index = np.arange(nodes.wet.size).reshape(nodes.wet.shape)
@@ -183,7 +184,9 @@ class RiverStage(BuiltInStage):
             }
             fewest = max(round(lakes.min_area / rivers.spacing**2), 1)
             hollows = yield from fill_hollows(nodes, drainage, cells, fewest)
-        is_owned = np.isin(index, index[owned.slices_in(window)], kind="table")
+        yield
+        is_owned = np.zeros(index.shape, np.bool_)
+        is_owned[owned.slices_in(window)] = True
         return trace(rivers, nodes, drainage, is_owned, source_tiles), hollows
 
 

@@ -74,13 +74,16 @@ def drain(
         mouths = mouths | sinks
         for direction, offset in enumerate(neighbors(width)):
             link_costs[direction, np.roll(sinks, -offset)] = 1 + direction // 4
+    yield
     downstream = yield from route(mouths, link_costs, width, routing)
     links = yield from _links_to_mouth(downstream, mouths, routing.longest)
+    yield
     ranks = farthest_first(links)
     yield
     catchment = (links >= 0).astype(np.int64)
     for rank in ranks:
         np.add.at(catchment, downstream[rank], catchment[rank])
+    yield
     upstream = _main_stems(downstream, catchment, links)
     yield
     is_river = _with_headwaters((links > 0) & (catchment >= spring_catchment), upstream, elevation)
@@ -136,7 +139,7 @@ def slope_costs(nodes: Nodes) -> Steps[Costs]:
     for cost, slope, length in zip(costs, slopes, _LENGTHS, strict=True):
         cost[:] = (slope - steepest) / spread * np.float32(_DETOUR_COST)
         cost += roughness * np.int16(length) + (slope > 0) * np.int16(_CLIMB_COST)
-    yield
+        yield
     return costs
 
 
@@ -189,7 +192,7 @@ def _links_to_mouth(downstream: Ints, mouths: Bools, longest: int) -> Steps[Ints
         arrived = links[downstream[waiting]] == count
         links[waiting[arrived]] = count + 1
         waiting = waiting[~arrived]
-        if count % _ROUNDS_A_STEP == 0:
+        if count < _ROUNDS_A_STEP or count % _ROUNDS_A_STEP == 0:  # the first have the most waiting
             yield
     return links
 

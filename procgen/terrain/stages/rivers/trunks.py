@@ -144,6 +144,7 @@ class Trunks:
         cells, width = self._cells, self._nodes.wet.shape[1]
         gates = self._gates()
         places = sorted({*gates, *(after for _, _, after in gates.values())})
+        yield
         ways = yield from self._ways(places, gates)
         heights = self._nodes.elevation.ravel()
         entries: dict[Tile, list[tuple[int, float, int, Tile]]] = defaultdict(list)
@@ -169,13 +170,13 @@ class Trunks:
             if gate in self._next:
                 level = lowest if cells.links[place] > 1 else self._levels[gate]
                 entries[after].append((beyond, level, int(cells.catchment[place]), own))
-            if count % 64 == 0:
+            if count % 32 == 0:
                 yield
         passed = np.zeros(width * len(self._nodes.wet), np.bool_)
         passed[list(self._levels)] = True
         return passed
 
-    def join(self, drainage: Drainage, source_tiles: Ints | None) -> None:
+    def join(self, drainage: Drainage, source_tiles: Ints | None) -> Steps[None]:
         """Write the trunks into the drainage and the sources of the lesser rivers."""
         downstream, upstream, links, catchment, is_river, level = drainage
         ranks, tributaries = farthest_first(links), np.minimum(catchment, CELL * CELL)
@@ -187,11 +188,13 @@ class Trunks:
             from_spring = np.minimum(tributaries[path].cumsum(), CELL * CELL)
             catchment[path] += cells * CELL * CELL if cells else from_spring
             links[path] = np.arange(len(path))[::-1] + (path[-1] in self._next)
+        yield
         for node, height in self._levels.items():
             level[node] = height if node in self._next else min(height, level[node])
         for node in sorted(self._next, key=lambda node: (catchment[node], node)):
             downstream[node], upstream[self._next[node]] = self._next[node], node
             is_river[node] = True
+        yield
         for rank in ranks[::-1]:  # no tributary lies below the water that it runs into
             level[rank] = np.maximum(level[rank], level[downstream[rank]])
 
@@ -235,12 +238,15 @@ class Trunks:
         entering += (nodes.bits.take(index) >> 16 & 15).astype(np.int16)
         entering += _PUDDLE_COST * (wet & ~ends) + _BORDER_COST * _is_border(within) * ~ends
 
+        yield
+
         def framed(values: NDArray[Any]) -> NDArray[Any]:
             return np.pad(values, ((0, 0), (1, 1), (1, 1))).ravel()
 
         inside = framed(np.ones(index.shape, np.bool_))
         link_costs = _link_costs(framed(entering), CELL + 2)
         link_costs[:, ~inside] = _WALL_COST
+        yield
         onward = yield from route(framed(ends), link_costs, CELL + 2, _IN_CELL)
         ways[index.ravel()] = framed(index)[onward[inside]]
         return ways

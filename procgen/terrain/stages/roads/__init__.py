@@ -81,6 +81,9 @@ class RoadStage(BuiltInStage):
             found.append((key, way, legs))
         return found
 
+    def plan_ahead(self, terrain: Terrain, rect: Rect) -> Steps[object]:
+        return self._ways_near(rect.grown(self.config.overhang))
+
     def find_features(
         self, terrain: Terrain, rect: Rect, rule: FeatureRule | None = None
     ) -> Steps[list[Feature]]:
@@ -151,7 +154,9 @@ class RoadStage(BuiltInStage):
             end = x - window.x, y - window.y
         elif not is_last:
             end = snapped(ground, end)
+        yield
         fitted = yield from fit(ground, course, start, end)
+        yield
         return self._laid(ground, fitted, window, road, is_trail=way.junction is not None)
 
     def _junction(self, link: Link, stop: int) -> Steps[tuple[Tile, list[Tile]]]:

@@ -77,6 +77,7 @@ def find_course(
     samples = grid._replace(x=int(corner[0]), y=int(corner[1]))
     area = yield from region.generating(samples, STEP, until="cliffs", fields=())
     costs, is_rough = yield from _costs(terrain, area, grid)
+    yield
     for rect in built:
         if part := rect.in_units_of(STEP).overlap(grid):
             costs[part.slices_in(grid)] += _BUILT * (costs[part.slices_in(grid)] > 0)

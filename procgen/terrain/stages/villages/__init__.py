@@ -181,6 +181,7 @@ class VillageStage(BuiltInStage):
         center = settings.center and (settings.center, self._layouts[settings.center][0])
         if not growth.lay_square(center or None, wants_shore=settings.pier is not None):
             return None
+        yield
         growth.lay_lanes()
         yield
         if settings.pier:
@@ -188,6 +189,7 @@ class VillageStage(BuiltInStage):
         for name in settings.required:
             if not growth.build(name, self._layouts[name]):
                 return None
+            yield
         suiting = self._suiting(ground, growth.anchor)
         weights = np.array(
             [w * (name in suiting) for name, w in settings.buildings.items()]
