@@ -6,13 +6,13 @@ import math
 import time
 from collections import deque
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 from procgen.arcade.ground.grid import CLOSE_LOD, DATA_LOD, Square, lod_for, squares_in
 from procgen.arcade.ground.pages import Pages
 from procgen.arcade.ground.tile_data_cache import MOST_DATA_SQUARES
+from procgen.arcade.motion import Motion, followed, help_due
 from procgen.arcade.view import View
 from procgen.units import WORLD, Rect
 from procgen.world import World
@@ -23,49 +23,12 @@ _DATA_MARGIN = 32  # tiles around a view, for a camera that sets off at full spe
 _PLAN_LEAD = 5.0  # seconds for which the stages plan ahead: a region takes a hundred steps
 _PLAN_GRAIN = 128  # tiles to which that ground is rounded, and by which it is widened
 _ZOOM_LEAD = 0.3  # seconds of zooming
-_EASING = 0.06  # seconds over which a camera's speed is averaged
 _PACE = 1.1  # times the rate at which pages come into view
 _MOST_PAGES_DUE = 8  # pages in one frame
 _BAKE_SECONDS = 0.002  # what software OpenGL takes for a page, mostly after the call has returned
 _CATCHING_UP = 0.006  # seconds of a draw that go to replacing fallbacks, while any show
 _PATIENCE = 0.6  # seconds for which work ahead may pile up before draws help with it
-_HELP_A_TILE = 0.007  # seconds of that help for each tile traveled,
-_MOST_HELP = 0.008  # and at most in one frame
 _ATLAS_SHARE = 0.85  # of the slots that the requests may fill; the rest is for fallbacks
-
-
-@dataclass
-class _Motion:
-    """How one camera moves: in tiles a second, and in doublings of its zoom a second."""
-
-    view: View
-    x: float = 0
-    y: float = 0
-    zoom: float = 0
-
-    def leads_to(self, view: View) -> bool:
-        """Whether ``view`` can be this camera's next, and not another's or the end of a jump."""
-        return self.view.size == view.size and self.view.tiles.contains(*view.anchor)
-
-    def follow(self, view: View, delta_time: float) -> None:
-        (x, y), before, self.view = view.anchor, self.view, view
-        if delta_time > 0:
-            ease = min(delta_time / _EASING, 1)
-            zoomed = math.log2(view.pixels_per_tile / before.pixels_per_tile)
-            self.x += ((x - before.anchor[0]) / delta_time - self.x) * ease
-            self.y += ((y - before.anchor[1]) / delta_time - self.y) * ease
-            self.zoom += (zoomed / delta_time - self.zoom) * ease
-
-    def pages_a_second(self, lod: int) -> float:
-        """How fast pages come into the ring around the view."""
-        span, (_, _, width, height) = 1 << lod, self.view.tiles
-        return (abs(self.x) * (height + 2 * span) + abs(self.y) * (width + 2 * span)) / span**2
-
-    def swept(self, seconds: float, most: int) -> Rect:
-        """The tiles that the view will pass over, if it goes at most ``most`` tiles each way."""
-        x, y, width, height = self.view.tiles
-        dx, dy = (round(min(max(speed * seconds, -most), most)) for speed in (self.x, self.y))
-        return Rect(x + min(dx, 0), y + min(dy, 0), width + abs(dx), height + abs(dy))
 
 
 class PrefetchRequest(NamedTuple):
@@ -86,7 +49,7 @@ class Streamer:
         self._world, self._pages = world, pages
         self._plans: deque[Iterator[None]] = deque()
         self._plan_blocks: list[Rect] = []
-        self._motions: list[_Motion] = []
+        self._motions: list[Motion] = []
         self._planned: tuple[int, list[PrefetchRequest]] = (-1, [])
         self._wanted_pages: deque[Square] = deque()
         self._wanted_data: deque[Square] = deque()
@@ -99,7 +62,7 @@ class Streamer:
     def update(self, views: Sequence[View], delta_time: float, budget: float) -> None:
         """Start no step after ``budget`` seconds."""
         deadline = time.perf_counter() + budget
-        self._follow_cameras(views, delta_time)
+        self._motions = followed(self._motions, views, delta_time)
         requests = [self._request(motion) for motion in self._motions]
         if self._planned != (self._pages.invalidations, requests):
             if self._planned[0] != self._pages.invalidations:
@@ -121,9 +84,8 @@ class Streamer:
             elif not worked:
                 break
         self._behind += delta_time
-        traveled = delta_time * max((math.hypot(m.x, m.y) for m in self._motions), default=0)
         is_outrun = budget > 0 and self._behind > _PATIENCE
-        self._help_due = min(traveled * _HELP_A_TILE, _MOST_HELP) * is_outrun
+        self._help_due = help_due(self._motions, delta_time) * is_outrun
 
     def keep_pace(self) -> None:
         """Do what is left of this frame's share of the pages ahead, and of the ground under them.
@@ -149,16 +111,7 @@ class Streamer:
             else:
                 self._advance_data()
 
-    def _follow_cameras(self, views: Sequence[View], delta_time: float) -> None:
-        """Pair each view with its camera's motion, however many other views come and go."""
-        unpaired, self._motions = self._motions, []
-        for view in views:
-            motion = next((one for one in unpaired if one.leads_to(view)), _Motion(view))
-            unpaired = [one for one in unpaired if one is not motion]
-            motion.follow(view, delta_time)
-            self._motions.append(motion)
-
-    def _request(self, motion: _Motion) -> PrefetchRequest:
+    def _request(self, motion: Motion) -> PrefetchRequest:
         view, texels = motion.view, self._pages.atlas.page_texels
         lod = lod_for(view.pixels_per_tile, texels)
         span, data_span = 1 << lod, 1 << max(lod, DATA_LOD)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Sequence
 import numpy as np
 from arcade import ArcadeContext
 
+from procgen.arcade.motion import Motion, followed, help_due
 from procgen.arcade.scenery.batch import EMPTY_BATCH, Batch, Detail, Looks, make_batch
 from procgen.arcade.scenery.effects import Effects
 from procgen.arcade.scenery.image_atlas import AtlasFullError, EdgeStyle, ImageAtlas
@@ -22,6 +23,7 @@ from procgen.water import Water
 from procgen.world import World
 
 _STREAM_MARGIN = 24  # tiles around a view
+_LEAD, _MOST_LEAD = 1.6, 96  # seconds of travel for which buildings are painted ahead, and tiles
 _CLOSE_VIEW = 20_000  # tiles; a view of no more is never drawn with an object missing
 _CATCH_UP = 0.002  # seconds that drawing a wider view may spend on what it lacks
 _CACHED_BATCHES = 8
@@ -51,6 +53,8 @@ class Scenery:
         self._renderer = QuadRenderer(ctx)
         self._batches = LruCache[Hashable, Batch](_CACHED_BATCHES)
         self._time = 0.0  # seconds of wind and of animations
+        self._motions: list[Motion] = []
+        self._help_due = 0.0  # seconds that the next draw spends on pictures ahead
         self._frames = 0  # views drawn
         self._open_roofs: set[Tile] = set()  # as last drawn
 
@@ -60,6 +64,11 @@ class Scenery:
         self._time += delta_time
         self.effects.update(delta_time)
         rects = [self._ground_under(view) for view in views]
+        if self._objects.art.config.overhang:  # buildings, which are slow to paint
+            self._motions = followed(self._motions, views, delta_time)
+            self._help_due = help_due(self._motions, delta_time) * (budget > 0)
+            pairs = zip(list(rects), self._motions, strict=True)
+            rects += [motion.swept(_LEAD, _MOST_LEAD) for tiles, motion in pairs if tiles]
         self._objects.want([tiles.grown(_STREAM_MARGIN) for tiles in rects if tiles])
         self._objects.work(budget)
 
@@ -81,6 +90,8 @@ class Scenery:
         tiles = self._ground_under(view)
         if tiles:
             self._fetch(tiles)
+        self._objects.work(self._help_due)
+        self._help_due = 0
         rect = _snapped(tiles) if tiles else Rect(*view.anchor, 0, 0)
         self._frames += 1
         while True:

@@ -84,7 +84,9 @@ class Ground(Generic[S]):
     @property
     def fastest(self) -> int:
         """The pace of the fastest ground in the config, which may be nowhere near."""
-        speed = max([each.speed for each in self.source.config.biomes + self.source.config.floors])
+        config = self.source.config
+        speed = max([each.speed for each in config.biomes + config.floors])
+        speed = max(speed, 1) if config.layout_cells else speed  # the ground of a Tiled layout
         return round(PACE / speed) if self._on_foot else PACE
 
     def block(self, key: Tile) -> Steps[Block | None]:

@@ -73,7 +73,9 @@ class Growth:
         up, across = np.ogrid[-height : height + 1, -width : width + 1]
         self.plaza[self._part(self.square)] = abs(up) + abs(across) < width + height - 1
         self.paved |= self.plaza
-        self._land[signpost_tile(*self.anchor)[::-1]] = False
+        post_x, post_y = signpost_tile(*self.anchor)
+        self._land[post_y, post_x] = False
+        self._free[post_y - 2 : post_y, post_x - 1 : post_x + 2] = False  # so that no roof hides it
         if center:
             name, layout = center
             rect = layout.rect_at(0, 0)
