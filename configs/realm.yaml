@@ -160,6 +160,10 @@ objects:
   - {name: stairs_down, natural: false, flat: true}
   - {name: barrel, natural: false, solid: true}
   - {name: signpost, natural: false, solid: true}
+  - {name: lamp_post, natural: false, solid: true}
+  - {name: shrine, natural: false, solid: true}
+  - {name: shrine_lit, natural: false, solid: true}
+  - {name: stump, natural: false}
   - {name: fence, natural: false, solid: true, connects: true, blocks_sight: false}
   - {name: wheat, natural: false}
   - {name: cabbage, natural: false}
@@ -179,7 +183,7 @@ objects:
      connects: inn_wall, roof: tavern}
   - {name: doorway, sprite: door_open, natural: false, connects: inn_wall}
   - {name: bed, natural: false, solid: true, footprint: [1, 2]}
-  - {name: table, natural: false, solid: true, footprint: [2, 1]}
+  - {name: table, natural: false, solid: true, footprint: [2, 1], light: 5}   # its candle
   - {name: shelf, sprite: bookshelf, natural: false, solid: true}
   - {name: rug, natural: false, footprint: [3, 2]}
 
@@ -294,7 +298,8 @@ levels:
       - {name: crate, natural: false, solid: true}
       - {name: bookshelf, natural: false, solid: true}
       - {name: standing_stone, natural: false, solid: true}
-      - {name: door, natural: false, blocks_sight: true, connects: jamb}
+      - {name: door, natural: false, blocks_sight: true, connects: jamb, state: {open: false},
+         states: [{when: {open: true}, sprite: door_open, blocks_sight: false}]}
       - {name: jamb, natural: false, sprite: wall, color: "#7a7080", connects: true}
       - {name: stairs_down, natural: false, flat: true}
       - {name: ladder, natural: false}

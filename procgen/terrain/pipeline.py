@@ -187,13 +187,18 @@ class Terrain:
         self, rect: Rect, kind: str | None = None, stages: Sequence[Stage] | None = None
     ) -> list[Feature]:
         """The features that touch a rectangle, or those of one kind, stage by stage."""
+        return finish(self.finding_features(rect, kind, stages))
+
+    def finding_features(
+        self, rect: Rect, kind: str | None = None, stages: Sequence[Stage] | None = None
+    ) -> Steps[list[Feature]]:
+        """`features`, in short steps."""
         found = []
         for stage in self.stages if stages is None else stages:
             rules = [rule for rule in stage.feature_rules or () if kind in (None, rule.kind)]
             if rules or stage.feature_rules is None:
-                found += finish(
-                    stage.find_features(self, rect, rules[0] if len(rules) == 1 else None)
-                )
+                only = rules[0] if len(rules) == 1 else None
+                found += yield from stage.find_features(self, rect, only)
         return [feature for feature in found if kind in (None, feature.kind)]
 
     def features_of(self, rule: FeatureRule, rect: Rect) -> Steps[list[Feature]]:

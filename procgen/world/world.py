@@ -219,17 +219,34 @@ class World:
         return self.terrain.features(Rect(*tile_at(x, y), 1, 1))
 
     def preload(
-        self, x: int, y: int, width: int, height: int, *, structure: str | None = None
+        self,
+        x: int,
+        y: int,
+        width: int,
+        height: int,
+        step: int = 1,
+        *,
+        structure: str | None = None,
+        kind: str | None = None,
     ) -> Iterator[None]:
         """Generate a rectangle ahead of need, one short step for each ``next``. Stop at will.
 
         A rectangle too large for the cache gets a RuntimeWarning, and only its middle is made.
-        With ``structure``, do only the far smaller work that `locate` needs to find it there.
+        With a ``step``, make only the plans that `area` and `map_image` need at that step. With
+        ``structure``, do only what `locate` needs to find it there, and with ``kind``, only what
+        `features` needs to list those.
         """
-        rect = checked_rect(x, y, width, height)
-        if structure is None:
-            return self._tiles.cache.preload(rect)
-        return prepare_to_locate(self._tiles, structure, rect)
+        if sum((step != 1, structure is not None, kind is not None)) > 1:
+            raise ValueError("give at most one of step, structure and kind")
+        if kind is not None:
+            rect = checked_rect(x, y, width, height, 1, MAX_FEATURES_SIDE)
+            return self.terrain.finding_features(rect, known_name(kind, None, "kind"))
+        rect = checked_rect(x, y, width, height, step := in_range("step", step, 1, WORLD_LIMIT))
+        if structure is not None:
+            return prepare_to_locate(self._tiles, structure, rect)
+        if step > 1:
+            return self.plan(rect.stretched(step), step)
+        return self._tiles.cache.preload(rect)
 
     def prepare(self, rect: Rect) -> Iterator[None]:
         """Cache a rectangle's chunks in short steps, which may be left. For procgen's own use."""
