@@ -27,7 +27,7 @@ SIDE = 32  # chunks
 
 
 def tile_data_of(world: World) -> TileDataCache:
-    return TileDataCache(world, Palette(world.config, TileArt(world.config).transitions))
+    return TileDataCache(world, Palette(world.config, TileArt(world.config)))
 
 
 def shape(tile_data: TileDataCache, tiles: Rect) -> None:

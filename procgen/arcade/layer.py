@@ -33,7 +33,7 @@ from procgen.terrain.area import WorldObject
 from procgen.terrain.passage import MoverKind
 from procgen.units import Point, Tile
 from procgen.water import Thrown, Water
-from procgen.world import World, shoreline
+from procgen.world import World
 
 _SCENERY_SHARE = 1 / 3  # of the budget, at most; the ground gets all that is left
 
@@ -405,7 +405,7 @@ class WorldLayer(LayerEvents, LayerLight):
     def is_water(self, position: Position) -> bool:
         """Whether a position is wet, by the shoreline that is drawn. A floor is dry."""
         point = self.to_tiles(position)
-        return shoreline.is_wet(self.world, *point) and not self.world.floor_at(*point)
+        return self.water.is_wet(*point) and not self.world.floor_at(*point)
 
     # Pixels and tiles
 

@@ -19,7 +19,8 @@ from procgen.units import (
     square,
 )
 from procgen.water.terraces import terraces_on
-from procgen.world import World, shoreline
+from procgen.world import World
+from procgen.world.shoreline import Shore
 
 PATCH_BLOCKS = 4
 PATCH_TILES = PATCH_BLOCKS * BLOCK_TILES
@@ -44,14 +45,14 @@ class BedPatch:
         size: In bytes.
     """
 
-    def __init__(self, world: World, x: int, y: int) -> None:
-        tiles = square(x, y, PATCH_TILES).grown(MARGIN)
+    def __init__(self, shore: Shore, x: int, y: int) -> None:
+        world, tiles = shore.world, square(x, y, PATCH_TILES).grown(MARGIN)
         cells, self._x, self._y = tiles.scaled(CELLS_PER_TILE), tiles.x, tiles.y
         depths, flow = np.zeros((cells.height, cells.width), np.float32), _STILL.copy()
         self._covered = self._decks = _UNCOVERED
         if inside := tiles.overlap(WORLD):  # past the world's end there is only land
             where = inside.scaled(CELLS_PER_TILE).slices_in(cells)
-            depths[where] = shoreline.cell_depths(world, inside)
+            depths[where] = shore.cell_depths(inside)
             if depths.any():
                 area, where = world.area(*inside), inside.slices_in(tiles)
                 flow[where] = area.flow
@@ -129,7 +130,7 @@ class Bed:
     """
 
     def __init__(self, world: World) -> None:
-        self._world = world
+        self.shore = Shore(world)
         self._recent: LruCache[Tile, BedPatch] = LruCache(BUDGET, weigh=lambda patch: patch.size)
         self._patches: WeakValueDictionary[Tile, BedPatch] = WeakValueDictionary()
 
@@ -138,7 +139,7 @@ class Bed:
         place = x // PATCH_TILES, y // PATCH_TILES
         patch = self._recent.get(place) or self._patches.get(place)
         if patch is None:
-            patch = self._patches[place] = self._recent[place] = BedPatch(self._world, *place)
+            patch = self._patches[place] = self._recent[place] = BedPatch(self.shore, *place)
         return patch
 
     def depth_at(self, x: float, y: float, *, under_floors: bool = True) -> float:

@@ -200,6 +200,17 @@ class Water:
         self._follow_world()
         return self._surface.blocks()
 
+    def set_shore(self, shore: shoreline.Shore) -> None:
+        """Have the water end where a layer draws its banks. For procgen's own use."""
+        self._surface.bed.shore = shore
+        self._refresh_bed(None)
+
+    def is_wet(self, x: float, y: float) -> bool:
+        """Whether a point is within the shoreline that is drawn. For procgen's own use."""
+        if self._surface.bed.shore.is_drawn:
+            return self.depth_at(x, y) > 0
+        return shoreline.is_wet(self.world, x, y)
+
     def slow_wakes(self) -> SlowWakes:
         """The Vs that are drawn but not simulated. For procgen's own use."""
         return self._movers.slow_wakes()
@@ -307,9 +318,13 @@ class Water:
         if revision == self._revision:
             return
         changed, self._revision = self._world.changes_since(self._revision), revision
+        self._refresh_bed(changed)
+
+    def _refresh_bed(self, changed: list[Rect] | None) -> None:
         tiles = cells = None
         if changed is not None:
-            tiles = [rect.grown(shoreline.REACH) for rect in changed]
+            reach = self._surface.bed.shore.reach
+            tiles = [rect.grown(reach) for rect in changed]
             cells = [rect.scaled(CELLS_PER_TILE) for rect in tiles]
         self._movers.refresh_bed(self._surface.bed.invalidate(tiles))
         if changed is None:

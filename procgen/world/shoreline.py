@@ -41,6 +41,27 @@ REACH = APRON + 1
 _NONE_FIXED = np.empty(0, np.float32)
 
 
+class Shore:
+    """A world's shoreline, by this rule. A layer that draws an artist's banks has a subclass."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+
+    @property
+    def reach(self) -> int:
+        """Tiles around a changed tile whose shore may move."""
+        return REACH
+
+    @property
+    def is_drawn(self) -> bool:
+        """Whether an artist drew it, so that `is_wet` does not know where it is."""
+        return False
+
+    def cell_depths(self, tiles: Rect) -> Floats:
+        """As the function of that name."""
+        return cell_depths(self.world, tiles)
+
+
 def is_wet(world: World, x: float, y: float) -> bool:
     """Whether the point (x, y), in tiles, is under water."""
     column, row = tile_at(x, y)

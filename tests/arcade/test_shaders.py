@@ -9,11 +9,12 @@ from pyglet.graphics.shader import Shader
 
 from procgen import load_config
 from procgen.arcade.gpu import source
-from procgen.arcade.ground.baker import bake_constants, floor_constants
-from procgen.arcade.ground.page_boxes import ShaderKind
+from procgen.arcade.ground.baker import bake_constants, floor_constants, tile_constants
+from procgen.arcade.ground.page_boxes import ShaderKind, TileKind
 from procgen.arcade.ground.painter import QUALITIES, overlay_constants, paint_constants
 from procgen.arcade.ground.palette import FLOOR_PATTERNS, Palette
 from procgen.arcade.ground.tile_art import TileArt
+from procgen.arcade.ground.tile_painter import live_constants
 from procgen.arcade.light import light_map
 
 FOLDER = resources.files("procgen.arcade") / "shaders"
@@ -37,6 +38,10 @@ def test_a_file_uses_nothing_outside_glsl_330_and_es_300(name):
         assert float(low) < float(high)  # or the result is undefined
 
 
+def with_art(art):
+    return dict.fromkeys(["HAS_ART", "HAS_CUT_ART", "HAS_STACKS", "HAS_TILED_BIOMES"], art)
+
+
 def programs():
     """The vertex shader, fragment shader and constants of every program that can be made."""
     yield "quads.vert", "quads.frag", {}
@@ -47,18 +52,23 @@ def programs():
     for quality, crisp, kind, rippled in itertools.product(QUALITIES, (0, 1), ShaderKind, (0, 1)):
         yield "quad", "water" if kind else "land", paint_constants(quality, crisp, kind, rippled)
     config = load_config({"biomes": [{"name": "land"}]})
-    constants = bake_constants(config.look, Palette(config, ()), TileArt(config), True)
-    names = "MIXED", "SMOOTH", "HAS_ART", "HAS_TRANSITIONS", "HAS_GLOW"
+    constants = bake_constants(config.look, Palette(config, TileArt(config)), True)
+    constants |= {"HAS_ART": 1, "HAS_TILED_BIOMES": 1}
+    names = "MIXED", "SMOOTH", "HAS_CUT_ART", "HAS_STACKS", "HAS_GLOW"
     for flags in itertools.product((0, 1), repeat=len(names)):
         yield "slot", "bake", constants | dict(zip(names, flags, strict=True))
     for smooth, art in itertools.product((0, 1), repeat=2):
-        terraced = {"TERRACED": 1, "HAS_CLIFFS": 1, "SMOOTH": smooth, "HAS_ART": art}
+        terraced = {"TERRACED": 1, "HAS_CLIFFS": 1, "SMOOTH": smooth} | with_art(art)
         yield "slot", "bake", constants | terraced
     floors = [{"name": name, "ground": name} for name in FLOOR_PATTERNS]
     config = load_config({"biomes": [{"name": "land"}], "floors": floors})
     for smooth, art, decks in itertools.product((0, 1), repeat=3):
-        constants = floor_constants(config.look, Palette(config, ()), TileArt(config), decks)
-        yield "slot", "floors", constants | {"SMOOTH": smooth, "HAS_ART": art, "TERRACED": art}
+        constants = floor_constants(config.look, Palette(config, TileArt(config)), decks)
+        yield "slot", "floors", constants | {"SMOOTH": smooth, "TERRACED": art} | with_art(art)
+    constants = tile_constants(config.look, Palette(config, TileArt(config)), True)
+    yield "slot", "bake_tiles", constants | with_art(1)
+    for kind, rippled in itertools.product(TileKind, (0, 1)):
+        yield "quad", "live_tiles", live_constants(kind, rippled)
     for crisp in (0, 1):
         yield "quad", "overlay", overlay_constants(crisp)
         yield "quad", "falls", overlay_constants(crisp)

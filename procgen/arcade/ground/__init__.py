@@ -11,14 +11,18 @@ Floors are baked into pictures of their own and blended on top, so that water mo
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 from arcade import ArcadeContext
 
+from procgen.arcade.ground.art_shore import ArtShore
 from procgen.arcade.ground.pages import Pages, ViewQuads
 from procgen.arcade.ground.painter import Painter, Quality
 from procgen.arcade.ground.ripples import Ripples
 from procgen.arcade.ground.streaming import Streamer
+from procgen.arcade.ground.tile_art import WorldArt
+from procgen.arcade.ground.tile_painter import Scene, TilePainter
 from procgen.arcade.view import View
 from procgen.units import Point
 from procgen.water import Water
@@ -32,17 +36,23 @@ class Ground:
         self, ctx: ArcadeContext, world: World, water: Water, quality: Quality = "high"
     ) -> None:
         self._ctx, self._world = ctx, world
-        self._painter = Painter(ctx, quality, world.config.look.style == "tiles")
-        self._pages = Pages(ctx, world)
+        art = WorldArt(world)
+        water.set_shore(ArtShore(world, art))
+        self._painter = Painter(ctx, quality, art.current.is_crisp)
+        self._pages = Pages(ctx, world, art)
+        self._tile_painter = TilePainter(ctx)
         self._streamer = Streamer(world, self._pages)
         self.ripples = Ripples(ctx, water)
-        self._time = 0.0
+        self._time, self._has_one_view = 0.0, True
         self._drawn: tuple[View, ViewQuads] | None = None
 
     def update(self, views: Sequence[View], delta_time: float, budget: float) -> None:
         """Move the water's pattern on, and spend ``budget`` seconds on ground near the views."""
         self._time += delta_time
         self._pages.follow_world()
+        self._has_one_view = len(views) <= 1
+        if views:  # art of several sizes cannot be exact in them all
+            self._pages.fit_art(max(views, key=lambda view: math.prod(view.size)))
         self._pages.make_room(views)
         self._streamer.update(views, delta_time, budget)
 
@@ -53,6 +63,8 @@ class Ground:
             The tiles by which it was moved onto whole pixels. What stands on it should follow.
         """
         self._pages.follow_world()
+        if self._has_one_view:
+            self._pages.fit_art(view)
         self._pages.make_room([view])
         self.set_quality(self._painter.quality)
         self._streamer.keep_pace()
@@ -61,11 +73,13 @@ class Ground:
         cover = self._pages.cover(view, ripples.tiles if ripples else None)
         snap = self._painter.draw(view, cover, self._pages.atlas, ripples, self._time)
         palette = self._pages.palette
+        self._tile_painter.draw_ground(self._scene(view, cover), ripples)
         if palette.waterfall >= 0:
             color = palette.biomes[palette.waterfall].color
             self._painter.draw_falls(view, cover, self._pages.atlas, color, self._time)
-        if palette.floors:
+        if palette.floors or cover.floors:
             self._painter.draw_floors(view, cover, self._pages.atlas, cover.floors)
+            self._tile_painter.draw_floors(self._scene(view, cover), cover.moving_floors)
         self._drawn = view, cover
         return snap
 
@@ -79,9 +93,13 @@ class Ground:
         cover = self._drawn[1]
         if cover.decks:
             self._painter.draw_floors(view, cover, self._pages.atlas, cover.decks)
+            self._tile_painter.draw_floors(self._scene(view, cover), cover.moving_decks)
 
     def set_quality(self, quality: Quality) -> None:
         """Compile other shaders, if these are not of this quality and of the config's style."""
-        crisp = self._world.config.look.style == "tiles"
+        crisp = self._pages.palette.art.is_crisp
         if (quality, crisp) != (self._painter.quality, self._painter.crisp):
             self._painter = Painter(self._ctx, quality, crisp)
+
+    def _scene(self, view: View, cover: ViewQuads) -> Scene:
+        return Scene(view, cover, self._pages.atlas, self._pages.art_textures, self._time)

@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
+import numpy as np
 from arcade import ArcadeContext
 from arcade.gl import Framebuffer, Texture2D
 
 from procgen.arcade.gpu import QuadShader, bind, make_texture
-from procgen.arcade.ground.cliff_data import CLIFF_FLAGS, COUNT_UNIT, Words, is_level
+from procgen.arcade.ground.art_textures import ART_CONSTANTS, ArtTextures, half_tile
+from procgen.arcade.ground.cliff_data import CLIFF_FLAGS, COUNT_UNIT, is_level
 from procgen.arcade.ground.floor_data import FLOOR_FLAGS, LEVEL_UNIT
 from procgen.arcade.ground.grid import DATA_SAMPLES, GUTTER, MARGIN, Square
 from procgen.arcade.ground.page_atlas import PageAtlas
-from procgen.arcade.ground.palette import FLAGS, FLOOR_PATTERNS, ID, PATTERNS, ROWS, Palette
-from procgen.arcade.ground.tile_art import TileArt
-from procgen.arcade.ground.tile_data import DISTANCE_UNIT, SHORE_UNIT, Bytes, TileShaderData
+from procgen.arcade.ground.page_boxes import live_flags
+from procgen.arcade.ground.palette import FLAGS, FLOOR_PATTERNS, ID, PATTERNS, RAISED, ROWS, Palette
+from procgen.arcade.ground.pictures import DRY, OPAQUE
+from procgen.arcade.ground.stacks import UNBAKED, Stacks, as_texels
+from procgen.arcade.ground.tile_data import DISTANCE_UNIT, SHORE_UNIT, TileShaderData
 from procgen.arcade.ground.tile_data_cache import SquareData
 from procgen.config.look import Look
 from procgen.lru import LruCache
@@ -22,19 +28,24 @@ from procgen.units import Rect
 
 _PERIOD = 2048  # samples after which the patterns repeat, so that float32 is exact anywhere
 _SIDE = DATA_SAMPLES + 2 * MARGIN
-_SAMPLERS = "u_ground", "u_tint", "u_foam"
+_NO_STACKS: Stacks = np.zeros((1, 2 * _SIDE, 2 * _SIDE), np.uint16)
 _INPUTS = 6  # squares of tile data on the GPU; writing over one that is still in use waits for it
 
 
 def bake_constants(
-    look: Look, palette: Palette, art: TileArt, mixed: bool, cliffs: bool = False
+    look: Look, palette: Palette, mixed: bool, cliffs: bool = False
 ) -> dict[str, float]:
     """What ``bake.glsl`` is compiled with. Most pages are not ``mixed``, and cost half as much."""
+    art = palette.art
     return {
         "MIXED": mixed,
         "SMOOTH": look.style == "smooth",
-        "HAS_ART": len(art) > 0,
-        "HAS_TRANSITIONS": mixed and bool(art.transitions),
+        "HAS_ART": len(art.pictures) > 0,
+        "HAS_CUT_ART": any(count for _, count in art.ranges + art.floor_ranges),
+        "HAS_TILED_BIOMES": mixed and bool(art.tiled_biomes),
+        "HAS_STACKS": mixed and art.tiler is not None,
+        "SHADES_ART": True,
+        "ART_RELIEF": float(not art.is_autotiled),
         "HAS_GLOW": palette.glows,
         "TERRACED": palette.terraces > 0,
         "HAS_CLIFFS": cliffs,
@@ -43,16 +54,18 @@ def bake_constants(
         "SHORE_UNIT": float(SHORE_UNIT),
         "DISTANCE_UNIT": float(DISTANCE_UNIT),
         **FLAGS,
+        **ART_CONSTANTS,
         **{name: index for index, name in enumerate(ROWS)},
         **{name.upper(): index for index, name in enumerate(PATTERNS)},
     }
 
 
-def floor_constants(look: Look, palette: Palette, art: TileArt, decks: bool) -> dict[str, float]:
+def floor_constants(look: Look, palette: Palette, decks: bool) -> dict[str, float]:
     """What ``floors.glsl`` is compiled with. Only a page that has water needs ``decks``."""
     kinds = {FLOOR_PATTERNS.index(floor.ground) for floor in palette.floors}
     return {
-        **bake_constants(look, palette, art, True),
+        **bake_constants(look, palette, True),
+        "SHADES_ART": False,
         "HAS_DECKS": decks,
         "FLOOR_KINDS": sum(1 << kind for kind in kinds),
         "LEVEL_UNIT": float(LEVEL_UNIT),
@@ -61,109 +74,94 @@ def floor_constants(look: Look, palette: Palette, art: TileArt, decks: bool) -> 
     }
 
 
-def shader_for(part: TileShaderData) -> str:
-    """The name of the cheapest shader that can paint a page's ground."""
-    if part.cliffs is not None and not is_level(part.cliffs):
-        return "cliffs"
-    return "uniform" if part.is_uniform else "mixed"
+def tile_constants(look: Look, palette: Palette, floors: bool) -> dict[str, float]:
+    """What ``bake_tiles.glsl`` is compiled with. The ground's alpha is 0, which is dry."""
+    return bake_constants(look, palette, True) | {"SHADES_ART": False, "KEEPS_ALPHA": float(floors)}
+
+
+class Job(NamedTuple):
+    """Some samples of a page to paint, which are counted from its corner."""
+
+    place: Square
+    data: SquareData
+    atlas: PageAtlas
+    slot: int
+    samples: Rect
 
 
 class Baker:
-    """Runs ``bake.glsl`` and ``floors.glsl`` over a slot of the atlas. Call `restyle` first."""
+    """Runs a baking shader over a slot of the atlas. Call `restyle` first."""
 
     def __init__(self, ctx: ArcadeContext) -> None:
         self._ctx = ctx
-        # By the data's id, which stays its own since the data is kept too.
-        self._inputs = LruCache[int, tuple[TileShaderData | None, dict[str, Texture2D]]](_INPUTS)
-        for unused in range(_INPUTS):
-            textures = {
-                n: make_texture(ctx, _SIDE, _SIDE, words=n == "u_ground") for n in _SAMPLERS
-            }
-            self._inputs[unused] = None, textures
-        self._floors: Bytes | None = None  # the data that is in the next
-        self._floor_texture = make_texture(ctx, _SIDE, _SIDE, bytes(4 * _SIDE**2))
-        self._palette = make_texture(ctx, ID + 1, len(ROWS))
-        self._pictures: dict[int, Texture2D] = {}  # by texels a tile; there are nine sizes at most
-        self._cliffs: Words | None = None  # likewise
-        self._cliff_texture = make_texture(ctx, _SIDE, _SIDE, bytes(16 * _SIDE**2), words=True)
+        self._inputs = _Uploads(
+            _INPUTS, ctx, _SIDE, {"u_ground": True, "u_tint": False, "u_foam": False}
+        )
+        self._floors = _Uploads(1, ctx, _SIDE, {"u_floors": False})
+        self._cliffs = _Uploads(1, ctx, _SIDE, {"u_cliffs": True})
+        self._stacks = _Uploads(_INPUTS, ctx, 2 * _SIDE, {"u_stacks": True})
+        self._palette_texture = make_texture(ctx, ID + 1, len(ROWS))
         self._variants: dict[str, tuple[str, dict[str, float]]] = {}
         self._shaders: dict[str, QuadShader] = {}
 
-    def restyle(self, look: Look, palette: Palette, art: TileArt) -> None:
+    def restyle(self, look: Look, palette: Palette, art: ArtTextures | None) -> None:
         """Take on a new config. Only another style, or other kinds of thing, compile anything."""
-        variants = {
-            "uniform": ("bake", bake_constants(look, palette, art, mixed=False)),
-            "mixed": ("bake", bake_constants(look, palette, art, mixed=True)),
-        }
+        variants = {"mixed": ("bake", bake_constants(look, palette, mixed=True))}
+        if len(palette.art.tiled_biomes) < len(palette.biomes):
+            variants["uniform"] = "bake", bake_constants(look, palette, mixed=False)
         if palette.cliff is not None:
-            variants["cliffs"] = "bake", bake_constants(look, palette, art, mixed=True, cliffs=True)
+            variants["cliffs"] = "bake", bake_constants(look, palette, mixed=True, cliffs=True)
         if palette.floors:
-            variants["floors"] = "floors", floor_constants(look, palette, art, decks=False)
-            variants["decks"] = "floors", floor_constants(look, palette, art, decks=True)
+            variants["floors"] = "floors", floor_constants(look, palette, decks=False)
+            variants["decks"] = "floors", floor_constants(look, palette, decks=True)
+        if palette.art.tiler:
+            variants["tiles"] = "bake_tiles", tile_constants(look, palette, floors=False)
+            variants["floor tiles"] = "bake_tiles", tile_constants(look, palette, floors=True)
         if variants != self._variants:
             self._shaders = {
                 name: QuadShader(self._ctx, "slot", fragment, {}, constants)
                 for name, (fragment, constants) in variants.items()
             }
             self._variants, self._warm = variants, False
-        self._look, self._art = look, art
-        self._cliff_biomes = palette.cliff or 0, max(palette.ramp, 0)
-        self._pictures.clear()
-        self._palette.write(palette.table(art))
+        self._look, self._palette, self._art = look, palette, art
+        self._palette_texture.write(palette.table())
 
-    def bake(
-        self,
-        place: Square,
-        data: TileShaderData,
-        shader: str,
-        atlas: PageAtlas,
-        slot: int,
-        samples: Rect,
-    ) -> None:
-        """Paint the page at ``place`` into a slot, with the shader that `shader_for` named.
+    def shader_for(self, part: TileShaderData, tiled: Stacks | None) -> str:
+        """The name of the cheapest shader that can paint a page's ground."""
+        if part.cliffs is not None and not is_level(part.cliffs):
+            return "cliffs"
+        if tiled is None:
+            return "uniform" if part.is_uniform else "mixed"
+        is_shaded = self._look.relief and not self._palette.art.is_autotiled
+        is_bare = (tiled[0] & (OPAQUE | DRY * bool(is_shaded)) == OPAQUE).all()
+        return "tiles" if is_bare and not (part.tags & RAISED).any() else "mixed"
 
-        Only ``samples`` are painted, which are counted from the page's corner.
-        """
+    def bake(self, job: Job, shader: str) -> None:
+        """Paint ground, with the shader that `shader_for` named."""
         # Drivers finish compiling at the first draw, so the first page is painted by every shader.
         others = [] if self._warm else [one for key, one in self._shaders.items() if key != shader]
         chosen, self._warm = [*others, self._shaders[shader]], True
-        self._paint(chosen, place, data, atlas, atlas.target, slot, samples)
+        self._paint(job, chosen, job.atlas.target, job.data.tiled.ground)
 
-    def bake_floors(
-        self,
-        place: Square,
-        data: SquareData,
-        has_decks: bool,
-        atlas: PageAtlas,
-        slot: int,
-        samples: Rect,
-    ) -> None:
-        """The same for its floors."""
-        if data.floors is not None and data.floors is not self._floors:
-            self._floors = data.floors
-            self._floor_texture.write(data.floors.tobytes())
-        shader = self._shaders["decks" if has_decks else "floors"]
-        self._paint([shader], place, data.ground, atlas, atlas.floor_target, slot, samples)
+    def bake_floors(self, job: Job, shader: str) -> None:
+        """Paint floors, with the shader ``floors``, ``decks`` or ``floor tiles``."""
+        self._paint(job, [self._shaders[shader]], job.atlas.floor_target, job.data.tiled.floors)
 
     def _paint(
-        self,
-        shaders: list[QuadShader],
-        place: Square,
-        data: TileShaderData,
-        atlas: PageAtlas,
-        target: Framebuffer,
-        slot: int,
-        samples: Rect,
+        self, job: Job, shaders: list[QuadShader], target: Framebuffer, tiled: Stacks | None
     ) -> None:
-        texel = place.samples / atlas.page_texels
-        art_side = max(round(atlas.page_texels / (1 << place.lod)), 1)
-        textures = {**self._textures_of(data), "u_palette": self._palette}
-        if data.cliffs is not None and data.cliffs is not self._cliffs:
-            self._cliffs = data.cliffs
-            self._cliff_texture.write(data.cliffs.tobytes())
-        textures |= {"u_floors": self._floor_texture, "u_cliffs": self._cliff_texture}
-        # Left unset, it would share unit 0 with a sampler of another type, which is an error.
-        textures["u_art"] = self._pictures_at(art_side) if self._art else self._palette
+        place, data, floors, atlas = job.place, job.data.ground, job.data.floors, job.atlas
+        texel, side = place.samples / atlas.page_texels, atlas.texels_per_tile(place.lod)
+        textures = {
+            **self._inputs.of(data, lambda: (data.ground, data.tint, data.foam)),
+            **self._floors.of(floors, lambda: [floors]),
+            **self._cliffs.of(data.cliffs, lambda: [data.cliffs]),
+            "u_palette": self._palette_texture,
+        }
+        if self._art:
+            # A shader would read another square's stacks, so a square with none is given zeros.
+            stacks = _NO_STACKS if tiled is None else tiled
+            textures |= self._art.still(side) | self._stacks.of(stacks, lambda: [as_texels(stacks)])
         uniforms = {
             "u_origin": tuple(index * place.samples % _PERIOD for index in place[1:]),
             "u_corner": tuple(first + MARGIN for first in place.corner_in_data),
@@ -171,36 +169,53 @@ class Baker:
             "u_texel": texel,
             "u_gutter": GUTTER * texel,
             "u_overview": int(place.is_overview),
-            "u_art_side": art_side,
-            "u_art_columns": self._art.columns,
+            "u_art_shift": half_tile(side),
+            "u_leaves_out": live_flags(place) & UNBAKED,
             "u_has_cliffs": int(data.cliffs is not None),
-            "u_cliff_biomes": self._cliff_biomes,
+            "u_cliff_biomes": (self._palette.cliff or 0, max(self._palette.ramp, 0)),
             "u_detail": self._look.detail,
             "u_relief": self._look.relief,
             **bind(textures),
         }
-        target.viewport = texels = atlas.viewport(slot)
-        target.scissor = _texels_under(samples, texel, Rect(*texels))
+        target.viewport = texels = atlas.viewport(job.slot)
+        target.scissor = _texels_under(job.samples, texel, Rect(*texels))
         with target.activate(), self._ctx.enabled_only():
             for shader in shaders:
                 shader.draw(b"", **uniforms)
 
-    def _textures_of(self, data: TileShaderData) -> dict[str, Texture2D]:
-        """Tile data on the GPU, in place of the longest unused if it is not there yet."""
-        if held := self._inputs.get(id(data)):
-            return held[1]
-        _, textures = self._inputs.pop_oldest()
-        textures["u_ground"].write(data.ground.tobytes())
-        textures["u_tint"].write(data.tint.tobytes())
-        textures["u_foam"].write(data.foam.tobytes())
-        self._inputs[id(data)] = data, textures
-        return textures
 
-    def _pictures_at(self, side: int) -> Texture2D:
-        if side not in self._pictures:
-            width = side * self._art.columns
-            self._pictures[side] = make_texture(self._ctx, width, width, self._art.laid_out(side))
-        return self._pictures[side]
+class _Uploads:
+    """Textures for the data of the last few squares. ``samplers`` says which hold words."""
+
+    def __init__(
+        self, count: int, ctx: ArcadeContext, side: int, samplers: dict[str, bool]
+    ) -> None:
+        self._ctx, self._side, self._samplers = ctx, side, samplers
+        # By the data's id, which stays its own since the data is kept too.
+        self._held = LruCache[int, tuple[object, dict[str, Texture2D]]](count)
+        self._last: dict[str, Texture2D] = {}
+
+    def of(self, data: object, arrays: Callable[[], Iterable[Any]]) -> dict[str, Texture2D]:
+        """Its textures, in place of the longest unused if it has none. For None, any will do."""
+        if data is None and self._last:
+            return self._last
+        if not (held := self._held.get(id(data))):
+            is_full = len(self._held) == self._held.capacity
+            held = self._held[id(data)] = (
+                data,
+                self._held.pop_oldest()[1] if is_full else self._new(),
+            )
+            for texture, array in zip(held[1].values(), arrays(), strict=True):
+                if array is not None:
+                    texture.write(array.tobytes())
+        self._last = held[1]
+        return self._last
+
+    def _new(self) -> dict[str, Texture2D]:
+        size = self._side, self._side
+        return {
+            n: make_texture(self._ctx, *size, words=words) for n, words in self._samplers.items()
+        }
 
 
 def _texels_under(samples: Rect, texel: float, slot: Rect) -> Rect:

@@ -38,6 +38,8 @@ def make_floor_data(
     counted as in `Area.floors`. The arrays reach `apron` past the square.
     """
     size = place.samples + 2 * MARGIN
+    if palette.art.tiled_floors and not place.is_overview:
+        floors = floors * ~palette.is_tiled.take(floors)
     if not middle(floors, size + 2).any():
         return None
     tags = palette.tags.take(biomes)

@@ -13,6 +13,7 @@ from procgen.arcade.gpu import make_texture
 from procgen.arcade.ground.cliff_data import Words
 from procgen.arcade.ground.grid import CLOSE_LOD, GUTTER, MARGIN, Square
 from procgen.arcade.ground.page_boxes import Foam, PageBox
+from procgen.arcade.ground.stacks import Stacks, as_texels
 from procgen.arcade.ground.tile_data import TileShaderData
 from procgen.locks import cached_property
 
@@ -67,6 +68,20 @@ class PageAtlas:
         """The `TileShaderData.cliffs` of each page that has a waterfall."""
         return make_texture(self._ctx, *self.foam.size, words=True)
 
+    @cached_property
+    def stacks(self) -> Texture2D:
+        """The stacks of the ground, for each page on which they may move."""
+        return make_texture(self._ctx, *(2 * self.foam.width,) * 2, words=True)
+
+    @cached_property
+    def floor_stacks(self) -> Texture2D:
+        """The same for floors."""
+        return make_texture(self._ctx, *(2 * self.foam.width,) * 2, words=True)
+
+    def texels_per_tile(self, lod: int) -> int:
+        """On a page of a LOD; at least 1."""
+        return max(round(self.page_texels / (1 << lod)), 1)
+
     def viewport(self, slot: int) -> tuple[int, int, int, int]:
         """A slot's texels in ``pages``, gutter included."""
         row, column = divmod(slot, self._columns)
@@ -81,9 +96,13 @@ class PageAtlas:
         """Store what the waterfalls' shader reads."""
         self._write(self.cliffs, slot, cliffs)
 
+    def write_stacks(self, texture: Texture2D, slot: int, stacks: Stacks) -> None:
+        """Store a page's part of some stacks, in ``stacks`` or ``floor_stacks``."""
+        self._write(texture, slot, as_texels(stacks))
+
     def _write(self, texture: Texture2D, slot: int, samples: np.ndarray) -> None:
-        row, column = divmod(slot, self._columns)
-        viewport = column * _SURFACE_SLOT, row * _SURFACE_SLOT, len(samples), len(samples)
+        (row, column), side = divmod(slot, self._columns), texture.width // self._columns
+        viewport = column * side, row * side, len(samples), len(samples)
         texture.write(samples.tobytes(), viewport=viewport)
 
     def quad(

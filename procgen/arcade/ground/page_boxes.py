@@ -10,9 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from procgen.arcade.ground import stacks
 from procgen.arcade.ground.cliff_data import Words
 from procgen.arcade.ground.floor_data import DECK
 from procgen.arcade.ground.grid import CLOSE_LOD, MARGIN, Square
+from procgen.arcade.ground.palette import TILED, WATER
+from procgen.arcade.ground.pictures import MOVING, SHOWN
+from procgen.arcade.ground.stacks import Stacks
 from procgen.arcade.ground.tile_data import (
     FASTEST_FLOW,
     SHORE_UNIT,
@@ -44,6 +48,13 @@ class ShaderKind(IntEnum):
     ANY = 4
 
 
+class TileKind(IntEnum):
+    """More kinds of box, for tiled art that is animated or that ripples."""
+
+    IN_PLACE = len(ShaderKind)  # drawn instead of the page, which has nothing else
+    OVER = len(ShaderKind) + 1  # blended over the page
+
+
 class PageBoxes(NamedTuple):
     """A page's boxes of each `ShaderKind`, and the foam of those that are river."""
 
@@ -51,14 +62,14 @@ class PageBoxes(NamedTuple):
     foam: Foam = NO_FOAM
 
 
-_DRY = PageBoxes(((WHOLE_PAGE,), (), (), (), ()))
+DRY_PAGE = PageBoxes(((WHOLE_PAGE,), (), (), (), ()))
 
 
 def split(place: Square, data: TileShaderData) -> PageBoxes:
     """Judge a page by its `TileShaderData.part`."""
-    water = data.current[..., 2] > 0
+    water = data.tags & (WATER | TILED) == WATER
     if place.lod > CLOSE_LOD or not water.any():
-        return _DRY
+        return DRY_PAGE
     flow_x, flow_y = (data.current[..., axis] - np.float32(STILL) for axis in (0, 1))
     speed = np.hypot(flow_x, flow_y) * (FASTEST_FLOW / 127)
     kinds = np.where(_near(~water, MARGIN), ShaderKind.SHORE, ShaderKind.OPEN)
@@ -71,19 +82,50 @@ def split(place: Square, data: TileShaderData) -> PageBoxes:
         beside = _windows(len(water) - 2, 1, 2)
         is_read = beside @ water @ beside.T
         kinds[~_near(is_read & ~running[1:-1, 1:-1], 1)] = ShaderKind.RIVER
-    kinds *= _may_be_wet(data)
+    kinds *= _near(water[1:-1, 1:-1], 1) if (data.tags & TILED).any() else _may_be_wet(data)
     return PageBoxes(_boxes(kinds.astype(np.uint8).tobytes()), foam)
 
 
-def split_floors(floors: Bytes) -> tuple[tuple[PageBox, ...], ...]:
-    """The boxes of a page that show floors on land, and those that show decks.
+def split_tiles(tiled: Stacks, flags: int) -> tuple[tuple[PageBox, ...], ...]:
+    """The boxes of a page in which no stack has any of some flags, and the other boxes."""
+    return _boxes(_with_flags(tiled, flags).astype(np.uint8).tobytes())[:2]
+
+
+def split_floors(
+    place: Square, floors: Bytes | None, tiled: Stacks | None
+) -> tuple[tuple[PageBox, ...], ...]:
+    """The boxes of a page that show floors on land, and decks; then those of each that move.
 
     ``floors`` is its part of `make_floor_data`. Shadows and rails reach the next tile.
     """
-    floors = floors[MARGIN - 1 : 1 - MARGIN, MARGIN - 1 : 1 - MARGIN]
-    kinds = _near(floors[..., 0] | floors[..., 1] > 0, 1).astype(np.uint8)
-    kinds += _near(floors[..., 3] & DECK > 0, 1)
-    return _boxes(kinds.tobytes())[1:3]
+    shown, decks, moving = np.zeros((3, *[min(place.samples, _PARTS)] * 2), np.bool_)
+    if floors is not None:
+        floors = floors[MARGIN - 1 : 1 - MARGIN, MARGIN - 1 : 1 - MARGIN]
+        shown, decks = (
+            _near(floors[..., 0] | floors[..., 1] > 0, 1),
+            _near(floors[..., 3] & DECK > 0, 1),
+        )
+    if tiled is not None:
+        shown = shown | _with_flags(tiled, SHOWN, reach=1)
+        decks = decks | _with_flags(tiled, stacks.DECK, reach=1)
+        moving = _with_flags(tiled, live_flags(place))
+    kinds = shown * (np.uint8(1) + decks)
+    return _boxes(kinds.tobytes())[1:3] + _boxes((kinds * moving).tobytes())[1:3]
+
+
+def live_flags(place: Square) -> int:
+    """Those of the stacks that are drawn in each frame, though the water is calm."""
+    return stacks.UNBAKED * (place.lod <= CLOSE_LOD) | MOVING * (place.lod < CLOSE_LOD)
+
+
+def _with_flags(tiled: Stacks, flags: int, reach: int = 0) -> Bools:
+    """Which parts have a stack with any of some flags, within ``reach`` quarters of a tile."""
+    margin = 2 * MARGIN - reach
+    marked = tiled[0, margin:-margin, margin:-margin] & flags != 0
+    size = len(marked) - 2 * reach
+    within = _windows(size, 2 * _part_side(size // 2), 2 * reach)
+    near: Bools = within @ marked @ within.T
+    return near
 
 
 def split_falls(place: Square, cliffs: Words) -> tuple[PageBox, ...]:

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from arcade import ArcadeContext
 
-from procgen.arcade.ground.baker import Baker, shader_for
+from procgen.arcade.ground.art_textures import ArtTextures
+from procgen.arcade.ground.baker import Baker, Job
 from procgen.arcade.ground.grid import (
     CLOSE_LOD,
     DATA_LOD,
@@ -25,17 +26,23 @@ from procgen.arcade.ground.grid import (
 )
 from procgen.arcade.ground.page_atlas import PageAtlas
 from procgen.arcade.ground.page_boxes import (
+    DRY_PAGE,
     NO_FOAM,
     WHOLE_PAGE,
     Foam,
     PageBox,
     ShaderKind,
+    TileKind,
+    live_flags,
     split,
     split_falls,
     split_floors,
+    split_tiles,
 )
-from procgen.arcade.ground.palette import Palette
-from procgen.arcade.ground.tile_art import TileArt
+from procgen.arcade.ground.palette import WATER, Palette
+from procgen.arcade.ground.pictures import MOVING, WET
+from procgen.arcade.ground.stacks import Stacks, part_of
+from procgen.arcade.ground.tile_art import WorldArt
 from procgen.arcade.ground.tile_data import apron, slices_of
 from procgen.arcade.ground.tile_data_cache import SquareData, TileDataCache
 from procgen.arcade.view import View
@@ -55,8 +62,8 @@ _ALLOWANCE = 24  # while zooming, or panning an overview; a steady close view ge
 _FIRST_ALLOWANCE = 300  # in an overview that has nothing to show yet
 _REFINED = 3  # fallbacks that are replaced in each draw, if that takes only a bake
 
-_NO_QUADS = (b"",) * len(ShaderKind)
-_NO_FLOORS = b"", b""
+_NO_QUADS = (b"",) * (len(ShaderKind) + len(TileKind))
+_NO_FLOORS = (b"",) * 4
 
 
 @dataclass(slots=True)
@@ -64,11 +71,11 @@ class _Page:
     slot: int
     version: int = 0  # of the data that it was baked from
     quads: tuple[bytes, ...] = _NO_QUADS  # of each kind
+    rippled: tuple[bytes, ...] = _NO_QUADS  # the same, while there are ripples on it
     shader: str = ""  # that painted its ground
-    has_water: bool = False  # when its floors were painted
-    is_wet: bool = False
+    floor_shader: str = ""
     falls: bytes = b""  # the quads of its waterfalls
-    floors: tuple[bytes, ...] = _NO_FLOORS  # the quads of those on land, and of decks
+    floors: tuple[bytes, ...] = _NO_FLOORS  # the quads of `split_floors`
 
 
 class ViewQuads(NamedTuple):
@@ -80,14 +87,18 @@ class ViewQuads(NamedTuple):
     falls: bytes
     floors: bytes
     decks: bytes
+    moving_floors: bytes
+    moving_decks: bytes
     has_fallbacks: bool
+    fits_art: bool  # a tile is a whole number of times as large as some of the user's pictures
 
 
 class Pages:
     """The pages of a world. When the atlas is full, the longest unseen page makes way."""
 
-    def __init__(self, ctx: ArcadeContext, world: World) -> None:
+    def __init__(self, ctx: ArcadeContext, world: World, art: WorldArt) -> None:
         self._ctx, self._world, self._revision = ctx, world, world.revision
+        self._art = art
         self._baker = Baker(ctx)
         self.atlas = PageAtlas(ctx, PAGE_TEXELS, 1)
         self._stale: set[Square] = set()  # a tile near each has been edited
@@ -108,12 +119,21 @@ class Pages:
         if changes is None:
             self._start_over()
             return
-        squares = _touched(self.tile_data, changes)
+        tiler = self.palette.art.tiler
+        reach = max(apron(Square(0, 0, 0)), MARGIN + 1 + tiler.margin if tiler else 0)
+        squares = _touched(self.tile_data, changes, reach)
         self.tile_data.invalidate(squares)
-        touched = _touched((place for place, _ in self._pages.items()), changes)
+        touched = _touched((place for place, _ in self._pages.items()), changes, reach)
         if squares or touched:
             self._stale = {place for place in self._stale if place in self._pages}.union(touched)
             self.invalidations += 1
+
+    def fit_art(self, view: View) -> None:
+        """Start over with pages of another size, if these would blur art that could be exact."""
+        art, texels = self.palette.art, self.atlas.page_texels
+        side = art.exact_side(view.pixels_per_tile)
+        if side and texels / (1 << lod_for(view.pixels_per_tile, texels)) % side:
+            self._resize(art.page_texels(side))
 
     def make_room(self, views: Sequence[View]) -> None:
         """Grow the atlas if these views, taken together, could outgrow it."""
@@ -146,16 +166,17 @@ class Pages:
         falls = b""
         floors: list[tuple[bytes, ...]] = [_NO_FLOORS]
         for place in places:
-            group = stirred if rect and rect.contains(place.column, place.row) else calm
+            is_rippled = rect and rect.contains(place.column, place.row)
             own = self._pages.get(place)
             for page in [own] if own else self._fallback_pages(place):
-                group.append(page.quads)
+                stirred.append(page.rippled) if is_rippled else calm.append(page.quads)
                 falls += page.falls
                 if page.floors is not _NO_FLOORS:
                     floors.append(page.floors)
         has_fallbacks = any(place not in self._pages for place in missing)
-        on_land, decks = _joined(floors)
-        return ViewQuads(lod, _joined(calm), _joined(stirred), falls, on_land, decks, has_fallbacks)
+        fits_art = self.palette.art.exact_side(view.pixels_per_tile) is not None
+        quads = _joined(calm), _joined(stirred), falls, *_joined(floors)
+        return ViewQuads._make((lod, *quads, has_fallbacks, fits_art))
 
     def keep(self, places: Iterable[Square]) -> list[Square]:
         """Mark pages as wanted, and return those that are missing or stale."""
@@ -169,36 +190,56 @@ class Pages:
         ground, floors = _changed_since(page.version, place, data)
         page.version = data.version
         if ground:
-            self._bake_ground(place, page, data, ground)
+            self._bake_ground(page, Job(place, data, self.atlas, page.slot, ground))
         if floors:
-            self._bake_floors(place, page, data, floors)
+            self._bake_floors(page, Job(place, data, self.atlas, page.slot, floors))
 
-    def _bake_ground(self, place: Square, page: _Page, data: SquareData, samples: Rect) -> None:
-        part = data.ground.part(place)
-        kinds, foam = split(place, part)
-        page.is_wet = any(kinds[ShaderKind.OPEN :])
-        if page.is_wet:
-            self.atlas.write_surface(page.slot, part)
-        falls = () if part.cliffs is None else split_falls(place, part.cliffs)
-        if part.cliffs is not None and falls:
-            self.atlas.write_surface(page.slot, part)
-            self.atlas.write_cliffs(page.slot, part.cliffs)
-        (page.falls,) = self._quads(place, page, [falls], NO_FOAM)
+    def _bake_ground(self, page: _Page, job: Job) -> None:
+        place, atlas = job.place, self.atlas
+        part, tiled = job.data.ground.part(place), part_of(job.data.tiled.ground, slices_of(place))
         # Two shaders can round a color differently, so no page is left a patchwork of both.
-        if (shader := shader_for(part)) != page.shader:
-            page.shader, samples = shader, _all_of(place)
-        self._baker.bake(place, data.ground, shader, self.atlas, page.slot, samples)
-        page.quads = self._quads(place, page, kinds, foam)
+        if (shader := self._baker.shader_for(part, tiled)) != page.shader:
+            page.shader, job = shader, job._replace(samples=_all_of(place))
+        kinds, foam = DRY_PAGE if shader == "tiles" else split(place, part)
+        falls = () if part.cliffs is None else split_falls(place, part.cliffs)
+        if falls or any(kinds[ShaderKind.OPEN :]):
+            atlas.write_surface(page.slot, part)
+        if part.cliffs is not None and falls:
+            atlas.write_cliffs(page.slot, part.cliffs)
+        (page.falls,) = self._quads(place, page, [falls], NO_FOAM)
+        page.quads = page.rippled = self._quads(place, page, [*kinds, (), ()], foam)
+        if tiled is not None and place.lod <= CLOSE_LOD and (tiled[0] & (WET | MOVING)).any():
+            atlas.write_stacks(atlas.stacks, page.slot, tiled)
+            page.quads, page.rippled = (
+                self._with_live_tiles(place, page, tiled, live_flags(place) | flags)
+                for flags in (0, WET)
+            )
+        self._baker.bake(job, shader)
 
-    def _bake_floors(self, place: Square, page: _Page, data: SquareData, samples: Rect) -> None:
+    def _with_live_tiles(
+        self, place: Square, page: _Page, tiled: Stacks, flags: int
+    ) -> tuple[bytes, ...]:
+        """A page's quads, if the stacks that have any of some flags are drawn in each frame."""
+        still, live = self._quads(place, page, split_tiles(tiled, flags), NO_FOAM)
+        if page.shader == "tiles":
+            return still, *_NO_QUADS[ShaderKind.OPEN : TileKind.IN_PLACE], live, b""
+        return *page.quads[: TileKind.OVER], live
+
+    def _bake_floors(self, page: _Page, job: Job) -> None:
+        place, data, where = job.place, job.data, slices_of(job.place)
         had_none, page.floors = page.floors is _NO_FLOORS, _NO_FLOORS
-        if data.floors is None or not (part := data.floors[slices_of(place)])[..., :2].any():
+        tiled, part, shader = part_of(data.tiled.floors, where), None, "floor tiles"
+        if data.floors is not None and data.floors[where][..., :2].any():
+            part = data.floors[where]
+            shader = "decks" if (data.ground.tags[where] & WATER).any() else "floors"
+        elif tiled is None:
             return
-        has_water = bool(data.ground.current[slices_of(place)][..., 2].any())
-        if had_none or has_water != page.has_water:
-            page.has_water, samples = has_water, _all_of(place)
-        self._baker.bake_floors(place, data, has_water, self.atlas, page.slot, samples)
-        page.floors = self._quads(place, page, split_floors(part), NO_FOAM)
+        if had_none or shader != page.floor_shader:
+            page.floor_shader, job = shader, job._replace(samples=_all_of(place))
+        page.floors = self._quads(place, page, split_floors(place, part, tiled), NO_FOAM)
+        if tiled is not None and any(page.floors[2:]):
+            self.atlas.write_stacks(self.atlas.floor_stacks, page.slot, tiled)
+        self._baker.bake_floors(job, shader)
 
     def _quads(
         self, place: Square, page: _Page, kinds: Iterable[Iterable[PageBox]], foam: Foam
@@ -255,28 +296,41 @@ class Pages:
             page = self._pages.get(source)
             assert page
             quad = self.atlas.quad(place, box, page.slot, source.lod, part, NO_FOAM)
-            quads = (*_NO_QUADS[1:], quad) if page.is_wet else (quad, *_NO_QUADS[1:])
-            floors = (b"", quad) if page.floors[1] else (quad, b"")
-            yield _Page(page.slot, quads=quads, floors=floors if any(page.floors) else _NO_FLOORS)
+            calm, rippled = (_as_one(quad, quads) for quads in (page.quads, page.rippled))
+            on_land, decks, *moving = page.floors
+            still, live = quad * bool(on_land or decks), quad * any(moving)
+            floors = (b"", still, b"", live) if decks else (still, b"", live, b"")
+            yield _Page(page.slot, quads=calm, rippled=rippled, floors=floors)
 
     def _new_page(self) -> _Page:
         used = len(self._pages)
         return _Page(used if used < self.atlas.capacity else self._pages.pop_oldest().slot)
 
     def _start_over(self) -> None:
-        config = self._world.config
-        art = TileArt(config)
-        palette = Palette(config, art.transitions)
-        self._baker.restyle(config.look, palette, art)
-        self.palette = palette
+        art = self._art.current
+        palette = Palette(art.config, art)
+        textures = ArtTextures(self._ctx, art.pictures, palette.waters()) if art.pictures else None
+        self._baker.restyle(art.config.look, palette, textures)
+        self.palette, self.art_textures = palette, textures
         self.tile_data = TileDataCache(self._world, palette)
-        if art.page_texels != self.atlas.page_texels:
-            self.atlas = PageAtlas(self._ctx, art.page_texels, 1)
+        self._resize(art.page_texels())
         self._empty()
+
+    def _resize(self, page_texels: int) -> None:
+        if page_texels != self.atlas.page_texels:
+            self.atlas = PageAtlas(self._ctx, page_texels, 1)
+            self._empty()
 
     def _empty(self) -> None:
         self._pages = LruCache[Square, _Page](self.atlas.capacity)
         self.invalidations += 1
+
+
+def _as_one(quad: bytes, quads: tuple[bytes, ...]) -> tuple[bytes, ...]:
+    """A quad for a whole page, under the kinds that can draw all of its own quads."""
+    is_wet = any(quads[ShaderKind.OPEN : TileKind.IN_PLACE])
+    kind = TileKind.IN_PLACE if quads[TileKind.IN_PLACE] else ShaderKind.ANY * is_wet
+    return *(quad * (one == kind) for one in range(TileKind.OVER)), quad * bool(quads[-1])
 
 
 def _lods_up(place: Square) -> int:
@@ -312,14 +366,14 @@ def _box_in(place: Square, up: int) -> PageBox:
     return x / count, y / count, (x + 1) / count, (y + 1) / count
 
 
-def _touched(places: Iterable[Square], changes: list[Rect]) -> list[Square]:
-    """The squares whose picture depends on any of the changed tiles."""
+def _touched(places: Iterable[Square], changes: list[Rect], near: int) -> list[Square]:
+    """The squares whose picture depends on any of the changed tiles, which are felt ``near``."""
     places = list(places)
     if not places or not changes:
         return []
     lods, columns, rows = np.array(places, np.int64).T
     steps, spans = 1 << np.maximum(lods - DATA_LOD, 0), 1 << lods
-    reach = np.where(steps > 1, apron(Square(TOP_LOD, 0, 0)), apron(Square(0, 0, 0))) * steps
+    reach = np.where(steps > 1, apron(Square(TOP_LOD, 0, 0)), near) * steps
     left, bottom, side = (
         one[:, None] for one in (columns * spans - reach, rows * spans - reach, spans + 2 * reach)
     )

@@ -32,7 +32,7 @@ _SHORE_FADE = 2 / 3  # pixels from the shore over which water starts to move
 _EDGE_FADE = 1.4  # pixels across an edge of foam
 _FINEST_EDGE = 0.03  # tiles: any finer would show the steps of the bytes that distances come from
 _STEEPEST_BANK = 4.1  # a page's alpha rises by less than this in a tile, except at a wall
-_OVERLAP = 3e-4  # of a box: closes the cracks between boxes of different sizes
+OVERLAP = 3e-4  # of a box: closes the cracks between boxes of different sizes
 _SAME_SCALE = 1e-6  # a difference that adds up to no part of a pixel across a screen
 
 _Variant = tuple[ShaderKind, bool]  # of a shader: what it draws, and whether with ripples
@@ -52,7 +52,7 @@ def paint_constants(
         "BENDS": _bends(quality, kind),
         "RIPPLED": rippled,
         "CRISP": crisp,
-        "OVERLAP": _OVERLAP,
+        "OVERLAP": OVERLAP,
         "WRAP": float(WRAP),
         "GUTTER": float(GUTTER),
         "FASTEST_FLOW": FASTEST_FLOW,
@@ -104,7 +104,7 @@ class Painter:
             The tiles by which the ground was moved, to lay it on whole pixels.
         """
         motion = self._motion(view)
-        snap, is_exact, placement = _placed(view, cover, atlas)
+        snap, is_exact, placement = placed(view, cover, atlas)
         textures = {
             "u_pages": atlas.pages,
             "u_foam": atlas.foam,
@@ -116,7 +116,7 @@ class Painter:
             "u_time": time % _LOOP,
             "u_motion": motion,
             **placement,
-            **(_ripple_uniforms(view, ripples) if ripples else {}),
+            **(ripple_uniforms(view, ripples) if ripples else {}),
             **bind(textures),
         }
         with self._ctx.enabled_only():
@@ -132,7 +132,7 @@ class Painter:
     def draw_floors(self, view: View, cover: ViewQuads, atlas: PageAtlas, quads: bytes) -> None:
         """Blend the cover's ``floors`` or its ``decks`` over what has been drawn."""
         if quads := self._or_first("floors", quads):
-            _, is_exact, placement = _placed(view, cover, atlas)
+            _, is_exact, placement = placed(view, cover, atlas)
             set_filtered(atlas.floors, not is_exact)
             with premultiplied_blending(self._ctx):
                 self._overlay.draw(quads, **placement, **bind({"u_pages": atlas.floors}))
@@ -145,7 +145,7 @@ class Painter:
             return
         textures = {"u_pages": atlas.pages, "u_foam": atlas.foam, "u_cliffs": atlas.cliffs}
         uniforms = {"u_time": time % _LOOP, "u_water": tuple(part / 255 for part in color)}
-        _, is_exact, placement = _placed(view, cover, atlas)
+        _, is_exact, placement = placed(view, cover, atlas)
         set_filtered(atlas.pages, not is_exact)
         with premultiplied_blending(self._ctx):
             self._falls.draw(quads, **placement, **uniforms, **bind(textures))
@@ -177,24 +177,25 @@ def _bends(quality: Quality, kind: ShaderKind) -> bool:
 
 def _quads_by_shader(cover: ViewQuads, lively: bool) -> dict[_Variant, bytes]:
     """Give each quad to the cheapest shader that can draw it."""
-    still = cover.calm[ShaderKind.STILL] if lively else b"".join(cover.calm)
+    still = cover.calm[ShaderKind.STILL] if lively else b"".join(cover.calm[: len(ShaderKind)])
     return {
         **{(kind, False): cover.calm[kind] if lively else b"" for kind in ShaderKind},
         (ShaderKind.STILL, False): still + cover.rippled[ShaderKind.STILL],
         (ShaderKind.OPEN, True): cover.rippled[ShaderKind.OPEN],
-        (ShaderKind.ANY, True): b"".join(cover.rippled[ShaderKind.SHORE :]),
+        (ShaderKind.ANY, True): b"".join(cover.rippled[ShaderKind.SHORE : len(ShaderKind)]),
     }
 
 
-def _placed(
-    view: View, cover: ViewQuads, atlas: PageAtlas
-) -> tuple[Point, bool, dict[str, object]]:
+def placed(view: View, cover: ViewQuads, atlas: PageAtlas) -> tuple[Point, bool, dict[str, object]]:
     """The move onto whole pixels, whether texels are then pixels, and the uniforms for that."""
     snap = _to_whole_pixels(view, atlas.page_texels / (1 << cover.lod))
+    is_exact = snap is not None and not cover.has_fallbacks
+    if cover.fits_art:
+        snap = _to_whole_pixels(view, round(view.pixels_per_tile))
     x, y = snap or (0, 0)
     uniforms = _page_uniforms(view, cover.lod, atlas)
     uniforms["u_offset"] = view.offset[0] + view.axes[0] * x, view.offset[1] + view.axes[3] * y
-    return (x, y), snap is not None and not cover.has_fallbacks, uniforms
+    return (x, y), is_exact, uniforms
 
 
 def _to_whole_pixels(view: View, texels_per_tile: float) -> Point | None:
@@ -231,7 +232,7 @@ def _page_uniforms(view: View, lod: int, atlas: PageAtlas) -> dict[str, object]:
     }
 
 
-def _ripple_uniforms(view: View, ripples: RippleMap) -> dict[str, tuple[float, ...]]:
+def ripple_uniforms(view: View, ripples: RippleMap) -> dict[str, tuple[float, ...]]:
     """From tiles to the map's coordinates, and the part of those that is filled."""
     x, y, width, height = ripples.tiles
     fineness, (across, up) = ripples.texels_per_tile, ripples.texture.size

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
 from procgen.arcade.ground.tile_art import TileArt
 from procgen.config.keys import Color
 from procgen.config.model import Biome, Config
+from procgen.units import Floats
 
 # In the order in which they lie on one another where two meet.
 PATTERNS = ("paving", "rock", "sand", "dirt", "plain", "grass", "leaves", "snow")
@@ -15,7 +18,7 @@ FLOOR_PATTERNS = ("planks", "boards", "paving", "masonry", "soil", "dirt", "grav
 
 # Those of `Palette.table`. Each has a texel for every id.
 ROWS = (
-    "BIOME_COLORS", "BIOME_BEDS", "BIOME_PICTURES", "BIOME_GLOWS",
+    "BIOME_COLORS", "BIOME_BEDS", "BIOME_PICTURES", "BIOME_GLOWS", "BIOME_MEANS",
     "FLOOR_COLORS", "FLOOR_MEANS", "FLOOR_PICTURES",
 )  # fmt: skip
 
@@ -25,11 +28,12 @@ WATER = 1 << 8
 WALL = 1 << 9  # solid land: never wet
 RAISED = 1 << 10  # a wall that is drawn with a face and a shadow
 WHOLE = 1 << 11  # land that keeps its square in the smooth style
-TRANSITION = 1 << 12  # drawn from a transition set, over its neighbors
+TILED = 1 << 12  # drawn by the tiler, over whatever is baked beneath
 CLIFF = 1 << 13  # part of a terrace's edge, which is drawn over the ground beside it
+TERRAIN = 1 << 14  # tiled, with edges beyond which its neighbors show
 FLAGS = {
     "ID": ID, "WATER": WATER, "WALL": WALL, "RAISED": RAISED, "WHOLE": WHOLE,
-    "TRANSITION": TRANSITION, "CLIFF": CLIFF,
+    "TILED": TILED, "CLIFF": CLIFF, "TERRAIN": TERRAIN,
 }  # fmt: skip
 
 Tags = NDArray[np.uint16]
@@ -55,21 +59,23 @@ class Palette:
         beneath_falls: Its own id, but for the waterfall, which is drawn over the river's water.
         is_natural: By a value of `Area.floors` instead: whether it has natural edges.
         is_path: The same, but for soil, whose plots keep to their tiles.
+        is_tiled: The same: whether the tiler draws it.
     """
 
-    def __init__(self, config: Config, transitions: frozenset[int]) -> None:
-        """``transitions`` holds the ids of the biomes that have a transition set."""
+    def __init__(self, config: Config, art: TileArt) -> None:
+        self.art = art
         self.biomes = biomes = config.biomes
-        tags = [index + _flags(biome, index in transitions) for index, biome in enumerate(biomes)]
+        tags = [index + _flags(biome, index, art) for index, biome in enumerate(biomes)]
         self.tags = np.array(tags, np.uint16)
         self.glows = any(biome.glow and biome.water for biome in biomes)
-        looks = [(*b.color, 255 * _murk(b), *_foam(b), 255 * _caustics(b)) for b in biomes]
+        looks = [(*b.color, 255 * _murk(b), *_foam(b, b.color), 255 * _caustics(b)) for b in biomes]
         self.looks = np.array(looks, np.float32)
         self.terraces = len(config.cliffs.at) if config.cliffs else 0
         self.cliff: int | None = None
         self.ramp = self.waterfall = -1
         if cliffs := config.cliffs:
-            ids = {biome.name: index for index, biome in enumerate(biomes) if not biome.texture}
+            built_in = (n for n, b in enumerate(biomes) if not (b.texture or n in art.tiled_biomes))
+            ids = {biomes[index].name: index for index in built_in}
             self.cliff, self.ramp = ids.get(cliffs.biome), ids.get(cliffs.ramp, -1)
             self.waterfall = ids.get(cliffs.waterfall or "", -1)
         self.beneath_falls = np.arange(len(biomes), dtype=np.uint8)
@@ -79,9 +85,19 @@ class Palette:
         self.floors = floors = config.floors
         self.is_natural = np.array([False, *(floor.edges == "natural" for floor in floors)])
         self.is_path = self.is_natural & [False, *(floor.ground != "soil" for floor in floors)]
+        self.is_tiled = np.array([index in art.tiled_floors for index in range(len(floors) + 1)])
 
-    def table(self, art: TileArt) -> bytes:
+    def waters(self) -> Floats:
+        """For each biome of water, its mean color and its foam."""
+        colors = zip(self.biomes, self.art.biome_colors, strict=True)
+        means = [(biome, mean or biome.color) for biome, mean in colors if biome.water]
+        rows = [(*mean, *_foam(biome, mean)) for biome, mean in means]
+        return np.array(rows or [(255,) * 6], np.float32)
+
+    def table(self) -> bytes:
         """The `ROWS` of RGBA bytes that the shaders read."""
+        art = self.art
+        means = enumerate(zip(self.biomes, art.biome_colors, strict=True))
         floors = zip(self.floors, art.floor_colors, strict=True)
         rows: list[list[tuple[int, ...]]] = [
             [(*biome.color, PATTERNS.index(biome.ground)) for biome in self.biomes],
@@ -91,8 +107,9 @@ class Palette:
             ],
             [(*divmod(first, 256), *divmod(count, 256)) for first, count in art.ranges],
             [(*biome.color, round(255 * biome.glow * biome.water)) for biome in self.biomes],
+            [(*(mean or b.color), 255 * (n in art.tiled_biomes)) for n, (b, mean) in means],
             [(*floor.shown_color, FLOOR_PATTERNS.index(floor.ground)) for floor in self.floors],
-            [(*color, floor.rails) for floor, color in floors],
+            [(*(color or floor.shown_color), floor.rails) for floor, color in floors],
             [(*divmod(first, 256), *divmod(count, 256)) for first, count in art.floor_ranges],
         ]
         table = np.zeros((len(ROWS), ID + 1, 4), np.uint8)
@@ -102,21 +119,21 @@ class Palette:
         return table.tobytes()
 
 
-def _flags(biome: Biome, has_transitions: bool) -> int:
-    flags = TRANSITION * has_transitions
+def _flags(biome: Biome, index: int, art: TileArt) -> int:
+    flags = TILED * (index in art.tiled_biomes) | TERRAIN * (index in art.terrain_biomes)
     if biome.water:
         return flags | WATER
     if biome.solid:
-        return flags | WALL | (WHOLE if biome.texture else RAISED)
-    return flags | WHOLE * (biome.ground == "paving")
+        return flags | WALL | (WHOLE if biome.texture or flags else RAISED)
+    return flags | WHOLE * (biome.ground == "paving" or flags == TILED)
 
 
 def _murk(biome: Biome) -> float:
     return 1 - biome.clarity * (1 - _DEEP_MURK * biome.depth)
 
 
-def _foam(biome: Biome) -> list[float]:
-    paled = _WHITE * _FOAM_WHITENESS + np.array(biome.color) * (1 - _FOAM_WHITENESS)
+def _foam(biome: Biome, color: Sequence[int]) -> list[float]:
+    paled = _WHITE * _FOAM_WHITENESS + np.array(color) * (1 - _FOAM_WHITENESS)
     return list(biome.foam or paled)
 
 

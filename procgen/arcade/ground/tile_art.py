@@ -1,126 +1,159 @@
-"""The user's own pictures of tiles.
+"""Decides how each of the user's textures is drawn.
 
-Each is resized alone to exactly the texels that a tile has on a page, and then copied texel for
-texel. No filter ever sees two pictures at once, so none can bleed into another.
+Nearly all are *tiled*: the `Tiler` chooses their tiles, as it does for maps and exports. In the
+smooth style a texture of plain, still tiles is *cut* instead. It takes the place of the built-in
+pattern, and so ends at the same curved borders.
 """
 
 from __future__ import annotations
 
 import logging
 import math
+from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 from PIL import Image
 
 from procgen.arcade.ground.grid import PAGE_TEXELS
-from procgen.art import open_image
+from procgen.arcade.ground.pictures import Pictures
+from procgen.art.tiling import Tiler
 from procgen.config.art import TransitionSet
 from procgen.config.model import Biome, Config, Floor
+from procgen.config.resolve import art_of
+from procgen.tilesets import Facing, Terrain, Tile
+from procgen.world import World
 
-_SET_SIDE = 4  # pictures along the side of a transition set
-_FILTER_REACH = 2  # source pixels that a bicubic filter reads past the edge
+_SHARES = 64  # places in a list of cut variants, which they fill by their weights
+_LARGEST_PAGE = 512  # texels
 
 _log = logging.getLogger(__name__)
 
+Rule = TypeVar("Rule", Biome, Floor)
+Art = tuple[Tile, ...] | Terrain | Facing | None
+
 
 class TileArt:
-    """All the pictures that a config's biomes and floors name.
+    """All the art of a config's ground.
 
     Attributes:
-        ranges: Each biome's first picture, and how many it has.
+        is_autotiled: Whether any texture is a terrain of a tileset. Then all the art is shown as it
+            was drawn: square, sharp and without hill shading.
+        is_crisp: Whether it is enlarged to sharp squares.
+        tiler: None if nothing is tiled.
+        tiled_biomes: The ids of those that the tiler draws.
+        terrain_biomes: Those of them that have edges of their own.
+        tiled_floors: The floors that it draws, counted as in `Area.floors`.
+        ranges: The number of each cut biome's first tile, and how many it has.
         floor_ranges: The same for each floor.
-        floor_colors: Each floor's color from afar: the mean of its pictures, if it has any.
-        transitions: The ids of the biomes whose pictures are a transition set, by corner bits.
-        page_texels: A page's side, chosen so that one LOD shows the art texel for texel.
+        biome_colors: The mean color of each tiled biome, or None.
+        floor_colors: That of each floor that has art.
+        pictures: Those of the tiler's tiles, and then of the cut ones.
     """
 
-    def __init__(self, config: Config) -> None:
-        self._crisp = config.look.style == "tiles"
-        self._pictures: list[tuple[Image.Image, bool]] = []
-        self.ranges: list[tuple[int, int]] = []
-        transitions = set()
-        for index, biome in enumerate(config.biomes):
-            pictures = _pictures_or_none(biome)
-            is_set = bool(pictures) and isinstance(biome.texture, TransitionSet)
-            self.ranges.append((len(self._pictures), len(pictures)))
-            self._pictures += [(picture, not is_set) for picture in pictures]
-            if is_set:
-                transitions.add(index)
-        self.transitions = frozenset(transitions)
-        self.floor_ranges: list[tuple[int, int]] = []
-        self.floor_colors: list[tuple[int, ...]] = []
-        for floor in config.floors:
-            pictures = _pictures_or_none(floor)
-            self.floor_ranges.append((len(self._pictures), len(pictures)))
-            self.floor_colors.append(_mean_color(pictures) if pictures else floor.shown_color)
-            self._pictures += [(picture, True) for picture in pictures]
-        side = max((picture.width for picture, _ in self._pictures), default=PAGE_TEXELS)
-        self.page_texels = round(side * 2.0 ** math.ceil(math.log2(PAGE_TEXELS / side)))
+    def __init__(self, config: Config, seed: int | str = 0) -> None:
+        self.config = config
+        textures = [b.texture for b in config.biomes] + [f.texture for f in config.floors]
+        biomes, floors = (
+            [_usable_art(config, rule) for rule in rules]
+            for rules in (config.biomes, config.floors)
+        )
+        self.is_autotiled = bool(config.cliffs and config.cliffs.texture) or any(
+            isinstance(art, Terrain) and not isinstance(texture, TransitionSet)
+            for texture, art in zip(textures, biomes + floors, strict=True)
+        )
+        self.is_crisp = self.is_autotiled or config.look.style == "tiles"
+        cut_biomes, cut_floors = ([self._cut(art) for art in arts] for arts in (biomes, floors))
+        self.tiled_biomes = {n for n, art in enumerate(biomes) if art and not cut_biomes[n]}
+        self.terrain_biomes = {n for n, art in enumerate(biomes) if isinstance(art, Terrain)}
+        self.tiled_floors = {n + 1 for n, art in enumerate(floors) if art and not cut_floors[n]}
+        tiled = replace(
+            config,
+            biomes=tuple(_kept(b, n in self.tiled_biomes) for n, b in enumerate(config.biomes)),
+            floors=tuple(_kept(f, n + 1 in self.tiled_floors) for n, f in enumerate(config.floors)),
+        )
+        tiler = Tiler(tiled, seed)
+        self.tiler = tiler if tiler.tiles else None
+        self.biome_colors = tiler.biome_colors
+        self.floor_colors = [
+            _mean_color(variants) if variants else color
+            for variants, color in zip(cut_floors, tiler.floor_colors, strict=True)
+        ]
+        if (cliffs := config.cliffs) and cliffs.texture:
+            names = cliffs.biome, cliffs.ramp, cliffs.waterfall
+            rims = {n for n, biome in enumerate(config.biomes) if biome.name in names}
+            self.tiled_biomes |= {n for n in rims if not biomes[n]}
 
-    def __len__(self) -> int:
-        return len(self._pictures)
+        cut: list[Tile] = []
+        self.ranges, self.floor_ranges = ranges = [list[tuple[int, int]]() for _ in range(2)]
+        for places, lists in zip(ranges, (cut_biomes, cut_floors), strict=True):
+            for variants in lists:
+                places.append((1 + len(tiler.tiles) + len(cut), len(variants)))
+                cut += variants
+        self.pictures = Pictures(tiler, cut, soft=not self.is_crisp)
+
+    def exact_side(self, pixels_per_tile: float) -> int | None:
+        """The least size that each picture goes into, of those that go into a tile on screen."""
+        pixels = round(pixels_per_tile)
+        if not pixels or not math.isclose(pixels, pixels_per_tile, rel_tol=1e-6):
+            return None
+        sides = [side for side in self.pictures.sides if pixels % side == 0]
+        return math.lcm(*sides) if sides else None
+
+    def page_texels(self, side: int | None = None) -> int:
+        """A page's side, such that one LOD has ``side`` texels a tile: by default, the most."""
+        if side and PAGE_TEXELS < side <= _LARGEST_PAGE:
+            return side
+        side = side or max(self.pictures.sides, default=PAGE_TEXELS)
+        return round(side * 2.0 ** math.ceil(math.log2(PAGE_TEXELS / side)))
+
+    def _cut(self, art: Art) -> list[Tile]:
+        """The variants of a texture that is cut, each as many times as its weight asks."""
+        if self.is_crisp or not isinstance(art, tuple) or any(len(t.frames) > 1 for t in art):
+            return []
+        if len({tile.weight for tile in art}) == 1:
+            return list(art)
+        share = sum(tile.weight for tile in art) / max(_SHARES, len(art))
+        return [tile for tile in art for _ in range(max(round(tile.weight / share), 1))]
+
+
+class WorldArt:
+    """A world's `TileArt`, which is made again after each reload."""
+
+    def __init__(self, world: World) -> None:
+        self._world, self._revision = world, world.revision
+        self._art = TileArt(world.config, world.seed)
 
     @property
-    def columns(self) -> int:
-        """How many pictures lie in a row of `laid_out`."""
-        return max(math.ceil(math.sqrt(len(self))), 1)
-
-    def laid_out(self, side: int) -> bytes:
-        """A square of RGBA with every picture at ``side`` texels, from the lower left."""
-        image = Image.new("RGBA", (self.columns * side,) * 2)
-        for index, (picture, repeats) in enumerate(self._pictures):
-            row, column = divmod(index, self.columns)
-            resized = self._resized(picture, side, repeats)
-            upright = resized.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
-            image.paste(upright, (column * side, row * side))
-        return image.tobytes()
-
-    def _resized(self, picture: Image.Image, side: int, repeats: bool) -> Image.Image:
-        if side <= picture.width:
-            return picture.resize((side, side), Image.Resampling.BOX)
-        if self._crisp:
-            return picture.resize((side, side), Image.Resampling.NEAREST)
-        reach = _FILTER_REACH
-        margins = ((reach, reach), (reach, reach), (0, 0))
-        padded = np.pad(np.asarray(picture), margins, mode="wrap" if repeats else "edge")
-        box = (reach, reach, reach + picture.width, reach + picture.height)
-        return Image.fromarray(padded).resize((side, side), Image.Resampling.BICUBIC, box)
+    def current(self) -> TileArt:
+        """That of the world's config as it is now."""
+        world = self._world
+        if (revision := world.revision) != self._revision:
+            if world.changes_since(self._revision) is None:
+                self._art = TileArt(world.config, world.seed)
+            self._revision = revision
+        return self._art
 
 
-def _pictures_or_none(rule: Biome | Floor) -> list[Image.Image]:
-    """A file that has gone bad since the config was checked must not end a running game."""
-    try:
-        return _pictures(rule)
-    except ValueError as error:
-        kind = type(rule).__name__
-        _log.warning("%s %r is drawn without its texture: %s", kind, rule.name, error)
-        return []
-
-
-def _pictures(rule: Biome | Floor) -> list[Image.Image]:
-    if isinstance(rule.texture, TransitionSet):
-        return _cut(rule.texture)
-    paths = (rule.texture,) if isinstance(rule.texture, str) else rule.texture or ()
-    images = [open_image(path) for path in paths]
-    if isinstance(rule, Floor):  # the ground shows through it
-        return images
-    return [Image.alpha_composite(Image.new("RGBA", i.size, rule.color), i) for i in images]
-
-
-def _mean_color(pictures: list[Image.Image]) -> tuple[int, ...]:
-    means = [np.asarray(picture.resize((1, 1), Image.Resampling.BOX)) for picture in pictures]
+def _mean_color(tiles: list[Tile]) -> tuple[int, ...]:
+    means = [
+        np.asarray(tile.picture.pixels().resize((1, 1), Image.Resampling.BOX)) for tile in tiles
+    ]
     return tuple(np.mean(means, axis=(0, 1, 2))[:3].round().astype(int).tolist())
 
 
-def _cut(texture: TransitionSet) -> list[Image.Image]:
-    image = open_image(texture.corners)
-    if image.width % _SET_SIDE or image.height % _SET_SIDE:
-        size = f"{image.width}×{image.height}"
-        raise ValueError(f"{texture.corners} must divide into 4×4 pictures, but is {size} pixels")
-    if missing := sorted(set(range(_SET_SIDE**2)) - set(texture.order)):
-        raise ValueError(f"order must hold each of 0 to 15 once, but lacks {missing}")
-    width, height = image.width // _SET_SIDE, image.height // _SET_SIDE
-    places = (divmod(texture.order.index(bits), _SET_SIDE) for bits in range(_SET_SIDE**2))
-    return [
-        image.crop((x * width, y * height, (x + 1) * width, (y + 1) * height)) for y, x in places
-    ]
+def _kept(rule: Rule, keeps_texture: bool) -> Rule:
+    return rule if keeps_texture else replace(rule, texture=None)
+
+
+def _usable_art(config: Config, rule: Biome | Floor) -> Art:
+    """A file that has gone bad since the config was checked must not end a running game."""
+    try:
+        art = art_of(config, rule.texture)
+        for tile in art if isinstance(art, tuple) else ():
+            tile.picture.pixels()
+    except ValueError as error:
+        kind = type(rule).__name__
+        _log.warning("%s %r is drawn without its texture: %s", kind, rule.name, error)
+        return None
+    return art

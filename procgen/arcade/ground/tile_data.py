@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from procgen import kernels
 from procgen.arcade.ground.cliff_data import Words, make_cliff_data
 from procgen.arcade.ground.grid import MARGIN, Square, middle
-from procgen.arcade.ground.palette import CLIFF, ID, TRANSITION, WALL, WATER, WHOLE, Palette, Tags
+from procgen.arcade.ground.palette import CLIFF, ID, TILED, WALL, WATER, WHOLE, Palette, Tags
 from procgen.terrain.plans import Steps
 from procgen.units import BiomeIds, Bools, Floats
 from procgen.world.shoreline import APRON, BORDER_APRON, border_distances, shore_levels
@@ -54,9 +54,14 @@ class TileShaderData(NamedTuple):
         return self.ground.view(np.int16)[..., 2]
 
     @property
+    def tags(self) -> Tags:
+        """Each tile's tag: see `Palette`."""
+        return self.ground.view(np.uint16)[..., 6]
+
+    @property
     def is_uniform(self) -> bool:
         """Whether it is all one biome, with no wall."""
-        tags = self.ground.view(np.uint16)[..., 6]
+        tags = self.tags
         return bool((tags == tags[0, 0]).all() and tags[0, 0] <= ID | WATER)
 
     def part(self, page: Square) -> TileShaderData:
@@ -94,8 +99,8 @@ def make_tile_data(
         biomes = palette.beneath_falls.take(biomes)
         yield
     water = tags & WATER != 0
-    blends = tags & (WATER | WALL | WHOLE | TRANSITION | CLIFF) == 0  # land with a smooth border
-    plain_water = tags & (WATER | TRANSITION) == WATER
+    blends = tags & (WATER | WALL | WHOLE | TILED | CLIFF) == 0  # land with a smooth border
+    plain_water = tags & (WATER | TILED) == WATER
 
     ground = np.zeros((size, size, 4), np.uint32)
     ground.view(np.float32)[..., 0] = middle(heights, size)

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from procgen.arcade.ground.floor_data import make_floor_data
-from procgen.arcade.ground.grid import DATA_SAMPLES, Square
+from procgen.arcade.ground.grid import DATA_SAMPLES, MARGIN, Square
 from procgen.arcade.ground.palette import Palette
+from procgen.arcade.ground.stacks import TiledSquare, tile_square, tiles_that_differ
 from procgen.arcade.ground.tile_data import Bytes, TileShaderData, apron, make_tile_data
 from procgen.kernels.hashing import hash2
 from procgen.lru import LruCache
@@ -19,7 +20,7 @@ from procgen.terrain.plans import Steps, finish
 from procgen.units import WORLD, WORLD_LIMIT, BiomeIds, Bools, Floats, Rect, spans, square
 from procgen.world import World
 
-MOST_DATA_SQUARES = 96  # 140 kB each, and up to 120 kB more once edited
+MOST_DATA_SQUARES = 96  # 140 kB each; up to 120 kB more once edited, and 200 kB with tiled art
 
 _PROBES = 192
 _PROBE_REACH = 768  # samples from the origin: near enough to be on a finite island
@@ -50,6 +51,7 @@ class SquareData(NamedTuple):
     Attributes:
         ground: For the land and the water.
         floors: See `make_floor_data`.
+        tiled: The user's tiled art, for the same samples. An overview has none.
         version: Higher than that of any data made earlier.
         changed: For the ground and for the floors, the version in which each sample last changed.
             None until the square is edited.
@@ -58,6 +60,7 @@ class SquareData(NamedTuple):
 
     ground: TileShaderData
     floors: Bytes | None
+    tiled: TiledSquare
     version: int
     changed: NDArray[np.uint32] | None = None
     tiles: Tiles | None = None
@@ -133,7 +136,11 @@ class TileDataCache:
             yield
             ids = np.minimum(tiles.floors, len(palette.floors))
             floors = make_floor_data(place, ids, biomes, palette, self._smooth)
-        data = SquareData(ground, floors, next(_versions))
+        tiled = TiledSquare()
+        if palette.art.tiler and not place.is_overview:
+            yield
+            tiled = yield from tile_square(self._world, palette.art, place.tiles.grown(MARGIN))
+        data = SquareData(ground, floors, tiled, next(_versions))
         data = self._cached[place] = _as_edit_of(old, data, tiles) if old else data
         self._stale.discard(place)
         return data
@@ -148,6 +155,8 @@ def _as_edit_of(old: SquareData, new: SquareData, tiles: Tiles) -> SquareData:
             changed[:, _differs(before, after)] = new.version
     if old.floors is not new.floors:
         changed[1, _differs(old.floors, new.floors)] = new.version
+    for versions, before, after in zip(changed, old.tiled, new.tiled, strict=True):
+        versions[tiles_that_differ(before, after)] = new.version
     return new._replace(changed=changed, tiles=tiles)
 
 

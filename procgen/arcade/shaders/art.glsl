@@ -1,12 +1,14 @@
-// The user's own pictures, laid out by tile_art.py at exactly the size of a tile on this page.
+// The user's own art, as it is baked. tile_art.py says what is tiled and what is cut.
 
-uniform sampler2D u_art;
-uniform int u_art_side;    // texels along a picture's side
-uniform int u_art_columns; // pictures in a row
-
-// A first picture and how many there are, from a row of the palette.
-ivec2 pictures_in(int row, int id) {
 #if HAS_ART
+#include "pictures.glsl"
+#endif
+
+uniform int u_leaves_out; // the flags of the stacks that are not to be baked on this page
+
+// A first tile and how many there are, from a row of the palette.
+ivec2 tiles_in(int row, int id) {
+#if HAS_CUT_ART
     ivec4 bytes = ivec4(texelFetch(u_palette, ivec2(id, row), 0) * 255.0 + 0.5);
     return bytes.xz * 256 + bytes.yw;
 #else
@@ -14,94 +16,79 @@ ivec2 pictures_in(int row, int id) {
 #endif
 }
 
-ivec2 pictures_of(int biome) { return pictures_in(BIOME_PICTURES, biome); }
-
-bool has_art(int id) { return pictures_of(id).y > 0; }
-
-vec4 picture_at(int index, vec2 within) {
-    ivec2 cell = ivec2(index % u_art_columns, index / u_art_columns);
-    ivec2 texel = min(ivec2(within * float(u_art_side)), u_art_side - 1);
-    return texelFetch(u_art, cell * u_art_side + texel, 0);
-}
-
-// The one of these pictures that a tile keeps.
-vec4 variant_at(ivec2 pictures, vec2 place, vec2 within) {
-    vec4 rand = hash4(floor(place - within + 0.5));
-    int variant = int(rand.x * 65280.0 + rand.y * 255.0 + 0.5) % pictures.y;
-    return picture_at(pictures.x + variant, within);
-}
-
-// A biome's picture for this tile, or `plain` if it has none.
-vec3 art_or(vec3 plain, int id, vec2 place, vec2 within) {
-#if HAS_ART
-    ivec2 pictures = pictures_of(id);
-    if (pictures.y == 0) return plain;
-    vec4 art = variant_at(pictures, place, within);
-    return mix(plain, art.rgb, art.a);
+// A biome's color from afar, with an alpha of 1 if it is tiled.
+vec4 tiled_mean(int id) {
+#if HAS_TILED_BIOMES
+    return texelFetch(u_palette, ivec2(id, BIOME_MEANS), 0);
 #else
-    return plain;
+    return vec4(0.0);
 #endif
 }
 
-#if HAS_TRANSITIONS
-// A transition picture lies between the centers of four tiles: its corners. They are counted from
-// the top left in reading order, as the bits of the picture's number are.
-ivec4 corner_tags(Nearby near) {
-    int lower_left = (near.within.x < 0.5 ? 0 : 1) + (near.within.y < 0.5 ? 0 : 3);
-    ivec4 at = lower_left + ivec4(3, 4, 0, 1);
-    return ivec4(near.tags[at.x], near.tags[at.y], near.tags[at.z], near.tags[at.w]);
+bool has_art(int id) { return tiles_in(BIOME_PICTURES, id).y > 0 || tiled_mean(id).a > 0.0; }
+
+#if HAS_CUT_ART
+// The one of these variants that a tile of the world keeps.
+vec4 variant_at(ivec2 tiles, vec2 place, vec2 within) {
+    vec4 rand = hash4(floor(place - within + 0.5));
+    int variant = int(rand.x * 65280.0 + rand.y * 255.0 + 0.5) % tiles.y;
+    return color_in(box_of(tiles.x + variant), within, u_texel);
+}
+#endif
+
+// A biome's cut art, or its mean color in an overview, or else `plain`.
+vec3 art_or(vec3 plain, int id, vec2 place, vec2 within) {
+#if HAS_CUT_ART
+    ivec2 tiles = tiles_in(BIOME_PICTURES, id);
+    if (tiles.y > 0) {
+        vec4 art = variant_at(tiles, place, within);
+        return plain * (1.0 - art.a) + art.rgb;
+    }
+#endif
+    vec4 mean = tiled_mean(id);
+    return mix(plain, mean.rgb, mean.a * float(u_overview));
 }
 
-// What shows through a transition picture: the nearest corner that has no such pictures itself.
+#if HAS_STACKS
+// The tiled art at a place on the page, multiplied by its alpha. Its land is lit by `light`.
+vec4 tiled_art(vec2 place, float light) {
+    Stack stack = stack_at(clamp(place, -1.999, u_samples + 1.999) + u_corner);
+    vec4 color = vec4(0.0);
+    for (int i = (stack.flags & u_leaves_out) != 0 ? 0 : stack.depth; i > 0; i--) {
+        vec2 within;
+        vec4 box = take_tile(stack, within), own = color_in(box, within, u_texel);
+#if SHADES_ART
+        float tone = water_in(box, within * box.zw).a > 0.0 ? 0.0 : light;
+        own.rgb = toned(own.rgb / max(own.a, 1e-3), tone) * own.a;
+#endif
+        color += own * (1.0 - color.a);
+    }
+    return closed_up(color, stack);
+}
+
+// What shows beyond a terrain's own edge: the nearest of four tiles that is no terrain itself.
 int tag_beneath(Nearby near) {
-    ivec4 tags = corner_tags(near);
-    vec2 within = fract(near.within + 0.5);
+    int lower_left = (near.within.x < 0.5 ? 0 : 1) + (near.within.y < 0.5 ? 0 : 3);
     int beneath = near.tags[OWN];
     float least = 9.0;
     for (int i = 0; i < 4; i++) {
-        float gap = distance(within, vec2(float(i & 1), float(1 - (i >> 1))));
-        if ((tags[i] & TRANSITION) == 0 && gap < least) {
-            beneath = tags[i];
+        int tag = near.tags[lower_left + (i & 1) + 3 * (i >> 1)];
+        float gap = distance(fract(near.within + 0.5), vec2(i & 1, i >> 1));
+        if ((tag & TERRAIN) == 0 && gap < least) {
+            beneath = tag;
             least = gap;
         }
     }
     return beneath;
 }
 
-// Whether the other side of the shore from this tile is mostly drawn from transition sets.
-bool faces_transitions(Nearby near) {
+// Whether the bank near a tile is the artist's: it is tiled, or most across the shore from it are.
+bool has_drawn_bank(Nearby near) {
     float lead = 0.0;
     for (int i = 0; i < 9; i++) {
         if (((near.tags[i] ^ near.tags[OWN]) & WATER) == 0) continue;
-        lead += (near.tags[i] & TRANSITION) != 0 ? near.weights[i] : -near.weights[i];
+        lead += (near.tags[i] & TILED) != 0 ? near.weights[i] : -near.weights[i];
     }
-    return lead > 0.0;
-}
-
-// Lay the transition pictures over a color, later biomes over earlier ones, each running on under
-// those above it. Returns how much of the point is then covered by land.
-float lay_transitions(Nearby near, float light, bool overview, inout vec3 color) {
-    ivec4 tags = overview ? ivec4(near.tags[OWN]) : corner_tags(near);
-    ivec4 ranks = ((tags & ID) + 1) * ((tags & TRANSITION) / TRANSITION); // 0: has no pictures
-    float land = 0.0;
-    int laid = 0;
-    for (int layer = 0; layer < 4; layer++) {
-        int rank = 999, tag = 0;
-        for (int i = 0; i < 4; i++) {
-            if (ranks[i] > laid && ranks[i] < rank) {
-                rank = ranks[i];
-                tag = tags[i];
-            }
-        }
-        if (rank == 999) break;
-        ivec4 bits = ivec4(greaterThanEqual(ranks, ivec4(rank))) * ivec4(1, 2, 4, 8);
-        int index = pictures_of(tag & ID).x + bits.x + bits.y + bits.z + bits.w;
-        vec4 art = picture_at(index, fract(near.within + 0.5));
-        bool is_land = (tag & WATER) == 0;
-        color = mix(color, toned(art.rgb, is_land ? light : 0.0), art.a);
-        land = mix(land, is_land ? 1.0 : 0.0, art.a);
-        laid = rank;
-    }
-    return land;
+    return lead > 0.0 || (near.tags[OWN] & TILED) != 0;
 }
 #endif

@@ -15,6 +15,8 @@
 in vec2 v_place;
 out vec4 out_color;
 
+const float PAST_SURF = 1.1; // tiles from the shore
+
 #define SHAPED (SMOOTH == 1 && u_overview == 0)
 
 // Where a point lies with respect to the water's edge.
@@ -162,12 +164,13 @@ void main() {
 
     int tag = near.tags[OWN];
     bool wet = shore.offshore > 0.0;
-#if HAS_TRANSITIONS
-    // Such pictures draw their own bank, so the smooth shore carries none of them onto this tile.
-    if (faces_transitions(near)) wet = (tag & WATER) != 0;
-    if ((tag & TRANSITION) != 0 && wet == ((tag & WATER) != 0)) {
-        tag = tag_beneath(near);
+#if HAS_STACKS
+    // Water runs up to the artist's bank as if it were open, with no line of foam of its own.
+    if (u_overview == 0 && has_drawn_bank(near)) {
+        if ((tag & TERRAIN) != 0) tag = tag_beneath(near);
         wet = (tag & WATER) != 0;
+        shore.value = wet ? 1.0 : -1.0;
+        shore.offshore = wet ? max(shore.offshore, PAST_SURF) : -1.0;
     }
 #endif
     Border border = biomes_at(near, spot, tag, wet);
@@ -176,7 +179,7 @@ void main() {
     int kind = wall.body > 0.5 ? wall.stone.kind : border.lead > 0.0 ? upper.kind : lower.kind;
     float grain = grain_at(kind, near, spot, wet);
     Hillside hill = hillside(near, spot, wall.body > 0.5 ? PAVING : kind);
-    float light = u_relief * hill.tone;
+    float sun = u_relief * hill.tone, light = sun;
     hill.face *= wet ? 0.0 : saturated(4.0 * u_relief);
     grain *= 1.0 - hill.face;
 
@@ -192,7 +195,7 @@ void main() {
     color = mix(color, beneath_ground(color, kind), hill.face);
     // Near-white ground is set in a little shade, or the sun could add nothing to it.
     light -= 0.3 * smoothstep(0.82, 0.95, min(color.r, color.b) + 0.03) * min(u_relief, 1.0);
-    float tone = wet ? 0.0 : light + (painted ? grain + lip_tone(border) : 0.0);
+    float tone = wet ? 0.0 : painted ? light + grain + lip_tone(border) : ART_RELIEF * light;
     color = toned(color, tone - wall.shadow);
     if (MIXED == 1 && SHAPED) {
         color = with_waterline(color, textureLod(u_foam, uv, 0.0).rgb, tint.rgb, shore);
@@ -203,9 +206,10 @@ void main() {
     if (in_reach) color = with_glow(color, near, spot, wet, shore.offshore);
 #endif
 
-#if HAS_TRANSITIONS
-    float land = lay_transitions(near, light, u_overview == 1, color);
-    shore.offshore = mix(shore.offshore, min(shore.offshore, -u_texel), land);
+#if HAS_STACKS
+    vec4 art = tiled_art(v_place, ART_RELIEF * sun - wall.shadow) * (1.0 - wall.body);
+    color = color * (1.0 - art.a) + art.rgb;
+    if (art.a > 0.5 || (tag & TILED) != 0) shore.offshore = -1.0; // it ripples in its own way
 #endif
     // The texel beside a wall stays still, or filtering would carry the ripples onto the wall.
     // The next is already far out, or surf would trace the wall's square tiles.

@@ -91,12 +91,12 @@ float laid_depth(Nearby near, Floors floors, Spot spot, bool worn, float fray) {
     return min(depth, inside_box(near.within, extent(floors.flags[OWN]) + uncut));
 }
 
-// A floor's color and alpha at a point.
+// A floor's color at a point, multiplied by its alpha.
 vec4 surface(int id, Spot spot, vec2 within, Edge border, bool along_y) {
     Floor look = floor_look(id);
-#if HAS_ART
-    ivec2 pictures = pictures_in(FLOOR_PICTURES, id);
-    if (pictures.y > 0) return variant_at(pictures, spot.place, within);
+#if HAS_CUT_ART
+    ivec2 tiles = tiles_in(FLOOR_PICTURES, id);
+    if (tiles.y > 0) return variant_at(tiles, spot.place, within);
 #endif
     return vec4(flooring(look, spot, border, along_y), 1.0);
 }
@@ -125,7 +125,6 @@ void main() {
     bool on_laid = cover > 0.0;
     Edge border = Edge(on_laid ? depth : floors.level, length(inward), worn || !on_laid);
     vec4 color = surface(on_laid ? laid : path, spot, near.within, border, (flags & ALONG_Y) != 0);
-    color.rgb *= color.a;
 
     vec4 picture = vec4(0.0);
     if (path > 0) {
@@ -171,4 +170,7 @@ void main() {
     picture = with_rails(picture, floors.laid, floors.flags, spot, near.within);
 #endif
     out_color = picture * (1.0 - ((near.tags[OWN] & (WALL | RAISED)) == WALL ? 1.0 : wall.body));
+#if HAS_STACKS
+    out_color = over(out_color, tiled_art(v_place, 0.0));
+#endif
 }

@@ -2,13 +2,11 @@
 
 #include "page.glsl"
 #include "shore.glsl"
+#include "ripple_map.glsl"
 
 uniform sampler2D u_foam;    // its color, and the strength of the caustics
 uniform sampler2D u_current; // the flow
 uniform sampler2D u_waves;   // a web of cells, and a smooth noise: see waves.py
-uniform sampler2D u_ripples; // slope, curvature and height
-uniform vec4 u_ripple_place; // its corner in tiles from the anchor, and its scale
-uniform vec4 u_ripple_bounds;
 uniform vec2 u_anchor;  // modulo WAVE_PERIOD
 uniform float u_time;   // seconds, modulo LOOP
 uniform float u_motion; // 0 where the calm water's pattern would be too fine to draw
@@ -23,8 +21,6 @@ in vec2 v_surface;
 flat in vec4 v_foam;
 out vec4 out_color;
 
-const vec2 TOWARD_SUN = vec2(-0.6, 0.8);
-const float ZERO = 128.0 / 255.0;
 const float LAP_SECONDS = 4.0;  // from one wavelet at the bank to the next
 const float FLOW_SECONDS = 1.5; // for which the current carries a pattern before it is renewed
 const float FAR_OUT = 9.0;      // tiles from the shore
@@ -41,16 +37,6 @@ float edge(float inside) { return saturated(inside * u_edge_fade + 0.5); }
 
 // Rises from 0 to 1 and falls again, once for each unit.
 float zigzag(float phase) { return abs(fract(phase + 0.5) * 2.0 - 1.0); }
-
-vec4 ripple_here() {
-#if RIPPLED
-    vec2 uv = (v_place - u_ripple_place.xy) * u_ripple_place.zw;
-    uv = clamp(uv, u_ripple_bounds.xy, u_ripple_bounds.zw);
-    return (textureLod(u_ripples, uv, 0.0) - ZERO) * 2.0;
-#else
-    return vec4(0.0);
-#endif
-}
 
 // One layer of the calm water's pattern.
 struct Waves {
@@ -96,9 +82,11 @@ vec2 current_here() {
 }
 
 // The baked bed, shifted by no more than the gutter allows, and never so far as to show the bank.
-vec3 bent_bed(vec2 slope, float shore) {
+vec3 bent_bed(vec3 unbent, vec2 slope, float shore) {
     vec2 texels = slope * min(BEND, shore * 0.5) / u_texel;
-    return page_at(v_bed + clamp(texels, 0.6 - GUTTER, GUTTER - 0.6) / u_atlas_texels).rgb;
+    vec4 bent = page_at(v_bed + clamp(texels, 0.6 - GUTTER, GUTTER - 0.6) / u_atlas_texels);
+    // At a wall or an artist's bank, `shore` does not fall on the way there.
+    return AT_BANK == 1 && bent.a < alpha_for(0.4 * shore) ? unbent : bent.rgb;
 }
 
 // What moves even on calm water. It lights `color`, and returns how much foam lies on it.
@@ -124,7 +112,7 @@ float animate(inout vec3 color, vec4 foam, vec4 ripple, float shore, bool at_wal
 
 #if BENDS
     vec2 sway = vec2(close.swell, wide.swell) * 0.8 * calm * u_motion;
-    color = bent_bed(clamp(1.5 * ripple.xy, -1.0, 1.0) + sway, shore);
+    color = bent_bed(color, clamp(1.5 * ripple.xy, -1.0, 1.0) + sway, shore);
 #endif
     float carried_web = 0.9 * mix(wide.web, close.web, share);
     float web = mix(close.web * (0.8 + 0.8 * wide.swell), carried_web, running);
@@ -151,7 +139,7 @@ void main() {
     vec4 baked = page_at(v_picture);
     float shore = AT_BANK == 1 ? shore_from(baked.a) : FAR_OUT;
     vec4 foam = IN_RIVER == 1 ? v_foam : textureLod(u_foam, v_surface, 0.0);
-    vec4 ripple = ripple_here();
+    vec4 ripple = ripple_at(v_place);
     vec3 color = baked.rgb;
     float froth = 0.0;
 #if QUALITY > LOW

@@ -83,7 +83,7 @@ def test_a_flight_is_streamed_ahead_and_at_an_even_pace(studio, calls):
         scene.aim(step, 0, 32).draw()
         assert len(data_steps) == before[1]
         assert (
-            not [place for place, *_ in bakes[before[0] :] if place.tiles.overlap(scene.view.tiles)]
+            not [job for job, _ in bakes[before[0] :] if job.place.tiles.overlap(scene.view.tiles)]
             or step < 9
         )
         per_frame += [len(bakes) - start] * (step % 8 > 0)
