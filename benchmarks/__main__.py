@@ -21,6 +21,8 @@ SUITES = (
     "paths",
     "workers",
     "frames",
+    "own_art",
+    "light",
     "crowds",
     "repainting",
     "start",

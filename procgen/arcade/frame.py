@@ -35,7 +35,7 @@ class FrameRenderer:
     ) -> None:
         """Fill the viewport."""
         ground, scenery = picture
-        is_crisp = level.water.world.config.look.style == "tiles"
+        is_crisp = ground.art.is_crisp
         snap = ground.draw(view)
         beneath, above = level.sprites.poses(view.tiles, snap)
         if lit := self._lit(level, view, beneath + above):
@@ -47,7 +47,7 @@ class FrameRenderer:
         if options.blending == "none":
             unshadowed = [pose._replace(shadow=False) for pose in above]
             self._sprite_pass.draw(view, unshadowed, options, is_crisp)
-        self.spray.draw(view)
+        self.spray.draw(view, ground.art.water_grain)
         if lit:
             lit.finish(snap, quality)
 

@@ -120,13 +120,13 @@ class Spray:
         crown["color"] = *_droplet_color(water), 1
         self._add(crown)
 
-    def draw(self, view: View) -> None:
-        """Draw the droplets through one view."""
+    def draw(self, view: View, grain: float = 0) -> None:
+        """Draw the droplets through one view, in squares of ``grain`` tiles if that is not 0."""
         if not len(self._droplets) or view.pixels_per_tile < _FARTHEST_ZOOM:
             return
         rows, pixel = self._rows_for(view).astype(np.float32).tobytes(), 1 / view.pixels_per_tile
         with premultiplied_blending(self._ctx):
-            self._shader.draw(rows, axes=view.axes, offset=view.offset, pixel=pixel)
+            self._shader.draw(rows, axes=view.axes, offset=view.offset, pixel=pixel, grain=grain)
 
     def _rain_on(self, view: Rect, count: int, delta_time: float) -> None:
         uniform = self._random.uniform

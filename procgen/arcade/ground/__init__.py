@@ -21,7 +21,7 @@ from procgen.arcade.ground.pages import Pages, ViewQuads
 from procgen.arcade.ground.painter import Painter, Quality
 from procgen.arcade.ground.ripples import Ripples
 from procgen.arcade.ground.streaming import Streamer
-from procgen.arcade.ground.tile_art import WorldArt
+from procgen.arcade.ground.tile_art import TileArt, WorldArt
 from procgen.arcade.ground.tile_painter import Scene, TilePainter
 from procgen.arcade.view import View
 from procgen.units import Point
@@ -45,6 +45,11 @@ class Ground:
         self.ripples = Ripples(ctx, water)
         self._time, self._has_one_view = 0.0, True
         self._drawn: tuple[View, ViewQuads] | None = None
+
+    @property
+    def art(self) -> TileArt:
+        """The user's art, as it was last drawn."""
+        return self._pages.palette.art
 
     def update(self, views: Sequence[View], delta_time: float, budget: float) -> None:
         """Move the water's pattern on, and spend ``budget`` seconds on ground near the views."""
@@ -97,7 +102,7 @@ class Ground:
 
     def set_quality(self, quality: Quality) -> None:
         """Compile other shaders, if these are not of this quality and of the config's style."""
-        crisp = self._pages.palette.art.is_crisp
+        crisp = self.art.is_crisp
         if (quality, crisp) != (self._painter.quality, self._painter.crisp):
             self._painter = Painter(self._ctx, quality, crisp)
 

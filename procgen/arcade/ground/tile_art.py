@@ -49,6 +49,7 @@ class TileArt:
         biome_colors: The mean color of each tiled biome, or None.
         floor_colors: That of each floor that has art.
         pictures: Those of the tiler's tiles, and then of the cut ones.
+        water_grain: The size of a pixel of its water in tiles, or 0 if that is not pixel art.
     """
 
     def __init__(self, config: Config, seed: int | str = 0) -> None:
@@ -91,6 +92,8 @@ class TileArt:
                 places.append((1 + len(tiler.tiles) + len(cut), len(variants)))
                 cut += variants
         self.pictures = Pictures(tiler, cut, soft=not self.is_crisp)
+        wet = [batch.pixels.shape[2] for batch in self.pictures.batches if batch.water.any()]
+        self.water_grain = 1 / max(wet) if wet and self.is_crisp else 0
 
     def exact_side(self, pixels_per_tile: float) -> int | None:
         """The least size that each picture goes into, of those that go into a tile on screen."""

@@ -23,6 +23,7 @@ _LUMA = np.array([0.3, 0.59, 0.11], np.float32)
 _LEAST_STEP = 8.0  # in brightness, of 255
 _TROUGH_SLACK, _CREST_SLACK = 15.0, 70.0  # in RGB, by which a hue may be off the ideal's
 _RARITY_COST = 2.0  # in RGB, for each halving of a color's share: rare ones belong to the banks
+_LEAST_CONTRAST = 0.15  # of the ideal, which the highest crest must have
 _COMMON = 0.1  # of the water's pixels: a color that fills more must show ripples
 
 
@@ -66,7 +67,8 @@ def _tones(colors: Floats, foams: Floats, shares: Floats) -> Floats:
     tones = [_nearest(colors, ideals[0], colors, rarity, _TROUGH_SLACK), colors]
     for ideal in ideals[2:]:
         tones.append(_nearest(colors, ideal, tones[-1], rarity, _CREST_SLACK))
-    is_flat = (shares > _COMMON) & (tones[-1] == colors).all(axis=1)
+    reached, wanted = ((one[-1] - colors) @ _LUMA for one in (tones, ideals))
+    is_flat = (shares > _COMMON) & (reached <= _LEAST_CONTRAST * wanted)
     chosen: Floats = np.where(is_flat[:, None], np.round(ideals), tones).swapaxes(0, 1)
     return chosen
 

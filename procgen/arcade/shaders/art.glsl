@@ -82,13 +82,14 @@ int tag_beneath(Nearby near) {
     return beneath;
 }
 
-// Whether the bank near a tile is the artist's: it is tiled, or most across the shore from it are.
+// Whether the artist's tiles set the bank here: this tile, or most across the shore from it.
 bool has_drawn_bank(Nearby near) {
+    const int DRAWN = SMOOTH == 1 ? TILED : TERRAIN; // plain tiles agree with a square shore
     float lead = 0.0;
     for (int i = 0; i < 9; i++) {
         if (((near.tags[i] ^ near.tags[OWN]) & WATER) == 0) continue;
-        lead += (near.tags[i] & TILED) != 0 ? near.weights[i] : -near.weights[i];
+        lead += (near.tags[i] & DRAWN) != 0 ? near.weights[i] : -near.weights[i];
     }
-    return lead > 0.0 || (near.tags[OWN] & TILED) != 0;
+    return lead > 0.0 || (near.tags[OWN] & DRAWN) != 0;
 }
 #endif

@@ -178,8 +178,9 @@ void main() {
     Biome upper = biome(border.first), lower = biome(border.second);
     int kind = wall.body > 0.5 ? wall.stone.kind : border.lead > 0.0 ? upper.kind : lower.kind;
     float grain = grain_at(kind, near, spot, wet);
-    Hillside hill = hillside(near, spot, wall.body > 0.5 ? PAVING : kind);
-    float sun = u_relief * hill.tone, light = sun;
+    bool painted = !has_art(winner(border));
+    Hillside hill = hillside(near, spot, wall.body > 0.5 || !painted ? PAVING : kind); // no ledges
+    float light = u_relief * hill.tone;
     hill.face *= wet ? 0.0 : saturated(4.0 * u_relief);
     grain *= 1.0 - hill.face;
 
@@ -188,7 +189,6 @@ void main() {
         art_or(wet ? water : lower.color, border.second, spot.place, near.within),
         art_or(wet ? water : upper.color, border.first, spot.place, near.within),
         edge(border.lead));
-    bool painted = !has_art(winner(border));
     if (!wet && painted && SHAPED) {
         color = by_the_water(weathered(color, kind, spot, u_detail), kind, shore, spot);
     }
@@ -207,7 +207,7 @@ void main() {
 #endif
 
 #if HAS_STACKS
-    vec4 art = tiled_art(v_place, ART_RELIEF * sun - wall.shadow) * (1.0 - wall.body);
+    vec4 art = tiled_art(v_place, ART_RELIEF * u_relief * hill.slope - wall.shadow);
     color = color * (1.0 - art.a) + art.rgb;
     if (art.a > 0.5 || (tag & TILED) != 0) shore.offshore = -1.0; // it ripples in its own way
 #endif

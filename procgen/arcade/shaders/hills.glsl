@@ -9,6 +9,7 @@ const vec3 EARTH = vec3(0.5, 0.37, 0.25);
 struct Hillside {
     float tone;
     float face; // 1 where a ledge shows what is beneath the ground
+    float slope; // the tone, without that of ledges
 };
 
 // Shading alone reads as the shadows of clouds when seen from near, so short ledges break out along
@@ -50,7 +51,7 @@ Hillside ledges(float height, float steepness, vec2 downhill, float rocky, Spot 
     float lip = saturated(1.0 + below / reach), skirt = saturated(1.0 - (below - tall) / reach);
     float above = 0.8 * lip * lip + 0.7 * edge(below + 0.07);
     float beneath = -0.45 * skirt * skirt - (0.25 + 0.35 * rocky) * edge(1.4 * tall - below);
-    return Hillside(mix(shows * (below < 0.0 ? above : beneath), stone, face), face);
+    return Hillside(mix(shows * (below < 0.0 ? above : beneath), stone, face), face, 0.0);
 }
 
 // The tone that the sun gives to the ground's slope.
@@ -69,14 +70,15 @@ Hillside hillside(Nearby near, Spot spot, int kind) {
     // From afar a cliff is only a line, so each terrace is paler than the one below.
     far = smoothstep(0.04, 0.3, u_texel);
     float paler = 3.2 * (near.altitude - 0.33);
-    return Hillside(tone * mix(0.6, 1.0, far) + far * min(paler, 0.6 * paler), 0.0);
+    tone = tone * mix(0.6, 1.0, far) + far * min(paler, 0.6 * paler);
+    return Hillside(tone, 0.0, tone);
 #else
-    if (SMOOTH == 0) return Hillside(tone, 0.0);
+    if (SMOOTH == 0) return Hillside(tone, 0.0, tone);
     float steepness = length(near.slope) + 1e-4, rocky = float(kind == ROCK || kind == SNOW);
     Hillside ledge = ledges(near.blended.z, steepness, -near.slope / steepness, rocky, spot);
     float shown = kind == PAVING || kind == SAND ? 0.0 : 1.0;
     tone *= mix(NEAR_RELIEF, FAR_RELIEF, far);
-    return Hillside(tone + shown * ledge.tone, shown * ledge.face);
+    return Hillside(tone + shown * ledge.tone, shown * ledge.face, tone);
 #endif
 }
 

@@ -18,7 +18,7 @@ const float LINE_SHARPNESS = 0.25; // makes a crest's line about one of the art'
 int tone_of(vec4 ripple, float pixels) {
     float crest = ripple.z - 0.15 * dot(ripple.xy, TOWARD_SUN);
     // Slope over curvature is the distance to the top of a wave.
-    float to_top = length(ripple.xy) / max(ripple.z, 1e-3) * LINE_SHARPNESS * min(pixels, 24.0);
+    float to_top = length(ripple.xy) / max(ripple.z, 1e-3) * LINE_SHARPNESS * min(pixels, 20.0);
     float line = 1.0 + dot(step(vec3(0.09, 0.27, 0.5), vec3(crest)), vec3(1.0));
     float band = 1.0 + dot(step(vec2(0.4, 0.85), vec2(crest)), vec2(1.0));
     return int(crest < -0.35 ? 0.0 : to_top < 1.0 ? line : band);

@@ -223,7 +223,7 @@ def test_ripples_keep_to_the_artists_pixels_colors_and_bank(studio, narrow, with
         frame = scene.frame()
         changed = differs(calm, frame)
         assert changed.sum() > 1000
-        assert (frame == frame[::2, ::2].repeat(2, 0).repeat(2, 1))[16:].all()
+        assert (frame == frame[::2, ::2].repeat(2, 0).repeat(2, 1))[32:].all()  # past its shadow
         assert colors_of(frame[changed]) <= {COLORS["water"], WATER_LATER, *TONES.values()}
         assert COLORS["sand"] not in colors_of(calm[changed])
     assert changed[:, 2 * 32 + 8].any()  # the first pixel past the bank
