@@ -9,6 +9,7 @@ import arcade
 import pytest
 
 from procgen import World
+from tests.tilesets.drawn_maps import save_inn
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -50,6 +51,7 @@ def load_yaml(text, folder):
 @pages
 def test_the_blocks_of_a_page_work(page, tmp_path, monkeypatch, brief_games):
     monkeypatch.chdir(tmp_path)
+    save_inn(tmp_path)
     text, names = page.read_text(encoding="utf-8"), {"__name__": "__main__"}
     for block in BLOCK.finditer(text):
         if block[1] == "yaml":
