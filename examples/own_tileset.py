@@ -1,4 +1,4 @@
-"""Your own art, named in own_tileset.yaml. Edit that file while this runs. Fly with WASD."""
+"""A Tiled tileset as an endless world. Edit it or own_tileset.yaml while this runs. WASD flies."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from procgen import World
 from procgen.arcade import WorldLayer
 
 CONFIG = Path(__file__).with_suffix(".yaml")
-TILE_SIZE = 64  # pixels, as in the art
+TILE_SIZE = 48  # pixels: a whole multiple of the art's 16 keeps it sharp
 SPEED = 600  # pixels a second
 
 

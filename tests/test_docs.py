@@ -2,6 +2,7 @@
 
 import re
 import runpy
+import shutil
 from collections import defaultdict
 from pathlib import Path
 
@@ -52,6 +53,8 @@ def load_yaml(text, folder):
 def test_the_blocks_of_a_page_work(page, tmp_path, monkeypatch, brief_games):
     monkeypatch.chdir(tmp_path)
     save_inn(tmp_path)
+    for suffix in ("tsx", "png"):
+        shutil.copy(ROOT / "examples" / f"own_tileset.{suffix}", tmp_path)
     text, names = page.read_text(encoding="utf-8"), {"__name__": "__main__"}
     for block in BLOCK.finditer(text):
         if block[1] == "yaml":

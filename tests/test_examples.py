@@ -229,8 +229,8 @@ def test_the_games_own_tiles_are_drawn(start):
         game.land.world.set_biome(x + dx - 2, y + dy - 2, "sand")
         if standing := game.land.world.object_at(x + dx - 2, y + dy - 2):
             game.land.world.remove_object(standing)
-    art = arcade.load_image(":resources:images/topdown_tanks/tileSand1.png").convert("RGB")
-    assert np.abs(play(game, 1)[148:212, 288:352] - np.asarray(art)[::-1]).max() <= 2
+    sand = Image.open(EXAMPLES / "own_tileset.png").getpixel((8, 24))[:3]
+    assert (play(game, 1)[156:204, 296:344] == sand).all()
 
 
 def test_the_server_needs_neither_arcade_nor_a_display(tmp_path):
