@@ -11,6 +11,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -81,16 +82,20 @@ class Border:
         return self.tiles(mask if self.shifted or mask in self.drawn else _by_corners(mask))
 
     def _nearest(self, mask: int, corner: int, place: int) -> Tile:
-        """The tile that is right at a place, and that differs least elsewhere."""
+        nearest = _nearest_shape(tuple(self.drawn), mask, corner if self.shifted else 0, place)
+        return max(self.drawn[nearest], key=lambda tile: tile.weight)
 
-        def faults(other: int) -> tuple[int, ...]:
-            wrong = mask ^ other
-            first = wrong & (corner if self.shifted else place & _SIDES)
-            # With no inner corner to be had, plain ground is the least wrong.
-            counts = first, wrong & place, wrong & _SIDES, wrong, other
-            return tuple(bits.bit_count() for bits in counts)
 
-        return max(self.drawn[min(self.drawn, key=faults)], key=lambda tile: tile.weight)
+@lru_cache(maxsize=4096)
+def _nearest_shape(shapes: tuple[int, ...], mask: int, corner: int, place: int) -> int:
+    """The shape that is right at a place, its corner or else its sides first, and most alike."""
+
+    def faults(other: int) -> list[int]:
+        wrong = mask ^ other
+        counts = wrong & (corner or place & _SIDES), wrong & place, wrong & _SIDES, wrong, other
+        return [bits.bit_count() for bits in counts]
+
+    return min(shapes, key=faults)
 
 
 class SetArt:

@@ -13,10 +13,11 @@ from procgen.art.tiling.masks import BLOB_SHAPES, CORNER_SHAPES, CORNERS, Ids, b
 from procgen.art.tiling.painting import Palette, pixels_of, water_pixels
 from procgen.kernels.hashing import Words
 from procgen.tilesets import Tile
-from procgen.units import Bools
+from procgen.units import Bools, Ints
 
 MAX_TILES = 32_767
 
+_QUICK_BITS, _UNDECIDED = 6, np.uint16(0xFFFF)
 _BLOB_INDEX = np.array([BLOB_SHAPES.index(blob_shape(mask)) for mask in range(256)])
 _CORNER_INDEX = np.array([CORNER_SHAPES.index(mask & CORNERS) for mask in range(256)])
 
@@ -38,7 +39,7 @@ class Catalog:
         self._choices: dict[tuple[tuple[int, float], ...], int] = {(): 0}
         # A choice's number above 32 bits of roll, at which each variant ends; and that variant.
         self._ends, self._variants = [2**32], [0]
-        self._arrays: tuple[NDArray[np.int64], Ids] | None = None
+        self._arrays: tuple[Ints, Ids, Ids] | None = None
 
     def number(self, tile: Tile, wetness: Wetness | None = None) -> int:
         """What stands for a tile in a layer."""
@@ -72,13 +73,22 @@ class Catalog:
 
     def pick(self, choices: NDArray[np.int32], rolls: Words) -> Ids:
         """The tile that each cell gets, by its choice and its 32 random bits."""
-        if self._arrays is None:
-            self._arrays = np.array(self._ends, np.int64), np.array(self._variants, np.uint16)
-        (ends, variants), picked = self._arrays, np.zeros(choices.shape, np.uint16)
-        cells = np.flatnonzero(choices)
+        if not choices.any():
+            return np.zeros(choices.shape, np.uint16)
+        ends, variants, quick = self._arrays = self._arrays or self._tables()
+        picked = quick.take(choices << _QUICK_BITS | (rolls >> 32 - _QUICK_BITS).view(np.int32))
+        cells = np.flatnonzero(picked == _UNDECIDED)
         keys = choices.take(cells).astype(np.int64) << 32 | rolls.take(cells)
         picked.put(cells, variants.take(ends.searchsorted(keys, "right")))
-        return picked
+        return np.asarray(picked)
+
+    def _tables(self) -> tuple[Ints, Ids, Ids]:
+        """The ends, the variants, and the variant by a roll's top bits, where those decide it."""
+        ends, variants = np.array(self._ends, np.int64), np.array(self._variants, np.uint16)
+        span = 1 << 32 - _QUICK_BITS
+        starts = np.arange(0, ends[-1], span)
+        first, last = (ends.searchsorted(rolls, "right") for rolls in (starts, starts + span - 1))
+        return ends, variants, np.where(first == last, variants.take(first), _UNDECIDED)
 
     def water_mask(self, index: int, frame: int) -> Bools:
         """Which pixels of a frame of ``tiles[index]`` are water."""

@@ -108,7 +108,7 @@ class Terraces:
         self.layers = [("cliffs", False)] * _LAYERS * bool(looks.cliff or is_faced.any())
 
         falling = _falling(config, by_name, grounds)
-        self._height = getattr(cliffs, "height", 2)
+        self._height = cliffs.height if cliffs else 1
         self._stairs = Lanes(_by_side(by_name.get(parts[1])), catalog, stretch=True)
         self._falls = Lanes(_by_side(by_name.get(parts[2])), catalog, falling, stretch=True)
         self._rock = None

@@ -8,7 +8,7 @@ from itertools import groupby, permutations
 import numpy as np
 
 from procgen.art.tiling.catalog import Catalog
-from procgen.art.tiling.masks import AROUND, Around, Ids, filled
+from procgen.art.tiling.masks import Around, Ids, filled
 from procgen.art.tiling.stack import Choices, Stack
 from procgen.art.tiling.surfaces import Surface, bottom_up, way_between
 from procgen.units import Bools
@@ -73,11 +73,15 @@ class Ground:
         land = self._is_land.take(ranks) & ~apart & ~falls
         ranks = filled(ranks, hidden, land, _UNDER_ROCK, self._soil)
         for _ in range(self._rounds):
-            around, rows = Around(ranks), ranks.astype(np.intp) * len(self._stand_ins)
-            others = np.max([self._stand_ins.take(rows + around(*at)) for at in AROUND], axis=0)
+            around = Around(ranks)
+            cells = np.flatnonzero(
+                (around.reduced(np.minimum) != ranks) | (around.reduced(np.maximum) != ranks)
+            )
+            others = self._stand_ins[ranks.take(cells), around.at(cells)].max(axis=0)
             if not others.any():
                 break
-            ranks = np.where(others, others, ranks)
+            ranks = ranks.copy()
+            ranks.put(cells[others > 0], others[others > 0])
         return ranks
 
     def choices(self, bare: Ids, covers: Ids) -> Iterator[Choices]:

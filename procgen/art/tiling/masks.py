@@ -13,7 +13,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from procgen.terrain.masks import grown
 from procgen.units import Bools, Ints
 
 N, NE, E, SE, S, SW, W, NW = BITS = tuple(1 << place for place in range(8))
@@ -21,6 +20,7 @@ FULL, CORNERS = 255, NE | SE | SW | NW
 AROUND = (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)  # x and y, as BITS
 QUARTERS = (NW, N, W), (NE, N, E), (SW, S, W), (SE, S, E)  # each corner and its sides
 RUN_REACH = 3  # tiles that `runs_north` looks each way
+_RAYS = [(x * n, y * n) for x, y in AROUND[::2] for n in range(1, RUN_REACH + 1)]
 
 Ids = NDArray[np.uint16]
 Masks = NDArray[np.uint8]
@@ -40,8 +40,11 @@ class Around:
 
     def __init__(self, grid: NDArray[Any], reach: int = 1) -> None:
         self._reach, (self._height, self._width) = reach, grid.shape
-        rows, columns = (np.arange(-reach, size + reach) for size in grid.shape)
-        self._padded = grid.take(rows, 0, mode="clip").take(columns, 1, mode="clip")
+        self._padded = padded = np.empty(np.add(grid.shape, 2 * reach), grid.dtype)
+        inside = slice(reach, -reach)
+        padded[inside, inside] = grid
+        padded[:reach, inside], padded[-reach:, inside] = grid[0], grid[-1]
+        padded[:, :reach], padded[:, -reach:] = padded[:, reach, None], padded[:, -reach - 1, None]
 
     def __call__(self, x: int, y: int) -> NDArray[Any]:
         """For each tile, the value ``x`` tiles east and ``y`` north of it."""
@@ -58,9 +61,10 @@ class Around:
     def at(self, cells: Ints, offsets: Sequence[tuple[int, int]] = AROUND) -> NDArray[Any]:
         """``[offset, cell]``: the values around some tiles, given by their flat indexes."""
         stride = self._padded.shape[1]
-        rows, columns = np.divmod(cells, self._width)
-        own = (rows + self._reach) * stride + columns + self._reach
-        return np.asarray(self._padded.take(np.add(own, [[y * stride + x] for x, y in offsets])))
+        own = cells + cells // self._width * (2 * self._reach) + self._reach * (stride + 1)
+        return np.asarray(
+            self._padded.take(own + np.array([y * stride + x for x, y in offsets])[:, None])
+        )
 
 
 def packed(held: Bools) -> Masks:
@@ -73,23 +77,19 @@ def filled(ids: Ids, unknown: Bools, sources: Bools, steps: int, default: int) -
     if not unknown.any():
         return ids
     known = (ids + np.uint16(1)) * (sources & ~unknown)
-    for _ in range(steps if (grown(unknown) & (known > 0)).any() else 0):
-        around = Around(known)
+    for _ in range(steps if known.any() else 0):
+        around, is_empty = Around(known), unknown & (known == 0)
         sides, corners = (around.reduced(np.maximum, AROUND[first::2]) for first in (0, 1))
-        known = np.where(unknown & (known == 0), np.where(sides, sides, corners), known)
-    return np.where(unknown, np.where(known, known - np.uint16(1), np.uint16(default)), ids)
+        known = known + (sides + corners * (sides == 0)) * is_empty
+    known += (known == 0) * np.uint16(default + 1)
+    return np.asarray(ids * ~unknown + (known - np.uint16(1)) * unknown)
 
 
 def runs_north(lane: Bools, barriers: Bools, cells: Ints) -> Bools:
     """Whether a lane runs along y at some tiles: it lies between barriers, and is longer so."""
-    around, scores = Around(lane + 2 * (barriers & ~lane).view(np.uint8), RUN_REACH), []
-    for east, north in (1, 0), (0, 1):
-        score = np.zeros(len(cells), np.int64)
-        for sign in -1, 1:
-            steps = range(sign, sign * (RUN_REACH + 1), sign)
-            ahead = around.at(cells, [(east * step, north * step) for step in steps])
-            length = np.cumprod(ahead == 1, axis=0).sum(axis=0)
-            end = ahead[length.clip(max=RUN_REACH - 1), np.arange(len(cells))]
-            score += length - 2 * RUN_REACH * (end == 2)
-        scores.append(score)
-    return np.asarray(scores[1] > scores[0])
+    around = Around(lane + 2 * (barriers & ~lane).view(np.uint8), RUN_REACH)
+    ahead = around.at(cells, _RAYS).reshape(4, RUN_REACH, -1)
+    going = np.logical_and.accumulate(ahead == 1, axis=1)
+    is_reached = np.concatenate([np.ones_like(going[:, :1]), going[:, :-1]], axis=1)
+    scores = (going - 2 * RUN_REACH * (is_reached & (ahead == 2))).sum(axis=1)
+    return np.asarray(scores[0] + scores[2] > scores[1] + scores[3])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -55,6 +56,11 @@ def pixels_of(picture: Picture) -> Pixels:
     return np.asarray(picture.pixels())
 
 
+def still(pixels: Pixels) -> Tile:
+    """A tile of one picture."""
+    return Tile(((_painted(pixels), 0),))
+
+
 def loaded(tile: Tile) -> Tile:
     """The same tile, with its pixels in memory. It no longer depends on its file."""
     return replace(repainted(np.asarray, tile), tileset=tile.tileset, id=tile.id, flips=tile.flips)
@@ -65,8 +71,7 @@ def repainted(paint: Callable[..., Pixels], *tiles: Tile) -> Tile:
     frames, lead = [], max(tiles, key=lambda tile: len(tile.frames)).frames
     for index, (_, time) in enumerate(lead):
         pictures = (tile.frames[index * len(tile.frames) // len(lead)][0] for tile in tiles)
-        made = paint(*map(pixels_of, pictures))
-        frames.append((Painted("", shape=(len(made), made.shape[1]), data=made.tobytes()), time))
+        frames.append((_painted(paint(*map(pixels_of, pictures))), time))
     return Tile(tuple(frames), tiles[0].weight)
 
 
@@ -77,8 +82,12 @@ def joined(parts: Sequence[Tile], choose: Callable[[int, int], NDArray[np.intp]]
 
     def paint(*pictures: Pixels) -> Pixels:
         height, width = pictures[0].shape[:2]
-        alike = np.stack([resized(picture, height, width) for picture in pictures])
-        return np.asarray(alike[choose(height, width), *np.ogrid[:height, :width]])
+        made, chosen = np.empty((height, width), np.uint32), choose(height, width)
+        for index, picture in enumerate(pictures):
+            np.copyto(
+                made, resized(picture, height, width).view(np.uint32)[..., 0], where=chosen == index
+            )
+        return made[..., None].view(np.uint8)
 
     return repainted(paint, *parts)
 
@@ -98,11 +107,13 @@ def halved(*corners: Pixels) -> Pixels:
     return resized(np.vstack([np.hstack(alike[:2]), np.hstack(alike[2:])]), *size)
 
 
+@lru_cache(maxsize=8)
 def quarter_numbers(height: int, width: int) -> NDArray[np.intp]:
     """For each pixel, its index in `QUARTERS`."""
     return 2 * (np.arange(height)[:, None] >= height // 2) + (np.arange(width) >= width // 2)
 
 
+@lru_cache(maxsize=8)
 def eighth_numbers(height: int, width: int) -> NDArray[np.intp]:
     """Twice the quarter's number, and 1 more in its half along the tile's left or right side."""
     y, x = _from_sides(height, width)
@@ -228,6 +239,10 @@ def water_pixels(pixels: Pixels, water: Palette, land: Palette | None) -> Bools:
     wet = np.concatenate([water, water[:1] * 0.75, water[:1] * 0.55, *foam])
     dry = np.concatenate([land, land[:1] * 0.7, land[:1] * 0.4, _EARTH])
     return shown & (distance(pixels, wet.round()) < distance(pixels, dry.round()))
+
+
+def _painted(pixels: Pixels) -> Painted:
+    return Painted("", shape=(len(pixels), pixels.shape[1]), data=pixels.tobytes())
 
 
 def _from_sides(height: int, width: int) -> tuple[Floats, Floats]:

@@ -112,6 +112,8 @@ class Stack:
         """The row for a surface on any ground. Water has no bank against water."""
         afloat = bool(lower and lower.wet and upper.wet)
         borders = [b for b in upper.borders if not afloat or self._is_on_water(upper, b)]
+        if afloat and not borders and (twin := self._twin(upper)):
+            return self._overlay(twin, lower)
         if not borders and not lower and not self.shifted:  # it keeps to its tiles
             return self._row((upper, None), partial(np.full, 256, self._plain[upper.rank]))
         if not borders:
@@ -134,6 +136,12 @@ class Stack:
             return self._catalog.shapes(border.changed(paint).tiles, self.shifted, wetness)
 
         return self._row((upper, border, cut_out), make)
+
+    def _twin(self, water: Surface) -> Surface | None:
+        """Water that looks the same, and that the artist drew on other water."""
+        alike = (one for one in self._everything if are_alike(one.palette, water.palette))
+        alike = (one for one in alike if one.wet and one.shifted == self.shifted)
+        return next((s for s in alike if any(self._is_on_water(s, b) for b in s.borders)), None)
 
     def _made_up(self, upper: Surface) -> Choices:
         def tiles(mask: int) -> Variants:

@@ -127,7 +127,7 @@ def bottom_up(surfaces: Sequence[Surface]) -> list[Surface]:
     """In an order in which each lies over those that it was drawn on; then land under water.
 
     Shifted tiles can be read either way round, so there the order leads outward from the land that
-    meets most others.
+    meets most other land and least water.
     """
     seas = {
         one
@@ -140,7 +140,12 @@ def bottom_up(surfaces: Sequence[Surface]) -> list[Surface]:
     ordered: list[Surface] = []
     under = {one: {low for low in waiting if one.border_on(low)} for one in waiting}
     if waiting and waiting[0].shifted:
-        hub = max(waiting, key=lambda one: (not one.wet, len(under[one])))
+
+        def is_inland(one: Surface) -> tuple[int, ...]:
+            lands = sum(not low.wet for low in under[one])
+            return not one.wet, lands, lands - len(under[one])
+
+        hub = max(waiting, key=is_inland)
         far = {one: len(way_between(hub, one)) + (one is not hub) for one in waiting}
         under = {one: {low for low in under[one] if far[low] < far[one]} for one in waiting}
     while waiting:

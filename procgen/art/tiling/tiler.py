@@ -18,6 +18,7 @@ from procgen.art.tiling.painting import pixels_of
 from procgen.art.tiling.stack import Choices, Stack
 from procgen.art.tiling.surfaces import Surface, bottom_up
 from procgen.config.model import Config
+from procgen.config.tiled.contents import FLOORED
 from procgen.kernels.hashing import hash2
 from procgen.noise.seeds import derive
 from procgen.terrain.area import Area
@@ -57,6 +58,7 @@ class Tiler:
 
         grounds = surfaces[: len(looks.grounds)]
         self._ranks = np.array([getattr(one, "rank", 0) for one in looks.biomes], np.uint16)
+        self._is_wall = np.array([biome.solid and not biome.water for biome in config.biomes])
         self._ground = Ground(grounds, stacks(below), catalog)
         self._floors = floors.Floors(looks.floors, stacks(above), catalog)
         self._terraces = cliffs.Terraces(config, looks, grounds, catalog)
@@ -121,15 +123,19 @@ class Tiler:
         return _mean_of(cliff.borders[0].tiles(0)) if cliff else None
 
     def _choices(self, area: Area) -> Iterator[Choices]:
-        terraces, ranks = self._terraces, self._ranks.take(area.biomes)
-        parts = terraces.hidden, terraces.falls, terraces.ramps, terraces.stairs, terraces.rock
-        hidden, falls, ramps, stairs, rock = (part.take(area.biomes) for part in parts)
+        terraces, biomes = self._terraces, area.biomes.astype(np.intp)
+        ranks = self._ranks.take(biomes)
+        parts = terraces.hidden, terraces.falls, terraces.ramps, terraces.stairs
+        hidden, falls, ramps, stairs = (part.take(biomes) for part in parts)
+        walls = self._is_wall.take(biomes)  # on which a floor does nothing
+        laid = area.floors * ~walls
+        is_open = (laid == 0) & ~area.layout_has(FLOORED)
         bare = self._ground.bare(ranks, hidden & ~falls, hidden & falls, ramps)
-        yield from self._ground.choices(bare, ranks * (area.floors == 0))
+        yield from self._ground.choices(bare, ranks * is_open)
         if terraces.layers:
             yield from terraces.choices(area, bare)
         if self._floors.layers:
-            yield from self._floors.choices(area.floors, area.water, rock, stairs, bare)
+            yield from self._floors.choices(laid, area.water, walls, stairs, bare)
 
 
 def _numbered(layers: Sequence[tuple[str, Kind, bool]]) -> list[tuple[str, Kind, bool]]:
