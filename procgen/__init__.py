@@ -9,7 +9,7 @@ if TYPE_CHECKING:  # PyInstaller follows these too
     from procgen.config.presets import preset_names
     from procgen.display import open_window
     from procgen.errors import ConfigError, ProcgenError, SaveError
-    from procgen.export.image import map_image
+    from procgen.export.image import export_tiled, map_image
     from procgen.noise import ClassicNoise, Noise
     from procgen.terrain import Area, Feature, RiverSegment, Stage, WorldObject
     from procgen.terrain.paths import cheapest_path
@@ -24,7 +24,7 @@ else:
         "config.presets": ("preset_names",),
         "display": ("open_window",),
         "errors": ("ConfigError", "ProcgenError", "SaveError"),
-        "export.image": ("map_image",),
+        "export.image": ("export_tiled", "map_image"),
         "noise": ("ClassicNoise", "Noise"),
         "terrain": ("Area", "Feature", "RiverSegment", "Stage", "WorldObject"),
         "terrain.paths": ("cheapest_path",),
@@ -65,6 +65,7 @@ __all__ = [
     "WorldObject",
     "cheapest_path",
     "copy_config",
+    "export_tiled",
     "load_config",
     "map_image",
     "open_window",

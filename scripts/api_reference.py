@@ -64,7 +64,8 @@ MEMBERS = {
     ),
     "preset_names": ("gallery", ""),
     "copy_config": ("config-reference", ""),
-    "map_image": ("commands", ""),
+    "map_image": ("exports", ""),
+    "export_tiled": ("exports", ""),
     "Noise": ("noise", "grid at"),
     "ClassicNoise": ("noise", "from_tables mults adds lattice at"),
     "Water": (

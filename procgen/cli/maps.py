@@ -16,12 +16,13 @@ from procgen.units import Rect
 from procgen.world import World
 from procgen.world.diagnosis.survey import is_open_water
 
-DEFAULT_SIZES = {".txt": (76, 32), ".png": (1024, 1024), ".tmj": (128, 128), ".npz": (256, 256)}
-DEFAULT_TILED_PIXELS = 32
+TILED = ".tmj", ".tmx"
+DEFAULT_SIZES = {".txt": (76, 32), ".png": (1024, 1024), ".npz": (256, 256)}
+DEFAULT_SIZES |= dict.fromkeys(TILED, (128, 128))
 SMALL_MAP = 4096  # tiles across; a wider map that is all water would gain little by moving
 FORMATS_OF = {  # the options that only some formats have, by their flag
     "--field": (".png", ".txt", ".npz"),
-    "--pixels-per-tile": (".png", ".tmj"),
+    "--pixels-per-tile": (".png", *TILED),
     "--legend": (".png", ".txt"),
     "--labels": (".png",),
     "--flat": (".png",),
@@ -52,12 +53,12 @@ def add_map(commands: Commands) -> None:
     add("--step", type=arguments.count, default=1, metavar="N",
         help="tiles from one sample to the next, for an overview")  # fmt: skip
     add("--field", metavar="NAME", help="show this field's values instead of the ground")
-    add("-o", "--output", type=Path, metavar="FILE", help="a .png, .txt, .tmj or .npz file")
+    add("-o", "--output", type=Path, metavar="FILE", help=".png, .txt, .tmj, .tmx or .npz")
     add("-p", "--pixels-per-tile", type=arguments.count, metavar="N",
-        help="1 to 64; objects show as art from 6 (default: PNG 1, Tiled 32)")  # fmt: skip
+        help="1 to 64; objects show from 6 (default: PNG 1, Tiled your art's or 32)")  # fmt: skip
     add("--legend", action="store_true", help="add a key to the colors or symbols")
     add("--labels", action="store_true", help="name villages, dungeons, lakes and rivers")
-    add("--flat", action="store_true", help="each biome's own color, with no shading")
+    add("--flat", action="store_true", help="each biome's color, with no shading or textures")
     add("--no-objects", dest="objects", action="store_false", help="leave out trees and rocks")
 
 
@@ -82,7 +83,8 @@ def run(options: Namespace) -> None:
 def _format(options: Namespace) -> str:
     suffix: str = options.output.suffix.lower() if options.output else ".txt"
     if suffix not in DEFAULT_SIZES:
-        options.parser.error(f"-o must end in .png, .txt, .tmj or .npz, got '{options.output}'")
+        endings = ".png, .txt, .tmj, .tmx or .npz"
+        options.parser.error(f"-o must end in {endings}, got '{options.output}'")
     for flag, formats in FORMATS_OF.items():
         if getattr(options, flag[2:].replace("-", "_")) and suffix not in formats:
             options.parser.error(f"{flag} needs -o with a {' or '.join(formats)} file")
@@ -114,11 +116,11 @@ def _export(
         scale, shaded = options.pixels_per_tile or 1, not options.flat
         common |= {"field": field, "legend": legend, "labels": options.labels}
         Picture(world, rect, pixels_per_tile=scale, shaded=shaded, **common).save(path, progress)
-    elif suffix == ".tmj":
-        from procgen.export.tiled import write_tmj
+    elif suffix in TILED:
+        from procgen.export.tiled import write_tiled
 
-        tile = options.pixels_per_tile or DEFAULT_TILED_PIXELS
-        return write_tmj(world, rect, path, pixels_per_tile=tile, progress=progress, **common)
+        tile = options.pixels_per_tile
+        return write_tiled(world, rect, path, pixels_per_tile=tile, progress=progress, **common)
     elif suffix == ".npz":
         from procgen.export.arrays import write_npz
 

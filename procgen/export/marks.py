@@ -23,6 +23,7 @@ ART_FROM = 6  # pixels a tile; below this a tree is too small to make out
 SOLID_DOT_OPACITY = 0.5  # at one pixel a tile
 OPEN_DOT_OPACITY = 0.22  # what a walker ignores is fainter
 DOT_DARKNESS = 0.8  # of the art's mean color, so that a green tree shows on green ground
+ROOF_DEPTH = -0.05  # tiles, so that a roof is drawn just after the wall of its south row
 FINENESS = 4  # lines are drawn this many times larger, and shrunk, to smooth their edges
 THINNEST = 0.7  # pixels: the least width of a line, however far out the view is
 ONE_PIXEL_LINE = 2.4  # tiles: the width that is drawn as one pixel at step 4
@@ -54,7 +55,7 @@ class Marks:
         self._scale = pixels_per_tile
         self._pictures = pictures = art.ObjectPictures(config)
         self._color_of = cache(lambda kind: _mean_color(pictures.art(pictures.plain(kind)).image))
-        self._mark = cache(lambda number: scaled_art(pictures, number, pixels_per_tile))
+        self._mark = cache(lambda number: scaled_frames(pictures, number, pixels_per_tile)[0][0])
         self.reach = 0
         if pixels_per_tile >= ART_FROM and rules:
             self.reach = max(map(self._reach_of, range(len(pictures.rules))))
@@ -97,27 +98,35 @@ class Marks:
         return picture
 
     def _with_art(self, ground: Pixels, piece: Rect, objects: Objects) -> Pixels:
-        near = piece.grown(self.reach).contains(objects.x, objects.y)
-        numbers = self._pictures.pick(objects)[near].tolist()
+        carriers, roofs = self._pictures.roofs(objects)
+        x, y = np.append(objects.x, objects.x[carriers]), np.append(objects.y, objects.y[carriers])
+        near = piece.grown(self.reach).contains(x, y)
+        numbers = np.append(self._pictures.pick(objects), roofs)[near].tolist()
         marks = {number: self._mark(number) for number in set(numbers)}
-        corners = np.transpose(self._corners(piece, objects.x[near], objects.y[near]))
+        corners = np.transpose(self._corners(piece, x[near], y[near]))
         placed = list(zip(map(marks.__getitem__, numbers), corners.tolist(), strict=True))[::-1]
         placed.sort(key=lambda one: (not one[0].flat, one[1][0] - one[0].depth * self._scale))
         picture, middle = Image.fromarray(ground), self._scale // 2
-        for (image, (x, y), _, _), (row, column) in placed:
-            picture.paste(image, (column + middle - x, row + middle - y), image)
+        for (image, (left, top), _, _), (row, column) in placed:
+            picture.paste(image, (column + middle - left, row + middle - top), image)
         return np.asarray(picture)
 
 
-def scaled_art(pictures: art.ObjectPictures, number: int, pixels_per_tile: int) -> Mark:
-    """One picture of an object at this scale, with its shadow."""
-    drawn = pictures.art(number).shadowed()
-    zoom = pixels_per_tile / drawn.pixels_per_tile
-    size = max(round(drawn.image.width * zoom), 1), max(round(drawn.image.height * zoom), 1)
-    foot = round(drawn.foot[0] * zoom), round(drawn.foot[1] * zoom)
-    how = Image.Resampling.NEAREST if zoom >= 1 else Image.Resampling.BOX
-    image = drawn.image.resize(size, how if pictures.is_crisp(number) else Image.Resampling.LANCZOS)
-    return Mark(image, foot, drawn.flat, drawn.depth)
+def scaled_frames(
+    pictures: art.ObjectPictures, number: int, pixels_per_tile: int
+) -> list[tuple[Mark, int]]:
+    """One picture of an object at this scale, with its shadow: each frame, and its time."""
+    frames = []
+    for frame, time in pictures.frames(number):
+        drawn = frame.shadowed()
+        zoom = pixels_per_tile / drawn.pixels_per_tile
+        size = max(round(drawn.image.width * zoom), 1), max(round(drawn.image.height * zoom), 1)
+        foot = round(drawn.foot[0] * zoom), round(drawn.foot[1] * zoom)
+        sharp = Image.Resampling.NEAREST if zoom >= 1 else Image.Resampling.BOX
+        how = sharp if pictures.is_crisp(number) else Image.Resampling.LANCZOS
+        order = (False, ROOF_DEPTH) if pictures.is_roof(number) else (drawn.flat, drawn.depth)
+        frames.append((Mark(drawn.image.resize(size, how), foot, *order), time))
+    return frames
 
 
 def _mean_color(image: Image.Image) -> Doubles:

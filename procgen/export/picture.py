@@ -18,9 +18,17 @@ from procgen.export.legend import PAPER, Legend
 from procgen.export.marks import Marks, with_lines
 from procgen.export.png import write_png
 from procgen.export.shading import Pixels, paint_field
-from procgen.export.workers import PIECE_SIDE, Progress, by_piece, checked_samples, unwatched
+from procgen.export.textures import Textures
+from procgen.export.workers import (
+    PIECE_SIDE,
+    Progress,
+    by_piece,
+    checked_samples,
+    padded,
+    unwatched,
+)
 from procgen.terrain.names import known_name
-from procgen.units import WORLD_LIMIT, Ints, Rect
+from procgen.units import Ints, Rect
 from procgen.world import World
 from procgen.world.diagnosis.survey import field_range, measure_relief
 
@@ -60,6 +68,8 @@ class Picture:
         # An overview's sample is many tiles, and one tree on it would be far too large.
         marked = objects and not field and step == 1
         self._marks = Marks(world.config, scale) if marked else None
+        is_textured = shaded and not field
+        self._textures = Textures(world.config, world.seed, step, scale) if is_textured else None
         self._legend = self._lay_out_legend() if legend else None
         self.size = rect.width * scale, rect.height * scale
         if self._legend:
@@ -97,17 +107,27 @@ class Picture:
     def _paint(self, piece: Rect) -> tuple[Pixels, Ints | int]:
         """A piece's picture; and for a legend, the samples of each biome and then of each floor."""
         world, step = self._world, self._step
-        outer = _grown(piece, max(shading.REACH, self._marks.reach if self._marks else 0), step)
+        textures, marks = self._textures, self._marks
+        reach = max(shading.REACH, marks.reach if marks else 0, textures.reach if textures else 0)
+        outer = padded(piece, reach, step)
         zoom = Zoom(self._scale, piece.slices_in(outer, step))
         if self._field:
             values = world.field_on(outer, step, self._field)
             return paint_field(zoom.smooth(values), *self._range), 0
         has_lines = self._relief and step > 1
         area, lines = world.outline(outer, step) if has_lines else (world.area(*outer, step), [])
-        pixels = with_lines(shading.paint_area(area, self._relief, *zoom), area, lines, zoom)
-        pixels = with_floors(pixels, area, zoom, shaded=self._relief is not None)
-        if self._marks:
-            pixels = self._marks.drawn_on(pixels, area, piece)
+        plain, layers = (
+            (textures.recolored(area), textures.layers(area)) if textures else (area, [])
+        )
+
+        def with_art(pixels: Pixels, *kinds: str) -> Pixels:
+            return textures.drawn_on(pixels, layers, zoom, *kinds) if textures else pixels
+
+        pixels = with_lines(shading.paint_area(plain, self._relief, *zoom), plain, lines, zoom)
+        pixels = with_art(pixels, "ground", "cliffs")
+        pixels = with_floors(pixels, plain, zoom, shaded=self._relief is not None)
+        pixels = with_art(pixels, "floors", "structures")
+        pixels = with_art(marks.drawn_on(pixels, area, piece) if marks else pixels, "above")
         if not self._legend:
             return pixels, 0
         biomes = world.area(*piece, step).biomes if lines else area.biomes[zoom.part]
@@ -124,8 +144,9 @@ class Picture:
         )
         if self._field:
             return Legend(width * self._scale, f"{self._field}: {place}")
-        colors = {biome.name: tuple(biome.color) for biome in self._world.biomes}
-        colors |= {floor.name: floor.shown_color for floor in self._world.floors}
+        config = self._textures.config if self._textures else self._world.config
+        colors = {biome.name: tuple(biome.color) for biome in config.biomes}
+        colors |= {floor.name: floor.shown_color for floor in config.floors}
         return Legend(width * self._scale, place, colors)
 
     def _centered(self, strip: Pixels) -> Pixels:
@@ -136,14 +157,6 @@ class Picture:
         wide = np.full((len(strip), self.size[0], 3), PAPER, np.uint8)
         wide[:, spare // 2 : spare // 2 + strip.shape[1]] = strip
         return wide
-
-
-def _grown(rect: Rect, margin: int, step: int) -> Rect:
-    """With ``margin`` more samples on every side, as far as the world goes."""
-    x, y, width, height = rect
-    edges = -x, -y, x + (width - 1) * step, y + (height - 1) * step
-    left, below, right, above = (min(margin, (WORLD_LIMIT - edge) // step) for edge in edges)
-    return Rect(x - left * step, y - below * step, width + left + right, height + below + above)
 
 
 def check_scale(pixels_per_tile: int) -> int:

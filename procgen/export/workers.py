@@ -66,6 +66,14 @@ def checked_samples(rect: Rect, step: int, max_side: int, kind: str) -> tuple[Re
     return checked_rect(*rect, step, max_side), step
 
 
+def padded(rect: Rect, margin: int, step: int) -> Rect:
+    """With ``margin`` more samples on every side, as far as the world goes."""
+    x, y, width, height = rect
+    edges = -x, -y, x + (width - 1) * step, y + (height - 1) * step
+    left, below, right, above = (min(margin, (WORLD_LIMIT - edge) // step) for edge in edges)
+    return Rect(x - left * step, y - below * step, width + left + right, height + below + above)
+
+
 def by_piece(
     work: Callable[[Rect], R], pieces: Sequence[Rect], progress: Progress
 ) -> Iterator[tuple[Rect, R]]:
@@ -77,18 +85,27 @@ def by_piece(
 
 
 def gather(
-    world: World, rect: Rect, step: int, grids: Callable[[Area], Arrays], progress: Progress
+    world: World,
+    rect: Rect,
+    step: int,
+    grids: Callable[[Area], Arrays],
+    progress: Progress,
+    margin: int = 0,
 ) -> tuple[Arrays, Objects]:
-    """The arrays that ``grids`` makes of each piece of a map, joined; and the objects on it."""
+    """The arrays that ``grids`` makes of each piece of a map, joined; and the objects on it.
+
+    ``grids`` is given ``margin`` more samples around each piece.
+    """
     joined: Arrays = {}
     objects, pieces = [], list(rect.pieces(PIECE_SIDE, step))
-    for piece, area in by_piece(lambda piece: world.area(*piece, step), pieces, progress):
+    wider = by_piece(lambda piece: world.area(*padded(piece, margin, step), step), pieces, progress)
+    for piece, area in wider:
         # A footprint may reach into several pieces. The one that has its first tile here gives it.
-        found = area.all_objects()
+        found = (area.cropped(piece) if margin else area).all_objects()
         first = np.maximum(found.x, rect.x), np.maximum(found.y, rect.y)
         objects.append(found.select(piece.stretched(step).contains(*first)))
         for name, part in grids(area).items():
             if name not in joined:
                 joined[name] = np.empty((rect.height, rect.width, *part.shape[2:]), part.dtype)
-            joined[name][piece.slices_in(rect, step)] = part
+            joined[name][piece.slices_in(rect, step)] = part[piece.slices_in(area.rect, step)]
     return joined, Objects.joined(*objects)

@@ -1,0 +1,61 @@
+"""The user's own art on a picture of a map."""
+
+from dataclasses import replace
+
+import numpy as np
+from PIL import Image
+
+from procgen.art.tiling import Layer, Tiler, draw_layers
+from procgen.config.keys import Color
+from procgen.config.model import Config
+from procgen.export.enlarge import Zoom
+from procgen.export.shading import Pixels
+from procgen.terrain import Area
+
+TILES_FROM = 4  # pixels a tile; below this, art is its mean color, and is shaded as any other
+
+
+class Textures:
+    """Draws a config's art at one scale.
+
+    Attributes:
+        config: With the mean color of its art as each biome's and floor's.
+        reach: Samples around a sample that bear on its picture.
+    """
+
+    def __init__(self, config: Config, seed: int | str, step: int, pixels_per_tile: int) -> None:
+        self._tiler = tiler = Tiler(config, seed)
+        biomes = zip(config.biomes, tiler.biome_colors, strict=True)
+        floors = zip(config.floors, tiler.floor_colors, strict=True)
+        self.config = config
+        if tiler.tiles:
+            self.config = replace(
+                config,
+                biomes=tuple(replace(b, color=Color(*c)) if c else b for b, c in biomes),
+                floors=tuple(replace(f, color=Color(*c)) if c else f for f, c in floors),
+            )
+        self._is_drawn = bool(tiler.tiles) and step == 1 and pixels_per_tile >= TILES_FROM
+        self._is_built_in = np.array([False, *(not color for color in tiler.floor_colors)])
+        self.reach = (tiler.margin + 1) * self._is_drawn
+
+    def layers(self, area: Area) -> list[Layer]:
+        """None, where tiles would be too small to see."""
+        return self._tiler.layers(area) if self._is_drawn else []
+
+    def recolored(self, area: Area) -> Area:
+        """An area as the built-in look is to paint it: without the floors that `layers` has."""
+        if area.config is self.config:
+            return area
+        shown = area.floors * (self._is_built_in.take(area.floors) if self._is_drawn else True)
+        return replace(area, config=self.config, floors=shown)
+
+    def drawn_on(self, picture: Pixels, layers: list[Layer], zoom: Zoom, *kinds: str) -> Pixels:
+        """A picture of a part of an area, with the layers of some kinds over it."""
+        # A shifted picture of the next row and column reaches into these.
+        part = tuple(slice(axis.start, axis.stop + 1) for axis in zoom.part)
+        cut = [one._replace(tiles=one.tiles[part]) for one in layers if one.kind in kinds]
+        if not any(layer.tiles.any() for layer in cut):
+            return picture
+        art, image = draw_layers(cut, self._tiler.tiles, zoom.factor), Image.fromarray(picture)
+        image.paste(art, (0, image.height - art.height), art)
+        return np.asarray(image)
