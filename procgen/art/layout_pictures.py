@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -44,6 +44,17 @@ def _then(first: int, second: int) -> int:
     return next(n for n in range(8) if (flip(_GRID, n) == flip(flip(_GRID, first), second)).all())
 
 
+def matches(ordered: Ints, wanted: np.ndarray) -> tuple[Ints, Ints]:
+    """Every pair of equal values, as an index into ``wanted`` and one into ``ordered``.
+
+    >>> np.array(matches(np.array([3, 5, 5]), np.array([5, 4, 3]))).tolist()
+    [[0, 0, 2], [1, 2, 0]]
+    """
+    first, end = ordered.searchsorted(wanted), ordered.searchsorted(wanted, "right")
+    owners = np.repeat(np.arange(len(wanted)), end - first)
+    return owners, np.arange(len(owners)) + (end - (end - first).cumsum())[owners]
+
+
 class MapArt:
     """The pictures of one structure that is drawn in Tiled.
 
@@ -60,6 +71,11 @@ class MapArt:
         for index, one in enumerate(self.contents.placements):
             if not is_replaced(self.rule, self.contents, one.marker):
                 yield index, one
+
+    def likeness(self, placement: Placement) -> Hashable:
+        """What is equal for placements, of any maps, that have the same pixels."""
+        frames = self.contents.sources[placement.source].frames
+        return self.side, placement.look, *((self._layout.images[f.image], f[1:]) for f in frames)
 
     def tile(self, placement: Placement) -> Tile:
         """A placement's source with its flips. It names its tileset, if that still has it."""
@@ -118,6 +134,7 @@ class Raised(NamedTuple):
         foot = image.width / 2 - middle.real, image.height / 2 + middle.imag
         if self.placement.level == Level.STANDING:  # as an object does, half a tile up its base
             depth = (foot[1] - image.height + min(image.height, side) / 2) / side
+            depth -= self.placement.forward
         else:
             depth = -_OVER_ALL - _LAYER_DEPTH * self.placement.layer
         return Art(image, foot, side, depth=depth)
@@ -153,7 +170,5 @@ class RaisedPictures:
         if not (self.all and (part := rect.overlap(area.rect))):
             return np.zeros((3, 0), np.int64)
         rows, columns = np.nonzero(cells := area.channels[CHANNEL][part.slices_in(area.rect)])
-        first, end = (self._cells.searchsorted(cells[rows, columns], s) for s in ("left", "right"))
-        owners = np.repeat(np.arange(len(rows)), end - first)
-        places = np.arange(len(owners)) + (end - (end - first).cumsum())[owners]
+        owners, places = matches(self._cells, cells[rows, columns])
         return np.stack([self._numbers[places], part.x + columns[owners], part.y + rows[owners]])

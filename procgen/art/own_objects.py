@@ -90,8 +90,9 @@ class OwnArt:
         _first_picture(art)
         self.tiles: Callable[[int], Variants] = lambda _: art if isinstance(art, tuple) else ()
         if border := self._border:
-            shaped = cache(border.tiles)
-            is_line = isinstance(art, Terrain) and art.set.kind == "edge"
+            kind = art.set.kind if isinstance(art, Terrain) else None
+            shaped = cache(border.whole_tiles if kind == "corner" else border.tiles)
+            is_line = kind == "edge"
             self.tiles = lambda mask: shaped(mask & sum(_SIDES) if is_line else blob_shape(mask))
             if border.shifted:
                 self.tiles = cache(lambda mask: (_around_corners(shaped, mask),))

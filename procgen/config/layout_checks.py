@@ -70,11 +70,13 @@ def check_structures(checker: Checker) -> None:
 def _pieces(rule: Structure, layout: TiledLayout) -> dict[object, int]:
     """Each way in which a map shows a picture, and into how many tiles that is cut at most."""
     pieces: dict[object, int] = {}
+    turns = turns_of(rule)
     for one in layout.contents.placements:
         image, box, _, _ = layout.contents.sources[one.source].frames[0]
         sides = [math.hypot(one.width, one.height)] * 2 if one.angle else [one.width, one.height]
         count = 1 if one.is_plain else math.prod(math.ceil(side) + 1 for side in sides)
-        pieces |= {(layout.images[image], box, one[3:10], turn): count for turn in turns_of(rule)}
+        for turn in turns:
+            pieces[layout.images[image], box, one.look, turn] = count
     return pieces
 
 

@@ -21,8 +21,8 @@ from tests.tilesets.drawn_maps import (
     MOVING,
     SIDE,
     TREE,
+    cut_house,
     layer,
-    noise,
     objects,
     picture_of,
     pinned,
@@ -157,24 +157,6 @@ def test_more_pieces_than_can_be_drawn_are_refused(tmp_path):
     )
     with pytest.raises(ConfigError, match="different tiles"):
         load_config(pinned(path))
-
-
-def cut_house(folder, kind="biome", art=str, **keys):
-    """A picture of 3×2 tiles, as six rules of a text layout."""
-    whole, legend, rules = noise(3 * SIDE, 2 * SIDE, 5), {}, []
-    for index, mark in enumerate("abcdef"):
-        row, column = (SIDE * n for n in divmod(index, 3))
-        Image.fromarray(whole[row : row + SIDE, column : column + SIDE]).save(
-            folder / f"{mark}.png"
-        )
-        key = "sprite" if kind == "object" else "texture"
-        laid = {} if kind == "floor" else {"natural": False}
-        rules.append({"name": mark, key: art(folder / f"{mark}.png"), **laid})
-        legend[mark] = {kind: mark}
-    config = {"biomes": [{"name": "grass"}], "floors": [], "objects": []}
-    config[f"{kind}s"] += rules
-    house = {"name": "house", "layout": "abc\ndef", "legend": legend, "spacing": 8, **keys}
-    return config | {"structures": [house]}, whole
 
 
 def test_a_picture_cut_into_biomes_keeps_its_tiles_and_turns_whole(tmp_path):

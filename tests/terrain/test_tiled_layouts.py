@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from procgen import ConfigError, World, load_config
+from procgen import ConfigError, Feature, World, load_config
 from procgen.config.dump import copy_config, to_mapping
 from procgen.terrain.passage import blocked
 from procgen.world.diagnosis.explain import explain
@@ -252,6 +252,12 @@ def test_a_malformed_edit_is_refused(tmp_path, cell):
         World(pinned(save_inn(tmp_path))).apply_edits(edits)
 
 
+def test_one_that_is_placed_gives_the_markers_that_a_generated_one_has(tmp_path):
+    world = World(pinned(save_inn(tmp_path), (9, 9)))
+    markers = world.place_structure("it", 9, 9).data["markers"]
+    assert [Feature(**one) for one in markers] == world.features(9, 9, 5, 6, kind="marker")
+
+
 def test_a_save_and_a_copy_need_no_map(tmp_path):
     (art := tmp_path / "art").mkdir()
     world = World(pinned(save_inn(art)))
@@ -382,6 +388,14 @@ def test_a_map_is_a_room_of_a_dungeon(tmp_path):
     assert keeper.data.items() >= {"beds": 3, "dungeon": "keep", "structure": "inn"}.items()
     assert solid(world, keeper.x - 1, keeper.y - 3) == INN
     assert world.find_path((keep.x, keep.y), world.locate("keeper", near=(keeper.x, keeper.y)))
+
+
+def test_an_entrance_opens_on_a_marker_of_a_map(tmp_path):
+    below = {"biomes": [{"name": "mud"}], "tunnels": {"biome": "mud"}}
+    more = {"entrances": [{"name": "hatch", "to": "cellar", "marker": "keeper"}]}
+    world = World(pinned(save_inn(tmp_path)) | more | {"levels": {"cellar": below}})
+    assert world.locate("hatch") == world.level("cellar").locate("entrance") == (1, 3)
+    assert solid(world) == INN
 
 
 def test_a_game_without_maps_pays_nothing():

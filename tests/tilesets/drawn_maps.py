@@ -122,3 +122,21 @@ def pinned(layout, at=(0, 0), **keys):
 def as_text(mask):
     """A mask of an area as `gids` takes it."""
     return " ".join("".join(".#"[int(cell)] for cell in row) for row in mask[::-1])
+
+
+def cut_house(folder, kind="biome", art=str, **keys):
+    """A picture of 3×2 tiles, as six rules of a text layout."""
+    whole, legend, rules = noise(3 * SIDE, 2 * SIDE, 5), {}, []
+    for index, mark in enumerate("abcdef"):
+        row, column = (SIDE * n for n in divmod(index, 3))
+        Image.fromarray(whole[row : row + SIDE, column : column + SIDE]).save(
+            folder / f"{mark}.png"
+        )
+        key = "sprite" if kind == "object" else "texture"
+        laid = {} if kind == "floor" else {"natural": False}
+        rules.append({"name": mark, key: art(folder / f"{mark}.png"), **laid})
+        legend[mark] = {kind: mark}
+    config = {"biomes": [{"name": "grass"}], "floors": [], "objects": []}
+    config[f"{kind}s"] += rules
+    house = {"name": "house", "layout": "abc\ndef", "legend": legend, "spacing": 8, **keys}
+    return config | {"structures": [house]}, whole

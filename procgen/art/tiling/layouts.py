@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 from itertools import product
 
 import numpy as np
 
-from procgen.art.layout_pictures import MapArt, flipped, map_arts, turn_flips
+from procgen.art.layout_pictures import MapArt, flipped, map_arts, matches, turn_flips
 from procgen.art.tiling.layer import Kind, Layer
 from procgen.art.tiling.painting import Painted, loaded, repainted
 from procgen.config.directional import is_one_picture
@@ -22,7 +22,7 @@ from procgen.config.tiled.contents import FLOORED, SOLID, Level, Placement
 from procgen.terrain.area import Area
 from procgen.tilesets import Tile
 from procgen.tilesets.model import flip
-from procgen.units import Ints
+from procgen.units import Ints, Rect
 
 _KINDS: tuple[Kind, ...] = "structures", "above"
 
@@ -39,6 +39,7 @@ class LayoutTiles:
     def __init__(self, config: Config, number: Callable[[Tile], int]) -> None:
         self._config, self._number = config, number
         self._biomes: dict[int, int] = {}  # what a cell of text lays, if it shows that one's art
+        self._cut: dict[Hashable, list[tuple[int, ...]]] = {}  # each piece: x, y, turn and number
         # For each tile drawn: its cell's number, its index in `_KINDS`, and its own number.
         drawn, maps = [np.zeros((3, 0), np.int64)], {a.rule.name: a for a in map_arts(config)}
         for rule in (rule for rule in config.structures if rule.name in config.layout_cells.firsts):
@@ -81,24 +82,24 @@ class LayoutTiles:
         return np.asarray(is_bare)
 
     def _of_map(self, art: MapArt) -> list[Ints]:
-        (height, width), (cells, indexes) = art.contents.flags.shape, art.contents.drawn
-        first, turns = self._config.layout_cells.firsts[art.rule.name], turns_of(art.rule)
-        order = indexes.argsort(kind="stable")
-        uses = np.split(order, indexes[order].searchsorted(range(1, len(art.contents.placements))))
-        parts = [np.zeros((5, 0), np.int64)]
+        rows, turns = list[tuple[int, ...]](), turns_of(art.rule)
         for index, placement in art.shown():
-            y, x = np.divmod(cells[uses[index]], width)
-            for east, north, in_turn in _pieces(art, placement):
-                inside = (x + east >= 0) & (x + east < width) & (y + north >= 0)
-                inside &= y + north < height
-                places = first + ((y + north) * width + x + east)[inside]
-                for turn in turns if len(places) else ():
-                    alike = placement.level, self._number(in_turn(turn_flips(turn)))
-                    rest = np.broadcast_arrays(placement.level > Level.GROUND, *alike, places)[:3]
-                    keys = uses[index][inside], rest[1]
-                    parts.append(np.stack([*keys, places * TURNS + turn, rest[0], rest[2]]))
-        table = np.concatenate(parts, axis=1)
-        return [table[2:, np.lexsort((table[0], table[1] > Level.STANDING))]]
+            if (key := (art.likeness(placement), turns)) not in self._cut:
+                pieces = product(_pieces(art, placement), turns)
+                self._cut[key] = [
+                    (east, north, turn, self._number(in_turn(turn_flips(turn))))
+                    for (east, north, in_turn), turn in pieces
+                ]
+            rows += ((index, placement.level, *piece) for piece in self._cut[key])
+        table, (cells, indexes) = np.array(rows, np.int64).reshape(-1, 6).T, art.contents.drawn
+        owners, found = matches(table[0], indexes)
+        _, level, east, north, turn, tile = table[:, found]
+        whole = Rect(0, 0, *art.rule.size)
+        y, x = np.divmod(cells[owners], whole.width) + np.stack([north, east])
+        places = self._config.layout_cells.firsts[art.rule.name] + y * whole.width + x
+        drawn = np.stack([places * TURNS + turn, level > Level.GROUND, tile])
+        order = (level > Level.STANDING).argsort(kind="stable")
+        return [drawn[:, order[whole.contains(x, y)[order]]]]
 
     def _of_text(self, rule: Structure) -> list[Ints]:
         """The art of its biomes and floors, turned with it. As written, it is drawn as ground."""
@@ -111,9 +112,8 @@ class LayoutTiles:
             if is_one_picture(texture) and isinstance(tiles := art_of(config, texture), tuple):
                 for turn in turns_of(rule)[1:]:
                     self._biomes[cell := (first + y * width + x) * TURNS + turn] = laid
-                    rows.append(
-                        (cell, 0, self._number(loaded(flipped(tiles[0], turn_flips(turn)))))
-                    )
+                    turned = loaded(flipped(tiles[0], turn_flips(turn)))
+                    rows.append((cell, 0, self._number(turned)))
         return [np.array(rows, np.int64).reshape(-1, 3).T]
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 import base64
 import enum
 import json
+import math
 import zlib
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -22,6 +23,7 @@ from procgen.units import Ints, Rect, Tile
 MAX_SIDE = 256  # tiles
 MAX_LAYERS = 64  # that are drawn
 MAX_UNPACKED = 2**25  # bytes
+_FARTHEST = 2**20  # tiles
 
 # What a cell is, as bits.
 COVERED = 1  # part of the structure
@@ -86,6 +88,8 @@ class Placement(NamedTuple):
         angle: Degrees clockwise about its center, after the flips.
         tint: Multiplies red, green, blue and alpha; each 0..255.
         marker: For a tile object, the index of its marker.
+        forward: How much further south than its own base it counts as standing, so that it is
+            drawn over what it was drawn over in Tiled: a mug on a table.
     """
 
     source: int
@@ -99,11 +103,27 @@ class Placement(NamedTuple):
     angle: float = 0
     tint: tuple[int, int, int, int] = (255, 255, 255, 255)
     marker: int | None = None
+    forward: float = 0
+
+    @property
+    def base(self) -> float:
+        """The y that it is sorted by if it stands: as for an object, half a tile up its box."""
+        cos, sin = (abs(part(math.radians(self.angle))) for part in (math.cos, math.sin))
+        height = self.height * cos + self.width * sin
+        return self.y - height / 2 + min(height, 1) / 2 - self.forward
 
     @property
     def is_plain(self) -> bool:
         """Whether the source simply fills the cell."""
-        return self[4:10] == Placement(0, 0)[4:10]
+        return self.look[1:] == _PLAIN
+
+    @property
+    def look(self) -> tuple[Any, ...]:
+        """The members that decide its pixels, from ``flips`` to ``tint``."""
+        return self[3:10]
+
+
+_PLAIN = Placement(0, 0).look[1:]
 
 
 class Contents(NamedTuple):
@@ -185,11 +205,21 @@ def _unpacked(
         tuple(
             Source(tuple(Frame(*f) for f in frames), *rest) for frames, *rest in _frozen(sources)
         ),
-        tuple(Placement(a, b, Level(level), *rest) for a, b, level, *rest in _frozen(placements)),
+        tuple(map(_placement, placements)),
         np.stack([steps.cumsum(), numbers]),
         dict(properties),
         tuple((marker, x, y, bits) for marker, x, y, bits in walls),
     )
+
+
+def _placement(row: list[Any]) -> Placement:
+    source, layer, level, flips, *numbers, tint, marker, forward = row
+    x, y, width, height, angle = map(float, numbers)
+    (red, green, blue, alpha), place = bytes(tint), (x, y, width, height, angle)
+    if not (0 < min(width, height) <= max(map(abs, place)) < _FARTHEST and flips in range(8)):
+        raise ValueError
+    tint = red, green, blue, alpha
+    return Placement(source, int(layer), Level(level), flips, *place, tint, marker, float(forward))
 
 
 def _frozen(value: Any) -> Any:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pytiled_parser as tiled
-from pytiled_parser import tiled_object
 
 from procgen.config.keys import ImagePath
 from procgen.config.tiled import shapes
@@ -30,12 +29,11 @@ from procgen.config.tiled.contents import (
     TiledLayout,
 )
 from procgen.config.tiled.conventions import Traits
+from procgen.config.tiled.enclosure import indoors, with_surroundings
 from procgen.config.tiled.layers import Layer, bounds, flattened, plain
-from procgen.config.tiled.shapes import CIRCLE, SQUARE, Points, clockwise, stretched
+from procgen.config.tiled.shapes import SQUARE, Points, clockwise, stretched
 from procgen.tilesets import (
     FLIP_DIAGONAL,
-    FLIP_HORIZONTAL,
-    FLIP_VERTICAL,
     Picture,
     Tile,
     Tileset,
@@ -50,6 +48,8 @@ MAX_OBJECTS = 4096
 _FLIP_SHIFT, _ID_MASK = 29, 2**28 - 1  # of a gid
 _MAX_PICTURE_SIDE = 8192  # pixels, as it is drawn
 _UNDER = COVERED | FLOORED, COVERED, COVERED, COVERED | ROOFED  # by `Level`
+_NUDGE = 1 / 512  # tiles
+_NO_NOTES = tiled.Tile(id=0)
 _ANY_TILE = Rect.around(0, 0, _MAX_PICTURE_SIDE)
 
 
@@ -71,7 +71,7 @@ class _Gid(NamedTuple):
     """A tile as a map uses it. ``own`` is what its tileset says of it."""
 
     tileset: Tileset
-    tile: Tile
+    source: int
     flips: int
     own: tiled.Tile
     size: tuple[int, int]
@@ -91,7 +91,9 @@ class _Reader:
         self.images, self.files = dict[str, int](), dict[str, int]()
         self._sources, self._placements = dict[Source, int](), dict[Placement, int]()
         self._markers, self._drawn = list[Marker](), list[Ints]()
+        self._gids: dict[int, _Gid] = {}
         self._walls: list[Any] = []
+        self._boxes = np.zeros((0, 5))  # of those that stand: the four sides, and the base
         self._shown = 0  # layers drawn so far
         self._objects: list[tuple[Ints, Rect]] = []  # those that stand: their `drawn`, and tiles
 
@@ -111,10 +113,10 @@ class _Reader:
                 raise ValueError(f"it is over the limit of {MAX_LAYERS} visible layers. Merge some")
         if not self._flags.any():
             raise ValueError("nothing is drawn or marked on it")
-        self._flags[_indoors(self._flags & ROOFED > 0, self._flags & SOLID > 0)] |= INDOORS
+        self._flags[indoors(self._flags & ROOFED > 0, self._flags & SOLID > 0)] |= INDOORS
         return Contents(
             int(self._map.tile_size.width),
-            self._flags | _with_surroundings(self._flags > 0) * np.uint8(COVERED),
+            self._flags | with_surroundings(self._flags > 0) * np.uint8(COVERED),
             tuple(self._markers),
             tuple(self._sources),
             tuple(self._placements),
@@ -129,9 +131,14 @@ class _Reader:
         along, up = self._map.render_order.split("-")
         order = np.lexsort((x if along == "right" else -x, -y if up == "down" else y))
         x, y, gids = (each[order[self._whole.contains(x, y)[order]]] for each in (x, y, gids))
-        numbers, walls, grounds = np.zeros(len(x), np.int64), [], np.zeros_like(self._flags)
-        for value in np.unique(gids).tolist():
-            gid, which = self._gid(value, layer), gids == value
+        values, indexes = np.unique(gids, return_inverse=True)
+        numbers, walls, grounds = np.zeros(len(values), np.int64), [], np.zeros_like(self._flags)
+        groups = defaultdict[Hashable, dict[int, _Gid]](dict)  # those alike but for their pictures
+        for index, value in enumerate(values.tolist()):
+            gid = self._gid(value, layer)
+            groups[gid.tileset, gid.size, gid.flips, id(gid.own)][index] = gid
+        for group in groups.values():
+            gid, which = next(iter(group.values())), np.isin(indexes, [*group], kind="table")
             traits, placement = gid.traits.over(layer.traits), self._in_layer(gid, layer)
             outlines = list(self._solid_parts(gid, traits, placement))
             if gid.size == self._map.tile_size and outlines:  # any part of a tile stops a walker
@@ -144,8 +151,10 @@ class _Reader:
             if traits.bridge:
                 self._flags[y[which], x[which]] &= COVERED | FLOORED
             if layer.is_visible:
-                numbers[which] = _number(self._placements, placement._replace(level=level))
-                box = shapes.touched(_outline(placement) + 0.5 + 0.5j, _ANY_TILE)
+                for index, one in group.items():
+                    own = Placement(one.source, placement.layer, level, *placement[3:])
+                    numbers[index] = _number(self._placements, own)
+                box = shapes.touched(shapes.outline_of(placement) + 0.5 + 0.5j, _ANY_TILE)
                 for across, north in box.points():
                     self._mark(x[which] + across, y[which] + north, _UNDER[level], grounds)
         for spots, which, traits in walls:
@@ -153,7 +162,7 @@ class _Reader:
         self._flags |= grounds
         if layer.is_visible and len(x):
             self._flatten_objects_under(grounds & FLOORED)
-            self._drawn.append(np.stack([y * self._whole.width + x, numbers]))
+            self._drawn.append(np.stack([y * self._whole.width + x, numbers[indexes]]))
 
     def _in_layer(self, gid: _Gid, layer: Layer) -> Placement:
         """As Tiled draws a tile of a layer: from the lower left of its cell."""
@@ -167,7 +176,7 @@ class _Reader:
             margin = (cell - size) / 2
         corner = layer.offset + complex(*gid.tileset.offset).conjugate() + margin
         center = self._tiles(corner + size / 2) - 0.5 - 0.5j
-        return self._placement(gid.tile, layer, center, size)._replace(flips=gid.flips)
+        return self._placement(gid.source, layer, center, size)._replace(flips=gid.flips)
 
     def _read_image(self, layer: Layer) -> None:
         if layer.is_visible:
@@ -175,10 +184,10 @@ class _Reader:
             picture = Picture(str(layer.own.image), color_key=key and key[:3])
             size = complex(*picture.pixels().size)
             center = self._point(layer.offset + size.conjugate() / 2)
-            placement = self._placement(Tile(((picture, 0),)), layer, center, size)
+            placement = self._placement(self._source(Tile(((picture, 0),))), layer, center, size)
             self._draw(placement._replace(level=layer.traits.level or Level.GROUND))
             if layer.traits.solid:
-                self._wall(shapes.filled(_outline(placement), self._whole), layer.traits)
+                self._wall(shapes.filled(shapes.outline_of(placement), self._whole), layer.traits)
 
     def _read_objects(self, layer: Layer) -> None:
         objects = list(layer.own.tiled_objects)
@@ -188,7 +197,7 @@ class _Reader:
             (self._read_tile_object if hasattr(one, "gid") else self._read_shape)(one, layer)
 
     def _read_shape(self, one: Any, layer: Layer) -> None:
-        shape, points = _shape_of(one)
+        shape, points = shapes.shape_of(one)
         points = self._point(points + layer.offset)
         traits = Traits.of(one.name, one.class_, one.properties).over(layer.traits)
         if shape in ("polygon", "polyline"):
@@ -205,7 +214,9 @@ class _Reader:
                 return  # only a wall
         data = {"shape": shape, **({"text": one.text} if shape == "text" else {})}
         rect = None if shape in ("point", "polyline") else shapes.touched(points, self._whole)
-        anchor = path[0] if shape == "polyline" else shapes.tile_of(_middle(points), self._whole)
+        anchor = (
+            path[0] if shape == "polyline" else shapes.tile_of(shapes.middle(points), self._whole)
+        )
         self._add_marker(one, layer, Marker(one.class_, anchor, rect, path, data), {})
 
     def _read_tile_object(self, one: Any, layer: Layer) -> None:
@@ -219,7 +230,7 @@ class _Reader:
         reach = complex(size.real * (east / 2 + right), size.imag * (north / 2 - down))
         at = complex(*one.coordinates).conjugate() + layer.offset
         center = self._point(at + reach * clockwise(one.rotation))
-        placement = self._placement(gid.tile, layer, center, size)
+        placement = self._placement(gid.source, layer, center, size)
         placement = placement._replace(flips=gid.flips, angle=one.rotation % 360.0)
         traits = Traits.of(one.name, one.class_, one.properties).over(gid.traits).over(layer.traits)
         for outline in self._solid_parts(gid, traits, placement):
@@ -231,7 +242,7 @@ class _Reader:
         if layer.is_visible and one.visible:
             level = Level.STANDING if traits.level is None else traits.level
             self._draw(placement._replace(level=level, marker=len(self._markers)))
-        rect, data = shapes.touched(_outline(placement), self._whole), {"shape": "tile"}
+        rect, data = shapes.touched(shapes.outline_of(placement), self._whole), {"shape": "tile"}
         marker = Marker(one.class_ or gid.own.class_ or "", self._foot(placement), rect, (), data)
         self._add_marker(one, layer, marker, plain(gid.own.properties))
 
@@ -249,18 +260,23 @@ class _Reader:
         """The outlines of a tile's collision shapes, or else its box if it is said to be solid."""
         if traits.solid is False or (traits.bridge and not traits.solid):
             return
-        drawn = map(_shape_of, getattr(gid.own.objects, "tiled_objects", ()))
+        drawn = map(shapes.shape_of, getattr(gid.own.objects, "tiled_objects", ()))
         parts = [
             stretched(points, 1 / gid.size[0], 1 / gid.size[1]) - 0.5 + 0.5j
             for shape, points in drawn
             if shape not in ("point", "text")
         ]
         for points in parts or [SQUARE] * bool(traits.solid):
-            yield _outline(placement, points)
+            yield shapes.outline_of(placement, points)
 
     def _draw(self, placement: Placement) -> None:
         """Add a picture whose place is given from the layout's corner, to the cell at its foot."""
-        box, (x, y) = shapes.touched(_outline(placement), self._whole), self._foot(placement)
+        box, (x, y) = (
+            shapes.touched(shapes.outline_of(placement), self._whole),
+            self._foot(placement),
+        )
+        if placement.level == Level.STANDING:
+            placement = self._over_earlier(placement)
         self._flags[box.slices_in(self._whole)] |= _UNDER[placement.level]
         own = placement._replace(
             x=round(placement.x - x - 0.5, 4), y=round(placement.y - y - 0.5, 4)
@@ -271,6 +287,22 @@ class _Reader:
         if placement.level == Level.STANDING:
             self._objects.append((self._drawn[-1], box))
 
+    def _over_earlier(self, placement: Placement) -> Placement:
+        """Bring an object before any that it overlaps and that Tiled draws first."""
+        points = shapes.outline_of(placement)
+        left, right, bottom, top = (
+            points.real.min(),
+            points.real.max(),
+            points.imag.min(),
+            points.imag.max(),
+        )
+        lefts, rights, bottoms, tops, bases = self._boxes.T
+        hidden = bases[(lefts < right) & (rights > left) & (bottoms < top) & (tops > bottom)]
+        forward = placement.base - hidden.min(initial=np.inf) + _NUDGE
+        placement = placement._replace(forward=round(max(float(forward), 0.0), 4))
+        self._boxes = np.vstack([self._boxes, (left, right, bottom, top, placement.base)])
+        return placement
+
     def _flatten_objects_under(self, grounds: np.ndarray) -> None:
         """An object that a later layer of ground is drawn over is part of the ground."""
         placements = list(self._placements)
@@ -280,7 +312,7 @@ class _Reader:
                 drawn[1, 0] = _number(self._placements, flat)
 
     def _foot(self, placement: Placement) -> tuple[int, int]:
-        bottom = _outline(placement).imag.min() + min(placement.height, 1) / 2
+        bottom = shapes.outline_of(placement).imag.min() + min(placement.height, 1) / 2
         return shapes.tile_of(complex(placement.x, bottom), self._whole)
 
     def _wall(self, tiles: Ints, traits: Traits) -> None:
@@ -291,32 +323,38 @@ class _Reader:
         grid[y[inside], x[inside]] |= flags
 
     def _gid(self, value: int, layer: Layer) -> _Gid:
-        firsts, number = sorted(self._tilesets), value & _ID_MASK
-        first = firsts[place - 1] if (place := bisect_right(firsts, number)) else None
-        if first is None or number - first not in self._tilesets[first]:
-            raise ValueError(f"the layer '{layer.own.name}' has a gid, {number}, of no tileset")
-        tileset, id = self._tilesets[first], number - first
-        own = ((tileset.parsed and tileset.parsed.tiles) or {}).get(id) or tiled.Tile(id=id)
-        size = tileset.tile_size if tileset.image else tileset.picture(id).pixels().size
-        return _Gid(tileset, tileset.tile(id), value >> _FLIP_SHIFT, own, size)
+        if (number := value & _ID_MASK) not in self._gids:
+            first = max((first for first in self._tilesets if first <= number), default=None)
+            if first is None or number - first not in self._tilesets[first]:
+                raise ValueError(f"the layer '{layer.own.name}' has a gid, {number}, of no tileset")
+            tileset, id = self._tilesets[first], number - first
+            own = ((tileset.parsed and tileset.parsed.tiles) or {}).get(id)
+            own = own if own and (own.class_ or own.properties or own.objects) else _NO_NOTES
+            size = tileset.tile_size if tileset.image else tileset.picture(id).size
+            self._gids[number] = _Gid(tileset, self._source(tileset.tile(id)), 0, own, size)
+        gid = self._gids[number]
+        return gid._replace(flips=flips) if (flips := value >> _FLIP_SHIFT) else gid
 
-    def _placement(self, tile: Tile, layer: Layer, center: complex, size: complex) -> Placement:
-        if not (0 < size.real <= _MAX_PICTURE_SIDE and 0 < size.imag <= _MAX_PICTURE_SIDE):
-            drawn = f"draws a picture at {size.real:g}×{size.imag:g} pixels"
-            raise ValueError(f"the layer '{layer.own.name}' {drawn}")
+    def _source(self, tile: Tile) -> int:
         frames = tuple(
             Frame(_number(self.images, picture.image), picture.box, picture.color_key, time)
             for picture, time in tile.frames
         )
         file = tile.tileset and tile.tileset.path
         source = Source(frames, _number(self.files, file), tile.id) if file else Source(frames)
-        size, number = self._tiles(size), _number(self._sources, source)
+        return _number(self._sources, source)
+
+    def _placement(self, source: int, layer: Layer, center: complex, size: complex) -> Placement:
+        if not (0 < size.real <= _MAX_PICTURE_SIDE and 0 < size.imag <= _MAX_PICTURE_SIDE):
+            drawn = f"draws a picture at {size.real:g}×{size.imag:g} pixels"
+            raise ValueError(f"the layer '{layer.own.name}' {drawn}")
+        size = self._tiles(size)
         red, green, blue, alpha = (round(255 * part) for part in layer.tint)
         x, y, width, height = (
             round(n, 4) for n in (center.real, center.imag, size.real, size.imag)
         )
         tint = red, green, blue, alpha
-        return Placement(number, self._shown, x=x, y=y, width=width, height=height, tint=tint)
+        return Placement(source, self._shown, x=x, y=y, width=width, height=height, tint=tint)
 
     def _tiles(self, pixels: Any) -> Any:
         return (
@@ -333,56 +371,3 @@ def _wall_bits(traits: Traits) -> int:
 
 def _number(table: dict[K, int], key: K) -> int:
     return table.setdefault(key, len(table))
-
-
-def _shape_of(one: Any) -> tuple[str, Points]:
-    """An object's kind of shape, and its points in pixels."""
-    shape = type(one).__name__.lower()
-    if isinstance(one, tiled_object.Polygon | tiled_object.Polyline):
-        points = np.array([complex(x, -y) for x, y in one.points])
-    elif not any(one.size):  # as older maps write a point
-        shape, points = "text" if shape == "text" else "point", np.zeros(1, complex)
-    else:
-        points = stretched((CIRCLE if shape == "ellipse" else SQUARE) + 0.5 - 0.5j, *one.size)
-    points = points * clockwise(one.rotation) + complex(*one.coordinates).conjugate()
-    if not np.isfinite(points).all():
-        raise ValueError(f"the object {one.id} is at no place")
-    return shape, points
-
-
-def _middle(points: Points) -> complex:
-    x, y = points.real, points.imag
-    return complex(x.min() + x.max(), y.min() + y.max()) / 2
-
-
-def _outline(placement: Placement, points: Points = SQUARE) -> Points:
-    """Where some points of a picture go. They are given within `SQUARE`."""
-    flips, x, y = placement.flips, points.real, points.imag
-    x, y = (-y, -x) if flips & FLIP_DIAGONAL else (x, y)
-    points = (-x if flips & FLIP_HORIZONTAL else x) + 1j * (-y if flips & FLIP_VERTICAL else y)
-    turned = stretched(points, placement.width, placement.height) * clockwise(placement.angle)
-    return np.asarray(turned + complex(placement.x, placement.y))
-
-
-def _indoors(roofed: np.ndarray, solid: np.ndarray) -> np.ndarray:
-    """Under a roof, with a wall to the north or one each side: not just behind the house."""
-
-    def walled(roofed: np.ndarray, solid: np.ndarray) -> np.ndarray:
-        found = solid.copy()
-        for row in range(len(found) - 2, -1, -1):
-            found[row] |= roofed[row] & found[row + 1]
-        return found
-
-    east, west = walled(roofed.T, solid.T).T, walled(roofed.T[::-1], solid.T[::-1])[::-1].T
-    indoors = (walled(roofed, solid) | (east & west)) & roofed & ~solid
-    return np.asarray(indoors if solid.any() else roofed)
-
-
-def _with_surroundings(used: np.ndarray) -> np.ndarray:
-    """What is used or lies between, and a tile around that: so no tree shuts a yard or a door."""
-
-    def between(mask: np.ndarray) -> np.ndarray:
-        return np.logical_or.accumulate(mask) & np.logical_or.accumulate(mask[::-1])[::-1]
-
-    padded = np.pad(between(used) & between(used.T).T, 1)
-    return np.asarray(np.lib.stride_tricks.sliding_window_view(padded, (3, 3)).any(axis=(2, 3)))

@@ -1,10 +1,14 @@
 """The tiles that Tiled's shapes cover. A point is a complex number, in tiles, with y up."""
 
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from pytiled_parser import tiled_object
 
+from procgen.config.tiled.contents import Placement
+from procgen.tilesets import FLIP_DIAGONAL, FLIP_HORIZONTAL, FLIP_VERTICAL
 from procgen.units import Ints, Rect, Tile
 
 Points = NDArray[np.complex128]
@@ -22,6 +26,36 @@ def stretched(points: Points, width: float, height: float) -> Points:
 def clockwise(angle: float) -> complex:
     """The factor that turns a point by some degrees."""
     return complex(np.exp(-1j * np.radians(angle)).round(9))
+
+
+def shape_of(one: Any) -> tuple[str, Points]:
+    """An object's kind of shape, and its points in pixels."""
+    shape = type(one).__name__.lower()
+    if isinstance(one, tiled_object.Polygon | tiled_object.Polyline):
+        points = np.array([complex(x, -y) for x, y in one.points])
+    elif not any(one.size):  # as older maps write a point
+        shape, points = "text" if shape == "text" else "point", np.zeros(1, complex)
+    else:
+        points = stretched((CIRCLE if shape == "ellipse" else SQUARE) + 0.5 - 0.5j, *one.size)
+    points = points * clockwise(one.rotation) + complex(*one.coordinates).conjugate()
+    if not np.isfinite(points).all():
+        raise ValueError(f"the object {one.id} is at no place")
+    return shape, points
+
+
+def middle(points: Points) -> complex:
+    """The center of the box around some points."""
+    x, y = points.real, points.imag
+    return complex(x.min() + x.max(), y.min() + y.max()) / 2
+
+
+def outline_of(placement: Placement, points: Points = SQUARE) -> Points:
+    """Where some points of a picture go. They are given within `SQUARE`."""
+    flips, x, y = placement.flips, points.real, points.imag
+    x, y = (-y, -x) if flips & FLIP_DIAGONAL else (x, y)
+    points = (-x if flips & FLIP_HORIZONTAL else x) + 1j * (-y if flips & FLIP_VERTICAL else y)
+    turned = stretched(points, placement.width, placement.height) * clockwise(placement.angle)
+    return np.asarray(turned + complex(placement.x, placement.y))
 
 
 def tile_of(point: complex, within: Rect) -> Tile:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -104,7 +105,9 @@ class Draft:
                 self._update(at, cell=config.layout_cells.cell(number) if number else False)
         for record in layout.objects_at(*tile):
             self._update((record.x, record.y), placed=record.name)
-        return layout.feature(name, *tile)
+        built = layout.feature(name, *tile)
+        markers = [marker.as_json() for marker in layout.markers_at(name, *tile)]
+        return replace(built, data={**built.data, "markers": markers}) if markers else built
 
     def revert(self, rect: Rect) -> None:
         """Bring back what was generated, with the whole of any object that reaches in."""

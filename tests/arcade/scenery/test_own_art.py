@@ -17,6 +17,7 @@ from tests.tilesets.drawn_maps import (
     SIDE,
     THATCH,
     TREE,
+    cut_house,
     gids,
     layer,
     objects,
@@ -161,6 +162,20 @@ def test_a_sprite_passes_before_and_behind_a_tree_of_a_map(tmp_path, stage, tree
     assert (part(studio.frame(), 0, 0, 2, 3) == enlarged(wanted)).all()
     for y, shown in (0.6, 32 * 32), (1.6, 0):
         assert (studio.frame(block(1, y, size=32)) == (255, 0, 0)).all(axis=2).sum() == shown
+
+
+def test_a_mug_stays_on_its_table(tmp_path, stage):
+    table, mug = objects(f'gid="{TREE + 1}" x="0" y="48"'), objects(f'gid="{THATCH}" x="0" y="16"')
+    frame = stage(pinned(save_map(tmp_path, (2, 3), table, mug))).frame()
+    assert (part(frame, 0, 2) == enlarged(picture_of(tmp_path, THATCH))).all()
+
+
+def test_the_game_shows_a_picture_that_was_cut_into_biomes_turned_whole(tmp_path, make_layer):
+    config, whole = cut_house(tmp_path, natural=False)
+    world = World(config | {"look": {"style": "tiles", "relief": 0}})
+    world.place_structure("house", 0, 0, angle=90)
+    shown = part(shot(make_layer(world), camera_on(0, 0)), 0, 0, 2, 3)
+    assert np.abs(shown - enlarged(np.rot90(whole, -1)[::-1, :, :3])).max() <= 1
 
 
 @pytest.mark.parametrize(("angle", "mirrored"), [(90, False), (180, True), (270, True)])
