@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from procgen.config.model import Biome, Floor, ObjectRule
+from procgen.config.tiled.contents import FLOORED, SOLID
 from procgen.export.floors import shown_floors
 from procgen.export.shading import grade
 from procgen.export.workers import Arrays, Progress, checked_samples, gather, unwatched
@@ -15,6 +16,7 @@ from procgen.world import World
 from procgen.world.diagnosis.survey import field_range
 
 MAX_SIDE = 4096  # characters
+LAYOUT_GROUND, LAYOUT_WALL = "_", "#"  # the tiles of a structure that was drawn in Tiled
 FIELD_SYMBOLS = " .:-=+*#%@"  # from low to high
 
 
@@ -54,6 +56,8 @@ def _symbols(area: Area, objects: bool) -> NDArray[np.str_]:
         floors = shown_floors(area)
         laid = np.array([floor.symbol for floor in area.config.floors], "U1")
         symbols[floors > 0] = laid[floors[floors > 0] - 1]
+    symbols[area.layout_has(FLOORED)] = LAYOUT_GROUND
+    symbols[area.layout_has(SOLID)] = LAYOUT_WALL
     if objects:
         standing = area.all_objects()
         owners, x, y = covered_tiles(area.config, standing)

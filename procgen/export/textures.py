@@ -35,12 +35,14 @@ class Textures:
                 floors=tuple(replace(f, color=Color(*c)) if c else f for f, c in floors),
             )
         self._is_drawn = bool(tiler.tiles) and step == 1 and pixels_per_tile >= TILES_FROM
+        self._has_layouts = bool(config.layout_cells) and step == 1
         self._is_built_in = np.array([False, *(not color for color in tiler.floor_colors)])
         self.reach = (tiler.margin + 1) * self._is_drawn
 
     def layers(self, area: Area) -> list[Layer]:
-        """None, where tiles would be too small to see."""
-        return self._tiler.layers(area) if self._is_drawn else []
+        """Where tiles would be too small to see: only those of layouts, which have no color."""
+        layers = self._tiler.layers(area) if self._is_drawn or self._has_layouts else []
+        return [one for one in layers if self._is_drawn or one.kind in ("structures", "above")]
 
     def recolored(self, area: Area) -> Area:
         """An area as the built-in look is to paint it: without the floors that `layers` has."""

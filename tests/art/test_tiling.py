@@ -278,3 +278,52 @@ def test_art_that_has_gone_is_left_out_with_a_warning(tmp_path, caplog):
     (tmp_path / "a.png").unlink()
     assert Tiler(world.config, 0).layers(world.area(0, 0, 2, 2)) == []
     assert "a.png" in caplog.text
+
+
+def test_a_blob_keeps_its_border_on_the_ground_of_another_set_whichever_is_listed_first(tmp_path):
+    sets = {"hug": hugging_set(tmp_path, STAR), "blob": blob_set(tmp_path, over=None)}
+    sets["land"] = corner_set(tmp_path, [("rock", None)])
+    moss, rock = (
+        biome(n, texture={"tileset": s, "terrain": n})
+        for n, s in (("moss", "blob"), ("rock", "land"))
+    )
+    for biomes in (moss, rock, "grass"), ("grass", rock, moss):
+        world = world_of(sets, biomes)
+        for x, y in product(range(-3, 4), repeat=2):
+            world.set_biome(x, y, "grass" if x or y else "moss")
+        assert shows(drawn(world, 0, 0, 1, 1), COLORS["moss"]).sum() == (SIDE // 2) ** 2
+
+
+@pytest.mark.parametrize("seed", range(9))
+def test_any_set_however_odd_gives_every_tile_a_picture(tmp_path, seed):
+    random, kind = np.random.default_rng(seed), ("corner", "edge", "mixed")[seed % 3]
+    names, ids = ["water", "sand", "rock"], []
+    for _ in range(random.integers(1, 30)):
+        ids.append(tuple(random.choice(random.choice(4, random.integers(1, 4)), 8).tolist()))
+    ids += [(n,) * 8 for n in (1, 2, 3)]
+    side = int(random.choice([4, 8]))
+    path = painters.save_tileset(tmp_path / "a.tsx", kind, names, ids, side)
+    cliffs = {"at": [0.5], "biome": "crag", "ramp": "sand", "texture": {"terrain": "rock"}}
+    world = world_of(
+        {"odd": path},
+        [*names, {"name": "crag", "solid": True}],
+        fields={"elevation": "1 - (x * x + y * y) / 90"},
+        floors=[{"name": "road", "texture": {"terrain": "sand"}}],
+        cliffs=cliffs,
+    )
+    scattered(world)
+    world.set_floor(1, 1, "road")
+    tiler = Tiler(world.config, 0)
+    assert np.any([layer.tiles for layer in tiler.layers(world.area(*WHOLE))], axis=0).all()
+    assert all(tiler.water_mask(index).shape == (side, side) for index in range(len(tiler.tiles)))
+
+
+def test_a_cliff_terrain_with_no_face_fills_the_solid_tiles(tmp_path):
+    world = world_of(
+        {"land": corner_set(tmp_path)},
+        ["grass", {"name": "crag", "solid": True}, {"name": "ramp"}],
+        fields={"elevation": "1 - (x * x + y * y) / 90"},
+        cliffs={"at": [0.5], "biome": "crag", "ramp": "ramp", "texture": {"terrain": "rock"}},
+    )
+    solid = world.area(-9, -9, 18, 18).solid
+    assert (centers(drawn(world, -9, -9, 18, 18)) == colors_of(["grass", "rock"], solid * 1)).all()

@@ -70,7 +70,7 @@ class Border:
         if not self.shifted:
             parts = [self._nearest(mask, bits[0], sum(bits)) for bits in QUARTERS]
             made = joined(parts, quarter_numbers)
-            if not mask and len(self.around) and not _have_one_middle(made, self.drawn.get(FULL)):
+            if not mask and not self._has_a_middle(made):
                 return (repainted(halved, *parts),)  # wide corners would leave nothing of it
             return (made,)
         neighbors = (NE, SW), (NW, SE), (SE, NW), (SW, NE)
@@ -81,9 +81,21 @@ class Border:
         """As `tiles`, but a strip one tile wide that the artist did not draw is lone tiles."""
         return self.tiles(mask if self.shifted or mask in self.drawn else _by_corners(mask))
 
+    def _has_a_middle(self, tile: Tile) -> bool:
+        """Whether the terrain shows in the middle of a tile."""
+        own, plain = (
+            middle_repeated(pixels_of(one.picture)).mean(axis=(0, 1))
+            for one in (tile, self.drawn.get(FULL, [tile])[0])
+        )
+        channels = slice(0 if len(self.around) else 3, None)
+        return bool(np.abs(own - plain)[channels].max() < 3 * SAME_COLOR)
+
+    def _worth(self, tile: Tile) -> tuple[float, int]:
+        return tile.weight, 0 if len(self.around) else int(pixels_of(tile.picture)[..., 3].sum())
+
     def _nearest(self, mask: int, corner: int, place: int) -> Tile:
         nearest = _nearest_shape(tuple(self.drawn), mask, corner if self.shifted else 0, place)
-        return max(self.drawn[nearest], key=lambda tile: tile.weight)
+        return max(self.drawn[nearest], key=self._worth)
 
 
 @lru_cache(maxsize=4096)
@@ -153,9 +165,11 @@ class SetArt:
     def border(self, inner: int, outer: int, shifted: bool) -> Border:
         """The tiles of a pair, read as shifted tiles or as a blob's."""
         drawn: dict[int, Variants] = {}
-        for mask, tiles in sorted(self._masks(inner, outer).items(), key=lambda pair: -pair[0]):
+        for mask, tiles in sorted(
+            self._masks(inner, outer).items(), key=lambda pair: -_odd_sides(pair[0])
+        ):
             if shifted:
-                drawn[mask & CORNERS] = tiles  # of a mixed set, that with the fewest sides
+                drawn[mask & CORNERS] = tiles  # of a mixed set, the plainest
             else:
                 drawn[_by_corners(mask) if self._kind == "corner" else mask] = tiles
         if inner in self.plain and self._kind == "edge":
@@ -213,15 +227,15 @@ def are_alike(one: Palette, other: Palette) -> bool:
     return bool(len(one) and len(other) and distance(one[0], other[:1]) <= SAME_COLOR * 0.75)
 
 
+def _odd_sides(mask: int) -> int:
+    """How many sides differ from both of their corners."""
+    held = [bool(mask & bit) for bit in BITS]
+    return sum(held[n - 1] == held[n + 1] != held[n] for n in range(0, 8, 2))
+
+
 def _by_corners(mask: int) -> int:
     """The blob's shape that has a mask's corners, and only the sides beside them."""
     return sum({bit for bits in QUARTERS if mask & bits[0] for bit in bits})
-
-
-def _have_one_middle(tile: Tile, others: Variants | None) -> bool:
-    pictures = pixels_of(tile.picture), pixels_of((others or [tile])[0].picture)
-    one, other = (middle_repeated(p).mean(axis=(0, 1)) for p in pictures)
-    return bool(np.abs(one - other).max() < 3 * SAME_COLOR)
 
 
 def _is_shown(pixels: Pixels) -> bool:

@@ -32,7 +32,7 @@ from procgen.art.tiling.masks import (
     packed,
     runs_north,
 )
-from procgen.art.tiling.painting import Palette, Pixels, as_rapids, cut_out, over, palette_of
+from procgen.art.tiling.painting import Pixels, as_rapids, cut_out, over, palette_of
 from procgen.art.tiling.stack import Choices
 from procgen.art.tiling.surfaces import Surface
 from procgen.config.model import Config
@@ -45,24 +45,13 @@ _SLOPE_STEPS, _SLOPE_WEIGHTS = (-3, -2, -1, 1, 2, 3), (-1, -4, -16, 16, 4, 1)  #
 
 
 class Rock:
-    """The tiles of a cliff's terrain.
-
-    Attributes:
-        is_hollow: Its top is some ground, which can be left out for a terrace's own to show.
-    """
+    """The tiles of a cliff's terrain. Where its own ground is not the terrace's, only its face."""
 
     def __init__(
-        self,
-        cliff: Surface,
-        surfaces: Sequence[Surface],
-        backgrounds: Sequence[Palette],
-        falling: Wetness | None,
-        catalog: Catalog,
+        self, cliff: Surface, surfaces: Sequence[Surface], falling: Wetness | None, catalog: Catalog
     ) -> None:
         border = min(cliff.borders, key=lambda one: len(one.around))
-        others = [one for one in backgrounds if one is not cliff.palette]
-        self.is_hollow = not len(cliff.palette) or any(are_alike(cliff.palette, o) for o in others)
-        paint = partial(cut_out, outer=border.around, inner=cliff.palette, hollow=self.is_hollow)
+        paint = partial(cut_out, outer=border.around, inner=cliff.palette, hollow=True)
         loose = border.changed(paint)
         rapids = loose.changed(partial(as_rapids, water=falling.water)) if falling else loose
         self._as_drawn = catalog.shapes(border.tiles, False)
@@ -71,11 +60,10 @@ class Rock:
             [catalog.shapes(one.changed(part).tiles, False, wet) for part in _PARTS]
             for one, wet in ((loose, None), (rapids, falling))
         ])  # fmt: skip
-        if self.is_hollow:
-            self._as_drawn[FULL] = self._loose[..., FULL] = 0
+        self._as_drawn[FULL] = self._loose[..., FULL] = 0
         fits = [
             (not len(border.around) or cliff.lies_on(border, one))
-            and (not self.is_hollow or are_alike(cliff.palette, one.palette))
+            and (not len(cliff.palette) or are_alike(cliff.palette, one.palette))
             for one in surfaces
         ]
         self._fits = np.array([False, *fits])
@@ -102,7 +90,7 @@ class Terraces:
         parts = (cliffs.biome, cliffs.ramp, cliffs.waterfall or "") if cliffs else ("",) * 3
         self.rock, self.ramps, self.falls = (_names(config) == part for part in parts)
         is_faced = np.array([isinstance(look, Mapping) for look in looks.biomes])
-        is_bare = np.array([look is None and bool(looks.cliff) for look in looks.biomes])
+        is_bare = np.array([look is None and looks.has_rock for look in looks.biomes])
         self.stairs = self.ramps & is_faced
         self.hidden = (self.rock | self.ramps | self.falls) & (is_faced | is_bare)
         self.layers = [("cliffs", False)] * _LAYERS * bool(looks.cliff or is_faced.any())
@@ -113,7 +101,7 @@ class Terraces:
         self._falls = Lanes(_by_side(by_name.get(parts[2])), catalog, falling, stretch=True)
         self._rock = None
         if looks.cliff:
-            self._rock = Rock(looks.cliff, grounds, looks.backgrounds, falling, catalog)
+            self._rock = Rock(looks.cliff, grounds, falling, catalog)
 
     def choices(self, area: Area, ground: Ids) -> Choices:
         """``[layer, y, x]``, over some ground."""
@@ -133,12 +121,9 @@ class Terraces:
                 cells = np.flatnonzero(solid.ravel() & (stack[0] == 0))
                 beneath = Around(ground).at(cells)
                 level = ground.take(cells) * (beneath == ground.take(cells)).all(axis=0)
-                if self._rock.is_hollow:
-                    faces = _faces(self._rock, tiers, feet, solid & ~face, falls, level, cells)
-                    stack[:, cells] = faces
-                else:
-                    masks = packed(Around(solid).at(cells))
-                    stack[0, cells] = self._rock.choices(masks, falls.take(cells), level)
+                stack[:, cells] = _faces(
+                    self._rock, tiers, feet, solid & ~face, falls, level, cells
+                )
         return stack.reshape(-1, *tiers.shape)
 
 

@@ -24,8 +24,11 @@ def in_stacks(surfaces: Sequence[Surface]) -> list[list[Surface]]:
         one.is_cover = has_ground and bool(one.terrain) and not one.wet and one.is_overlay
         one.is_cover &= not one.is_listed
 
+    # Ground with no border of its own would hide any other's, so its stack must be the lower.
+    has_root = any(one.terrain and not one.shifted and not one.borders for one in surfaces)
+
     def place(one: Surface) -> tuple[bool, ...]:
-        return bool(one.terrain), one.is_cover, not one.shifted, one.is_listed
+        return bool(one.terrain), one.is_cover, one.shifted == has_root, one.is_listed
 
     groups = [list(group) for _, group in groupby(sorted(surfaces, key=place), place)]
     return [one if one[0].is_listed or not one[0].terrain else bottom_up(one) for one in groups]

@@ -8,8 +8,9 @@ from functools import cache, partial
 
 import numpy as np
 
-from procgen.art.tiling.borders import Variants
-from procgen.art.tiling.painting import Pixels, pixels_of, repainted
+from procgen.art.tiling.borders import Border, Variants
+from procgen.art.tiling.masks import FULL, SE, SW, S
+from procgen.art.tiling.painting import Palette, Pixels, cut_out, pixels_of, repainted
 from procgen.art.tiling.surfaces import Surface, Surfaces
 from procgen.config.art import Texture, TransitionSet
 from procgen.config.keys import Color
@@ -20,6 +21,8 @@ from procgen.tilesets import Facing, Terrain
 Look = Surface | Mapping[str, Variants] | None
 """A surface, the tiles for each way that something faces, or nothing for the built-in look."""
 
+_LEAST_FACE = 0.12  # of the tile of a south edge, that is neither of its grounds
+
 _log = logging.getLogger(__name__)
 
 
@@ -29,7 +32,8 @@ class Looks:
     Attributes:
         biomes: Each one's look. Those with the same terrain share a surface.
         floors: The same.
-        cliff: The terrain of the cliffs, read as a blob.
+        has_rock: Whether the cliffs have art.
+        cliff: Their terrain, read as a blob, if its border is a face.
         between: Terrains that no biome names, but that join some that do.
         sets: Those that the terrains are from.
         backgrounds: The colors of all the ground in the tilesets used.
@@ -40,6 +44,7 @@ class Looks:
         self._shared = cache(self._surfaces.of_terrain)
         self.biomes = [self._or_none(biome) for biome in config.biomes]
         self.floors = [self._or_none(floor) for floor in config.floors]
+        self.has_rock = False
         self.cliff = self._cliff()
         named = [one for one in dict.fromkeys(map(_surface, self.biomes)) if one]
         self.between = list(self._surfaces.go_betweens(named))
@@ -83,16 +88,28 @@ class Looks:
         return self._surfaces.of_tiles(rule.name, art, wet) if art else None
 
     def _cliff(self) -> Surface | None:
+        """A terrain whose border has no face is rock all through, and is the cliffs' biome's."""
+        if not (cliffs := self._config.cliffs):
+            return None
         try:
-            art = art_of(self._config, self._config.cliffs.texture) if self._config.cliffs else None
-            return (
-                self._surfaces.of_terrain(art, False, shifted=False)
-                if isinstance(art, Terrain)
-                else None
-            )
+            if not isinstance(art := art_of(self._config, cliffs.texture), Terrain):
+                return None
+            cliff = self._surfaces.of_terrain(art, False, shifted=False)
         except ValueError as error:
             _log.warning("The cliffs are drawn without their texture: %s", error)
             return None
+        self.has_rock = True
+        cliff.borders = [one for one in cliff.borders if _has_a_face(one, cliff.palette)]
+        if cliff.borders:
+            return cliff
+        index = [biome.name for biome in self._config.biomes].index(cliffs.biome)
+        self.biomes[index] = self.biomes[index] or self._shared(art, False)
+        return None
+
+
+def _has_a_face(border: Border, top: Palette) -> bool:
+    south = pixels_of(border.tiles(FULL & ~(SW | S | SE))[0].picture)
+    return bool((cut_out(south, border.around, top, hollow=True)[..., 3] > 0).mean() > _LEAST_FACE)
 
 
 def _surface(look: Look) -> Surface | None:

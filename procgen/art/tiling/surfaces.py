@@ -136,7 +136,7 @@ def bottom_up(surfaces: Sequence[Surface]) -> list[Surface]:
         if b.wet and (one.border_on(b) or b.border_on(one))
     }
     # A river lies over the sea that it runs into, so that its banks end at the shore.
-    waiting = sorted(surfaces, key=lambda one: (one.wet, one.wet and one not in seas))
+    waiting = sorted(surfaces, key=lambda s: (bool(s.borders), s.wet, s.wet and s not in seas))
     ordered: list[Surface] = []
     under = {one: {low for low in waiting if one.border_on(low)} for one in waiting}
     if waiting and waiting[0].shifted:
