@@ -34,7 +34,7 @@ tilesets:
 
 # A field gives every tile a number. `scale` is the size of its largest features, in tiles.
 fields:
-  elevation: {{scale: 150, octaves: 4}}"""
+  elevation: {{scale: 130, octaves: 4, gain: 0.42}}"""
 BIOMES = """
 # A tile gets the first biome whose conditions hold. A bare `below` or `above` speaks of
 # elevation, and `below: 22%` is the lowest 22% of the world.
@@ -42,12 +42,12 @@ biomes:"""
 ROADS = """
 # Roads run from village to village. These have empty plots: to put a house on each, add
 #   objects: [{{name: house, natural: false, solid: true, sprite: {{tile: ID}}}}]
-# with the tile's ID from Tiled, and change the plot's H to {{object: house}}.
+# with the tile's ID from Tiled, change the plot's H to {{object: house}}, and raise `size`.
 structures:
   - {{name: {plot}, natural: false, turn: false, layout: "H\\nd",
      legend: {{H: {{marker: home}}, d: {{marker: door}}}}}}
-villages: {{buildings: {{{plot}: 1}}, lane: {path}, size: [2, 4], spacing: 128}}
-roads: {{floor: {path}, bridge: {bridge}, longest: 320}}"""
+villages: {{buildings: {{{plot}: 1}}, lane: {path}, compact: true, size: [1, 2], spacing: 128}}
+roads: {{floor: {path}, bridge: {bridge}, width: 1, longest: 320}}"""
 OBJECTS = """
 # Any tile can be scattered as an object. Tiled shows a tile's ID when it is selected.
 #   objects: [{{name: tree, biomes: [{ground}], spacing: 4, solid: true, sprite: {{tile: ID}}}}]"""
@@ -85,7 +85,7 @@ class _Writer:
         plan, name = self._plan, flow_text(_slug(tileset.name) or "tiles")
         yield HEAD.format(side=min(tileset.tile_size[0], 64), name=name, source=flow_text(source))
         if plan.woods:
-            yield "  woods: {scale: 34, octaves: 3}"
+            yield "  woods: {scale: 22, octaves: 3}"
         for number in range(min((len(plan.patches) + 1) // 2, MOST_PATCH_FIELDS)):
             yield f"  {_patch_field(2 * number)}: {{scale: 48, octaves: 3, gain: 0.4}}"
         yield BIOMES

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 from procgen.config.fields import Conditional
 from procgen.config.keys import REQUIRED, key
@@ -24,6 +25,7 @@ class Villages(Conditional):
     fields: tuple[str, ...] = key((), "Structures for the outskirts of a village with no pier.")
     pier: str | None = key(None, "The floor of a pier, for a village on a shore.")
     size: tuple[int, int] = key((6, 16), "The fewest and the most `buildings` in one.", 1, 40)
+    compact: bool = key(False, "For houses of a tile or two: a small square, and narrow lanes.")
     biomes: tuple[str, ...] | None = key(None, "Where they stand. Default: all open, natural land.")
     spacing: int = key(320, "Side of the squares that each get at most one, in tiles.", 128, 4096)
     density: float = key(1.0, "The fraction of those squares that try for one.", 0, 1)
@@ -44,6 +46,7 @@ class Roads:
 
     floor: str = key(REQUIRED, "Their floor. Give it a `speed`, and paths will take it.")
     bridge: str = key(REQUIRED, "The floor of their bridges.")
+    width: Literal[1, 2] = key(2, "How wide they and their bridges are, in tiles.")
     longest: int = key(640, "How far apart two villages may be and get a road, in tiles.", 64, 4096)
     trails: Trails | None = key(None, "Trails to ruins and mines. Default: none.")
     signpost: str | None = key(None, "The object that stands at junctions.")

@@ -25,6 +25,43 @@ def test_what_is_placed_can_be_walked_to(config, seed):
     assert counts["road"] and counts["villages"]
 
 
+def compact(seed):
+    config = peopled(seed)
+    config["structures"][0]["layout"] = "c\nd"
+    config["villages"] |= {"compact": True, "size": [4, 14]}
+    config["roads"]["width"] = 1
+    return config
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_compact_country_is_small_and_narrow_and_can_be_walked(seed):
+    faults, counts = survey(compact(seed), seed, side=400)
+    assert faults == []
+    assert counts["road"] and counts["villages"]
+    world = World(compact(seed), seed)
+    around = Rect.around(*world.locate("bridge"), 200)
+    assert max(max(one.rect[2:]) for one in world.features(*around, kind="village")) < 50
+    assert {min(one.rect[2:]) for one in world.features(*around, kind="bridge") if one.rect} == {1}
+
+
+def test_a_road_through_a_solid_wood_is_paved_over_the_usual_ground():
+    config = peopled(1)
+    del config["cliffs"], config["rivers"], config["lakes"]
+    config["fields"] = {"band": "abs(x / 160 - floor(x / 160) - 0.5)"}
+    config["objects"] = [{"name": "chest", "natural": False}]
+    config["biomes"] = [
+        {"name": "sand", "below": -1},
+        {"name": "wall", "solid": True, "when": {"band": {"above": 0.49}}},
+        {"name": "grass"},
+    ]
+    world = World(config)
+    roads = [one for one in world.features(0, 0, 320, 160, "road") if one.name == "road"]
+    crossing = [tile for road in roads for tile in road.path if tile[0] == 160]
+    assert {(world.biome_at(*at).name, world.floor_at(*at).name) for at in crossing} == {
+        ("grass", "road")
+    }
+
+
 def test_the_check_notices_a_road_that_is_blocked():
     world = World("realm", 2)
     road = world.features_at(*world.locate("village"))[-1]

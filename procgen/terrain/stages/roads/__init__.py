@@ -18,7 +18,7 @@ from procgen.terrain.masks import grown
 from procgen.terrain.plans import Steps, finish
 from procgen.terrain.stage import FeatureRule
 from procgen.terrain.stages import BuiltInStage, felled
-from procgen.terrain.stages.roads.legs import Fitted, Ground, fit, snapped
+from procgen.terrain.stages.roads.legs import Fitted, Ground, fit, lane_of, snapped
 from procgen.terrain.stages.roads.network import SPREAD, Link, Network, Way
 from procgen.terrain.stages.villages import taken_on
 from procgen.terrain.stages.villages.growth import signpost_tile
@@ -40,7 +40,8 @@ class Leg(NamedTuple):
     path: list[Tile]
     paved: Ints
     decks: Ints  # of bridges
-    cuts: Ints  # through cliffs and other solid land
+    cuts: Ints  # through cliffs
+    clearings: Ints  # through other solid land, such as a wood
     verges: Ints  # where no tree is left standing
     features: list[Feature]
     post: Tile | None  # a place for a signpost by its end
@@ -55,8 +56,10 @@ class RoadStage(BuiltInStage):
         self._settings = roads = self.config.roads
         self._network = Network(terrain, self, roads)
         self.line, self.reach = roads.floor, roads.longest + 2 * SPREAD
-        open_land = (b.name for b in self.config.biomes if not (b.solid or b.water))
-        self._cut = self.config.cliffs.ramp if self.config.cliffs else next(open_land, "")
+        open_land = [b for b in self.config.biomes if not (b.solid or b.water)]
+        usual = [b for b in open_land if b.natural and not b.conditions] or open_land
+        self._clearing = usual[0].name if usual else ""
+        self._cut = self.config.cliffs.ramp if self.config.cliffs else self._clearing
         homes, key = np.ones(len(self.config.biomes), np.bool_), ("roads",)
         rules = [("road", "road", roads.floor), ("bridge", roads.bridge, roads.bridge)]
         rules += [("ramp", self._cut, self._cut), ("marker", "signpost", roads.signpost or "")]
@@ -105,6 +108,7 @@ class RoadStage(BuiltInStage):
         if roads.signpost and (posts := list(_posts(ways))):
             area.put(posts, object=roads.signpost)
         if legs:
+            area.put(np.concatenate([leg.clearings for _, leg in legs]), biome=self._clearing)
             for is_trail in (False, True):  # trails give way to roads
                 if paved := [leg.paved for way, leg in legs if bool(way.junction) == is_trail]:
                     floor = roads.trails.floor if is_trail and roads.trails else roads.floor
@@ -113,7 +117,7 @@ class RoadStage(BuiltInStage):
             yield
             area.put(np.concatenate([leg.decks for _, leg in legs]), floor=roads.bridge)
             area.put(np.concatenate([leg.cuts for _, leg in legs]), biome=self._cut, floor=None)
-            used = [tiles for _, leg in legs for tiles in (leg.paved, leg.decks, leg.cuts)]
+            used = [tiles for _, leg in legs for tiles in (leg.paved, leg.decks, leg.cuts, leg.clearings)]
             used.append(felled(area, np.concatenate([leg.verges for _, leg in legs])))
             area.put(np.concatenate(used), object=None)
         return area
@@ -197,7 +201,7 @@ class RoadStage(BuiltInStage):
         path[y, x] = True
         paved = path.copy()
         paved[y[:-1], x[1:]] = True  # its tiles join side to side
-        if not is_trail:
+        if not is_trail and self._settings.width == 2:
             paved[:, 1:] |= paved[:, :-1].copy()
             paved[1:] |= paved[:-1].copy()
         features = []
@@ -206,6 +210,8 @@ class RoadStage(BuiltInStage):
             ("ramp", self._cut, cuts, fitted.ramps),
         ):
             for rect, way in crossings:
+                if rect and kind == "bridge" and self._settings.width == 1:
+                    rect = lane_of(rect)
                 for column, row in rect.points() if rect else way:
                     mask[row, column] = True
                 tiers = [ground.tiers[way[end][::-1]] for end in (0, -1)]
@@ -217,13 +223,16 @@ class RoadStage(BuiltInStage):
                 )
         decks &= ~(ground.rock | ground.built)
         cuts &= ground.rock | (ground.built & path)
-        if self.config.cliffs:
+        clearings = cuts & ground.rock
+        if cliffs := self.config.cliffs:
             paved &= ground.biomes != self.biome_number(self._cut)  # stairs stay in sight
+            for face in filter(None, (cliffs.biome, cliffs.waterfall)):
+                clearings &= ground.biomes != self.biome_number(face)
         verges = grown(paved | decks | cuts | path) & ~ground.built
         post = _post(plain & ~grown(paved), window, road, placed(fitted.path)[-1])
         return Leg(
-            placed(fitted.path), listed(paved & plain), listed(decks), listed(cuts), listed(verges),
-            features, post,
+            placed(fitted.path), listed(paved & (plain | clearings)), listed(decks),
+            listed(cuts & ~clearings), listed(clearings), listed(verges), features, post,
         )  # fmt: skip
 
     def _whole(self, key: WayKey) -> Steps[Feature]:

@@ -76,8 +76,7 @@ def fit(ground: Ground, course: Ints, start: Tile, end: Tile) -> Steps[Fitted]:
         (ground.rock, _LONGEST_RAMP, _RAMP),
     ):
         for rect in sorted(_crossings(ground, obstacle, longest), key=lambda r: r.width * r.height):
-            lane = rect._replace(height=1) if rect.height == 2 else rect._replace(width=1)
-            tiles = [tile for tile in lane.points() if not plain[tile[::-1]]]
+            tiles = [tile for tile in lane_of(rect).points() if not plain[tile[::-1]]]
             if not any(tile in crossings for tile in tiles):  # or the way could turn in midstream
                 crossings.update(dict.fromkeys(tiles, rect))
                 for x, y in tiles:
@@ -97,6 +96,11 @@ def fit(ground: Ground, course: Ints, start: Tile, end: Tile) -> Steps[Fitted]:
             if not all(ground.water[y, x] for x, y in over):
                 fitted.ramps.append((straight, way))
     return fitted
+
+
+def lane_of(crossing: Rect) -> Rect:
+    """The half of a straight crossing that the way itself takes."""
+    return crossing._replace(height=1) if crossing.height == 2 else crossing._replace(width=1)
 
 
 def _crossings(ground: Ground, obstacle: Bools, longest: int) -> Iterator[Rect]:

@@ -23,7 +23,7 @@ from procgen.terrain.stage import FeatureRule, Region
 from procgen.terrain.stages import RESERVED, RIVERBED, BuiltInStage, felled
 from procgen.terrain.stages.layouts import Layout
 from procgen.terrain.stages.objects import suitable_biomes
-from procgen.terrain.stages.villages.growth import RADIUS, Building, Growth, Plot
+from procgen.terrain.stages.villages.growth import COMPACT, RADIUS, ROOMY, Building, Growth, Plot
 from procgen.terrain.titles import place_name
 from procgen.units import Bools, Ints, Rect, Tile, square
 
@@ -175,9 +175,11 @@ class VillageStage(BuiltInStage):
         settings, window = self._settings, Rect.around(*site, RADIUS)
         region, numbers = Region(self.terrain, self, square(x, y, self.region)), count()
         ground = yield from region.generating(window, until="cliffs", fields=self._fields)
-        growth = Growth(
-            (yield from self._plot(region, ground)), lambda: region.random(next(numbers))
+        plot, scale = (
+            (yield from self._plot(region, ground)),
+            COMPACT if settings.compact else ROOMY,
         )
+        growth = Growth(plot, lambda: region.random(next(numbers)), scale)
         center = settings.center and (settings.center, self._layouts[settings.center][0])
         if not growth.lay_square(center or None, wants_shore=settings.pier is not None):
             return None
@@ -210,6 +212,8 @@ class VillageStage(BuiltInStage):
             name = fields[int(len(fields) * region.random(next(numbers)))]
             growth.build(name, self._layouts[name], outside=True)
             yield
+        if settings.compact:
+            growth.trim_lanes()
         return self._finished(growth, window)
 
     def _plot(self, region: Region, ground: Area) -> Steps[Plot]:

@@ -5,6 +5,7 @@ is reached from the square. Arrays cover the window, and tiles are (x, y) from i
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -17,13 +18,27 @@ from procgen.units import Bools, Ints, Rect, Tile
 
 RADIUS = 44  # tiles of the window around a site
 _SHIFT = 12  # tiles by which the square may move off the site, toward room and toward a shore
-_LANE_LENGTHS = 16, 29  # tiles
-_ROW = 10  # tiles between two lanes that branch east and west
+_SHORTEST_LANE = 5  # tiles, that a road may not start from
 _FOOTPATH = 6  # tiles from a door to a lane, at most
 _NO_PATH = np.uint8(100)
-_PIER = 6  # tiles
-_OUTSKIRTS = 22  # tiles from the square, where fields lie
 _WAYS = (1, 0), (-1, 0), (0, 1), (0, -1)
+
+
+class Scale(NamedTuple):
+    """A village's measures, in tiles."""
+
+    square: int  # from its middle to its north edge
+    lane: int  # across
+    lane_lengths: tuple[int, int]
+    first_row: int  # along a lane to where others branch east and west
+    row: int  # between two of those
+    row_lengths: tuple[int, int]
+    pier: int
+    outskirts: int  # from the square to where fields lie
+
+
+ROOMY = Scale(4, 2, (16, 29), 6, 10, (7, 18), 6, 22)
+COMPACT = Scale(2, 1, (12, 20), 2, 4, (6, 12), 3, 9)
 
 
 class Plot(NamedTuple):
@@ -44,19 +59,21 @@ class Building(NamedTuple):
 class Growth:
     """A village in the making. ``random`` gives the next of its own numbers, from 0 up to 1."""
 
-    def __init__(self, plot: Plot, random: Callable[[], float]) -> None:
-        self.plot, self._random = plot, random
+    def __init__(self, plot: Plot, random: Callable[[], float], scale: Scale) -> None:
+        self.plot, self._random, self._scale = plot, random, scale
         self._whole = Rect(0, 0, *plot.land.shape[::-1])
         self._land, self._free = plot.land.copy(), plot.buildable.copy()
         self._land[[0, -1]] = self._land[:, [0, -1]] = False  # so that nothing wraps round an edge
         self.paved, self.plaza, self.pier = np.zeros((3, *plot.land.shape), np.bool_)
         self.square = Rect(0, 0, 0, 0)
         self.buildings: list[Building] = []
-        self.gates: list[Tile] = []
+        self._main_lanes: list[list[Tile]] = []
+        self._needed = np.zeros_like(self.paved)  # where a footpath or the pier starts
 
     def lay_square(self, center: tuple[str, Layout] | None, wants_shore: bool) -> bool:
         """Pave the square where there is most room, and say whether there was any."""
-        plot, width, height = self.plot, 4 + int(2 * self._random()), 4
+        plot, height, spare = self.plot, self._scale.square, self._scale.lane - 1
+        width = height + spare * int(2 * self._random())
         room = count_near(plot.buildable, 14)
         if wants_shore and plot.still_water.any():
             room += 2 * np.minimum(count_near(plot.still_water, 20), 120)
@@ -71,7 +88,7 @@ class Growth:
         self._free &= self._land
         self.square = Rect(x - width, y - height, 2 * width + 1, 2 * height + 1)
         up, across = np.ogrid[-height : height + 1, -width : width + 1]
-        self.plaza[self._part(self.square)] = abs(up) + abs(across) < width + height - 1
+        self.plaza[self._part(self.square)] = abs(up) + abs(across) < width + height - spare
         self.paved |= self.plaza
         post_x, post_y = signpost_tile(*self.anchor)
         self._land[post_y, post_x] = False
@@ -81,36 +98,36 @@ class Growth:
             rect = layout.rect_at(0, 0)
             self._add(
                 Building(
-                    name, layout, layout.rect_at(x - rect.width // 2, y + 1 - rect.height // 2)
+                    name, layout, layout.rect_at(x - rect.width // 2, y + spare - rect.height // 2)
                 )
             )
         return True
 
     def lay_lanes(self) -> None:
         """Run lanes out of the square, and rows east and west from its north and south ones."""
-        (x, y), square = self.square.middle, self.square
+        (x, y), square, scale = self.square.middle, self.square, self._scale
         starts = (
-            (square.right - 1, y - 1),
-            (square.x - 1, y - 1),
+            (square.right - 1, y + 1 - scale.lane),
+            (square.x + 1 - scale.lane, y + 1 - scale.lane),
             (x, square.top - 1),
-            (x, square.y - 1),
+            (x, square.y + 1 - scale.lane),
         )
         for start, way in zip(starts, _WAYS, strict=True):
-            lane = self._lane(start, way, *_LANE_LENGTHS)
-            if len(lane) > _ROW // 2:
-                self.gates.append(lane[-1])
-            for fork in lane[_ROW - 4 :: _ROW] if way[1] else ():
+            lane = self._lane(start, way, *scale.lane_lengths)
+            if len(lane) > _SHORTEST_LANE:
+                self._main_lanes.append(lane)
+            for fork in lane[scale.first_row :: scale.row] if way[1] else ():
                 for side in _WAYS[:2]:
                     if self._random() < 0.7:
-                        self._lane(fork, side, 7, 18)
+                        self._lane(fork, side, *scale.row_lengths)
 
     def lay_pier(self) -> Steps[None]:
         """Build out from the nearest straight shore, if there is one, with a lane to it."""
-        water, best = self.plot.still_water, []
+        water, best, scale = self.plot.still_water, [], self._scale
         for dx, dy in _WAYS if water.any() else ():
             fits = _both(self._land, dy, dx)
             wide = ~grown(~_both(water, dy, dx))
-            for length in range(1, _PIER + 3):
+            for length in range(1, scale.pier + 3):
                 ahead = _both(water, dy, dx) if length < 3 else wide
                 fits &= _moved(ahead, -dx * length, -dy * length)
             best += [(self._distance(x, y), x, y, dx, dy) for y, x in np.argwhere(fits).tolist()]
@@ -119,9 +136,11 @@ class Growth:
             costs = np.where(self.paved, 1, 3) * self._land
             path = yield from finding_cheapest_path(costs, self.anchor, (x, y))
             if path and len(path) < RADIUS:
-                for tile in path:
-                    self._pave(tile)
-                end = Rect(x + dx * _PIER, y + dy * _PIER, 1 + abs(dy), 1 + abs(dx))
+                for before, tile in pairwise([path[0], *path]):
+                    self._pave(tile, before)
+                across = (scale.lane if step else 1 for step in (dy, dx))
+                end = Rect(x + dx * scale.pier, y + dy * scale.pier, *across)
+                self._needed[y, x] = True
                 self.pier[self._part(end.union(Rect(x, y, 1, 1)))] = True
                 self._free &= ~grown(self.pier)
 
@@ -138,15 +157,36 @@ class Growth:
             fits = np.flatnonzero(_is_clear(taken, left, bottom, size))
             if len(fits):
                 far = self._distance(columns, rows)
-                dislike = abs(far - _OUTSKIRTS) if outside else far
+                dislike = abs(far - self._scale.outskirts) if outside else far
                 dislike += (self.plot.luck[rows, columns] + first) % 5 + 2 * lengths
                 best = fits[dislike[fits].argmin()]
                 (dx, dy), steps = _WAYS[ways[best]], np.arange(lengths[best])
                 self.paved[rows[best] + dy * steps, columns[best] + dx * steps] = True
+                self._needed[rows[best], columns[best]] = True
                 corner = int(left[best]), int(bottom[best])
                 self._add(Building(name, layout, layout.rect_at(*corner)))
                 return True
         return False
+
+    def trim_lanes(self) -> None:
+        """Take up paving that leads nowhere. Each main lane ends just past its last building."""
+        built = np.zeros_like(self.paved)
+        for building in self.buildings:
+            built[self._part(building.rect)] = True
+        is_near = count_near(built, 2) > 0
+        for lane in self._main_lanes:
+            del lane[2 + max((n for n, (x, y) in enumerate(lane) if is_near[y, x]), default=1) :]
+            self._needed[lane[-1][::-1]] = True
+        while True:
+            ways_on = np.sum([_moved(self.paved, *way) for way in _WAYS], axis=0)
+            if not (ends := self.paved & (ways_on < 2) & ~self._needed).any():
+                return
+            self.paved &= ~ends
+
+    @property
+    def gates(self) -> list[Tile]:
+        """Where the lanes from the square end."""
+        return [lane[-1] for lane in self._main_lanes]
 
     @property
     def anchor(self) -> Tile:
@@ -164,22 +204,26 @@ class Growth:
 
     def _lane(self, tile: Tile, way: Tile, shortest: int, longest: int) -> list[Tile]:
         """Pave from a tile one way, drifting to one side, until it is long enough or is stopped."""
-        (x, y), (dx, dy), lane = tile, way, []
+        (x, y), (dx, dy) = tile, way
+        lane: list[Tile] = []
         drift, every = (-1, 1)[self._random() < 0.5], 4 + int(8 * self._random())
         for count in range(1, shortest + int((longest - shortest) * self._random())):
             if not (
                 self._whole.grown(-3).contains(x, y) and self._land[y : y + 2, x : x + 2].all()
             ):
                 break
-            self._pave((x, y))
+            self._pave((x, y), lane[-1] if lane else (x, y))
             lane.append((x, y))
             aside = drift * (count % every == 0)
             x, y = x + dx + aside * dy, y + dy + aside * dx
         return lane
 
-    def _pave(self, tile: Tile) -> None:
-        part = self._part(Rect(*tile, 2, 2))
+    def _pave(self, tile: Tile, before: Tile) -> None:
+        width = self._scale.lane
+        part = self._part(Rect(*tile, width, width))
         self.paved[part] |= self._land[part]
+        if width == 1:  # its tiles join side to side
+            self.paved[before[1], tile[0]] |= self._land[before[1], tile[0]]
 
     def _add(self, building: Building) -> None:
         self.buildings.append(building)
