@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from procgen.locks import cached_property
 from procgen.tilesets.images import shared_image
 
 if TYPE_CHECKING:
@@ -201,8 +202,12 @@ class Tileset:
         if not 0 <= id < self.count:
             return False
         left, top, width, height = self.box(id)
-        sheet = shared_image(self.image)
-        return left + width <= sheet.width and top + height <= sheet.height
+        return left + width <= self.image_size[0] and top + height <= self.image_size[1]
+
+    @cached_property
+    def image_size(self) -> tuple[int, int]:
+        """The sheet's width and height in pixels."""
+        return shared_image(self.image).size if self.image else (0, 0)
 
     def box(self, id: int) -> Box:
         """Where a tile is on the sheet."""

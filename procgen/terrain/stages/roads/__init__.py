@@ -117,7 +117,11 @@ class RoadStage(BuiltInStage):
             yield
             area.put(np.concatenate([leg.decks for _, leg in legs]), floor=roads.bridge)
             area.put(np.concatenate([leg.cuts for _, leg in legs]), biome=self._cut, floor=None)
-            used = [tiles for _, leg in legs for tiles in (leg.paved, leg.decks, leg.cuts, leg.clearings)]
+            used = [
+                tiles
+                for _, leg in legs
+                for tiles in (leg.paved, leg.decks, leg.cuts, leg.clearings)
+            ]
             used.append(felled(area, np.concatenate([leg.verges for _, leg in legs])))
             area.put(np.concatenate(used), object=None)
         return area

@@ -91,7 +91,7 @@ class Growth:
         self.plaza[self._part(self.square)] = abs(up) + abs(across) < width + height - spare
         self.paved |= self.plaza
         post_x, post_y = signpost_tile(*self.anchor)
-        self._land[post_y, post_x] = False
+        self._land[post_y, post_x] = self._free[post_y, post_x] = False
         self._free[post_y - 2 : post_y, post_x - 1 : post_x + 2] = False  # so that no roof hides it
         if center:
             name, layout = center
