@@ -327,3 +327,12 @@ def test_a_cliff_terrain_with_no_face_fills_the_solid_tiles(tmp_path):
     )
     solid = world.area(-9, -9, 18, 18).solid
     assert (centers(drawn(world, -9, -9, 18, 18)) == colors_of(["grass", "rock"], solid * 1)).all()
+
+
+def test_a_list_of_images_is_picked_from_as_it_was_released(tmp_path):
+    colors = ["red", "lime", "blue"]
+    for color in colors:
+        Image.new("RGB", (SIDE, SIDE), color).save(tmp_path / f"{color}.png")
+    world = world_of({}, [biome("a", texture=[str(tmp_path / f"{c}.png") for c in colors])])
+    rows = ["".join(map(str, row)) for row in centers(drawn(world, -5, 254, 10, 3)).argmax(axis=2)]
+    assert rows == ["1220020122", "1010220010", "1001022211"]

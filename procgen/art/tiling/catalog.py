@@ -39,6 +39,7 @@ class Catalog:
         self._choices: dict[tuple[tuple[int, float], ...], int] = {(): 0}
         # A choice's number above 32 bits of roll, at which each variant ends; and that variant.
         self._ends, self._variants = [2**32], [0]
+        self._counts = [0]  # for each choice: how many variants, if they are picked by place
         self._arrays: tuple[Ints, Ids, Ids] | None = None
 
     def number(self, tile: Tile, wetness: Wetness | None = None) -> int:
@@ -52,14 +53,18 @@ class Catalog:
             self._numbers[key] = len(self.tiles)
         return self._numbers[key]
 
-    def choice(self, tiles: Sequence[Tile], wetness: Wetness | None = None) -> int:
-        """The number of a list of variants."""
+    def choice(
+        self, tiles: Sequence[Tile], wetness: Wetness | None = None, *, by_place: bool = False
+    ) -> int:
+        """The number of a list of variants. ``by_place`` is for a plain texture's."""
         key = tuple((self.number(tile, wetness), tile.weight) for tile in tiles)
         if key not in self._choices:
             number = self._choices[key] = len(self._choices)
             sums = np.cumsum([tile.weight for tile in tiles])
             self._ends += ((number << 32) + (sums / sums[-1] * 2**32).astype(np.int64)).tolist()
             self._variants += [variant for variant, _ in key]
+            is_even = len(tiles) > 1 and all(t.weight == 1 and not t.tileset for t in tiles)
+            self._counts.append(len(tiles) * (is_even and by_place))
             self._arrays = None
         return self._choices[key]
 
@@ -70,6 +75,19 @@ class Catalog:
         masks, index = (CORNER_SHAPES, _CORNER_INDEX) if shifted else (BLOB_SHAPES, _BLOB_INDEX)
         wanted = [() if shifted and not mask else tiles(mask) for mask in masks]
         return np.asarray(np.take([self.choice(one, wetness) for one in wanted], index), np.int32)
+
+    def rerolled(self, choices: NDArray[np.int32], rolls: Words, x: Ints, y: Ints) -> Words:
+        """Rolls by which a plain list of images is picked as ``hash4`` in painting.glsl picks it.
+
+        So a map agrees with the smooth style, whose shader does its own picking.
+        """
+        if not any(self._counts) or not (counts := np.take(self._counts, choices)).any():
+            return rolls
+        bits = (((x & 255) + ((y & 255) << 8) + 77) * 0x9E3779B1).astype(np.uint32)
+        for shift, factor in (15, 0x85EBCA6B), (13, 0xC2B2AE35):
+            bits = (bits ^ bits >> shift) * np.uint32(factor)
+        variants = (bits ^ bits >> 16).astype(np.uint16).byteswap() % counts.clip(1)
+        return np.where(counts, (2 * variants + 1 << 31) // counts.clip(1), rolls).astype(np.uint32)
 
     def pick(self, choices: NDArray[np.int32], rolls: Words) -> Ids:
         """The tile that each cell gets, by its choice and its 32 random bits."""

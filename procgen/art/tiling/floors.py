@@ -41,7 +41,7 @@ class Floors:
             if isinstance(look, Surface) and look.terrain:
                 self._ranks[number] = look.rank
             elif isinstance(look, Surface):
-                self._plain[number] = catalog.choice(look.plain)
+                self._plain[number] = catalog.choice(look.plain, by_place=True)
             elif look:
                 self._lanes[number] = Lanes(_pieces(look), catalog)
         self._is_bridge = np.isin(np.arange(len(looks) + 1), list(self._lanes))

@@ -46,7 +46,10 @@ class Ground:
         self, surfaces: Sequence[Surface], stacks: Sequence[Stack], catalog: Catalog
     ) -> None:
         self._stacks = stacks
-        tiles = [catalog.choice(() if one.terrain else one.plain, one.wetness) for one in surfaces]
+        tiles = [
+            catalog.choice(() if one.terrain else one.plain, one.wetness, by_place=True)
+            for one in surfaces
+        ]
         self._plain = np.array([0, *tiles], np.int32)
         self._is_cover = np.array([False, *(one.is_cover for one in surfaces)])
         lands = [one for one in surfaces if not one.wet and not one.is_cover]

@@ -22,6 +22,7 @@ from procgen.config.tiled.contents import FLOORED
 from procgen.kernels.hashing import hash2
 from procgen.noise.seeds import derive
 from procgen.terrain.area import Area
+from procgen.terrain.plans import Steps, finish
 from procgen.tilesets import Tile
 from procgen.tilesets.model import Rgb
 from procgen.units import Bools
@@ -83,6 +84,10 @@ class Tiler:
 
     def layers(self, area: Area) -> list[Layer]:
         """An area's layers, from the bottom up. Every area has the same names."""
+        return finish(self.steps(area))
+
+    def steps(self, area: Area) -> Steps[list[Layer]]:
+        """`layers`, pausing after each, for a frame's budget."""
         if not self._names:
             return self._layouts.layers(area)
         x = area.x + area.step * np.arange(area.width)
@@ -90,7 +95,9 @@ class Tiler:
         rolls = hash2(self._key, x, y[:, None])
         made = []
         for (name, kind, shifted), choices in zip(self._names, self._choices(area), strict=True):
-            made.append(Layer(name, kind, self._catalog.pick(choices, rolls), shifted))
+            own = self._catalog.rerolled(choices, rolls, x, y[:, None])
+            made.append(Layer(name, kind, self._catalog.pick(choices, own), shifted))
+            yield
         return made + self._layouts.layers(area)
 
     def water_mask(self, index: int, frame: int = 0) -> Bools:
