@@ -56,9 +56,9 @@ class BedPatch:
             if depths.any():
                 area, where = world.area(*inside), inside.slices_in(tiles)
                 flow[where] = area.flow
-                if world.floors and area.floors.any():
+                if area.floored.any():
                     self._covered, self._decks = _UNCOVERED.copy(), _UNCOVERED.copy()
-                    self._covered[where] = area.floors > 0
+                    self._covered[where] = area.floored
                     self._decks[where] = self._covered[where] & area.water
 
         self.terraces = terraces_on(world, tiles, tiles.grown(-MARGIN)) if depths.any() else None

@@ -178,7 +178,8 @@ class Water:
     def has_deck(self, tiles: Rect) -> bool:
         """Whether any of these tiles is a floor over water. For procgen's own use."""
         self._follow_world()
-        return bool(self._world.floors) and self._surface.bed.has_deck(tiles)
+        config = self._world.config
+        return bool(config.floors or config.layout_cells) and self._surface.bed.has_deck(tiles)
 
     def heights(self, x: int, y: int, width: int, height: int) -> Floats:
         """The cells of a rectangle of tiles, as a new array of ``[height × 8, width × 8]``."""

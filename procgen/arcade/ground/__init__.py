@@ -19,6 +19,7 @@ from arcade import ArcadeContext
 from procgen.arcade.ground.art_shore import ArtShore
 from procgen.arcade.ground.pages import Pages, ViewQuads
 from procgen.arcade.ground.painter import Painter, Quality
+from procgen.arcade.ground.palette import TILED, WATER
 from procgen.arcade.ground.ripples import Ripples
 from procgen.arcade.ground.streaming import Streamer
 from procgen.arcade.ground.tile_art import TileArt, WorldArt
@@ -38,8 +39,8 @@ class Ground:
         self._ctx, self._world = ctx, world
         art = WorldArt(world)
         water.set_shore(ArtShore(world, art))
-        self._painter = Painter(ctx, quality, art.current.is_crisp)
         self._pages = Pages(ctx, world, art)
+        self._painter = self._new_painter(quality)
         self._tile_painter = TilePainter(ctx)
         self._streamer = Streamer(world, self._pages)
         self.ripples = Ripples(ctx, water)
@@ -102,9 +103,12 @@ class Ground:
 
     def set_quality(self, quality: Quality) -> None:
         """Compile other shaders, if these are not of this quality and of the config's style."""
-        crisp = self.art.is_crisp
-        if (quality, crisp) != (self._painter.quality, self._painter.crisp):
-            self._painter = Painter(self._ctx, quality, crisp)
+        if (quality, self.art.is_crisp) != (self._painter.quality, self._painter.crisp):
+            self._painter = self._new_painter(quality)
+
+    def _new_painter(self, quality: Quality) -> Painter:
+        is_wet = (self._pages.palette.tags & (WATER | TILED) == WATER).any()
+        return Painter(self._ctx, quality, self.art.is_crisp, bool(is_wet))
 
     def _scene(self, view: View, cover: ViewQuads) -> Scene:
         return Scene(view, cover, self._pages.atlas, self._pages.art_textures, self._time)

@@ -17,7 +17,16 @@ from procgen.arcade.ground.floor_data import FLOOR_FLAGS, LEVEL_UNIT
 from procgen.arcade.ground.grid import DATA_SAMPLES, GUTTER, MARGIN, Square
 from procgen.arcade.ground.page_atlas import PageAtlas
 from procgen.arcade.ground.page_boxes import live_flags
-from procgen.arcade.ground.palette import FLAGS, FLOOR_PATTERNS, ID, PATTERNS, RAISED, ROWS, Palette
+from procgen.arcade.ground.palette import (
+    FLAGS,
+    FLOOR_PATTERNS,
+    ID,
+    PATTERNS,
+    RAISED,
+    ROWS,
+    TILED,
+    Palette,
+)
 from procgen.arcade.ground.pictures import DRY, OPAQUE
 from procgen.arcade.ground.stacks import UNBAKED, Stacks, as_texels
 from procgen.arcade.ground.tile_data import DISTANCE_UNIT, SHORE_UNIT, TileShaderData
@@ -75,8 +84,8 @@ def floor_constants(look: Look, palette: Palette, decks: bool) -> dict[str, floa
 
 
 def tile_constants(look: Look, palette: Palette, floors: bool) -> dict[str, float]:
-    """What ``bake_tiles.glsl`` is compiled with. The ground's alpha is 0, which is dry."""
-    return bake_constants(look, palette, True) | {"SHADES_ART": False, "KEEPS_ALPHA": float(floors)}
+    """What ``bake_tiles.glsl`` is compiled with."""
+    return bake_constants(look, palette, True) | {"SHADES_ART": False, "OF_FLOORS": floors}
 
 
 class Job(NamedTuple):
@@ -106,49 +115,45 @@ class Baker:
 
     def restyle(self, look: Look, palette: Palette, art: ArtTextures | None) -> None:
         """Take on a new config. Only another style, or other kinds of thing, compile anything."""
-        variants = {"mixed": ("bake", bake_constants(look, palette, mixed=True))}
-        if len(palette.art.tiled_biomes) < len(palette.biomes):
-            variants["uniform"] = "bake", bake_constants(look, palette, mixed=False)
-        if palette.cliff is not None:
-            variants["cliffs"] = "bake", bake_constants(look, palette, mixed=True, cliffs=True)
-        if palette.floors:
-            variants["floors"] = "floors", floor_constants(look, palette, decks=False)
-            variants["decks"] = "floors", floor_constants(look, palette, decks=True)
-        if palette.art.tiler:
-            variants["tiles"] = "bake_tiles", tile_constants(look, palette, floors=False)
-            variants["floor tiles"] = "bake_tiles", tile_constants(look, palette, floors=True)
+        variants = {
+            "uniform": ("bake", bake_constants(look, palette, mixed=False)),
+            "mixed": ("bake", bake_constants(look, palette, mixed=True)),
+            "cliffs": ("bake", bake_constants(look, palette, mixed=True, cliffs=True)),
+            "tiles": ("bake_tiles", tile_constants(look, palette, floors=False)),
+            "floors": ("floors", floor_constants(look, palette, decks=False)),
+            "decks": ("floors", floor_constants(look, palette, decks=True)),
+            "floor tiles": ("bake_tiles", tile_constants(look, palette, floors=True)),
+        }
         if variants != self._variants:
-            self._shaders = {
-                name: QuadShader(self._ctx, "slot", fragment, {}, constants)
-                for name, (fragment, constants) in variants.items()
-            }
-            self._variants, self._warm = variants, False
+            self._variants, self._shaders = variants, {}
+        self._expected = _expected_shaders(look, palette)
         self._look, self._palette, self._art = look, palette, art
         self._palette_texture.write(palette.table())
 
-    def shader_for(self, part: TileShaderData, tiled: Stacks | None) -> str:
+    def shader_for(self, place: Square, part: TileShaderData, tiled: Stacks | None) -> str:
         """The name of the cheapest shader that can paint a page's ground."""
         if part.cliffs is not None and not is_level(part.cliffs):
             return "cliffs"
-        if tiled is None:
-            return "uniform" if part.is_uniform else "mixed"
-        is_shaded = self._look.relief and not self._palette.art.is_autotiled
-        is_bare = (tiled[0] & (OPAQUE | DRY * bool(is_shaded)) == OPAQUE).all()
-        return "tiles" if is_bare and not (part.tags & RAISED).any() else "mixed"
+        is_shaded = _is_shaded(self._look, self._palette)
+        if tiled is not None:
+            is_bare = (tiled[0] & (OPAQUE | DRY * is_shaded) == OPAQUE).all()
+            return "tiles" if is_bare and not (part.tags & RAISED).any() else "mixed"
+        if place.is_overview and not is_shaded and (part.tags & TILED).all():
+            return "tiles"
+        return "uniform" if part.is_uniform else "mixed"
 
     def bake(self, job: Job, shader: str) -> None:
         """Paint ground, with the shader that `shader_for` named."""
         # Drivers finish compiling at the first draw, so the first page is painted by every shader.
-        others = [] if self._warm else [one for key, one in self._shaders.items() if key != shader]
-        chosen, self._warm = [*others, self._shaders[shader]], True
-        self._paint(job, chosen, job.atlas.target, job.data.tiled.ground)
+        cold = [name for name in self._expected if name not in self._shaders and name != shader]
+        self._paint(job, [*cold, shader], job.atlas.target, job.data.tiled.ground)
 
     def bake_floors(self, job: Job, shader: str) -> None:
         """Paint floors, with the shader ``floors``, ``decks`` or ``floor tiles``."""
-        self._paint(job, [self._shaders[shader]], job.atlas.floor_target, job.data.tiled.floors)
+        self._paint(job, [shader], job.atlas.floor_target, job.data.tiled.floors)
 
     def _paint(
-        self, job: Job, shaders: list[QuadShader], target: Framebuffer, tiled: Stacks | None
+        self, job: Job, shaders: list[str], target: Framebuffer, tiled: Stacks | None
     ) -> None:
         place, data, floors, atlas = job.place, job.data.ground, job.data.floors, job.atlas
         texel, side = place.samples / atlas.page_texels, atlas.texels_per_tile(place.lod)
@@ -180,8 +185,11 @@ class Baker:
         target.viewport = texels = atlas.viewport(job.slot)
         target.scissor = _texels_under(job.samples, texel, Rect(*texels))
         with target.activate(), self._ctx.enabled_only():
-            for shader in shaders:
-                shader.draw(b"", **uniforms)
+            for name in shaders:
+                if name not in self._shaders:
+                    fragment, constants = self._variants[name]
+                    self._shaders[name] = QuadShader(self._ctx, "slot", fragment, {}, constants)
+                self._shaders[name].draw(b"", **uniforms)
 
 
 class _Uploads:
@@ -216,6 +224,28 @@ class _Uploads:
         return {
             n: make_texture(self._ctx, *size, words=words) for n, words in self._samplers.items()
         }
+
+
+def _is_shaded(look: Look, palette: Palette) -> bool:
+    """Whether hills are shaded over the user's art."""
+    return look.relief > 0 and not palette.art.is_autotiled
+
+
+def _expected_shaders(look: Look, palette: Palette) -> list[str]:
+    """Those that a world will probably need. The built-in look's take seconds to compile."""
+    art = palette.art
+    has_patterns = len(art.tiled_biomes) < len(palette.biomes)
+    has_floors = len(art.tiled_floors) < len(palette.floors)
+    needs = {
+        "uniform": has_patterns,
+        "mixed": has_patterns or _is_shaded(look, palette),
+        "cliffs": palette.cliff is not None,
+        "tiles": art.tiler,
+        "floors": has_floors,
+        "decks": has_floors,
+        "floor tiles": art.tiler or palette.floors,
+    }
+    return [name for name, is_needed in needs.items() if is_needed]
 
 
 def _texels_under(samples: Rect, texel: float, slot: Rect) -> Rect:

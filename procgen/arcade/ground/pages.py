@@ -198,7 +198,7 @@ class Pages:
         place, atlas = job.place, self.atlas
         part, tiled = job.data.ground.part(place), part_of(job.data.tiled.ground, slices_of(place))
         # Two shaders can round a color differently, so no page is left a patchwork of both.
-        if (shader := self._baker.shader_for(part, tiled)) != page.shader:
+        if (shader := self._baker.shader_for(place, part, tiled)) != page.shader:
             page.shader, job = shader, job._replace(samples=_all_of(place))
         kinds, foam = DRY_PAGE if shader == "tiles" else split(place, part)
         falls = () if part.cliffs is None else split_falls(place, part.cliffs)
@@ -231,7 +231,8 @@ class Pages:
         tiled, part, shader = part_of(data.tiled.floors, where), None, "floor tiles"
         if data.floors is not None and data.floors[where][..., :2].any():
             part = data.floors[where]
-            shader = "decks" if (data.ground.tags[where] & WATER).any() else "floors"
+            if not place.is_overview:
+                shader = "decks" if (data.ground.tags[where] & WATER).any() else "floors"
         elif tiled is None:
             return
         if had_none or shader != page.floor_shader:

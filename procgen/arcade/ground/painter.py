@@ -78,11 +78,12 @@ def overlay_constants(crisp: bool) -> dict[str, float]:
 class Painter:
     """Draws `ViewQuads` at one quality. If ``crisp``, texels larger than a pixel stay square."""
 
-    def __init__(self, ctx: ArcadeContext, quality: Quality, crisp: bool) -> None:
+    def __init__(self, ctx: ArcadeContext, quality: Quality, crisp: bool, wet: bool) -> None:
+        """``wet`` says whether there is built-in water, whose shaders are then compiled early."""
         if quality not in QUALITIES:
             raise ValueError(f"quality must be 'high', 'medium' or 'low', got {quality!r}")
         self.quality, self.crisp = quality, crisp
-        self._ctx, self._warm = ctx, False
+        self._ctx, self._warm = ctx, not wet
         self._used: set[str] = set()
         self._shaders: dict[_Variant, QuadShader] = {}
         calm = [ShaderKind.STILL] if quality == "low" else list(ShaderKind)

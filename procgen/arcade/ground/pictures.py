@@ -71,13 +71,13 @@ class Pictures:
     """
 
     def __init__(self, tiler: Tiler, cut: Sequence[Tile], soft: bool) -> None:
-        """Cut tiles are enlarged softly, and if ``soft`` so are those of no tileset."""
+        """If ``soft``, tiles that are from no tileset are enlarged smoothly."""
         found: dict[tuple[Picture, Padding, bytes], int] = {}
         alike: dict[tuple[object, Padding], list[tuple[int, Bytes, Bools]]] = defaultdict(list)
         shown, times, firsts = list[int](), list[int](), list[int]()
         for index, tile in enumerate([*tiler.tiles, *cut]):
             is_cut = index >= len(tiler.tiles)
-            enlarging: Padding = "wrap" if is_cut else "edge" if soft and not tile.tileset else None
+            enlarging: Padding = None if tile.tileset or not soft else "wrap" if is_cut else "edge"
             firsts.append(len(shown))
             for frame, (picture, time) in enumerate(tile.frames):
                 water = np.False_ if is_cut else tiler.water_mask(index, frame)

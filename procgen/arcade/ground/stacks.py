@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from procgen.arcade.ground.pictures import MOVING, OPAQUE, SHOWN, WET, Bytes
 from procgen.arcade.ground.tile_art import TileArt
 from procgen.art.tiling import Layer
+from procgen.config.model import Config
 from procgen.terrain.masks import grown
 from procgen.terrain.plans import Steps
 from procgen.units import WORLD, Bools, Rect
@@ -52,12 +53,16 @@ def read_layers(world: World, art: TileArt, tiles: Rect) -> Steps[tuple[list[Lay
     )
     wanted = Rect.covering(x[0], y[0], x[-1], y[-1]).grown(art.tiler.margin)
     area = world.area(*wanted.overlap(WORLD) or wanted)
-    if area.config is not art.config:  # another thread has reloaded; the next frame starts over
+    if _counts(area.config) != _counts(art.config):  # a reload, which the next frame follows
         return [], np.zeros((tiles.height, tiles.width), np.bool_)
     yield
     index = (y[:, None] - area.y) * area.width + (x - area.x)
     layers = [one._replace(tiles=one.tiles.take(index)) for one in art.tiler.layers(area)]
-    return layers, (area.water & (area.floors > 0)).take(index[:-1, :-1])
+    return layers, (area.water & area.floored).take(index[:-1, :-1])
+
+
+def _counts(config: Config) -> tuple[int, ...]:
+    return len(config.biomes), len(config.floors), len(config.layout_cells)
 
 
 def make_stacks(layers: Sequence[Layer], kinds: Sequence[str], traits: Bytes) -> Stacks | None:

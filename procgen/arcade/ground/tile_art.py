@@ -7,8 +7,8 @@ pattern, and so ends at the same curved borders.
 
 from __future__ import annotations
 
-import logging
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -19,6 +19,7 @@ from procgen.arcade.ground.grid import PAGE_TEXELS
 from procgen.arcade.ground.pictures import Pictures
 from procgen.art.tiling import Tiler
 from procgen.config.art import TransitionSet
+from procgen.config.directional import pieces
 from procgen.config.model import Biome, Config, Floor
 from procgen.config.resolve import art_of
 from procgen.tilesets import Facing, Terrain, Tile
@@ -26,8 +27,6 @@ from procgen.world import World
 
 _SHARES = 64  # places in a list of cut variants, which they fill by their weights
 _LARGEST_PAGE = 512  # texels
-
-_log = logging.getLogger(__name__)
 
 Rule = TypeVar("Rule", Biome, Floor)
 Art = tuple[Tile, ...] | Terrain | Facing | None
@@ -64,14 +63,15 @@ class TileArt:
             for texture, art in zip(textures, biomes + floors, strict=True)
         )
         self.is_crisp = self.is_autotiled or config.look.style == "tiles"
-        cut_biomes, cut_floors = ([self._cut(art) for art in arts] for arts in (biomes, floors))
+        cut_biomes = self._cut(config.biomes, biomes, "biome")
+        cut_floors = self._cut(config.floors, floors, "floor")
         self.tiled_biomes = {n for n, art in enumerate(biomes) if art and not cut_biomes[n]}
         self.terrain_biomes = {n for n, art in enumerate(biomes) if isinstance(art, Terrain)}
         self.tiled_floors = {n + 1 for n, art in enumerate(floors) if art and not cut_floors[n]}
         tiled = replace(
             config,
-            biomes=tuple(_kept(b, n in self.tiled_biomes) for n, b in enumerate(config.biomes)),
-            floors=tuple(_kept(f, n + 1 in self.tiled_floors) for n, f in enumerate(config.floors)),
+            biomes=tuple(map(_uncut, config.biomes, cut_biomes)),
+            floors=tuple(map(_uncut, config.floors, cut_floors)),
         )
         tiler = Tiler(tiled, seed)
         self.tiler = tiler if tiler.tiles else None
@@ -110,14 +110,14 @@ class TileArt:
         side = side or max(self.pictures.sides, default=PAGE_TEXELS)
         return round(side * 2.0 ** math.ceil(math.log2(PAGE_TEXELS / side)))
 
-    def _cut(self, art: Art) -> list[Tile]:
-        """The variants of a texture that is cut, each as many times as its weight asks."""
-        if self.is_crisp or not isinstance(art, tuple) or any(len(t.frames) > 1 for t in art):
-            return []
-        if len({tile.weight for tile in art}) == 1:
-            return list(art)
-        share = sum(tile.weight for tile in art) / max(_SHARES, len(art))
-        return [tile for tile in art for _ in range(max(round(tile.weight / share), 1))]
+    def _cut(self, rules: Sequence[Rule], arts: list[Art], kind: str) -> list[list[Tile]]:
+        """Each rule's variants, if it is cut. A piece of a larger picture turns with its layout."""
+        turning = (rule for rule in self.config.structures if rule.turn)
+        square = {name for rule in turning for name in pieces(self.config, rule, kind)}
+        return [
+            [] if self.is_crisp or rule.name in square else _still_variants(art)
+            for rule, art in zip(rules, arts, strict=True)
+        ]
 
 
 class WorldArt:
@@ -145,18 +145,26 @@ def _mean_color(tiles: list[Tile]) -> tuple[int, ...]:
     return tuple(np.mean(means, axis=(0, 1, 2))[:3].round().astype(int).tolist())
 
 
-def _kept(rule: Rule, keeps_texture: bool) -> Rule:
-    return rule if keeps_texture else replace(rule, texture=None)
+def _still_variants(art: Art) -> list[Tile]:
+    """Each as many times as its weight asks; none if the art is anything more."""
+    if not isinstance(art, tuple) or any(len(tile.frames) > 1 for tile in art):
+        return []
+    if len({tile.weight for tile in art}) == 1:
+        return list(art)
+    share = sum(tile.weight for tile in art) / max(_SHARES, len(art))
+    return [tile for tile in art for _ in range(max(round(tile.weight / share), 1))]
+
+
+def _uncut(rule: Rule, cut: list[Tile]) -> Rule:
+    return replace(rule, texture=None) if cut else rule
 
 
 def _usable_art(config: Config, rule: Biome | Floor) -> Art:
-    """A file that has gone bad since the config was checked must not end a running game."""
+    """None if a file has gone bad since the config was checked. The tiler warns of that."""
     try:
         art = art_of(config, rule.texture)
         for tile in art if isinstance(art, tuple) else ():
             tile.picture.pixels()
-    except ValueError as error:
-        kind = type(rule).__name__
-        _log.warning("%s %r is drawn without its texture: %s", kind, rule.name, error)
+    except ValueError:
         return None
     return art

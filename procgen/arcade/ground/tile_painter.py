@@ -14,7 +14,7 @@ from procgen.arcade.ground.page_atlas import QUAD, QUAD_COLUMNS, WRAP, PageAtlas
 from procgen.arcade.ground.page_boxes import TileKind
 from procgen.arcade.ground.pages import ViewQuads
 from procgen.arcade.ground.painter import OVERLAP, placed, ripple_uniforms
-from procgen.arcade.ground.pictures import MOVING
+from procgen.arcade.ground.pictures import MOVING, WET
 from procgen.arcade.ground.ripples import RippleMap
 from procgen.arcade.ground.stacks import UNBAKED
 from procgen.arcade.view import View
@@ -26,6 +26,7 @@ def live_constants(kind: TileKind, rippled: bool) -> dict[str, float]:
     return {
         "RIPPLED": rippled,
         "IN_PLACE": in_place,
+        "WET": WET,
         "LIVE": MOVING | UNBAKED,
         "OVERLAP": OVERLAP * in_place,
         "WRAP": float(WRAP),

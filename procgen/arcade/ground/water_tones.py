@@ -63,7 +63,7 @@ def _commonest(keys: np.ndarray) -> tuple[Floats, np.ndarray, np.ndarray]:
 def _tones(colors: Floats, foams: Floats, shares: Floats) -> Floats:
     """``[color, tone, rgb]``. ``shares`` is how much of its biome's water each color fills."""
     ideals = [colors * _TROUGH, colors, *(colors + (foams - colors) * share for share in _CRESTS)]
-    rarity = np.log2(shares, dtype=np.float32) * -_RARITY_COST
+    rarity = -_RARITY_COST * np.log2(shares)
     tones = [_nearest(colors, ideals[0], colors, rarity, _TROUGH_SLACK), colors]
     for ideal in ideals[2:]:
         tones.append(_nearest(colors, ideal, tones[-1], rarity, _CREST_SLACK))
@@ -73,7 +73,9 @@ def _tones(colors: Floats, foams: Floats, shares: Floats) -> Floats:
     return chosen
 
 
-def _nearest(colors: Floats, ideals: Floats, last: Floats, costs: Floats, slack: float) -> Floats:
+def _nearest(
+    colors: Floats, ideals: Floats, last: Floats, costs: np.ndarray, slack: float
+) -> Floats:
     """For each ideal, the likest color that is a clear step on from the last tone, or else that."""
     luma, before = colors @ _LUMA, (last @ _LUMA)[:, None]
     way, gaps = np.sign((ideals - colors) @ _LUMA)[:, None], colors - ideals[:, None]

@@ -54,7 +54,8 @@ vec3 art_or(vec3 plain, int id, vec2 place, vec2 within) {
 vec4 tiled_art(vec2 place, float light) {
     Stack stack = stack_at(clamp(place, -1.999, u_samples + 1.999) + u_corner);
     vec4 color = vec4(0.0);
-    for (int i = (stack.flags & u_leaves_out) != 0 ? 0 : stack.depth; i > 0; i--) {
+    bool shows = stack.depth > 0 && (stack.flags & u_leaves_out) == 0;
+    do {
         vec2 within;
         vec4 box = take_tile(stack, within), own = color_in(box, within, u_texel);
 #if SHADES_ART
@@ -62,8 +63,8 @@ vec4 tiled_art(vec2 place, float light) {
         own.rgb = toned(own.rgb / max(own.a, 1e-3), tone) * own.a;
 #endif
         color += own * (1.0 - color.a);
-    }
-    return closed_up(color, stack);
+    } while (--stack.depth > 0);
+    return closed_up(color, stack) * float(shows);
 }
 
 // What shows beyond a terrain's own edge: the nearest of four tiles that is no terrain itself.

@@ -106,11 +106,6 @@ void main() {
     Floors floors = floors_near(near);
     Spot spot = spot_at(u_origin + v_place);
     int laid = floors.laid[OWN], flags = floors.flags[OWN];
-    if (u_overview == 1) {
-        int id = max(laid, floors.paths[OWN]);
-        out_color = id > 0 ? vec4(floor_look(id).mean, 1.0) : vec4(0.0);
-        return;
-    }
     float wet = SMOOTH == 1 ? edge(near.blended.x) : float((near.tags[OWN] & WATER) != 0);
     bool worn = (flags & WORN) != 0;
     float fray = noise(spot.place, 4.0).x * fade_in(0.12);

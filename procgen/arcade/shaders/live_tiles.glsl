@@ -44,14 +44,15 @@ void main() {
     Stack stack = stack_at(v_surface * vec2(textureSize(u_stacks, 0) / 2));
     vec4 color = vec4(0.0);
     float changed = 0.0;
-    for (int i = 0; i < stack.depth; i++) {
+    do {
         vec2 within;
         vec4 box = take_tile(stack, within), own = color_in(box, within, u_pixel);
 #if RIPPLED
         changed += stir(own, box, within) * (1.0 - color.a);
 #endif
         color += own * (1.0 - color.a);
-    }
-    bool shows = IN_PLACE == 1 || (stack.flags & LIVE) != 0 || changed > 0.0;
+    } while (--stack.depth > 0);
+    bool is_stirred = changed > 0.0 && (stack.flags & WET) != 0;
+    bool shows = IN_PLACE == 1 || (stack.flags & LIVE) != 0 || is_stirred;
     out_color = closed_up(color, stack) * float(shows);
 }

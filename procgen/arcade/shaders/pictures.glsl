@@ -39,7 +39,8 @@ Stack stack_at(vec2 place) {
     return Stack(first % DEPTH_UNIT, first / DEPTH_UNIT, words, within);
 }
 
-// The box of the next tile down, and the point's place in it.
+// The box of the next tile down, and the point's place in it. Loop with `do`: software OpenGL runs
+// the body of a `for` once more than it need.
 vec4 take_tile(inout Stack stack, out vec2 within) {
     stack.halves = (stack.halves >> 16) | (uvec4(stack.halves.yzw, 0u) << 16);
     within = fract(stack.within + float(stack.halves.x & 1u) * u_art_shift);

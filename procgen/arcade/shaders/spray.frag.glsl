@@ -25,6 +25,7 @@ void main() {
     float along = clamp(place.x, 0.0, v_length);
     float tailward = along / max(v_length, 1.0);
     float radius = v_radius * mix(1.0, TAIL_WIDTH, tailward);
+    if (coarse) radius *= 1.0 - 0.5 * v_softness; // wide mist would muddy the art's colors
     float away = distance(place, vec2(along, 0.0));
     float cover = clamp((radius + 0.5 - away) / max(radius * v_softness, 1.0), 0.0, 1.0);
     cover = mix(cover, smoothstep(0.0, 1.0, cover), v_softness);

@@ -6,6 +6,7 @@ from PIL import Image
 
 from procgen import World
 from procgen.arcade.ground.baker import Baker
+from procgen.arcade.spray import Spray
 from procgen.art.tiling import Tiler, draw_layers
 from procgen.units import WORLD_LIMIT
 from tests.arcade.ground.studio import differs, has_holes
@@ -173,6 +174,21 @@ def test_variants_that_are_cut_keep_their_weights(studio, png):  # noqa: F811
     assert (scene.aim(0, 0, 4).settled()[..., 0] > 128).mean() == pytest.approx(0.8, abs=0.03)
 
 
+def test_the_pieces_of_a_picture_turn_with_their_structure_in_the_smooth_style(studio, png):  # noqa: F811
+    rng = np.random.default_rng(0)
+    biomes = [{"name": name, "texture": png(rng.integers(0, 256, (16, 16, 3)))} for name in "abc"]
+    biomes = [biomes[0] | {"natural": False}, biomes[1] | {"natural": False}, biomes[2]]
+    legend = {name: {"biome": name} for name in "ab"}
+    mural = {"name": "mural", "layout": "ab", "legend": legend, "spacing": 8}
+    world = World({"biomes": biomes, "structures": [mural], "look": {"relief": 0}})
+    scene = studio(world)
+    for found in world.features(0, 0, 24, 24, "structure"):
+        x, y, width, height = found.rect
+        own = np.s_[: 16 * height, : 16 * width]
+        assert (aimed(scene, x, y, 16).settled()[own] == composed(world, x, y, 16)[own]).all()
+    assert len({found.rect[2] for found in world.features(0, 0, 24, 24, "structure")}) == 2
+
+
 def test_built_in_water_has_no_foam_along_an_artists_bank(studio, tmp_path):
     grass = {"tileset": str(corner_set(tmp_path, [("grass", None)])), "terrain": "grass"}
     water = {"color": [0, 0, 200], "foam": [255, 0, 0], "clarity": 0, "caustics": 0}
@@ -227,6 +243,18 @@ def test_ripples_keep_to_the_artists_pixels_colors_and_bank(studio, narrow, with
         assert colors_of(frame[changed]) <= {COLORS["water"], WATER_LATER, *TONES.values()}
         assert COLORS["sand"] not in colors_of(calm[changed])
     assert changed[:, 2 * 32 + 8].any()  # the first pixel past the bank
+
+
+def test_droplets_keep_to_the_artists_pixels(studio, narrow):
+    scene = aimed(studio(narrow), 0, 0, 32)
+    calm, spray = scene.frame(), Spray(scene.ctx)
+    spray.burst((5, 3), 2, narrow.biomes[0])
+    spray.update(0.1, 0, ())
+    with scene.camera.activate():
+        spray.draw(scene.view, scene.ground.art.water_grain)
+    frame = scene.read()
+    assert differs(calm, frame).sum() > 100
+    assert abs(frame - frame[::2, ::2].repeat(2, 0).repeat(2, 1)).max() <= 1
 
 
 def test_the_simulated_water_ends_at_the_artists_bank(studio, narrow):
