@@ -41,6 +41,7 @@ Tags = NDArray[np.uint16]
 _SAND = Color(226, 208, 156)
 _WHITE = np.array([255, 255, 255])
 _FOAM_WHITENESS = 0.88  # of the default foam, whose rest is the water's own color
+_ART_FOAM_WHITENESS = 0.6
 _DEEP_MURK = 0.82  # how much of its clarity water has lost at depth 1
 
 
@@ -68,7 +69,7 @@ class Palette:
         tags = [index + _flags(biome, index, art) for index, biome in enumerate(biomes)]
         self.tags = np.array(tags, np.uint16)
         self.glows = any(biome.glow and biome.water for biome in biomes)
-        looks = [(*b.color, 255 * _murk(b), *_foam(b, b.color), 255 * _caustics(b)) for b in biomes]
+        looks = [(*b.color, 255 * _murk(b), *_foam(b), 255 * _caustics(b)) for b in biomes]
         self.looks = np.array(looks, np.float32)
         self.terraces = len(config.cliffs.at) if config.cliffs else 0
         self.cliff: int | None = None
@@ -91,7 +92,7 @@ class Palette:
         """For each biome of water, its mean color and its foam."""
         colors = zip(self.biomes, self.art.biome_colors, strict=True)
         means = [(biome, mean or biome.color) for biome, mean in colors if biome.water]
-        rows = [(*mean, *_foam(biome, mean)) for biome, mean in means]
+        rows = [(*mean, *(biome.foam or _lit(mean))) for biome, mean in means]
         return np.array(rows or [(255,) * 6], np.float32)
 
     def table(self) -> bytes:
@@ -132,9 +133,15 @@ def _murk(biome: Biome) -> float:
     return 1 - biome.clarity * (1 - _DEEP_MURK * biome.depth)
 
 
-def _foam(biome: Biome, color: Sequence[int]) -> list[float]:
-    paled = _WHITE * _FOAM_WHITENESS + np.array(color) * (1 - _FOAM_WHITENESS)
+def _foam(biome: Biome) -> list[float]:
+    paled = _WHITE * _FOAM_WHITENESS + np.array(biome.color) * (1 - _FOAM_WHITENESS)
     return list(biome.foam or paled)
+
+
+def _lit(color: Sequence[int]) -> list[float]:
+    """Brightened before it is paled, or the crests of dark water would be gray."""
+    brightest = np.array(color) * 255 / max(*color, 1)
+    return list(_WHITE * _ART_FOAM_WHITENESS + brightest * (1 - _ART_FOAM_WHITENESS))
 
 
 def _caustics(biome: Biome) -> float:

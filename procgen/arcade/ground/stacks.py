@@ -57,7 +57,8 @@ def read_layers(world: World, art: TileArt, tiles: Rect) -> Steps[tuple[list[Lay
         return [], np.zeros((tiles.height, tiles.width), np.bool_)
     yield
     index = (y[:, None] - area.y) * area.width + (x - area.x)
-    layers = [one._replace(tiles=one.tiles.take(index)) for one in art.tiler.layers(area)]
+    whole = yield from art.tiler.steps(area)
+    layers = [one._replace(tiles=one.tiles.take(index)) for one in whole]
     return layers, (area.water & area.floored).take(index[:-1, :-1])
 
 

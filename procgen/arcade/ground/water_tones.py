@@ -18,7 +18,7 @@ TONES = 5  # a trough, level water, and three heights of crest
 
 _MOST_COLORS = 255
 _TROUGH = 0.9  # of the color, as it would ideally be
-_CRESTS = 0.16, 0.35, 0.7  # of the way to the foam, likewise
+_CRESTS = 0.18, 0.42, 0.95  # of the way to the foam, likewise
 _LUMA = np.array([0.3, 0.59, 0.11], np.float32)
 _LEAST_STEP = 8.0  # in brightness, of 255
 _TROUGH_SLACK, _CREST_SLACK = 15.0, 70.0  # in RGB, by which a hue may be off the ideal's
