@@ -151,7 +151,7 @@ def _variants(config: Config, listed: tuple[str | SheetArt, ...]) -> tuple[Tile,
     arts = (SheetArt(image=ImagePath(one)) if isinstance(one, str) else one for one in listed)
     tiles = [tile for art in arts for tile in _tiles(config, art)]
     for tile in tiles:
-        if len({picture.size for picture, _ in tile.frames}) > 1 and tile.tileset is None:
+        if tile.tileset is None and len({picture.size for picture, _ in tile.frames}) > 1:
             raise ValueError("its frames differ in size. Make them all alike")
     if len(tiles) == 1 or not any(tile.weight for tile in tiles):
         return tuple(replace(tile, weight=tile.weight or 1.0) for tile in tiles)
@@ -166,7 +166,8 @@ def _tiles(config: Config, art: SheetArt) -> Iterator[Tile]:
         raise ValueError("its list is empty. Put a tile in it")
     if art.tile is not None:
         ids = art.tile if isinstance(art.tile, tuple) else (art.tile,)
-        tiles = [_tileset(config, art).tile(id, flips, art.size or (1, 1)) for id in ids]
+        tileset = _tileset(config, art)
+        tiles = [tileset.tile(id, flips, art.size or (1, 1)) for id in ids]
     else:
         pictures = [_picture(config, art, frame, flips) for frame in art.frames or [art.region]]
         times = _milliseconds(art.duration or FRAME_TIME) if len(pictures) > 1 else (0,)

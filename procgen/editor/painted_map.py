@@ -4,14 +4,13 @@ import math
 import time
 from collections.abc import Generator, Iterator
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
 
 from procgen.editor.preview import Preview
 from procgen.editor.viewport import Viewport
 from procgen.export.enlarge import Zoom
 from procgen.export.floors import with_floors
-from procgen.export.marks import Marks, with_lines
+from procgen.export.marks import with_lines
 from procgen.export.shading import REACH, Pixels, paint_area, paint_field
 from procgen.terrain.area import Area
 from procgen.units import Rect, square
@@ -20,7 +19,6 @@ SIDE = 128  # pixels
 DRAFT_GRID = 16  # a draft's edges lie on multiples of this, so a short pan needs no new one
 RIM = 1  # pixels more on each side, so that pieces blend into each other when enlarged
 
-_marks = lru_cache(maxsize=2)(Marks)
 QUICK_PIXELS = 300_000  # how large a draft can be painted in every frame of a drag
 MAX_PIECES = 800
 
@@ -91,16 +89,22 @@ def paint_plain(preview: Preview, piece: Piece, field: str | None, *, roughly: b
 
 def paint_full(preview: Preview, piece: Piece) -> Generator[None, None, Pixels]:
     """The ground as every stage leaves it, with its objects, in short steps."""
-    relief, marks = preview.relief(piece.step), _marks(preview.config.objects, piece.zoom)
-    rect = piece.samples(max(REACH, marks.reach))
+    marks, textures = preview.marks(piece.zoom), preview.textures(piece.step, piece.zoom)
+    rect = piece.samples(max(REACH, marks.reach, textures.reach if textures else 0))
     yield from preview.world.plan(rect.stretched(piece.step), piece.step)
     area, lines = preview.world.outline(rect, piece.step)
     zoom = Zoom(piece.zoom, _wanted_part(rect, piece))
-    picture = with_floors(
-        with_lines(paint_area(area, relief, *zoom), area, lines, zoom), area, zoom
-    )
+    plain, layers = (textures.recolored(area), textures.layers(area)) if textures else (area, [])
+    plain = replace(plain, config=area.config)  # the textures may be from before a drag
+
+    def with_art(pixels: Pixels, *kinds: str) -> Pixels:
+        return textures.drawn_on(pixels, layers, zoom, *kinds) if textures else pixels
+
+    picture = with_lines(paint_area(plain, preview.relief(piece.step), *zoom), plain, lines, zoom)
+    picture = with_floors(with_art(picture, "ground", "cliffs"), plain, zoom)
+    picture = with_art(picture, "floors", "structures")
     if piece.step == 1:
-        picture = marks.drawn_on(picture, area, piece.samples(RIM))
+        picture = with_art(marks.drawn_on(picture, area, piece.samples(RIM)), "above")
     return _trimmed(picture, piece)
 
 

@@ -6,12 +6,17 @@ which one `Preview` hands on to the next.
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
+from procgen.config.art_checks import art_uses
 from procgen.config.land import TIER
+from procgen.config.look import BUILT_IN_SPRITES
 from procgen.config.model import Config
+from procgen.export.marks import Marks
+from procgen.export.textures import TILES_FROM, Textures
 from procgen.lru import LruCache
 from procgen.terrain import Terrain
 from procgen.terrain.hooks import Hooks
@@ -81,6 +86,10 @@ class Preview:
         self.field_cache: FieldCache
         self._reliefs: dict[int, Relief] = {}
         self._old_reliefs: dict[int, Relief] = {}
+        self._marks: dict[int, Marks] = {}
+        self._textures: dict[int, Textures] = {}
+        if previous and previous._looks == self._looks:  # they are slow to make, for a drag
+            self._marks, self._textures = previous._marks, previous._textures
         self._sources: object = seed, config.salt, config.fields
         if previous and previous._sources == self._sources:
             self.field_cache = previous.field_cache
@@ -92,6 +101,39 @@ class Preview:
     def world(self) -> World:
         """The real thing, with every stage."""
         return World(self.config, self.seed, **vars(self.hooks.used_by(self.config)))
+
+    @cached_property
+    def _looks(self) -> object:
+        """All that pictures depend on: the config without its fields and thresholds."""
+        config, cliffs = self.config, self.config.cliffs
+        rules = (*config.biomes, *config.objects, *config.structures)
+        plain = [replace(rule, above=None, below=None, when={}) for rule in rules]
+        return self.seed, config.tilesets, config.floors, cliffs and replace(cliffs, at=()), plain
+
+    def forget_art(self) -> None:
+        """Have the files read again, by this preview and by those that follow it."""
+        self._marks.clear()
+        self._textures.clear()
+
+    @cached_property
+    def has_own_art(self) -> bool:
+        """Whether the map shows any file, which may change while the config does not."""
+        files = (use for use in art_uses(self.config) if use.value not in BUILT_IN_SPRITES)
+        return any(files) or bool(self.config.layout_cells)
+
+    def marks(self, zoom: int) -> Marks:
+        """The objects' pictures, at so many pixels to a tile."""
+        if zoom not in self._marks:
+            self._marks[zoom] = Marks(self.config, zoom)
+        return self._marks[zoom]
+
+    def textures(self, step: int, zoom: int) -> Textures | None:
+        """The user's own tiles, if there are any that show at this scale."""
+        if step > 1 or not self.has_own_art or (zoom < TILES_FROM and not self.config.layout_cells):
+            return None
+        if zoom not in self._textures:
+            self._textures[zoom] = Textures(self.config, self.seed, step, zoom)
+        return self._textures[zoom]
 
     @cached_property
     def samples(self) -> FieldValues:
@@ -135,7 +177,8 @@ class Preview:
     def has_later_stages(self, step: int) -> bool:
         """Whether, with samples this far apart, any stage paints over the biomes or draws lines."""
         stages = self.world.terrain.stages
-        return sum(step <= stage.overview or bool(stage.line) for stage in stages) > 2
+        count = sum(step <= stage.overview or bool(stage.line) for stage in stages)
+        return count > 2 or (step == 1 and self.has_own_art)
 
     def biomes(self, fields: FieldValues) -> BiomeIds:
         """The biomes that the thresholds give to some of the field cache's fields."""

@@ -190,7 +190,11 @@ class Session:
         self.trouble = None
         if given_up or self.document.config != before:
             self._tell(_conflict(given_up) or Notice("Took up the changes made elsewhere."))
+        shown = self.preview
+        shown.forget_art()
         self._follow_document()
+        if self.preview is shown and shown.has_own_art:  # it may be an image that was saved
+            self.preview = Preview(shown.config, self.seed, shown, shown.hooks)
 
     def _follow_document(self) -> None:
         config = with_changes(self.document.config, self._dragged)

@@ -1,10 +1,13 @@
 """What color some art is from afar."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 
 from procgen.tilesets.model import Facing, Rgb, Terrain, Tile
+
+_SAMPLED = 16  # variants
 
 
 def filled_tiles(terrain: Terrain) -> list[Tile]:
@@ -18,7 +21,7 @@ def mean_color(art: Iterable[Tile] | Terrain | Facing) -> Rgb | None:
     if isinstance(art, Facing):
         art = [tile for tiles in art.ways.values() for tile in tiles]
     total = np.zeros(4)
-    for tile in filled_tiles(art) if isinstance(art, Terrain) else art:
+    for tile in islice(filled_tiles(art) if isinstance(art, Terrain) else art, _SAMPLED):
         image = tile.picture.pixels().convert("RGBa")
         total += tile.weight * np.asarray(image).mean(axis=(0, 1))
     if not total[3]:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import product
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from procgen.tilesets.images import shared_image
+from procgen.tilesets.images import Stamp, resolve_path, shared_image, stamp_of
 from procgen.tilesets.model import tiles_along
 
 WIDEST_GAP = 8  # pixels that are looked for
@@ -31,10 +33,8 @@ def find_gaps(
     Args:
         tile_size: The size that its tiles would have with a margin and a spacing, if any.
     """
-    pixels = np.array(shared_image(image))
-    pixels[pixels[..., 3] == 0] = 0
-    packed = pixels.view(np.uint32)[..., 0]
-    sides = _lines(packed.T), _lines(packed)
+    file = resolve_path(image)
+    sides = _scanned(file, stamp_of(file))
     plain = tile_size(0, 0)
     is_whole = plain and not any(len(s.colors) % n for s, n in zip(sides, plain, strict=True))
     for margin, spacing in product(range(WIDEST_GAP, -1, -1), repeat=2):
@@ -45,7 +45,7 @@ def find_gaps(
             continue
         fits = all(cut.fits for cut in cuts)
         colors = np.unique(np.concatenate([cut.lines.colors[cut.gaps] for cut in cuts]))
-        if len(colors) == 1 and colors[0] != _MIXED and (packed != colors[0]).any():
+        if len(colors) == 1 and colors[0] != _MIXED and (sides[0].colors != colors[0]).any():
             fits_better = fits and not (is_whole and size == plain)
             repeats = max(cut.count for cut in cuts) > 2  # one line may be a part of the art
             if fits_better or (repeats and all(cut.touches(colors[0]) for cut in cuts)):
@@ -53,6 +53,13 @@ def find_gaps(
         elif fits and spacing == 2 * margin and all(cut.is_extruded for cut in cuts):
             return margin, spacing
     return None
+
+
+@lru_cache(maxsize=64)
+def _scanned(file: Path, _: Stamp) -> tuple[_Lines, _Lines]:
+    pixels = np.array(shared_image(file))
+    packed = pixels.view(np.uint32)[..., 0] * (pixels[..., 3] > 0)
+    return _lines(packed.T), _lines(packed)
 
 
 def _lines(packed: NDArray[np.uint32]) -> _Lines:

@@ -8,7 +8,7 @@ import sys
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +28,7 @@ Stamp = tuple[int, int, int, int] | None
 
 _DEEP = re.compile(r"(RGB[AX]?|LA);16([BLN])")  # Pillow's names for how a file lays out its bytes
 _SHALLOW_WHITES = {"1": 1, "L;2": 3, "L;4": 15}
-_KEPT_BYTES = 2**26
+_KEPT_BYTES = 2**28
 
 _images: LruCache[tuple[Path, Stamp], Image] = LruCache(
     _KEPT_BYTES, lambda image: 4 * image.width * image.height, fewest=2
@@ -84,11 +84,18 @@ def _rgba(file: Path) -> Image:
         if max(image.size) > MAX_IMAGE_SIDE:
             size = f"{image.width}×{image.height}"
             raise ValueError(f"it is {size} pixels, and the limit is {MAX_IMAGE_SIDE} a side")
-    return Image.fromarray((decode(file) >> 8).astype(np.uint8))
+    pixels = _decode(file)
+    return Image.fromarray(pixels if pixels.itemsize == 1 else (pixels >> 8).astype(np.uint8))
 
 
 def decode(path: Path) -> Pixels:
     """A file's pixels, the right way up, at all the depth that it has."""
+    pixels = _decode(path)
+    return pixels.astype(np.uint16) * np.uint16(WHITE // np.iinfo(pixels.dtype).max)
+
+
+def _decode(path: Path) -> NDArray[Any]:
+    """RGBA of 8 bits, or of 16 if the file has more than 8."""
     image, layout = _opened(path)
     key, deep = image.info.get("transparency"), _DEEP.fullmatch(layout)
     if image.mode[0] in "IF":  # gray, in more than 8 bits
@@ -106,7 +113,7 @@ def decode(path: Path) -> Pixels:
     else:
         if isinstance(key, int) and key <= (white := _SHALLOW_WHITES.get(layout, 0)) > 0:
             image.info["transparency"] = key * 255 // white  # Pillow scales only the pixels
-        return np.asarray(image.convert("RGBA")).astype(np.uint16) * np.uint16(WHITE // 255)
+        return np.asarray(image.convert("RGBA"))
     is_clear = np.zeros(color.shape[:2], np.bool_) if key is None else (color == key).all(axis=2)
     return np.dstack([color[..., :3], np.where(is_clear, 0, WHITE)]).astype(np.uint16)
 

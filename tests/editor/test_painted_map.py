@@ -1,12 +1,17 @@
+import time
+
 import numpy as np
 import pytest
+from PIL import Image, ImageOps
 
 from procgen import World, load_config, map_image
 from procgen.config.keys import Share
-from procgen.editor.document import with_changes
+from procgen.editor.document import Document, with_changes
 from procgen.editor.painted_map import RIM, SIDE, PaintedMap
 from procgen.editor.preview import Preview
+from procgen.editor.session import Session
 from procgen.editor.viewport import Viewport
+from tests.tilesets.painters import COLORS, corner_set
 
 CONFIG = load_config(
     {
@@ -99,3 +104,25 @@ def test_home_shows_a_finite_world():
     view.go_home(Preview(load_config(island), 0))
     assert view.level == 1
     assert (view.x, view.y) == pytest.approx((500, 0), abs=20)
+
+
+def test_the_map_shows_the_users_tiles_and_follows_their_image(tmp_path):
+    image = corner_set(tmp_path, [("sand", "grass")]).with_suffix(".png")
+    (path := tmp_path / "world.yaml").write_text(
+        "tilesets: {land: land.tsx}\nfields: {elevation: {scale: 8}}\nbiomes:\n"
+        "  - {name: sand, below: 50%, color: red, texture: {terrain: sand}}\n"
+        "  - {name: grass, color: red, texture: {terrain: grass}}\n"
+    )
+    session, atlas = Session(Document(path)), PaintedMap()
+
+    def colors():
+        atlas.show(session.preview, None, view := Viewport(64, 64, level=-4, shown_level=-4))
+        finish(atlas)
+        return {tuple(p) for _, part in atlas.layers(view) for p in part.reshape(-1, 3).tolist()}
+
+    assert colors() == {COLORS["sand"], COLORS["grass"]}
+    before, deadline = session.preview, time.monotonic() + 20
+    ImageOps.invert(Image.open(image).convert("RGB")).save(image)
+    while session.preview is before and time.monotonic() < deadline:
+        session.update(0.01)
+    assert colors() == {tuple(255 - part for part in COLORS[name]) for name in ("sand", "grass")}
