@@ -39,7 +39,7 @@ class FrameRenderer:
         snap = ground.draw(view)
         beneath, above = level.sprites.poses(view.tiles, snap)
         if lit := self._lit(level, view, beneath + above):
-            lit.reflect(snap, ground.ripples.seen_in(view), quality)
+            lit.reflect(snap, ground, quality)
         self._sprite_pass.draw(view, beneath, options, is_crisp)
         ground.draw_decks(view)
         overlay = lit.overlay if lit else None

@@ -404,8 +404,8 @@ class WorldLayer(LayerEvents, LayerLight):
 
     def is_water(self, position: Position) -> bool:
         """Whether a position is wet, by the shoreline that is drawn. A floor is dry."""
-        point = self.to_tiles(position)
-        return self.water.is_wet(*point) and not self.world.floor_at(*point)
+        is_wet = self.water.is_wet(*self.to_tiles(position))
+        return is_wet and not self.world.area(*self.tile_at(position), 1, 1).floored.any()
 
     # Pixels and tiles
 

@@ -114,15 +114,17 @@ class LightMap:
         near: Surroundings,
         rows: Floats,
         ripples: RippleMap | None,
+        grain: float,
         time: float,
     ) -> None:
-        """Draw streaks on the frame's water."""
+        """Draw streaks on the frame's water, in squares of ``grain`` tiles unless that is 0."""
         rect, period = near.rect, CONSTANTS["WAVE_PERIOD"]
         uniforms = {
             **_placement(view, rect, snap),
             "u_tiles_size": rect[2:],
             "u_origin": (rect.x % int(period), rect.y % int(period)),
             "u_time": time % LOOP / LOOP * math.tau,
+            "u_grain": grain,
             "u_pixel": 1 / view.pixels_per_tile,
             **bind(
                 {"u_tiles": near.tiles, "u_ripples": ripples.texture if ripples else near.tiles}

@@ -9,8 +9,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from arcade import ArcadeContext, BasicSprite
 
+from procgen.arcade.ground import Ground
 from procgen.arcade.ground.painter import Quality
-from procgen.arcade.ground.ripples import RippleMap
 from procgen.arcade.light.light_map import POOL, SHADOWED_POOL, SHEEN, SPOT, LightMap, ellipses
 from procgen.arcade.light.sky import darkness_of
 from procgen.arcade.light.surroundings import (
@@ -45,7 +45,7 @@ _FLICKER_RATES = np.array([7.3, 12.1, 19.7])  # radians a second
 _FLICKER_DEPTH = 0.13  # of the brightness, for each of those at a flicker of 1
 _WHITENESS = 0.6  # of a spot: a flame is painted in its own color already
 _WINDOW_SPOT = 0.8  # tiles
-_WINDOW_COLOR = np.array([1.0, 0.8, 0.55])
+_WINDOW_COLOR = np.array([1.25, 1.0, 0.7])
 _HIDDEN = 0.4  # the opacity below which an object's light dims: a roof is over it
 _LEAST_STREAK_ZOOM = 8  # pixels a tile
 _CALM_STREAK, _RIPPLED_STREAK = 0.62, 1.3  # tiles to each side that a reflection may reach
@@ -130,7 +130,7 @@ class LitView:
         self._panes = np.zeros((0, 3))
         self._streaks = np.zeros((0, 8), np.float32)
 
-    def reflect(self, snap: Point, ripples: RippleMap | None, quality: Quality) -> None:
+    def reflect(self, snap: Point, ground: Ground, quality: Quality) -> None:
         """Lay the lights on the water. Call it before anything is drawn over the ground."""
         view, near, lights = self._view, self._near, self._lights
         if not near or view.pixels_per_tile < _LEAST_STREAK_ZOOM:
@@ -139,6 +139,7 @@ class LitView:
         length = np.minimum(_STREAK_LENGTH * np.sqrt(lights[:, RADIUS]), 1.2 * lights[:, RADIUS])
         half_length = np.minimum(length, near.room_south_of(lights[:, PLACE]) - gap) / 2
         middles = lights[:, PLACE] - (gap + half_length)[:, None] * (0, 1)
+        ripples = ground.ripples.seen_in(view)
         width = _RIPPLED_STREAK if ripples else _CALM_STREAK
         radii = np.column_stack([np.full(len(lights), width), half_length])
         wet = self._is_seen(near, middles, radii) & near.has(WATER, middles, radii)
@@ -148,7 +149,9 @@ class LitView:
             brightness = colors.max(axis=1).clip(1e-3, None)
             hues, opacity = colors / brightness[:, None], self._gain * np.minimum(brightness, 1)
             streaks = ellipses(middles, radii, hues, opacity)
-            self._map.reflect(view, snap, near, streaks, ripples, self._time)
+            self._map.reflect(
+                view, snap, near, streaks, ripples, ground.art.water_grain, self._time
+            )
         radii[:, 0] = _SHEEN_WIDTH
         self._streaks = ellipses(middles, radii, colors, 0)
 

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from procgen.arcade.gpu import make_texture
 from procgen.art.lights import Emission, biome_light, object_light
 from procgen.config.model import Config, ObjectRule
+from procgen.config.tiled.contents import BLOCKS_SIGHT, FLOORED
 from procgen.kernels.hashing import hash2
 from procgen.lru import LruCache
 from procgen.terrain.area import Area
@@ -96,7 +97,8 @@ class LightRules:
     def tiles_of(self, area: Area) -> NDArray[np.uint8]:
         """The four channels of each tile."""
         tiles = self._channels[area.biomes]
-        tiles[area.covered_by(_is_wall), WALL] = 255
+        tiles[area.layout_has(FLOORED)] = 0
+        tiles[area.covered_by(_is_wall) | area.layout_has(BLOCKS_SIGHT), WALL] = 255
         tiles[..., OPEN_WATER] = tiles[..., WATER] * (area.floors == 0)
         tiles[..., BIOME] = area.biomes
         return tiles

@@ -13,6 +13,7 @@ out vec4 out_color;
 const float TAU = 6.2831853;
 // Water mirrors light more than it scatters it. And a flame's yellow would turn its blue to green.
 const vec3 ON_WATER = vec3(0.72, 0.48, 0.42);
+const float ON_A_WALL = 0.6; // or the top of a wall would look like more floor
 const float FACE = 0.25, DEEPEST = 1.1; // tiles into a wall between which light fades
 
 // How much of a light gets past the walls. Four rays are blended, which softens a shadow's edge.
@@ -36,16 +37,17 @@ void main() {
 #if VARIANT == GLOW
     color = textureLod(u_tiles, v_place / u_tiles_size, 0.0).rgb;
 #elif VARIANT == SPOT
-    color *= inside * inside * inside;
+    color *= 0.8 * inside * inside * inside;
 #elif VARIANT == SHEEN
     float water = textureLod(u_tiles, v_place / u_tiles_size, 0.0).b;
     color *= vec3(0.75, 0.52, 0.3) * inside * inside * smoothstep(0.4, 1.0, water);
 #else
     // Bright near the flame, and level where it ends, so that it has no rim.
     color *= 0.9 * inside * inside / (1.0 + 3.0 * squared);
-    color *= mix(vec3(1.0), ON_WATER, textureLod(u_tiles, v_place / u_tiles_size, 0.0).b);
+    vec4 tile = textureLod(u_tiles, v_place / u_tiles_size, 0.0);
+    color *= mix(vec3(1.0), ON_WATER, tile.b);
 #if VARIANT == SHADOWED_POOL
-    color *= unshadowed(sqrt(squared));
+    color *= unshadowed(sqrt(squared)) * mix(1.0, ON_A_WALL, smoothstep(0.35, 0.65, tile.r));
 #endif
 #endif
     out_color = vec4(color, 1.0);

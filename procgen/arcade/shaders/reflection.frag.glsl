@@ -8,6 +8,7 @@ uniform vec4 u_ripple_bounds;
 uniform vec2 u_origin; // the corner of the surroundings, modulo WAVE_PERIOD
 uniform float u_time;  // radians, once around in each loop
 uniform float u_pixel; // in tiles
+uniform float u_grain; // the size of a pixel of the water's art, in tiles; 0 if it has none
 
 in vec2 v_place;
 in vec2 v_within;
@@ -27,19 +28,21 @@ vec4 wave(vec4 turns) {
 }
 
 void main() {
+    vec2 point = u_grain > 0.0 ? (floor(v_place / u_grain) + 0.5) * u_grain : v_place;
     vec2 slope = vec2(0.0);
 #if VARIANT
-    vec2 uv = (v_place - u_ripple_place.xy) * u_ripple_place.zw;
+    vec2 uv = (point - u_ripple_place.xy) * u_ripple_place.zw;
     uv = clamp(uv, u_ripple_bounds.xy, u_ripple_bounds.zw);
     slope = (textureLod(u_ripples, uv, 0.0).xy - ZERO) * 2.0;
 #endif
     // Whole waves to a period and to a loop, so that neither shows.
-    vec2 place = (v_place + u_origin + slope * vec2(0.0, 0.3)) / WAVE_PERIOD;
+    vec2 place = (point + u_origin + slope * vec2(0.0, 0.3)) / WAVE_PERIOD;
     vec4 swell = wave(
         place.y * vec4(281.0, 173.0, 113.0, 47.0) + place.x * vec4(7.0, -9.0, 5.0, 3.0)
         + u_time / TAU * vec4(110.0, -77.0, 93.0, -52.0)
     );
-    vec2 seen = v_within * v_radii + slope * BEND; // the point of the streak that is mirrored here
+    // The point of the streak that is mirrored here.
+    vec2 seen = v_within * v_radii + point - v_place + slope * BEND;
     seen.x += 0.09 * swell.z + 0.07 * swell.w;
     float along = seen.y / v_radii.y, body = max(1.0 - along * along, 0.0) * (0.8 + 0.3 * along);
 
@@ -48,7 +51,7 @@ void main() {
     float dash = clamp((width - abs(seen.x)) / (2.5 * u_pixel + 0.03) + 0.3, 0.0, 1.0);
     float haze = 0.5 * body * max(1.0 - abs(seen.x) / (1.3 * HALF_WIDTH), 0.0);
 
-    float water = textureLod(u_tiles, v_place / u_tiles_size, 0.0).g;
+    float water = textureLod(u_tiles, point / u_tiles_size, 0.0).g;
     float cover = max(dash * (0.45 + 0.5 * body), haze);
 #if VARIANT
     vec2 rim = clamp((1.0 - abs(v_within)) * 6.0, 0.0, 1.0);
