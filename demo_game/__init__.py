@@ -7,6 +7,6 @@
 ``units``     Tiles, pixels and a little geometry.
 ``rules``     What happens. It neither draws nor reads input.
 ``ui``        Keys and mouse in; pictures and sounds out.
-``art``       The hero, the boat and the icons, painted with Pillow.
+``art``       The people, the boat and the icons, painted with Pillow.
 ============  ==========================================================
 """

@@ -28,7 +28,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         # Importing arcade fails where there is no display. By now, open_window has said so.
         from demo_game.ui.app import App
+        from demo_game.ui.canvas import use_font
 
+        try:
+            if options.font:
+                use_font(options.font)
+        except OSError as error:
+            raise ProcgenError(f"cannot use the font {options.font}: {error}") from error
         session = Session.start(options.config, options.seed, options.save)
         app = App(window, session, options.quality)
         if options.screenshot:
@@ -43,12 +49,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="procgen-demo", description="Walk an endless world, and light its shrines."
+        prog="procgen-demo", description="Travel an endless world, and float lanterns on its water."
     )
     add, presets = parser.add_argument, ", ".join(preset_names())
-    add("config", nargs="?", metavar="CONFIG", help=f"a YAML file, or one of {presets}")
+    add(
+        "config",
+        nargs="?",
+        metavar="CONFIG",
+        help=f"a YAML file, or one of {presets}; default: realm",
+    )
     add("--seed", metavar="S", help="any whole number or text; default: the config's")
     add("--save", type=Path, metavar="FILE", help="resume from this file, and save to it")
     add("--screenshot", type=Path, metavar="FILE", help="write one frame as an image, and exit")
     add("--quality", choices=("high", "medium", "low"), default="high", help="lower is faster")
+    add("--font", type=Path, metavar="FILE", help="a font for names in other scripts")
     return parser

@@ -40,7 +40,7 @@ class Session:
         """Resume the save if there is one, or else begin a new world."""
         if save_path and _holds_something(save_path):
             return cls._resume(config, seed, save_path)
-        config = "default" if config is None else config
+        config = "realm" if config is None else config
         try:
             return cls(World(config, seed), _source_of(config), save_path)
         except ValueError as error:  # such as a field that only another game's code can supply

@@ -59,8 +59,8 @@ MEMBERS = {
     "load_config": ("config-reference", ""),
     "Config": (
         "config-reference",
-        "seed salt fields biomes despeckle rivers floors objects structures water look "
-        "levels files",
+        "seed salt fields biomes despeckle rivers lakes cliffs floors objects structures "
+        "entrances tunnels dungeons villages roads water look levels files",
     ),
     "preset_names": ("gallery", ""),
     "copy_config": ("config-reference", ""),

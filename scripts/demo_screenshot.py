@@ -8,41 +8,47 @@ os.environ["ARCADE_HEADLESS"] = "True"
 
 import arcade
 
+from demo_game.rules.errands.falls import Falls
+from demo_game.rules.errands.journal import FIRST, ROUND
+from demo_game.rules.item import Item
 from demo_game.session import Session
 from demo_game.ui.app import App
-from demo_game.ui.markers import BEHIND
-from demo_game.units import ahead, bearing
+from demo_game.ui.hints import LESSONS
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "demo.webp"
-FRAME = 1 / 30  # seconds
-ASIDE = 3.5  # tiles from the middle of the lantern's lane to the hero
-SETTLING, WIND_UP, SPREADING = 2.0, 0.5, 1.5  # seconds before the throw, of it, and after it
+SEED, HOUR = "1", 19.7
+FRAME = 1 / 10  # seconds
+BETWEEN, AFTERGLOW = 3, 0.5  # seconds: from one lantern to the next, and after the shrine is lit
 
 
 def main() -> None:
-    app = App(arcade.Window(1280, 720, antialiasing=False), Session.start("default", None, None))
+    session = Session.start("realm", SEED, None)
+    session.world.data["demo"] = {
+        "place": session.world.spawn_point(),
+        "hour": HOUR,
+        "errand": (FIRST + ROUND).index(Falls),
+        "learned": list(LESSONS),
+    }
+    app = App(arcade.Window(1280, 720, antialiasing=False), session)
     play, game = app.play, app.play.game
 
     def wait(seconds: float) -> None:
         for _ in range(round(seconds / FRAME)):
             play.on_update(FRAME)
-            play.on_draw()
+            play.draw_world()
 
-    wait(FRAME)
-    while game.quest.compass.is_searching:
+    while game.is_searching:
         game.update(0)
-    shrine = game.quest.compass.target
-    outward = bearing(shrine.place, shrine.mooring)
-    middle = arcade.math.lerp_2d(shrine.place, shrine.mooring, 0.5)
-    game.hero.sprite.position = game.land.to_pixels(ahead(middle, outward + math.pi / 2, ASIDE))
-    play.hud.shows_controls = False
-    wait(SETTLING)
-
-    game.hands.aim = ahead(shrine.mooring, outward, BEHIND)
-    game.hands.press()
-    wait(WIND_UP)
-    game.hands.release()
-    wait(SPREADING)
+    errand = game.journal.errand
+    game.hero.sprite.position = game.land.to_pixels(errand.site.points[0])  # on the bridge
+    game.hands.take(Item.LANTERN)
+    while game.journal.errand is errand:
+        game.hands.aim = errand.site.place
+        game.hands.press()
+        game.hands.release()
+        for _ in range(round(BETWEEN / FRAME)):
+            wait(FRAME * (game.journal.errand is errand))
+    wait(AFTERGLOW)
 
     play.hud.minimap.update(budget=math.inf)
     play.on_draw()

@@ -50,6 +50,15 @@ def _earth(brush: Brush) -> None:
         brush.fill([(-0.05, 0.22), (0.07, 0.22), (x * 1.4, 0.48 - abs(x) / 2)], (112, 176, 72))
 
 
+def _planks(brush: Brush) -> None:
+    for y, shift, light in (0.26, -0.04, 0.4), (0, 0.05, 0), (-0.26, -0.02, -0.3):
+        left, right = shift - 0.45, shift + 0.45
+        plank = [(left, y - 0.115), (right, y - 0.115), (right, y + 0.115), (left, y + 0.115)]
+        brush.solid(plank, tone(WOOD, light), 0.04)
+        for x in left + 0.1, right - 0.12:
+            brush.fill(oval(x, y + 0.01, 0.025, 0.025), tone(SOIL, -2))
+
+
 def _pointer(color: tuple[int, int, int]) -> Callable[[Brush], None]:
     def paint(brush: Brush) -> None:
         brush.fill([(0.42, 0), (-0.36, 0.36), (-0.16, 0)], color)
@@ -69,6 +78,7 @@ _PAINTERS = {
     "shovel": _shovel,
     "axe": _axe,
     "earth": _earth,
+    "planks": _planks,
     "needle": _pointer(GOLD),
     "you": _pointer(RED),
     "spark": _spark,

@@ -4,41 +4,69 @@ import math
 
 import arcade
 
-from demo_game.rules.hands import Hands, Item
+from demo_game.rules.errands.journal import Journal
+from demo_game.rules.guide import Guide
+from demo_game.rules.hands import Hands
 from demo_game.rules.hero import Hero
-from demo_game.rules.news import News, Notice, Skipped, Sound
+from demo_game.rules.item import Item
+from demo_game.rules.news import Arrived, Landed, News, Notice, Skipped, Sound
+from demo_game.rules.people import People
+from demo_game.rules.places import Places
 from demo_game.rules.progress import Progress
 from demo_game.rules.quest import Quest
+from demo_game.rules.start import first_place
 from demo_game.rules.weather import Weather
-from demo_game.units import TILE_SIZE, Point, middle_of
+from demo_game.units import TILE_SIZE, Point
 from procgen import World
 from procgen.arcade import WorldLayer
 
 LONGEST_STEP = 0.1  # seconds; a slower frame slows the game down, and nothing jumps
 PROUD_SKIP = 3  # skips that make a record worth telling
+SPARE_SHARE, SPARE_TIME = (
+    0.15,
+    (0.002, 0.008),
+)  # of a frame for searches; the least and most seconds
+CAVE_LIGHT = 84, 80, 116  # of a world that is all underground
 
 
 class Game:
     """Set ``direction`` and ``sprinting``, work the ``hands``, call `update`, and read the news.
 
     Attributes:
+        surface: The world's top level, whichever the hero is on.
         direction: Where the player wants to go; (0, 0) to stand.
         news: What has happened. Whoever tells the player clears it.
     """
 
     def __init__(self, world: World) -> None:
-        self.world = world
+        self.surface = world
         self.progress = progress = Progress.of(world)
-        place = progress.place or middle_of(world.spawn_point())
-        self.land = WorldLayer(world, TILE_SIZE, live_reload=True)
+        place = progress.place or first_place(world)
+        level = world.level(progress.level) if progress.level in world.levels else world
+        self.land = WorldLayer(level, TILE_SIZE, live_reload=True)
         self.land.push_handlers(on_splash=self._on_splash, on_reload=self._on_reload)
         self.news: list[News] = []
         self.hero = Hero(self.land, place, progress.aboard)
         self.hands = Hands(self.land, self.hero, self.news)
         self.quest = Quest(self.land, progress, self.news)
-        self.weather = Weather(world, progress.time)
+        self.weather = Weather(level, progress.time, progress.hour)
+        self.places, self.people = Places(level), People(self.land)
+        self.journal, self.guide = Journal(self), Guide()
         self.direction: Point = 0, 0
         self.sprinting = False
+        self._last_place: str | None = None
+
+    @property
+    def world(self) -> World:
+        """The level that the hero is on."""
+        return self.land.world
+
+    @property
+    def is_searching(self) -> bool:
+        """Whether anything that the player would see is still being looked for."""
+        return any(
+            p.is_searching for p in (self.quest.compass, self.places, self.journal, self.guide)
+        )
 
     def update(self, delta_time: float) -> None:
         """Play one frame."""
@@ -46,11 +74,23 @@ class Game:
         self.progress.time += delta_time
         self.hero.move(self.direction, self.sprinting, delta_time)
         self.hands.update(delta_time)
-        self.weather.update(delta_time)
-        self.land.rain = self.weather.rain
+        self.people.update(self.hero.place, delta_time)
+        self._change_the_sky(delta_time)
         self.land.update(delta_time)  # after the sprites have moved
         self.quest.update(self.hero.place)
-        self._note_biome()
+        self._look_around(min(max(SPARE_SHARE * delta_time, SPARE_TIME[0]), SPARE_TIME[1]))
+
+    def act(self) -> None:
+        """Take the entrance that the hero stands at, or else get in or out of the boat."""
+        if not (entrance := self.places.entrance) or self.hero.aboard:
+            self.toggle_boat()
+            return
+        self.people.settle([], [])
+        self.hands.take(self.hands.item)
+        self.land.change_level(entrance.data["to"], self.hero.sprite)
+        self.land.stand(self.hero.sprite, (entrance.x, entrance.y))
+        self._begin_level()
+        self.news += Arrived(self.world.level_name.capitalize()), Sound("thud", self.hero.place)
 
     def toggle_boat(self) -> None:
         """Get in or out, or say why not."""
@@ -64,18 +104,55 @@ class Game:
         if not self.weather.has_sky:
             self.news.append(Notice("It never rains underground"))
 
+    def wait_for_dark(self) -> None:
+        """Hurry on to night or to morning, or say why not."""
+        if self.weather.has_sky:
+            self.weather.wait()
+        else:
+            self.news.append(Notice("It is always night underground"))
+
     def biome_tally(self) -> tuple[int, int]:
-        """How many of the config's biomes have been found, and how many can be."""
+        """How many of this level's biomes have been found, and how many can be."""
         findable = self._findable()
         return len(findable.intersection(self.progress.biomes)), len(findable)
 
     def store(self) -> None:
         """Bring ``world.data`` up to date, ready for a save."""
-        self.progress.place, self.progress.aboard = self.hero.place, self.hero.aboard
-        self.progress.store(self.world)
+        progress = self.progress
+        progress.place, progress.aboard = self.hero.place, self.hero.aboard
+        progress.level, progress.hour = self.world.level_name, self.weather.hour
+        progress.store(self.surface)
+
+    def _change_the_sky(self, delta_time: float) -> None:
+        weather, land = self.weather, self.land
+        weather.update(delta_time)
+        land.rain, land.time_of_day = weather.rain, weather.hour
+        land.ambient = None if weather.has_sky else CAVE_LIGHT
+
+    def _look_around(self, budget: float) -> None:
+        """Give the frame's spare time to the most pressing search."""
+        place, errand = self.hero.place, self.journal.errand
+        self.places.update(place, budget)
+        self.guide.update(self.world, place, errand.site if errand else None, budget)
+        is_busy = errand is not None and (self.places.is_searching or self.guide.is_searching)
+        self.journal.update(0 if is_busy else budget * (1 if errand else 2))
+        self.people.settle(self.places.near["village"], self.places.near["marker"])
+        self._note_place()
+        self._note_biome()
+
+    def _begin_level(self) -> None:
+        self.weather.world, self.places = self.world, Places(self.world)
+        self.quest.look_again()
 
     def _findable(self) -> set[str]:
         return {b.name for b in self.world.biomes if b.natural and (b.water or not b.solid)}
+
+    def _note_place(self) -> None:
+        if (here := self.places.here) and here.title and here.title != self._last_place:
+            self._last_place = here.title
+            self.news.append(Arrived(here.title))
+            if here.kind == "village" and here.title not in self.progress.villages:
+                self.progress.villages.append(here.title)
 
     def _note_biome(self) -> None:
         name, found = self.world.biome_at(*self.hero.place).name, self.progress.biomes
@@ -99,16 +176,25 @@ class Game:
         self.news.append(Sound(name, place, math.sqrt(abs(strength))))
         if has_skipped:
             self.news.append(Skipped(throw.skips, place))
-        elif item is Item.LANTERN:
-            self.quest.adopt(sprite)
-        elif wet:
-            self.quest.count_stone(place)
-        if not has_skipped and throw.skips > self.progress.longest_skip:
+            return
+        self._on_landed(Landed(item, sprite, place, wet))
+        if throw.skips > self.progress.longest_skip:
             self.progress.longest_skip = throw.skips
             if throw.skips >= PROUD_SKIP:
                 self.news.append(Notice(f"New record: {throw.skips} skips", proud=True))
 
+    def _on_landed(self, landed: Landed) -> None:
+        self.news.append(landed)
+        if landed.item is Item.LANTERN:
+            self.quest.adopt(landed.sprite)
+        elif landed.wet:
+            self.quest.count_stone(landed.place)
+        if self.journal.errand:
+            self.journal.errand.on_landed(landed)
+
     def _on_reload(self) -> None:
-        self.quest.look_again()
+        self._begin_level()
+        self.progress.sites.clear()
+        self.journal = Journal(self)
         if files := self.world.config.files:
             self.news.append(Notice(f"Loaded {files[0].name}"))

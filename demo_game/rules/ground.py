@@ -1,7 +1,10 @@
-"""Digging, filling and felling, with whichever biomes and objects the config has."""
+"""Digging, filling, building and felling, with whatever the config has."""
 
 import math
 from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
 
 from demo_game.rules.shrines import LIT, SACRED, UNLIT
 from demo_game.units import Point, Tile, tile_of
@@ -10,7 +13,7 @@ from procgen import World, WorldObject
 TREES = {
     "oak", "birch", "pine", "snowy_pine", "palm", "willow", "acacia", "jungle_tree", "dead_tree",
 }  # fmt: skip
-STUMP = "stump"
+STUMP, PIER = "stump", "pier"  # an object's name in a config, and a floor's
 CANOPY = 2  # tiles above a trunk that still count as pointing at the tree
 
 
@@ -37,6 +40,30 @@ def fill(world: World, tile: Tile) -> bool:
     return True
 
 
+def lay_plank(world: World, tile: Tile) -> bool:
+    """Lay a plank over water. Return whether anything changed."""
+    x, y = tile
+    if not world.biome_at(x, y).water or world.floor_at(x, y):
+        return False
+    if not has_floor(world, PIER):
+        raise Refusal("Planks would rot down here")
+    around = world.area(x - 1, y - 1, 3, 3)
+    footing = (around.floors > 0) | ~around.water
+    if not (footing[1].any() or footing[:, 1].any()):
+        raise Refusal("Start at the bank")
+    _check_workable(world, tile)
+    pave(world, tile, PIER)
+    return True
+
+
+def lift_plank(world: World, tile: Tile) -> bool:
+    """Take up a plank of a pier. Return whether there was one."""
+    floor = world.floor_at(*tile)
+    if is_plank := floor is not None and floor.name == PIER:
+        world.set_floor(*tile, None)
+    return is_plank
+
+
 def pointed_at(world: World, point: Point) -> WorldObject | None:
     """What the axe would hit: a tree, by its trunk or its crown, or else what is on the tile."""
     x, y = tile_of(point)
@@ -52,9 +79,42 @@ def fell(world: World, thing: WorldObject) -> None:
     """Take an object away. A tree leaves a stump, if the config has one."""
     if thing.name in (UNLIT, LIT):
         raise Refusal("Shrines are for lighting")
+    if world.features(thing.x, thing.y, 1, 1, "entrance"):
+        raise Refusal("You may need that to get back")
+    rule = world.rule_of(thing)
+    if min(rule.footprint) > 2 or rule.roof:
+        raise Refusal("Somebody lives there")
     world.remove_object(thing)
-    if is_tree(world, thing) and any(rule.name == STUMP for rule in world.config.objects):
+    if is_tree(world, thing) and has_object(world, STUMP):
         world.place_object(STUMP, thing.x, thing.y)
+
+
+def clear_the_view(world: World, places: Sequence[Point], radius: float) -> None:
+    """Take away the trees whose crowns are within so many tiles of any of some places."""
+    (left, bottom), (right, top) = (tile_of(end(places, axis=0)) for end in (np.min, np.max))
+    reach = math.ceil(radius) + CANOPY
+    wide, high = right - left + 2 * reach, top - bottom + 2 * reach
+    for thing in world.area(left - reach, bottom - reach, wide, high).objects:
+        crown = thing.x + 0.5, thing.y + CANOPY
+        if is_tree(world, thing) and any(math.dist(crown, place) < radius for place in places):
+            world.remove_object(thing)
+
+
+def pave(world: World, tile: Tile, floor: str) -> None:
+    """Lay a floor, in place of whatever grew there."""
+    if thing := world.object_at(*tile):
+        world.remove_object(thing)
+    world.set_floor(*tile, floor)
+
+
+def has_object(world: World, name: str) -> bool:
+    """Whether a level's config has an object of this name."""
+    return any(rule.name == name for rule in world.config.objects)
+
+
+def has_floor(world: World, name: str) -> bool:
+    """Likewise for a floor."""
+    return any(floor.name == name for floor in world.floors)
 
 
 def is_tree(world: World, thing: WorldObject) -> bool:

@@ -1,15 +1,15 @@
 """What the hero holds, and what pressing, holding and releasing does with it."""
 
 import math
-from enum import Enum
 from typing import NamedTuple
 
 import arcade
 
 from demo_game.rules import ground
 from demo_game.rules.hero import Hero
+from demo_game.rules.item import Item
 from demo_game.rules.news import Felled, News, Notice, Sound
-from demo_game.rules.props import LANTERN_SIZE, prop
+from demo_game.rules.props import prop, send_lantern
 from demo_game.units import TILE_SIZE, Point, Tile, ahead, bearing, middle_of, tile_of, within
 from procgen.arcade import Throw, WorldLayer
 
@@ -19,22 +19,6 @@ SLOWEST_SKIM, FASTEST_SKIM = 10.0, 30.0  # tiles a second
 SMALLEST_STONE, BIGGEST_STONE = 1.4, 2.8  # its size with no power, and with full
 LINGER = 4.0  # seconds that a stone lies on land
 STROKE = 0.08  # seconds for each tile that is dug or filled
-
-
-class Item(Enum):
-    """What can be held, in the order of the number keys."""
-
-    STONE = "stone"
-    SKIPPING_STONE = "skipping_stone"
-    LANTERN = "lantern"
-    SHOVEL = "shovel"
-    EARTH = "earth"
-    AXE = "axe"
-
-    @property
-    def is_thrown(self) -> bool:
-        """The others are tools."""
-        return self in (Item.STONE, Item.SKIPPING_STONE, Item.LANTERN)
 
 
 class Flight(NamedTuple):
@@ -51,6 +35,7 @@ class Hands:
         aim: The point that the player means, however far off.
         held_for: Seconds since the press; None while nothing is pressed.
         flights: What is in the air, or came down in this very frame.
+        last_plank: The tile of the one that was laid last.
     """
 
     def __init__(self, land: WorldLayer, hero: Hero, news: list[News]) -> None:
@@ -58,11 +43,18 @@ class Hands:
         self.aim = hero.place
         self.held_for: float | None = None
         self.flights: dict[arcade.BasicSprite, Flight] = {}
+        self.last_plank: Tile | None = None
         self._land = land
         self._hero = hero
         self._news = news
         self._worked: Tile = 0, 0
         self._next_stroke = 0.0
+
+    @property
+    def items(self) -> list[Item]:
+        """What there is to choose from. Planks need a floor to lay."""
+        has_planks = ground.has_floor(self._land.world.level("surface"), ground.PIER)
+        return [item for item in Item if item is not Item.PLANKS or has_planks]
 
     @property
     def power(self) -> float:
@@ -88,7 +80,8 @@ class Hands:
 
     def take(self, item: Item) -> None:
         """Change items, which drops a wind-up."""
-        self.item, self.held_for = item, None
+        if item in self.items:
+            self.item, self.held_for, self.last_plank = item, None, None
 
     def press(self) -> None:
         """Start winding up, or start work."""
@@ -117,9 +110,9 @@ class Hands:
         self.held_for = None
 
     def _next_tile(self) -> Tile | None:
-        """The next one to dig or fill on the way to the target; None if there is no more."""
+        """The next one to work on, the way to the target; None if there is no more."""
         (x, y), (goal_x, goal_y) = self._worked, tile_of(self.target)
-        if self.item not in (Item.SHOVEL, Item.EARTH) or (x, y) == (goal_x, goal_y):
+        if self.item.is_thrown or self.item is Item.AXE or (x, y) == (goal_x, goal_y):
             return None
         # One side at a time: ripples do not pass between tiles that only touch at a corner.
         if abs(goal_x - x) > abs(goal_y - y):
@@ -138,7 +131,7 @@ class Hands:
             stone = prop("skipping_stone", 1.15)
             throw = land.throw(stone, start, target, "skipping", speed=speed, linger=LINGER)
         else:
-            throw = land.throw(prop("lantern", LANTERN_SIZE), start, target, "floating")
+            throw = send_lantern(land, place, self.target)
         self.flights[throw.sprite] = Flight(self.item, throw)
         self._news.append(Sound("whoosh", place, 0.5 + self.power))
 
@@ -147,16 +140,27 @@ class Hands:
         try:
             if self.item is Item.AXE:
                 self._chop(tile)
+            elif self.item is Item.PLANKS:
+                self._lay(tile)
             elif (ground.dig if self.item is Item.SHOVEL else ground.fill)(world, tile):
                 self._land.water.splash(*middle_of(tile), 0.8)
                 self._news.append(Sound("dig", middle_of(tile)))
         except ground.Refusal as refusal:
             self._news.append(Notice(str(refusal)))
 
+    def _lay(self, tile: Tile) -> None:
+        if ground.lay_plank(self._land.world, tile):
+            self.last_plank = tile
+            self._land.water.splash(*ahead(middle_of(tile), -math.pi / 2, 0.9), 0.5)
+            self._news.append(Sound("thud", middle_of(tile)))
+
     def _chop(self, tile: Tile) -> None:
         land, place = self._land, middle_of(tile)
         thing = land.world.object_at(*tile)
         if thing is None:
+            if ground.lift_plank(land.world, tile):
+                land.water.splash(*place, 0.8)
+                self._news.append(Sound("chop", place))
             return
         ground.fell(land.world, thing)
         self._news.append(Sound("chop", place))

@@ -3,11 +3,9 @@
 import math
 
 import arcade
-from arcade.hitbox import HitBox
 
+from demo_game.rules.props import HALF_WIDTH, figure
 from demo_game.units import (
-    ART_SCALE,
-    ART_SIZE,
     TILE_SIZE,
     Point,
     Tile,
@@ -22,7 +20,7 @@ WALKING_SPEED, ROWING_SPEED = 5.0, 6.0  # tiles a second
 SPRINT = 1.7  # times as fast
 WALKING_LAG, ROWING_LAG = 0.06, 0.4  # seconds to get up to speed, or to stop
 FASTEST = 14.0  # tiles a second; a config's `speed` must not carry the hero through a wall
-HALF_WIDTH = 0.25  # tiles, of both hit boxes
+LAMPLIGHT = 6.5  # tiles
 LOOK_AHEAD = HALF_WIDTH + 0.12  # tiles at which the hero takes to the boat, or leaves it
 
 
@@ -35,7 +33,7 @@ class Hero:
     """
 
     def __init__(self, land: WorldLayer, place: Point, aboard: bool) -> None:
-        self.sprite, self.boat = _figure(), _figure()
+        self.sprite, self.boat = figure(), figure()
         self.aboard = False
         self.velocity: Point = 0, 0
         self.heading = -math.pi / 2
@@ -46,6 +44,7 @@ class Hero:
         # The config may have been edited since a save, and put a tree or a cliff here.
         free = self._nearest_open(place, aboard, 256) or land.world.spawn_point()
         self._change(place if free == tile_of(place) else middle_of(free), aboard)
+        land.set_light(self.sprite, LAMPLIGHT * TILE_SIZE, (255, 206, 150), intensity=0.8)
 
     @property
     def place(self) -> Point:
@@ -76,8 +75,8 @@ class Hero:
         return tile is not None
 
     def _top_speed(self, sprinting: bool) -> float:
-        ground = self._land.world.biome_at(*self.place)
-        speed = ROWING_SPEED if self.aboard else WALKING_SPEED * ground.speed
+        ground = self._land.world.speed_at(*self.place)
+        speed = ROWING_SPEED if self.aboard else WALKING_SPEED * ground
         return min(speed * (SPRINT if sprinting else 1), FASTEST)
 
     def _cross_the_shore(self) -> None:
@@ -86,9 +85,15 @@ class Hero:
         east, north = (round(part) for part in ahead((0, 0), self.heading, 1))
         tile = tile_of((x + east * LOOK_AHEAD, y + north * LOOK_AHEAD))
         ground = world.biome_at(*tile)
-        wants_other = not ground.water if self.aboard else ground.water and ground.solid
+        # The edge of a bridge or a pier stops the hero, who would else fall off at every turn.
+        is_deep = ground.water and ground.solid and not world.floor_at(*tile)
+        wants_other = not ground.water if self.aboard else is_deep and not self._is_on_a_deck()
         if wants_other and self._nearest_open(middle_of(tile), not self.aboard, 1) == tile:
             self._change(self._step_onto(tile), not self.aboard)
+
+    def _is_on_a_deck(self) -> bool:
+        world = self._land.world
+        return world.biome_at(*self.place).water and world.floor_at(*self.place) is not None
 
     def _nearest_open(self, place: Point, aboard: bool, radius: int) -> Tile | None:
         return self._land.world.nearest_open(
@@ -113,12 +118,3 @@ class Hero:
         else:
             self._land.add(self.sprite)
             self._land.remove(self.boat)
-
-
-def _figure() -> arcade.Sprite:
-    """A blank sprite for the interface to dress. It stands at the middle of its hit box."""
-    sprite = arcade.Sprite(arcade.Texture.create_empty("undressed", (1, 1)), ART_SCALE)
-    half = HALF_WIDTH * ART_SIZE
-    corners = (-half, -half), (half, -half), (half, half), (-half, half)
-    sprite.hit_box = HitBox(corners, scale=sprite.scale)
-    return sprite

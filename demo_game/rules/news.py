@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+import arcade
+
+from demo_game.rules.item import Item
 from demo_game.units import Point
 from procgen import WorldObject
 
@@ -40,4 +43,25 @@ class Lit(NamedTuple):
     place: Point
 
 
-News = Notice | Sound | Skipped | Felled | Lit
+class Landed(NamedTuple):
+    """Something that the player threw has come to rest, or begun to sink or to float."""
+
+    item: Item
+    sprite: arcade.BasicSprite
+    place: Point
+    wet: bool
+
+
+class Arrived(NamedTuple):
+    """The hero has come to a place that has a name."""
+
+    name: str
+
+
+class Done(NamedTuple):
+    """An errand is done."""
+
+    cheer: str
+
+
+News = Notice | Sound | Skipped | Felled | Lit | Landed | Arrived | Done

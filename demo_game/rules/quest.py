@@ -1,15 +1,16 @@
-"""The aim of the game: bring a floating lantern to a shrine, with nothing but ripples."""
+"""The shrines that a config scatters: bring a floating lantern to one, with nothing but ripples."""
 
 import math
 
 import arcade
 
+from demo_game.rules import ground
 from demo_game.rules.compass import Compass
 from demo_game.rules.news import Lit, News, Notice, Sound
 from demo_game.rules.progress import Progress
-from demo_game.rules.props import LANTERN_SIZE, prop
+from demo_game.rules.props import LANTERN_SIZE, kindle, prop
 from demo_game.rules.shrines import LIT, REACH, Shrine
-from demo_game.units import Point, ahead
+from demo_game.units import Point, Tile, ahead, middle_of
 from procgen.arcade import WorldLayer
 
 NEAR = 32  # tiles from the shrine at which its lantern is set afloat
@@ -89,6 +90,16 @@ class Quest:
             self._put_out(lantern)
             self._light(shrine)
 
+    def light(self, tile: Tile) -> None:
+        """Set the shrine on a tile ablaze."""
+        world, place = self._land.world, middle_of(tile)
+        self._progress.shrines.append(tile)
+        if ground.has_object(world, LIT):
+            world.place_object(LIT, *tile)
+        for drop in range(FANFARE):
+            self._land.water.splash(*ahead(place, drop * math.tau / FANFARE, REACH), 1.2)
+        self._news.append(Lit(place))
+
     @property
     def _lane(self) -> float:
         shrine = self.compass.target
@@ -96,7 +107,8 @@ class Quest:
 
     def _arrivals(self, shrine: Shrine, reach: float) -> list[arcade.BasicSprite]:
         lanterns = [*self._thrown, *([self.lantern] if self.lantern else [])]
-        return [lantern for lantern in lanterns if self._distance(lantern, shrine) < reach]
+        here = (one for one in lanterns if self._land.level_of(one) == self._land.world.level_name)
+        return [lantern for lantern in here if self._distance(lantern, shrine) < reach]
 
     def _distance(self, lantern: arcade.BasicSprite, shrine: Shrine) -> float:
         return math.dist(self._land.to_tiles(lantern.position), shrine.place)
@@ -106,6 +118,7 @@ class Quest:
         self.lantern = prop("lantern", LANTERN_SIZE)
         self.lantern.position = self._land.to_pixels(shrine.mooring)
         self._land.add(self.lantern, floats=True)
+        kindle(self._land, self.lantern)
 
     def _take_in_lantern(self) -> None:
         if self.lantern:
@@ -117,14 +130,9 @@ class Quest:
         self._thrown = [each for each in self._thrown if each is not lantern]
 
     def _light(self, shrine: Shrine) -> None:
-        world, lit = self._land.world, self._progress.shrines
-        lit.append(shrine.tile)
-        if any(rule.name == LIT for rule in world.config.objects):
-            world.place_object(LIT, *shrine.tile)
-        for drop in range(FANFARE):
-            self._land.water.splash(*ahead(shrine.place, drop * math.tau / FANFARE, REACH), 1.2)
+        self.light(shrine.tile)
         few = {0: "without a stone", 1: "with one stone"}
         means = few.get(self._stones, f"with {self._stones} stones")
-        cheer = f"Shrine {len(lit)} is lit, {means}!"
-        self._news += Lit(shrine.place), Sound("chime", shrine.place), Notice(cheer, proud=True)
+        cheer = f"Shrine {len(self._progress.shrines)} is lit, {means}!"
+        self._news += Sound("chime", shrine.place), Notice(cheer, proud=True)
         self.look_again()

@@ -3,9 +3,8 @@
 import math
 from collections.abc import Collection
 
-from demo_game.rules.flood import Flood
 from demo_game.rules.shrines import UNLIT, Shrine, survey
-from demo_game.steps import Steps, read_around
+from demo_game.steps import Steps, find_way, read_around
 from demo_game.units import Point, Tile, middle_of, tile_of
 from procgen import World
 
@@ -25,7 +24,7 @@ def search(
 ) -> Steps[Shrine | None]:
     """The nearest good shrine within ``reach`` tiles, looked for in rings of squares outward."""
     # The hero's feet may be over the very corner of a wall's tile.
-    flood = Flood(world, world.nearest_open(*player, mover="sight", radius=2) or tile_of(player))
+    start = world.nearest_open(*player, mover="sight", radius=2) or tile_of(player)
     sites, dead_ends = _Sites(world, player, lit), 0
     for ring in range(round(reach / SQUARE) + 1):
         for middle in _ring_of_squares(tile_of(player), ring):
@@ -34,7 +33,8 @@ def search(
         while tiles := (yield from sites.next_shrines(searched)):
             for tile in tiles:
                 if shrine := (yield from survey(world, tile, player, len(lit))):
-                    if (yield from flood.reaches(tile_of(shrine.mooring))):
+                    # With a boat, only what stops sight stops the hero.
+                    if (yield from find_way(world, start, shrine.mooring, "sight")):
                         return shrine
                     dead_ends += 1
                 if dead_ends == MOST_DEAD_ENDS:

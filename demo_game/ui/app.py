@@ -37,8 +37,8 @@ class App:
     def screenshot(self, path: Path) -> None:
         """Write the first frame as an image, with its compass and minimap complete."""
         self.play.on_update(0)
-        while self.play.game.quest.compass.is_searching:
-            self.play.game.update(0)
+        while self.play.game.is_searching:
+            self.play.on_update(0)
         self.play.hud.minimap.update(budget=math.inf)
         self.play.on_draw()
         try:
@@ -69,13 +69,13 @@ class App:
             self._write_save()
             session = self.session.another(preset)
             game = Game(session.world)
+            game.progress.learned += old.progress.learned
         except ProcgenError as error:
             self._tell(f"Staying here: {error}")
             return
         self._begin(session, game, old.land.quality)
         old.land.close()
         self._tell(f"Welcome to {session.title}")
-        self.play.hud.shows_controls = False
         self.save()
 
     def edit_rules(self) -> None:

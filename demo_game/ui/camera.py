@@ -8,7 +8,7 @@ from demo_game.units import TILE_SIZE, Point, eased, within
 
 LAG, ZOOM_LAG = 0.22, 0.12  # seconds
 LEAD = 0.3  # seconds of travel that it looks ahead
-STONE_SLACK = 5  # tiles that a skipping stone flies before the camera goes after it
+SLACK = 3  # tiles that a skipping stone or a lantern goes before the camera goes after it
 ZOOM_STEP = 1.2
 ZOOMS = 0.15, 3.0
 DESIGNED_HEIGHT = 720  # pixels; a window of another height shows the same ground
@@ -33,11 +33,13 @@ class FollowCamera:
         zoom = self._wanted_zoom * ZOOM_STEP ** min(max(steps, -5), 5)
         self._wanted_zoom = min(max(zoom, ZOOMS[0]), ZOOMS[1])
 
-    def follow(self, place: Point, velocity: Point, stone: Point | None, delta_time: float) -> None:
-        """Ease toward a point a little ahead of the hero, or at rest after a skipping stone."""
+    def follow(
+        self, place: Point, velocity: Point, watched: Point | None, delta_time: float
+    ) -> None:
+        """Ease toward a point a little ahead of the hero, or at rest after something watched."""
         goal = place[0] + velocity[0] * LEAD, place[1] + velocity[1] * LEAD
-        if stone and not any(velocity):
-            goal = within(goal, stone, max(math.dist(goal, stone) - STONE_SLACK, 0))
+        if watched and not any(velocity):
+            goal = within(goal, watched, max(math.dist(goal, watched) - SLACK, 0))
         x, y = (eased(a, b, LAG, delta_time) for a, b in zip(self._place, goal, strict=True))
         self._place = x, y
         self._zoom = eased(self._zoom, self._wanted_zoom, ZOOM_LAG, delta_time)

@@ -1,11 +1,11 @@
 """Paints the interface with Pillow, once, so that a frame only has textures to place.
 
-The font is the one built into Pillow, which is the same on every system and in a frozen game.
+The font is one that comes with arcade, so it is the same on every system and in a frozen game.
 """
 
 import itertools
-import unicodedata
 from functools import cache
+from pathlib import Path
 
 import arcade
 from PIL import Image, ImageDraw, ImageFont
@@ -17,8 +17,9 @@ DENSITY = 2  # pixels to a point. The GPU shrinks them, which smooths every edge
 GLASS, SOLID = (22, 30, 46, 216), (22, 30, 46, 242)
 RAISED = (62, 76, 102, 235)
 TEXT, DIM, DARK = (250, 246, 234), (176, 188, 206), (40, 36, 44)
-GOLD, ALARM = (255, 208, 96), (255, 140, 124)
+GOLD, ALARM, BROWN = (255, 208, 96), (255, 140, 124), (150, 96, 52)
 
+_font_file = arcade.resources.resolve(":system:fonts/ttf/Liberation/Liberation_Sans_Regular.ttf")
 _serials = itertools.count()
 
 
@@ -89,15 +90,38 @@ def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 3] + "..."
 
 
+def wrapped(text: str, size: float, width: float) -> list[str]:
+    """Lines of no more than so many points. A word that is longer, as in Chinese, is broken."""
+    lines = [""]
+    for word in text.split():
+        pieces = [f" {word}"] if text_width(word, size) <= width else [f" {word[0]}", *word[1:]]
+        for piece in pieces:
+            if text_width(lines[-1] + piece, size) > width and lines[-1]:
+                lines.append("")
+            lines[-1] = (lines[-1] + piece).lstrip()
+    return lines
+
+
+def use_font(path: Path) -> None:
+    """Paint all text in another font. Call it before anything is painted.
+
+    Raises:
+        OSError: The file is no font.
+    """
+    global _font_file
+    ImageFont.truetype(path)
+    _font_file = path
+    _font.cache_clear()
+
+
 def _plain(text: str) -> str:
-    """The font has only ASCII, so letters lose their accents, and the rest become "?"."""
-    letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return "".join(c if c.isascii() and c.isprintable() else "?" for c in letters)
+    """One line, with "?" for each control character."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text)
 
 
 @cache
-def _font(size: float) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size * DENSITY)
+def _font(size: float) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(_font_file, size * DENSITY)
 
 
 def _corners(x: float, y: float, width: float, height: float) -> list[int]:

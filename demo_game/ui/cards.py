@@ -6,9 +6,10 @@ from functools import cache, lru_cache
 from arcade import Texture
 
 from demo_game.art.icons import icon
-from demo_game.rules.hands import Item
+from demo_game.rules.item import Item
 from demo_game.ui.canvas import (
     ALARM,
+    BROWN,
     DARK,
     DIM,
     GLASS,
@@ -21,17 +22,19 @@ from demo_game.ui.canvas import (
     shortened,
     text_width,
     texture_of,
+    wrapped,
 )
 
 CONTROLS = (
     ("W A S D", "Walk, or use the arrows"),
-    ("Shift", "Sprint"),
+    ("Shift", "Run"),
     ("Click", "Throw; hold for more power"),
-    ("1-6", "Choose what to hold"),
-    ("E", "Get in or out of the boat"),
+    ("1-7", "Choose what to hold"),
+    ("E", "Boat, stairs and ladders"),
     ("Wheel", "Zoom"),
     ("M", "Map"),
     ("R", "Rain"),
+    ("N", "Wait for night or morning"),
     ("Esc", "Pause, or try another world"),
     ("F2", "Edit this world's rules, live"),
     ("F3", "Frame time and counts"),
@@ -39,6 +42,7 @@ CONTROLS = (
     ("H", "Hide or show this"),
 )
 SLOT, SLOT_GAP = 48, 6  # points
+ERRAND_WIDTH, SPEECH_WIDTH = 290, 440  # points
 PROBLEM_COLUMNS, LETTER = 92, 7.6  # the last in points
 ERROR_ROWS, WARNING_ROWS = 12, 5  # warnings must not hide the hero, or the world that just changed
 
@@ -66,11 +70,56 @@ def key_hints(*hints: tuple[str, str]) -> Texture:
     return texture_of(canvas.image)
 
 
+@lru_cache(maxsize=16)
+def prompt(keys: str, text: str) -> Texture:
+    """Keys to press, and what for."""
+    widths = [max(text_width(key, 11) + 11, 19) + 2 for key in keys.split()]
+    canvas, x = Canvas(sum(widths) + text_width(text, 16) + 36, 38, SOLID, 14), 12.0
+    for key in keys.split():
+        x += canvas.key(x, 19, key) + 2
+    canvas.text(x + 8, 19, text, 16, GOLD)
+    return texture_of(canvas.image)
+
+
+@lru_cache(maxsize=4)
+def errand(title: str, text: str) -> Texture:
+    """What the player is to do."""
+    lines = wrapped(shortened(text, 200), 13, ERRAND_WIDTH - 28)
+    canvas = Canvas(ERRAND_WIDTH, 42 + 18 * len(lines), GLASS)
+    canvas.text(14, 20, title, 15, GOLD)
+    for index, line in enumerate(lines):
+        canvas.text(14, 42 + 18 * index, line, 13)
+    return texture_of(canvas.image)
+
+
+@lru_cache(maxsize=8)
+def speech(speaker: str, *paragraphs: str) -> Texture:
+    """What someone says, on paper."""
+    lines = [row for text in paragraphs for row in wrapped(shortened(text, 200), 15, SPEECH_WIDTH)]
+    width = max(text_width(line, 15) for line in (speaker, *lines)) + 36
+    canvas = Canvas(width, 36 + 20 * len(lines), (*TEXT, 244))
+    canvas.text(18, 17, speaker, 12, BROWN)
+    for index, line in enumerate(lines):
+        canvas.text(18, 37 + 20 * index, line, 15, DARK)
+    return texture_of(canvas.image)
+
+
 @cache
-def hotbar(chosen: Item) -> Texture:
+def bubble() -> Texture:
+    """The mark over the head of whoever is talking."""
+    canvas = Canvas(30, 24)
+    canvas.box(0, 0, 30, 18, TEXT, 8)
+    canvas.box(12, 16, 6, 7, TEXT, 3)
+    for x in 7, 13, 19:
+        canvas.box(x, 7, 4, 4, DARK, 2)
+    return texture_of(canvas.image)
+
+
+@lru_cache(maxsize=16)
+def hotbar(items: tuple[Item, ...], chosen: Item) -> Texture:
     """A slot for each item."""
-    canvas = Canvas(len(Item) * (SLOT + SLOT_GAP), SLOT + SLOT_GAP)
-    for index, item in enumerate(Item):
+    canvas = Canvas(len(items) * (SLOT + SLOT_GAP), SLOT + SLOT_GAP)
+    for index, item in enumerate(items):
         x, y = (index + 0.5) * SLOT_GAP + index * SLOT, SLOT_GAP / 2
         if item is chosen:
             canvas.box(x - 3, y - 3, SLOT + 6, SLOT + 6, SOLID, 14)
@@ -106,11 +155,12 @@ def pill(text: str, color: Color = TEXT, size: int = 14) -> Texture:
     return texture_of(canvas.image)
 
 
-@lru_cache(maxsize=32)
-def caption(text: str, size: int = 13) -> Texture:
-    """Outlined text, to lie on the world itself."""
-    canvas = Canvas(text_width(text, size) + 10, size + 12)
-    canvas.text(canvas.width / 2, canvas.height / 2, text, size, TEXT, "m", edge=DARK)
+@lru_cache(maxsize=256)
+def caption(text: str, size: int = 13, color: Color = TEXT) -> Texture:
+    """Outlined text, to lie on the world itself or on a map."""
+    text = shortened(text, 40)
+    canvas = Canvas(text_width(text, size) + 10, 1.3 * size + 8)
+    canvas.text(canvas.width / 2, canvas.height / 2, text, size, color, "m", edge=DARK)
     return texture_of(canvas.image)
 
 

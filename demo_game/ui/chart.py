@@ -7,27 +7,34 @@ from arcade import Texture
 from demo_game.steps import Steps, work_on
 from demo_game.ui.canvas import texture_of
 from demo_game.units import Point, Tile
-from procgen import World, map_image
+from procgen import Feature, World, map_image
 
 MOST_PIECES = 64  # kept, besides those on show
-MARGIN = 8  # tiles; shading looks a little way past a piece's edge
+MARGIN = 8  # samples; shading looks a little way past a piece's edge
+# Each kind of place that a map names, and the coarsest step at which listing them is cheap.
+NAMED = {"village": 8, "dungeon": 2, "entrance": 2, "lake": 8, "river": 4}
 
 
 class Chart:
     """Square pieces of a map at one scale. It follows edits and reloads.
 
     Attributes:
+        world: The level that it shows.
         span: Tiles on a side of one piece.
         pixels: Pixels on a side of one piece.
         version: Rises whenever a piece is painted.
     """
 
-    def __init__(self, world: World, samples: int, step: int, pixels_per_sample: int) -> None:
+    def __init__(
+        self, world: World, samples: int, step: int, pixels_per_sample: int, named: bool = False
+    ) -> None:
         self.span, self.pixels = samples * step, samples * pixels_per_sample
         self.version = 0
-        self._world = world
+        self.world = world
         self._samples, self._step = samples, step
         self._pieces: dict[Tile, Texture] = {}
+        self._kinds = [kind for kind, coarsest in NAMED.items() if named and step <= coarsest]
+        self._places: dict[Tile, list[Feature]] = {}
         self._stale: set[Tile] = set()
         self._revision = world.revision
         self._wanted: list[Tile] = []
@@ -46,6 +53,11 @@ class Chart:
         """A piece, if it has been painted."""
         return self._pieces.get(key)
 
+    def places(self, keys: list[Tile]) -> list[Feature]:
+        """What is worth naming on some pieces, the weightiest kinds first."""
+        found = (place for key in keys for place in self._places.get(key, ()))
+        return sorted(found, key=lambda place: self._kinds.index(place.kind))
+
     def work(self, keys: list[Tile], budget: float) -> None:
         """Paint those of these pieces that need it, until ``budget`` seconds have gone."""
         self._follow_world()
@@ -60,22 +72,28 @@ class Chart:
 
     def _paint(self, key: Tile) -> Steps[None]:
         x, y, side = key[0] * self.span, key[1] * self.span, self._samples
-        if self._step == 1:
-            wider = side + 2 * MARGIN
-            yield from self._world.preload(x - MARGIN, y - MARGIN, wider, wider)
+        margin, wider = MARGIN * self._step, side + 2 * MARGIN
+        yield from self.world.preload(x - margin, y - margin, wider, wider, self._step)
         scale = self.pixels // side
         # No objects: the first of each kind would hold up a frame while its art was painted.
         image = map_image(
-            self._world, x, y, side, side, self._step, pixels_per_tile=scale, objects=False
+            self.world, x, y, side, side, self._step, pixels_per_tile=scale, objects=False
         )
         self._pieces[key] = texture_of(image)
         self._stale.discard(key)
         self.version += 1
         yield
+        places: dict[object, Feature] = {}
+        for kind in self._kinds:
+            yield from self.world.preload(x, y, self.span, self.span, kind=kind)
+            for one in self.world.features(x, y, self.span, self.span, kind):
+                if (one.x // self.span, one.y // self.span) == key:
+                    places.setdefault(one.title or one, one)  # a river has many stretches
+        self._places[key] = [one for one in places.values() if one.title or one.kind == "entrance"]
 
     def _follow_world(self) -> None:
-        changes = self._world.changes_since(self._revision)
-        self._revision = self._world.revision
+        changes = self.world.changes_since(self._revision)
+        self._revision = self.world.revision
         if changes is None:
             self._stale = set(self._pieces)
         for x, y, width, height in changes or ():
@@ -85,4 +103,5 @@ class Chart:
     def _forget(self, keep: list[Tile]) -> None:
         if len(self._pieces) > MOST_PIECES + len(keep):
             self._pieces = {key: self._pieces[key] for key in keep if key in self._pieces}
+            self._places = {key: self._places[key] for key in keep if key in self._places}
             self._stale &= self._pieces.keys()

@@ -79,9 +79,7 @@ class Effects:
     def _topple(self, name: str, place: Point) -> None:
         game = self._game
         rule = next(rule for rule in game.world.config.objects if rule.name == name)
-        sprite = arcade.Sprite(
-            art_texture(rule.built_in or name, rule.color), ART_SCALE * rule.size
-        )
+        sprite = arcade.Sprite(art_texture(str(rule.sprite), rule.color), ART_SCALE * rule.size)
         fall = _FallingTree(
             sprite, game.land.to_pixels(place), -1 if game.hero.place[0] > place[0] else 1
         )

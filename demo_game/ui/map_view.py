@@ -11,14 +11,23 @@ from demo_game.ui.canvas import DENSITY, GOLD, SOLID, TEXT
 from demo_game.ui.chart import Chart
 from demo_game.ui.hud import MARGIN
 from demo_game.ui.keys import ZOOM_KEYS, held_direction
-from demo_game.ui.overlay import BOTTOM, TOP_LEFT
+from demo_game.ui.overlay import BOTTOM, MIDDLE, TOP_LEFT
 from demo_game.ui.play_view import PlayView
 from demo_game.units import Point, Tile, middle_of
+from procgen import Feature
 
 STEPS = 1, 2, 4, 8, 16, 32  # tiles to a sample, at each zoom
 SAMPLES, POINTS_PER_SAMPLE = 64, 2
 BUDGET = 0.025  # seconds a frame for painting
 PAN_SPEED = 500  # points a second
+WAY_GAP = 10  # points from one dot of the way to the next
+TOWNS = "village", "dungeon"
+LABELS = {  # size and color
+    "village": (16, TEXT),
+    "dungeon": (16, (255, 205, 150)),
+    "lake": (13, (205, 238, 255)),
+    "river": (12, (170, 222, 250)),
+}
 
 
 class MapView(arcade.View):
@@ -27,12 +36,22 @@ class MapView(arcade.View):
     def __init__(self, play: PlayView, session: Session) -> None:
         super().__init__(background_color=SOLID[:3])
         self._play, self._game, self._session = play, play.game, session
-        self._charts = [Chart(self._game.world, SAMPLES, step, POINTS_PER_SAMPLE) for step in STEPS]
-        self._level = 1
+        self._charts: list[Chart] = []
+        self._level = 0
         self._middle = self._game.hero.place
 
+    def places(self) -> list[Feature]:
+        """What the map has to name so far."""
+        return self._charts[self._level].places(sorted(self._keys()))
+
     def on_show_view(self) -> None:
-        self._middle = self._game.hero.place
+        world, self._middle = self._game.world, self._game.hero.place
+        if not self._charts or self._charts[0].world is not world:
+            self._charts = [Chart(world, SAMPLES, n, POINTS_PER_SAMPLE, named=True) for n in STEPS]
+        reach = math.dist(self._middle, self._game.guide.goal or self._middle)
+        room = min(self._play.overlay.size) / 2 / POINTS_PER_SAMPLE  # tiles at a step of 1
+        self._level = max(self._level, int(reach > room or not self._game.journal.errand))
+        self._play.hud.hints.learn("map")
 
     def on_update(self, delta_time: float) -> None:
         east, north = held_direction(self.window)
@@ -49,6 +68,8 @@ class MapView(arcade.View):
                 if piece := chart.piece((x, y)):
                     middle = (x + 0.5) * chart.span, (y + 0.5) * chart.span
                     overlay.put(piece, self._at(middle), zoom=DENSITY)
+            self._draw_way()
+            self._draw_names()
             self._draw_pins()
             across = f"{self._session.title}: {width / self._points_per_tile:,.0f} m across"
             overlay.put(cards.pill(across, TEXT), (MARGIN, height - MARGIN), TOP_LEFT)
@@ -92,9 +113,34 @@ class MapView(arcade.View):
         )
         return x, y
 
+    def _draw_way(self) -> None:
+        put, guide = self._play.overlay.put, self._game.guide
+        for point in guide.way[:: -math.ceil(WAY_GAP / self._points_per_tile)]:
+            put(cards.outline(4, 2, GOLD, 2), self._at(point))
+        if guide.goal:
+            put(cards.outline(22, 11, GOLD, 2.5), self._at(guide.goal))
+
+    def _draw_names(self) -> None:
+        """Each name once, and none over another."""
+        put, taken, named = self._play.overlay.put, list[arcade.Rect](), set[str]()
+        for place in self.places():
+            x, y = self._at(middle_of((place.x, place.y)))
+            if not place.title:
+                put(cards.mark("cave_mouth", 18), (x, y))
+                continue
+            label, is_town = cards.caption(place.title, *LABELS[place.kind]), place.kind in TOWNS
+            y += 24 * is_town
+            box = arcade.XYWH(x, y, label.width / DENSITY, label.height / DENSITY)
+            if place.title not in named and not any(map(box.overlaps, taken)):
+                put(label, (x, y), MIDDLE)
+                taken.append(box)
+                named.add(place.title)
+            if is_town:
+                put(cards.outline(8, 4, TEXT, 4), (x, y - 24))
+
     def _draw_pins(self) -> None:
         put, game = self._play.overlay.put, self._game
-        for tile in game.progress.shrines:
+        for tile in game.progress.shrines if game.world is game.surface else ():
             put(cards.mark("shrine_lit", 36), self._at(middle_of(tile)), BOTTOM)
         if shrine := game.quest.compass.target:
             put(cards.outline(22, 11, GOLD, 2.5), self._at(shrine.place))

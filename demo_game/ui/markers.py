@@ -1,9 +1,9 @@
-"""Marks that lie on the world: the hero, the aim, the shrine's circle, and the way to it."""
+"""Marks that lie on the world: the hero, the aim, the way to go, and who is talking."""
 
 import math
 
 from demo_game.rules.game import Game
-from demo_game.rules.hands import Item
+from demo_game.rules.item import Item
 from demo_game.rules.quest import NEAR
 from demo_game.ui import cards
 from demo_game.ui.camera import FollowCamera
@@ -16,6 +16,8 @@ BEHIND = 1.1  # tiles behind a lantern, where a stone pushes it best
 ARROW_GAP = 30  # points between the hero and the arrow
 TINY = 11  # points a tile; with fewer, the hero gets a mark
 IN_SIGHT = 10  # tiles; a nearer shrine needs no arrow
+ARRIVED = 2  # likewise for an errand's site
+HEADROOM = 1.3  # tiles from the feet to the tail of a speech bubble
 
 
 class Markers:
@@ -56,33 +58,50 @@ class Markers:
     def draw_quest(self) -> None:
         """The way to the shrine from afar; its circle and its lantern from near."""
         game, put = self._game, self._overlay.put
-        shrine, hero, time = game.quest.compass.target, game.hero.place, game.progress.time
+        shrine, time = game.quest.compass.target, game.progress.time
         if shrine is None:
             return
-        distance, angle = math.dist(hero, shrine.place), bearing(hero, shrine.place)
-        x, y = self.at((hero[0], hero[1] + 0.6))
-        arrow = ahead(
-            (x, y), angle, ARROW_GAP + 1.1 * self._points_per_tile + 3 * math.sin(4 * time)
-        )
-        opacity = min((distance - IN_SIGHT) / 3, 1)
-        put(cards.outline(32, 16, GLASS, 16), arrow, opacity=opacity)  # gold is lost on sand
-        put(cards.mark("needle", 18), arrow, angle=-math.degrees(angle), opacity=opacity)
+        distance = math.dist(game.hero.place, shrine.place)
+        if not game.journal.errand:
+            self._point_to(shrine.place, (distance - IN_SIGHT) / 3)
         if distance > NEAR:
             return
         for pip in range(CIRCLE_PIPS):
             place = ahead(shrine.place, pip * math.tau / CIRCLE_PIPS + time / 30, game.quest.circle)
             put(cards.outline(6, 3, GOLD, 3), self.at(place), opacity=0.8)
         if game.quest.lantern and not game.progress.shrines:
-            self._teach(shrine.place, game.land.to_tiles(game.quest.lantern.position))
+            lantern = game.land.to_tiles(game.quest.lantern.position)
+            behind = ahead(lantern, bearing(shrine.place, lantern), BEHIND)
+            self._ring(behind, is_below=lantern[1] < shrine.place[1])
+
+    def draw_errand(self, first_aim: Point | None) -> None:
+        """Where to throw, or else the way to go."""
+        game, errand, guide = self._game, self._game.journal.errand, self._game.guide
+        if aim := first_aim or (errand and errand.aim):
+            self._ring(aim, is_below=aim[1] < game.hero.place[1])
+        elif errand and not (errand.watched or errand.prompt) and guide.goal and guide.next_point:
+            self._point_to(guide.next_point, (guide.distance(game.hero.place) - ARRIVED) / 2)
+
+    def draw_speaker(self) -> None:
+        """Show who is talking."""
+        if person := self._game.people.speaker:
+            x, y = self._game.people.place_of(person)
+            self._overlay.put(cards.bubble(), self.at((x, y + HEADROOM)), BOTTOM)
 
     @property
     def _points_per_tile(self) -> float:
         return self._camera.pixels_per_tile / self._overlay.scale
 
-    def _teach(self, shrine: Point, lantern: Point) -> None:
-        """Until a shrine is lit, show where a stone should land."""
-        x, y = self.at(ahead(lantern, bearing(shrine, lantern), BEHIND))
-        pulse = 1 + 0.12 * math.sin(5 * self._game.progress.time)
+    def _point_to(self, place: Point, opacity: float) -> None:
+        """The gold arrow, which circles the hero."""
+        hero, put, time = self._game.hero.place, self._overlay.put, self._game.progress.time
+        angle, gap = bearing(hero, place), ARROW_GAP + 1.1 * self._points_per_tile
+        arrow = ahead(self.at((hero[0], hero[1] + 0.6)), angle, gap + 3 * math.sin(4 * time))
+        put(cards.outline(32, 16, GLASS, 16), arrow, opacity=opacity)  # gold is lost on sand
+        put(cards.mark("needle", 18), arrow, angle=-math.degrees(angle), opacity=opacity)
+
+    def _ring(self, place: Point, is_below: bool) -> None:
+        """Show where something should land, with words below it or above."""
+        (x, y), pulse = self.at(place), 1 + 0.12 * math.sin(5 * self._game.progress.time)
         self._overlay.put(cards.outline(30, 15, GOLD, 3), (x, y), zoom=pulse)
-        beside = 20 if lantern[1] > shrine[1] else -46
-        self._overlay.put(cards.caption("Aim here"), (x, y + beside), BOTTOM)
+        self._overlay.put(cards.caption("Aim here"), (x, y + (-46 if is_below else 20)), BOTTOM)

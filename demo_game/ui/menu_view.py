@@ -54,8 +54,10 @@ class MenuView(arcade.View):
             seed = Choice("New seed", shortened(session.name, 22), partial(self._travel, None))
             return [Choice("Back", "", self._turn_page), seed, *presets]
         sound = "no device" if not play.speaker.works else "on" if play.speaker.is_on else "off"
+        errand = play.game.journal.errand
         return [
             Choice("Resume", "", play.resume),
+            *([Choice("Skip this errand", "", self._skip)] if errand else []),
             Choice("Another world", "seed or preset", self._turn_page),
             Choice("Edit this world", "YAML, live", self._edit_rules),
             Choice("Quality", play.game.land.quality, play.change_quality),
@@ -73,6 +75,7 @@ class MenuView(arcade.View):
             title = "Another world"
             note = "This one stays in its save" if session.save_path else "This one is not saved"
         rows = tuple((label, detail) for label, detail, _ in self.choices())
+        self._row = min(self._row, len(rows) - 1)
         play.draw_world()
         with play.overlay.frame():
             play.overlay.dim(0.45)
@@ -84,7 +87,7 @@ class MenuView(arcade.View):
         if symbol in (key.ESCAPE, key.P):
             choices[0].act()
         elif symbol in (key.ENTER, key.NUM_ENTER, key.SPACE):
-            choices[self._row].act()
+            choices[min(self._row, len(choices) - 1)].act()
         else:
             self._row = (self._row + (symbol in keys.DOWN) - (symbol in keys.UP)) % len(choices)
 
@@ -104,6 +107,10 @@ class MenuView(arcade.View):
 
     def _turn_page(self) -> None:
         self._lists_worlds, self._row = not self._lists_worlds, 0
+
+    def _skip(self) -> None:
+        self._play.game.journal.skip()
+        self._play.resume()
 
     def _toggle_sound(self) -> None:
         self._play.speaker.is_on = not self._play.speaker.is_on

@@ -7,11 +7,11 @@ import arcade
 from arcade import key
 
 from demo_game.rules.game import Game
-from demo_game.rules.hands import Item
-from demo_game.rules.news import Lit, Notice, Sound
+from demo_game.rules.item import Item
+from demo_game.rules.news import Done, Lit, Notice, Sound
+from demo_game.ui.animator import HeroAnimator, dress
 from demo_game.ui.camera import FollowCamera
 from demo_game.ui.effects import Effects
-from demo_game.ui.hero_animator import HeroAnimator
 from demo_game.ui.hud import Hud
 from demo_game.ui.keys import SPRINT, ZOOM_KEYS, held_direction, is_held
 from demo_game.ui.markers import Markers
@@ -26,6 +26,7 @@ ITEM_KEYS = {
     first + index: item for first in (key.KEY_1, key.NUM_1) for index, item in enumerate(Item)
 }
 GLOOM = 0.26  # how much the heaviest rain darkens the world
+GAZE_TIME = 3  # seconds for which the camera rests on what has been lit
 SAVE_INTERVAL = 20  # seconds of play
 
 
@@ -34,7 +35,7 @@ class PlayView(arcade.View):
 
     Args:
         shortcuts: What the keys do that lead out of the game, to the menu for one.
-        save: Called on lighting a shrine, and every so often.
+        save: Called on lighting a shrine or ending an errand, and every so often.
     """
 
     def __init__(
@@ -55,6 +56,7 @@ class PlayView(arcade.View):
         self._markers = Markers(game, self.camera, overlay)
         self._effects = Effects(game)
         self._mouse: Point | None = None
+        self._gaze, self._gaze_left = game.hero.place, 0.0
 
     def on_update(self, delta_time: float) -> None:
         game = self.game
@@ -65,10 +67,15 @@ class PlayView(arcade.View):
         game.update(delta_time)
         self.tell_news()
         self._animator.update(delta_time)
+        for person in game.people.everyone.values():
+            dress(person, person is game.people.speaker)
         self._effects.update(delta_time)
-        self.camera.follow(game.hero.place, game.hero.velocity, game.hands.skimming, delta_time)
+        self._gaze_left -= delta_time
+        errand, gaze = game.journal.errand, self._gaze if self._gaze_left > 0 else None
+        watched = game.hands.skimming or gaze or (errand.watched if errand else None)
+        self.camera.follow(game.hero.place, game.hero.velocity, watched, delta_time)
         self.hud.update(delta_time)
-        self.speaker.set_rain(game.weather.wetness)
+        self.speaker.set_rain(game.weather.wetness * game.weather.has_sky)
         if game.progress.time - self._saved_at >= SAVE_INTERVAL:
             self._saved_at = game.progress.time
             self._save()  # it costs only what has changed
@@ -76,8 +83,10 @@ class PlayView(arcade.View):
     def on_draw(self) -> None:
         self.draw_world()
         with self.overlay.frame():
-            self.overlay.dim(GLOOM * self.game.weather.wetness)
+            self.overlay.dim(GLOOM * self.game.weather.wetness * (1 - self.game.land.darkness))
             self._markers.draw_quest()
+            self._markers.draw_errand(self.hud.hints.aim)
+            self._markers.draw_speaker()
             self._markers.draw_hero()
             self._effects.draw(self.overlay, self._markers)
             if self._mouse:
@@ -94,12 +103,14 @@ class PlayView(arcade.View):
         """Hand each piece of news to whatever shows or sounds it."""
         for news in self.game.news:
             self._effects.show(news)
+            self.hud.show(news)
             match news:
-                case Notice():
-                    self.hud.messages.tell(news)
                 case Sound():
                     self.speaker.play(news, self.game.hero.place)
-                case Lit():
+                case Lit(place):
+                    self._gaze, self._gaze_left = place, GAZE_TIME
+                    self._save()
+                case Done():
                     self._save()
         self.game.news.clear()
 
@@ -132,7 +143,9 @@ class PlayView(arcade.View):
             case _ if symbol in self._shortcuts:
                 self._shortcuts[symbol]()
             case key.E:
-                self.game.toggle_boat()
+                self.game.act()
+            case key.N:
+                self.game.wait_for_dark()
             case key.R:
                 self.game.turn_weather()
             case key.H | key.F1:

@@ -9,11 +9,11 @@ import pytest
 from arcade import key
 
 from demo_game.command import SMALLEST_WINDOW
-from demo_game.rules.hands import Item
+from demo_game.rules.item import Item
 from demo_game.ui import cards
 from demo_game.ui.canvas import ALARM, GOLD, TEXT
 from demo_game.ui.chart import Chart
-from demo_game.ui.hud import STRUGGLE
+from demo_game.ui.hints import LESSONS, STRUGGLE
 from demo_game.ui.play_view import SAVE_INTERVAL
 from procgen import World, map_image, preset_names
 from tests.demo_game.worlds import approach, coast, herd, lagoon, put, ringed, settle
@@ -108,14 +108,49 @@ def test_a_pause_stops_time_and_drops_a_wind_up(launch):
     assert player.game.progress.time > 0
 
 
-def test_the_controls_show_on_the_first_start_and_on_a_key(launch, tmp_path):
-    player = launch("classic", None, tmp_path / "game.sav")
-    shown = player.picture()
+def test_the_first_prompt_makes_a_ripple_and_each_control_is_taught_once(launch, tmp_path):
+    player = launch("default", None, tmp_path / "game.sav")
+    hints = player.app.play.hud.hints
+    assert hints.prompt == LESSONS["throw"]
+    player.click(*player.app.play.camera.to_window(hints.aim))
+    player.wait(1)
+    assert player.game.land.water.awake and hints.prompt == LESSONS["walk"]
+    player.app.save()
+    assert launch(None, None, tmp_path / "game.sav").app.play.hud.hints.prompt == LESSONS["walk"]
+
+
+def test_the_list_of_controls_shows_only_on_a_key(launch):
+    player = launch(coast())
+    first = player.picture()
     player.press(key.H)
     player.wait(1)
-    assert pixels_like(shown, TEXT) > pixels_like(player.picture(), TEXT) + 999
-    player.app.save()
-    assert not launch(None, None, tmp_path / "game.sav").app.play.hud.shows_controls
+    assert pixels_like(player.picture(), TEXT) > pixels_like(first, TEXT) + 999
+
+
+def test_a_save_from_before_errands_resumes_by_day_with_nothing_to_teach(launch, tmp_path):
+    world = World(lagoon())
+    world.data["demo"] = {
+        "place": [20.5, 3.5], "aboard": True, "shrines": [[9, 9]], "biomes": ["ford"],
+        "longest_skip": 4, "time": 900.0,
+    }  # fmt: skip
+    world.save(tmp_path / "old.sav")
+    player = launch(None, None, tmp_path / "old.sav")
+    player.wait()
+    game = player.game
+    assert game.hero.aboard and game.hero.place == (20.5, 3.5) and game.progress.shrines == [(9, 9)]
+    assert game.land.darkness == 0 and player.app.play.hud.hints.prompt is None
+
+
+def test_n_brings_night_and_then_morning_and_the_hero_carries_a_light(launch):
+    player = launch(coast())
+    put(player.game, (40, 0))
+    player.press(key.N)
+    player.wait(6)
+    night = np.asarray(player.picture(), int)
+    assert night[200, 320, 1] > 1.8 * night[200, 60, 1]
+    player.press(key.N)
+    player.wait(10)
+    assert player.game.land.darkness < 0.1
 
 
 def test_it_saves_now_and_then_and_resumes_in_the_boat_with_its_tally(launch, tmp_path):
@@ -160,7 +195,7 @@ def test_a_world_that_cannot_be_saved_is_not_left(launch, tmp_path):
 def test_the_editable_copy_is_watched_and_its_errors_and_warnings_are_shown(launch, tmp_path):
     player = launch(coast())
     land, path = player.game.land, tmp_path / "my-world.yaml"
-    player.press(key.H, key.F2)
+    player.press(key.F2)
     player.wait(1)
     calm = player.picture()
 
@@ -180,26 +215,36 @@ def test_the_editable_copy_is_watched_and_its_errors_and_warnings_are_shown(laun
 def test_the_advice_leads_to_the_shrine_and_out_of_trouble(launch):
     player = launch(lagoon())
     hud = player.app.play.hud
+    player.game.progress.learned += LESSONS
+    player.wait()
     settle(player.game.quest.compass, player.game.hero.place)
-    assert "gold arrow" in hud.hints.text
+    assert "gold arrow" in hud.hints.prompt.text
     approach(player.game)
-    assert "behind the lantern" in hud.hints.text
+    assert "behind the lantern" in hud.hints.prompt.text
     for _ in range(4 * STRUGGLE + 1):
         hud.update(0.25)
-    assert "Press 3" in hud.hints.text
+    assert "Press 3" in hud.hints.prompt.text
 
 
 def test_the_advice_tells_a_sandbox_from_a_world_whose_shrines_are_out_of_reach(launch):
     for config, words in (coast(), "No shrines here"), (ringed(0, 10, solid=True), "open walls"):
         player = launch(config)
+        player.game.progress.learned += LESSONS
+        player.wait()
         settle(player.game.quest.compass, player.game.hero.place)
-        assert words in player.app.play.hud.hints.text
+        assert words in player.app.play.hud.hints.prompt.text
 
 
 def test_any_text_can_be_painted():
     text = "très 世界\x00\t" * 40 + "\n\n" + "   1 | x\n" * 50
     assert cards.problem(text, True).height < 600
     assert cards.pill(text).width < 2560
+
+
+def test_letters_beyond_ascii_are_painted_as_themselves_and_long_words_are_wrapped():
+    letters = "e", "é", "?", "Ж", "Д", "λ", "ש"
+    assert len({cards.caption(letter).image.tobytes() for letter in letters}) == len(letters)
+    assert cards.speech("Elder", "Ж" * 150).width <= 2 * (cards.SPEECH_WIDTH + 36)
 
 
 def test_the_debug_overlay_counts_chunks_and_awake_blocks(launch):
@@ -244,7 +289,7 @@ def test_a_chart_follows_edits_and_reloads():
 @pytest.mark.parametrize("preset", preset_names())
 def test_every_item_and_view_works_in_every_preset(launch, preset):
     player = launch(preset, "1")
-    for symbol in range(key.KEY_1, key.KEY_6 + 1):
+    for symbol in range(key.KEY_1, key.KEY_7 + 1):
         player.press(symbol)
         player.click(350, 200)
         player.wait(0.1)
@@ -259,7 +304,6 @@ def test_a_flood_of_warnings_ends_above_the_hero_in_the_smallest_window(launch):
     def middle_column(biomes):
         player = launch(coast(biomes=[*coast()["biomes"], *biomes]))
         put(player.game, (20.5, 0.5))
-        player.press(key.H)
         player.wait(2)
         assert len(player.game.land.config_warnings) == len(biomes)
         return np.asarray(player.picture(), int)[:, player.window.width // 2]

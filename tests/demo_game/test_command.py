@@ -42,6 +42,7 @@ def test_a_screenshot_shows_the_seed_and_leaves_no_save(main, tmp_path):
         ("--save odd.sav", "not this game's"),
         ("--save odd.sav --seed 3", "another world"),
         ("classic --screenshot nowhere/a.png", "nowhere"),
+        ("classic --font bad.yaml", "font bad.yaml"),
         ("classic --screenshot a.what", ".what"),
     ],
 )

@@ -1,6 +1,7 @@
 import pytest
 
-from demo_game.rules.hands import THROWING_RANGE, WIND_UP, Item
+from demo_game.rules.hands import THROWING_RANGE, WIND_UP
+from demo_game.rules.item import Item
 from demo_game.rules.news import Felled, Notice, Skipped, Sound
 from tests.demo_game.worlds import coast, put, run, use
 

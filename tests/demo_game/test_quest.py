@@ -3,17 +3,16 @@ import math
 import pytest
 
 from demo_game.rules.compass import Compass
-from demo_game.rules.hands import Item
+from demo_game.rules.item import Item
 from demo_game.rules.news import Notice, Sound
 from demo_game.rules.quest import FAIR_TRY
+from demo_game.rules.search import has_shrines
 from demo_game.rules.shrines import LANES, REACH
 from demo_game.units import ahead, bearing, middle_of, tile_of
-from procgen import World, load_config, preset_names
+from procgen import World, preset_names
 from tests.demo_game.worlds import approach, herd, lagoon, put, ringed, run, settle, use
 
-WITH_SHRINES = [
-    name for name in preset_names() if any(o.name == "shrine" for o in load_config(name).objects)
-]
+WITH_SHRINES = [name for name in preset_names() if has_shrines(World(name))]
 
 
 def on_foot_or_by_boat(area):

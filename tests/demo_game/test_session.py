@@ -78,3 +78,7 @@ def test_a_copy_that_cannot_be_written_changes_nothing(monkeypatch):
     with pytest.raises(ProcgenError, match=r"my-classic\.yaml: Permission denied"):
         session.make_editable()
     assert session.source == "classic"
+
+
+def test_a_new_game_is_in_the_realm():
+    assert Session.start(None, None, None).world.config == load_config("realm")

@@ -2,7 +2,7 @@
 
 import math
 
-from demo_game.rules.hands import Item
+from demo_game.rules.item import Item
 from demo_game.units import ahead, bearing
 
 FRAME = 1 / 30  # seconds
@@ -47,6 +47,73 @@ def lagoon(lit_form=True, spacing=60):
                 "layout": "___\n_X_\n___",
             }
         ],
+    }
+
+
+def country():
+    """A small land with all that the errands need. It slopes to the sea in the west."""
+    made = {"natural": False}
+    solid = {**made, "solid": True}
+    door = {**made, "state": {"open": False}, "blocks_sight": True}
+    caves = {
+        "biomes": [
+            {"name": "rock", "solid": True},
+            {"name": "floor", **made},
+            {"name": "pool", "water": True, "depth": 0.4, **made},
+        ],
+        "objects": [
+            {"name": "ladder", **made},
+            {"name": "crystal", **made},
+            {"name": "door", **door},
+        ],
+        "structures": [
+            {
+                "name": "cistern",
+                "legend": {"~": {"biome": "pool"}},
+                "layout": "~~~\n~~~\n~~~",
+                **made,
+            }
+        ],
+        "tunnels": {"biome": "floor", "exit": "ladder"},
+        "dungeons": [
+            {
+                "name": "crypt",
+                "biome": "floor",
+                "wall": "rock",
+                "farthest": "cistern",
+                "door": "door",
+            }
+        ],
+    }
+    legend = {"C": {"object": "cottage"}, "d": {"marker": "door"}, "p": {"marker": "villager"}}
+    return {
+        "fields": {"hills": {"scale": 120, "octaves": 1}, "elevation": "x / 400 + 0.25 * hills"},
+        "biomes": [
+            {"name": "sea", "below": 0, "water": True, "solid": True},
+            {"name": "grass"},
+            {"name": "river", "water": True, "depth": 0.4, **made},
+            {"name": "falls", "water": True, **solid},
+            {"name": "cliff", **solid},
+            {"name": "ramp", **made},
+        ],
+        "rivers": {"biome": "river"},
+        "cliffs": {"at": [0.15, 0.4], "biome": "cliff", "ramp": "ramp", "waterfall": "falls"},
+        "floors": [{"name": name, "speed": 1.3} for name in ("road", "bridge", "pier")],
+        "objects": [
+            *(
+                {"name": name, **solid}
+                for name in ("shrine", "shrine_lit", "lamp_post", "signpost")
+            ),
+            {"name": "cottage", "footprint": [3, 3], **solid},
+            {"name": "stairs_down", **made},
+        ],
+        "structures": [{"name": "home", "legend": legend, "layout": "CCC\nCCC\nCCC\npd.", **made}],
+        "villages": {"buildings": {"home": 1}, "lane": "road", "spacing": 128, "size": [6, 8]},
+        "roads": {"floor": "road", "bridge": "bridge", "signpost": "signpost", "longest": 250},
+        "names": {"village": [["Бор", "Лес", "Дуб", "Ель"], ["ов", "ин", "ск"], ["ы", "я", "и"]]},
+        "start": {"village": {"within": 100}},
+        "entrances": [{"name": "hole", "to": "caves", "object": "stairs_down", "spacing": 128}],
+        "levels": {"caves": caves},
     }
 
 

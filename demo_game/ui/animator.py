@@ -1,4 +1,4 @@
-"""Chooses the pictures of the hero and the boat, from what they are doing."""
+"""Chooses the pictures of the hero, the boat and the villagers, from what they are doing."""
 
 import math
 from functools import cache
@@ -6,14 +6,16 @@ from functools import cache
 from arcade import Texture
 
 from demo_game.art.boat import HEADINGS, STROKES, paint_boat
-from demo_game.art.hero import FRAMES, Facing, Pose, paint_hero
+from demo_game.art.hero import ELDER, FRAMES, VILLAGERS, Facing, Pose, paint_hero
 from demo_game.rules.hands import Hands
 from demo_game.rules.hero import Hero
+from demo_game.rules.people import Person
 from demo_game.ui.canvas import texture_of
 from demo_game.units import bearing, eased
 
 FACINGS: tuple[Facing, ...] = "east", "north", "west", "south"
 STRIDE, PULL = 2.4, 5.0  # tiles to one walk cycle, and to one stroke of the oars
+SHORT_STRIDE = 1.3  # a villager's
 STANDING = 0.5  # tiles a second
 TURNING_LAG = 0.13  # seconds
 
@@ -46,6 +48,14 @@ class HeroAnimator:
         if hero.aboard:
             heading = round(self._bow / math.tau * HEADINGS) % HEADINGS
             hero.boat.texture = _boat(heading, int(self._cycles * STROKES) % STROKES * is_moving)
+
+
+def dress(person: Person, is_talking: bool) -> None:
+    """Pick a villager's texture."""
+    outfit = ELDER if person.role == "elder" else VILLAGERS[person.looks % len(VILLAGERS)]
+    is_walking = person.way and not is_talking
+    frame = int(person.walked / SHORT_STRIDE * FRAMES) % FRAMES if is_walking else None
+    person.sprite.texture = _hero(Pose(_nearest_facing(person.heading), frame, outfit=outfit))
 
 
 def _nearest_facing(angle: float) -> Facing:

@@ -1,0 +1,166 @@
+"""The errands, in a small country. The hero is put down along each way, since walking is slow."""
+
+import math
+from itertools import pairwise
+
+import pytest
+from arcade import key
+
+from demo_game.rules.errands.falls import Falls
+from demo_game.rules.errands.journal import FIRST, ROUND
+from demo_game.rules.errands.pier import Pier
+from demo_game.rules.errands.pool import Pool
+from demo_game.rules.errands.villages import Road
+from demo_game.rules.item import Item
+from demo_game.rules.news import Arrived, Notice
+from demo_game.rules.start import nearest_water
+from demo_game.units import ahead, tile_of
+from procgen import World
+from tests.demo_game.worlds import coast, country, put, run, use
+
+
+def settled(game):
+    game.update(0)
+    while game.is_searching:
+        game.update(0)
+    return game.journal.errand
+
+
+@pytest.fixture
+def begin(play):
+    """Start a game at one errand."""
+
+    def start(kind):
+        world = World(country())
+        world.data["demo"] = {"place": world.spawn_point(), "errand": (FIRST + ROUND).index(kind)}
+        game = play(world)
+        assert type(settled(game)) is kind
+        return game, game.journal.errand
+
+    return start
+
+
+def follow_the_way(game):
+    """Check that the guide's way can be walked, and go to its end."""
+    settled(game)
+    way, world = game.guide.way, game.world
+    assert math.dist(way[0], game.hero.place) < 2
+    assert all(math.dist(*pair) < 1.5 for pair in pairwise(way))
+    assert all(world.nearest_open(*point, radius=1) == tile_of(point) for point in way)
+    put(game, way[-1])
+    settled(game)
+    return way
+
+
+def test_a_game_begins_by_water_and_its_first_errands_lead_by_road_to_another_village(launch):
+    player = launch(country())
+    game, hud = player.game, player.app.play.hud
+    assert math.dist(nearest_water(game.world, game.hero.place), game.hero.place) < 7
+    home = settled(game).site.name
+    follow_the_way(game)
+    road = settled(game)
+    assert type(road) is Road and road.site.name != home
+    player.wait()
+    assert road.site.name in hud._words_in_earshot()[-1] and 1 < len(game.people.everyone) < 9
+    player.press(key.M)
+    while not {home, road.site.name} <= {p.title for p in player.app._map.places()}:
+        player.wait()
+    player.picture()
+    player.press(key.M)
+    assert all(game.world.floor_at(*point) for point in follow_the_way(game))
+    assert Arrived(road.site.name) in game.news and game.progress.villages == [home, road.site.name]
+    assert game.progress.errands_done == 2
+
+
+def test_villagers_stroll_on_the_lanes_and_leave_with_their_village(begin):
+    game, _ = begin(Road)
+    people = list(game.people.everyone.values())
+    run(game, 6)
+    walkers = [person for person in people if person.walked]
+    assert walkers and all(math.dist(game.people.place_of(p), p.home) < 12 for p in walkers)
+    put(game, (-300, 0))
+    settled(game)
+    assert not any(person.sprite.sprite_lists for person in people)
+
+
+def test_only_a_lantern_from_above_the_bridge_rides_the_falls_and_lights_the_shrine(begin):
+    game, errand = begin(Falls)
+    bridge, falls, shrine = errand.site.points
+    assert game.world.floor_at(*bridge) and game.world.biome_at(*bridge).water
+    follow_the_way(game)
+    use(game, Item.LANTERN, falls)
+    run(game, 8)
+    assert Notice("Start it in the ring, above the bridge") in game.news
+    assert game.world.object_at(*shrine).name == "shrine"
+    use(game, Item.LANTERN, errand.aim)
+    run(game, 45, until=lambda: game.progress.errands_done)
+    assert game.world.object_at(*shrine).name == "shrine_lit"
+
+
+def test_a_pier_gets_its_lamp_and_its_lanterns_count_only_at_night(begin):
+    game, _ = begin(Pier)
+    follow_the_way(game)
+    for _ in range(4):
+        game.hands.take(Item.PLANKS)
+        game.hands.aim = game.hero.place
+        game.hands.press()
+        game.hands.aim = ahead(game.hero.place, math.pi, 4)
+        game.hands.release()
+        run(game, 0.4, (-1, 0), until=lambda: game.progress.errands_done)
+        if game.progress.errands_done:
+            break
+    night = settled(game)
+    assert game.world.object_at(*night.site.place).name == "lamp_post"
+    for is_done in False, True:
+        for turn in range(3):
+            use(game, Item.LANTERN, ahead(night.site.place, 2.5 + turn / 2, 2))
+        run(game, 1)
+        assert (game.journal.errand is not night) == is_done
+        game.wait_for_dark()
+        run(game, 6)
+
+
+def test_the_pool_is_reached_through_an_entrance_and_a_save_resumes_below(begin, play, tmp_path):
+    game, errand = begin(Pool)
+    follow_the_way(game)
+    game.act()
+    assert game.world.level_name == "caves"
+    game.store()
+    game.surface.save(tmp_path / "game.sav")
+    game = play(World.open(tmp_path / "game.sav"))
+    assert settled(game).site == errand.site and game.land.darkness > 0.6
+    way = follow_the_way(game)
+    door = next(
+        thing for point in way if (thing := game.world.object_at(*point)) and thing.name == "door"
+    )
+    put(game, (door.x + 0.5, door.y + 0.5))
+    run(game, 0.1)
+    assert game.world.state_of(door)["open"]
+    put(game, way[-4])
+    use(game, Item.LANTERN, errand.site.place)
+    run(game, 1.5)
+    assert game.progress.pools == [errand.site.name] and type(settled(game)) is Road
+    follow_the_way(game)
+    game.act()
+    assert game.world is game.surface
+
+
+def test_errands_that_a_world_lacks_the_parts_for_are_passed_over(play):
+    assert settled(play(coast())) is None
+    game = play(coast(floors=[{"name": "pier"}]))
+    assert type(settled(game)) is Pier
+    game.world.reload(coast())
+    assert settled(game) is None
+
+
+def test_planks_start_at_the_bank_keep_the_hero_dry_and_can_be_taken_up(play):
+    game = play(coast(floors=[{"name": "pier"}], fields={"elevation": "x - 12"}))
+    put(game, (12.5, 0.5))
+    use(game, Item.PLANKS, (9.5, 0.5))
+    assert Notice("Start at the bank") in game.news and not game.world.floor_at(9, 0)
+    for x in range(-3, 12):
+        game.world.set_floor(x, 0, "pier")
+    run(game, 5, (-1, 0))
+    assert not game.hero.aboard and game.hero.place[0] < -2
+    use(game, Item.AXE, (-0.5, 0.5))
+    assert not game.world.floor_at(-1, 0)
