@@ -1,12 +1,17 @@
+import json
 import os
+import re
 import shutil
 import subprocess
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from PIL import Image
 
 from procgen import ConfigError, World, load_config
+from procgen.art.layout_pictures import RaisedPictures
 from procgen.art.tiling.catalog import Catalog
 from procgen.art.tiling.layer import draw_layers
 from procgen.art.tiling.layouts import LayoutTiles
@@ -200,3 +205,29 @@ def test_a_house_keeps_its_door_marker_before_its_pictures_door():
     config = pinned("HHH\nHHH\n.d.", legend=legend)
     config["objects"] = [{"name": "cottage", "natural": False, "footprint": [3, 2]}]
     assert load_config(config).structures[0].turn is False
+
+
+SHAPES = (
+    ('name="a" x="9" y="9" width="40" height="30" rotation="20"', "<ellipse/>"),
+    ('name="b" x="9" y="9" rotation="20"', '<polygon points="0,0 50,9 20,60"/>'),
+    ('name="c" x="9" y="9"', '<polyline points="0,0 50,9"/>'),
+)
+ODD = ["", "-1", "0", "0.4", "7", "99999", "1e30", "-1e30", "nan", "inf", "x", "4294967295"]
+
+
+@settings(max_examples=60)
+@given(st.integers(0, 10**6), st.sampled_from(ODD))
+def test_a_map_with_any_odd_value_is_refused_or_else_drawn(tmp_path, place, value):
+    text = busy_map(tmp_path).read_text()
+    text = text.replace("</map>", objects(*SHAPES, name="walls") + "</map>")
+    spots = list(re.finditer(r'(?<=\w=")[^"]*', text))
+    start, end = spots[place % len(spots)].span()
+    (path := tmp_path / "odd.tmx").write_text(text[:start] + value + text[end:])
+    try:
+        world = World(pinned(path))
+    except ConfigError as error:
+        assert "odd.tmx" in str(error) or "cannot read" in str(error)
+    else:
+        assert drawn(world, 0, 0, 8, 8).shape == (8 * SIDE, 8 * SIDE, 4)
+        assert all(one.frames() for one in RaisedPictures(world.config).all)
+        assert json.dumps([one.as_json() for one in world.features(0, 0, 8, 8)], allow_nan=False)

@@ -1,3 +1,4 @@
+import itertools
 import json
 import pickle
 import shutil
@@ -9,6 +10,7 @@ import pytest
 
 from procgen import ConfigError, Feature, World, load_config
 from procgen.config.dump import copy_config, to_mapping
+from procgen.config.watch import ConfigWatcher
 from procgen.terrain.passage import blocked
 from procgen.world.diagnosis.explain import explain
 from procgen.world.diagnosis.findings import warnings
@@ -283,6 +285,16 @@ def test_a_reload_takes_the_map_as_it_is_now_even_where_it_was_placed(tmp_path):
     save_map(tmp_path, (2, 1), layer("walls", gids(".#")))
     world.reload()
     assert solid(world, 0, 0, 4, 1) == ".#.#"
+
+
+@pytest.mark.parametrize("file", ["inn.tmx", "large.tsx", "small.png"])
+def test_saving_any_of_its_files_reloads_a_watched_config(tmp_path, file):
+    save_inn(tmp_path)
+    (config := tmp_path / "world.yaml").write_text(json.dumps(pinned("inn.tmx")))
+    watcher = ConfigWatcher(config, itertools.count().__next__)
+    assert watcher.poll() is None
+    (tmp_path / file).write_bytes((tmp_path / file).read_bytes() + b"\n")
+    assert [watcher.poll(), watcher.poll()] == [None, load_config(config)]
 
 
 def test_explain_and_check_know_it(tmp_path):

@@ -23,7 +23,7 @@ from procgen.units import Ints, Rect, Tile
 MAX_SIDE = 256  # tiles
 MAX_LAYERS = 64  # that are drawn
 MAX_UNPACKED = 2**25  # bytes
-_FARTHEST = 2**20  # tiles
+FARTHEST = 2**20  # tiles from its cell that a picture may be
 
 # What a cell is, as bits.
 COVERED = 1  # part of the structure
@@ -216,7 +216,7 @@ def _placement(row: list[Any]) -> Placement:
     source, layer, level, flips, *numbers, tint, marker, forward = row
     x, y, width, height, angle = map(float, numbers)
     (red, green, blue, alpha), place = bytes(tint), (x, y, width, height, angle)
-    if not (0 < min(width, height) <= max(map(abs, place)) < _FARTHEST and flips in range(8)):
+    if not (0 < min(width, height) <= max(map(abs, place)) < FARTHEST and flips in range(8)):
         raise ValueError
     tint = red, green, blue, alpha
     return Placement(source, int(layer), Level(level), flips, *place, tint, marker, float(forward))

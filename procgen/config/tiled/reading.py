@@ -15,6 +15,7 @@ from procgen.config.tiled import shapes
 from procgen.config.tiled.contents import (
     BLOCKS_SIGHT,
     COVERED,
+    FARTHEST,
     FLOORED,
     INDOORS,
     MAX_LAYERS,
@@ -50,6 +51,7 @@ _MAX_PICTURE_SIDE = 8192  # pixels, as it is drawn
 _UNDER = COVERED | FLOORED, COVERED, COVERED, COVERED | ROOFED  # by `Level`
 _NUDGE = 1 / 512  # tiles
 _NO_NOTES = tiled.Tile(id=0)
+_MAX_TILE_SIDE = 1024  # pixels
 _ANY_TILE = Rect.around(0, 0, _MAX_PICTURE_SIDE)
 
 
@@ -98,6 +100,8 @@ class _Reader:
         self._objects: list[tuple[Ints, Rect]] = []  # those that stand: their `drawn`, and tiles
 
     def contents(self) -> Contents:
+        if max(self._map.tile_size) > _MAX_TILE_SIDE:
+            raise ValueError(f"its tiles are over the limit of {_MAX_TILE_SIDE} pixels a side")
         if sum(len(getattr(one.own, "tiled_objects", ())) for one in self._layers) > MAX_OBJECTS:
             raise ValueError(f"it is over the limit of {MAX_OBJECTS:,} objects")
         for layer in self._layers:
@@ -345,10 +349,13 @@ class _Reader:
         return _number(self._sources, source)
 
     def _placement(self, source: int, layer: Layer, center: complex, size: complex) -> Placement:
-        if not (0 < size.real <= _MAX_PICTURE_SIDE and 0 < size.imag <= _MAX_PICTURE_SIDE):
+        as_shown = self._tiles(size) * self._map.tile_size.width  # a tile of the world is square
+        if not all(0 < side <= _MAX_PICTURE_SIDE for side in (as_shown.real, as_shown.imag)):
             drawn = f"draws a picture at {size.real:g}×{size.imag:g} pixels"
             raise ValueError(f"the layer '{layer.own.name}' {drawn}")
         size = self._tiles(size)
+        if not (abs(center) < FARTHEST / 2 and min(size.real, size.imag) >= 1e-4):
+            raise ValueError(f"the layer '{layer.own.name}' draws a picture out of all sight")
         red, green, blue, alpha = (round(255 * part) for part in layer.tint)
         x, y, width, height = (
             round(n, 4) for n in (center.real, center.imag, size.real, size.imag)

@@ -83,6 +83,19 @@ def test_a_region_has_the_grounds_pixels(tmp_path, stage, width, height, footpri
     assert (shown == enlarged(wanted[::-1])).all()
 
 
+@pytest.mark.parametrize("tile_size", [16, 32, 48])
+def test_an_object_keeps_to_the_grounds_pixels_wherever_the_camera_is(
+    tmp_path, make_layer, tile_size
+):
+    config = with_objects(tmp_path, {"name": "a", "sprite": {"tile": 0}})
+    bare, world = World(config | {"look": {"relief": 0}}), World(config | {"look": {"relief": 0}})
+    for x, y in np.ndindex(3, 2):
+        world.place_object("a", x, y)
+    layers = [make_layer(each, tile_size=tile_size) for each in (bare, world)]
+    for x, y in (0.013, 0.49), (-1.27, 0.71):
+        assert np.abs(np.subtract(*(shot(each, camera_on(x, y)) for each in layers))).max() <= 1
+
+
 def test_frames_play_in_time_and_a_state_has_its_own(tmp_path, stage):
     lit = {"when": {"lit": True}, "sprite": {"frames": [50, 51, 52], "duration": [0.1, 0.3, 0.1]}}
     studio = stage(with_objects(tmp_path, {"name": "a", "sprite": {"tile": 40}, "states": [lit]}))
