@@ -17,7 +17,7 @@ from procgen.export.enlarge import Zoom, blurred, enlarge_shore
 from procgen.export.shading import Pixels
 from procgen.terrain import Area, Feature, Objects
 from procgen.terrain.objects import covered_tiles
-from procgen.units import Doubles, Floats, Ints, Rect
+from procgen.units import Bools, Doubles, Floats, Ints, Rect
 
 ART_FROM = 6  # pixels a tile; below this a tree is too small to make out
 SOLID_DOT_OPACITY = 0.5  # at one pixel a tile
@@ -101,6 +101,7 @@ class Marks:
         carriers, roofs = self._pictures.roofs(objects)
         x, y = np.append(objects.x, objects.x[carriers]), np.append(objects.y, objects.y[carriers])
         near = piece.grown(self.reach).contains(x, y)
+        near[: len(objects)] &= ~under_roofs(self._pictures, objects)
         numbers = np.append(self._pictures.pick(objects), roofs)[near].tolist()
         marks = {number: self._mark(number) for number in set(numbers)}
         corners = np.transpose(self._corners(piece, x[near], y[near]))
@@ -110,6 +111,15 @@ class Marks:
         for (image, (left, top), _, _), (row, column) in placed:
             picture.paste(image, (column + middle - left, row + middle - top), image)
         return np.asarray(picture)
+
+
+def under_roofs(pictures: art.ObjectPictures, objects: Objects) -> Bools:
+    """Which of some objects stand under a roof that one of them carries."""
+    hidden = np.zeros(len(objects), np.bool_)
+    for carrier, number in zip(*pictures.roofs(objects), strict=True):
+        room = Rect(objects.x[carrier], objects.y[carrier], *pictures.piece(number).rule.footprint)
+        hidden |= room.contains(objects.x, objects.y)
+    return hidden
 
 
 def scaled_frames(

@@ -10,9 +10,20 @@ from procgen.config.keys import Color
 from procgen.config.model import Config
 from procgen.export.enlarge import Zoom
 from procgen.export.shading import Pixels
+from procgen.lru import LruCache
 from procgen.terrain import Area
 
 TILES_FROM = 4  # pixels a tile; below this, art is its mean color, and is shaded as any other
+
+
+# A minimap draws again and again, and reading the art takes far longer than drawing it.
+_tilers: LruCache[tuple[int, int | str], tuple[Config, Tiler]] = LruCache(2)
+
+
+def _tiler_of(config: Config, seed: int | str) -> Tiler:
+    if not (kept := _tilers.get((id(config), seed))):
+        _tilers[id(config), seed] = kept = config, Tiler(config, seed)
+    return kept[1]
 
 
 class Textures:
@@ -24,7 +35,7 @@ class Textures:
     """
 
     def __init__(self, config: Config, seed: int | str, step: int, pixels_per_tile: int) -> None:
-        self._tiler = tiler = Tiler(config, seed)
+        self._tiler = tiler = _tiler_of(config, seed)
         biomes = zip(config.biomes, tiler.biome_colors, strict=True)
         floors = zip(config.floors, tiler.floor_colors, strict=True)
         self.config = config

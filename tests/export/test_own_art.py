@@ -14,7 +14,9 @@ from PIL import Image
 
 from procgen import World, export_tiled, map_image
 from procgen.export import picture, workers
+from procgen.export.text import text_map
 from procgen.tilesets import read_tilesets
+from procgen.units import Rect
 from tests.art.tiled_worlds import SIDE, biome, centers, props, scattered, terraced, world_of
 from tests.tilesets import drawn_maps, painters
 from tests.tilesets.painters import COLORS, blob_set, corner_set, edge_set
@@ -214,8 +216,9 @@ def test_a_building_has_its_roof_though_its_corner_is_off_the_map(tmp_path):
     export_tiled(world, path := tmp_path / "a.tmx", 1, 1, 1, 1, pixels_per_tile=SIDE)
     for pixels in rasterized(path), np.asarray(map_image(world, 1, 1, 1, 1, pixels_per_tile=SIDE)):
         assert (pixels == (255, 0, 0)).all()
-    (sprite,) = arcade.load_tilemap(path, lazy=True).sprite_lists["roofs"]
-    assert not sprite.properties["solid"]
+    layers = arcade.load_tilemap(path, lazy=True).sprite_lists
+    assert [one.properties["solid"] for one in layers["roofs"]] == [False]
+    assert [one.properties["name"] for one in layers["indoors"]] == ["barrel"]
 
 
 def test_pieces_join_without_a_seam(world, tmp_path, monkeypatch):
@@ -243,3 +246,16 @@ def test_a_far_map_has_the_colors_of_the_art_and_a_flat_one_the_biomes_own(tmp_p
 def test_another_ending_is_refused(world, tmp_path):
     with pytest.raises(ValueError, match=r"must end in \.tmx or \.tmj"):
         export_tiled(world, tmp_path / "a.json", *PLACE)
+
+
+def test_a_tiled_layout_shows_in_text_and_in_a_small_picture(tmp_path):
+    world = World(drawn_maps.pinned(drawn_maps.save_inn(tmp_path), at=(2, 3)))
+    solid = world.area(-2, -2, 9, 10).solid[::-1]
+    rows = text_map(world, Rect(-2, -2, 9, 10)).splitlines()[1:-1]
+    assert (
+        solid.any()
+        and (np.array([list(row[1:-1]) for row in rows]) == "#").tolist() == solid.tolist()
+    )
+    assert (
+        np.asarray(map_image(world, -2, -2, 9, 10))[solid].any(axis=1).all()
+    )  # the grass is black

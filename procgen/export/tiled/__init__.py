@@ -105,6 +105,7 @@ class _Map(Layers):
             self.sheets.append(sheet)
             for name, members in groups.items():
                 self.add_objects(name, "topdown", members)
+                self.layers[-1]["visible"] = name != "indoors"
         for name, gids in above:
             self.add_grid(name, gids)
         if features := world.features(*self.rect) if self._step == 1 else []:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from procgen.art.picking import ObjectPictures
-from procgen.export.marks import scaled_frames
+from procgen.export.marks import scaled_frames, under_roofs
 from procgen.export.tiled.document import Json, Layers, properties
 from procgen.export.tiled.sheets import Sheet, collisions
 from procgen.terrain import Feature, Objects
@@ -31,7 +31,9 @@ def object_layers(
     ids = {number: id for id, number in enumerate(dict.fromkeys(used))}
     sheet = _sheet(pictures, list(ids), level.side)
     names = ["flat_objects"] * any(rule.flat for rule in pictures.rules) + ["objects"]
-    layers: dict[str, list[Json]] = {n: [] for n in names + ["roofs"] * any(r.roof for r in rules)}
+    names += ["indoors", "roofs"] * any(rule.roof for rule in rules)
+    layers: dict[str, list[Json]] = {name: [] for name in names}
+    indoors = set(found.select(under_roofs(pictures, found)))
     for record, number in reversed(shown):
         x, y = level.pixel(record.x, record.y + 1)
         middle = level.side // 2
@@ -44,7 +46,8 @@ def object_layers(
             continue
         if state := world.state_of(record):
             placed["properties"] = properties(state)
-        layers["flat_objects" if pictures.piece(number).rule.flat else "objects"].append(placed)
+        name = "flat_objects" if pictures.piece(number).rule.flat else "objects"
+        layers["indoors" if record in indoors else name].append(placed)
     return sheet, layers
 
 
