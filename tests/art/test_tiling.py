@@ -336,3 +336,31 @@ def test_a_list_of_images_is_picked_from_as_it_was_released(tmp_path):
     world = world_of({}, [biome("a", texture=[str(tmp_path / f"{c}.png") for c in colors])])
     rows = ["".join(map(str, row)) for row in centers(drawn(world, -5, 254, 10, 3)).argmax(axis=2)]
     assert rows == ["1220020122", "1010220010", "1001022211"]
+
+
+def test_a_river_meets_other_water_with_no_bank_and_no_lone_blot(tmp_path):
+    sets = {"hug": hugging_set(tmp_path, STAR), "props": props(tmp_path)}
+    sea = biome("sea", water=True, texture={"tileset": "props", "tile": 2})
+    world = world_of(sets, [sea, "water", "grass"])
+    for x, y in [(5, 1), *product((1, 2), (1, 2))]:
+        world.set_biome(x, y, "water")
+    pixels = drawn(world, 0, 0, 7, 4)
+    assert shows(pixels[2 * SIDE, 2 * SIDE], COLORS["water"]) and not shows(pixels, BANK).any()
+    assert shows(pixels[:, 3 * SIDE :], STEPS).all()
+
+
+def test_a_path_shows_on_all_of_a_ramp_but_its_steps(tmp_path):
+    world = terraced(tmp_path, 1, floors=[{"name": "road", "texture": {"terrain": "sand"}}])
+    for x, y in product(range(-16, 16), repeat=2):
+        world.set_floor(x, y, "road")
+    shown = centers(drawn(world, -16, -16, 32, 32))[world.area(-16, -16, 32, 32).biomes == 3]
+    assert set(map(tuple, shown.tolist())) == {STEPS, COLORS["sand"]}
+
+
+def test_water_that_was_drawn_on_nothing_keeps_its_own_edge_on_other_water(tmp_path):
+    sets = {"blob": blob_set(tmp_path, "water", None), "props": props(tmp_path)}
+    world = world_of(
+        sets, [biome("sea", water=True, texture={"tileset": "props", "tile": 2}), "water"]
+    )
+    world.set_biome(0, 0, "water")
+    assert shows(drawn(world, 0, 0, 1, 1), COLORS["water"]).sum() == (SIDE // 2) ** 2

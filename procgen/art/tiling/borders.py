@@ -71,11 +71,15 @@ class Border:
             parts = [self._nearest(mask, bits[0], sum(bits)) for bits in QUARTERS]
             made = joined(parts, quarter_numbers)
             if not mask and not self._has_a_middle(made):
-                return (repainted(halved, *parts),)  # wide corners would leave nothing of it
+                return (self.shrunk(),)  # wide corners would leave nothing of it
             return (made,)
         neighbors = (NE, SW), (NW, SE), (SE, NW), (SW, NE)
         pairs = [(own[0], n) for own, two in zip(QUARTERS, neighbors, strict=True) for n in two]
         return (joined([self._nearest(mask, own, own | n) for own, n in pairs], eighth_numbers),)
+
+    def shrunk(self) -> Tile:
+        """A lone tile that is the four outer corners at half their size."""
+        return repainted(halved, *(self._nearest(0, bits[0], sum(bits)) for bits in QUARTERS))
 
     def whole_tiles(self, mask: int) -> Variants:
         """As `tiles`, but a strip one tile wide that the artist did not draw is lone tiles."""

@@ -7,6 +7,7 @@ south face that is two tiles high is the artist's face three times, each half a 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -51,13 +52,15 @@ class Rock:
         self, cliff: Surface, surfaces: Sequence[Surface], falling: Wetness | None, catalog: Catalog
     ) -> None:
         border = min(cliff.borders, key=lambda one: len(one.around))
+        if 0 not in border.drawn:  # the corners' own quarters hold little of a face
+            border = replace(border, drawn={**border.drawn, 0: (border.shrunk(),)})
         paint = partial(cut_out, outer=border.around, inner=cliff.palette, hollow=True)
         loose = border.changed(paint)
         rapids = loose.changed(partial(as_rapids, water=falling.water)) if falling else loose
-        self._as_drawn = catalog.shapes(border.tiles, False)
+        self._as_drawn = catalog.shapes(border.whole_tiles, False)
         # By whether it is wet, by which of the `_PARTS` it is, and by mask.
         self._loose = np.array([
-            [catalog.shapes(one.changed(part).tiles, False, wet) for part in _PARTS]
+            [catalog.shapes(one.changed(part).whole_tiles, False, wet) for part in _PARTS]
             for one, wet in ((loose, None), (rapids, falling))
         ])  # fmt: skip
         self._as_drawn[FULL] = self._loose[..., FULL] = 0
@@ -115,8 +118,11 @@ class Terraces:
                 along_y = runs_north(ramps, solid, cells)
                 stack[0, cells] = _facing(self._stairs, tiers, along_y, cells)
             if self._falls.is_drawn and len(cells := np.flatnonzero(falls & face)):
-                along_y = (feet > tiers) | (around(0, 1) < tiers) | (around(0, -1) < tiers)
-                stack[0, cells] = _facing(self._falls, tiers, along_y.take(cells), cells)
+                # By the lowest of three in a row, so that a fall runs on into an inner corner.
+                rows = around.reduced(np.minimum, [(-1, 0), (0, 0), (1, 0)])
+                slope = Around(tiers + rows)
+                along_y = (feet > tiers) | (np.minimum(slope(0, 1), slope(0, -1)) < slope(0, 0))
+                stack[0, cells] = _facing(self._falls, tiers + rows, along_y.take(cells), cells)
             if self._rock:
                 cells = np.flatnonzero(solid.ravel() & (stack[0] == 0))
                 beneath = Around(ground).at(cells)

@@ -8,7 +8,7 @@ from itertools import groupby, permutations
 import numpy as np
 
 from procgen.art.tiling.catalog import Catalog
-from procgen.art.tiling.masks import Around, Ids, filled
+from procgen.art.tiling.masks import AROUND, Around, Ids, filled
 from procgen.art.tiling.stack import Choices, Stack
 from procgen.art.tiling.surfaces import Surface, bottom_up, way_between
 from procgen.units import Bools
@@ -58,11 +58,14 @@ class Ground:
         self._is_land &= ~self._is_cover
         self._is_wet = np.array([False, *(one.wet for one in surfaces)])
         self._stand_ins, self._rounds = _stand_ins(surfaces)
+        self._is_stream = np.array([False, *(_is_stream(one, surfaces) for one in surfaces)])
         self.layers = [("ground", False)] * bool(self._plain.any())
         for stack in stacks:
             name = "overlay" if self._is_cover[stack.first] else "terrain"
             self.layers += [(name, stack.shifted)] * stack.depth
-        self.margin = bool(stacks) + self._rounds + _UNDER_BORDER * len(stacks)
+        self.margin = (
+            bool(stacks) + bool(self._is_stream.any()) + self._rounds + _UNDER_BORDER * len(stacks)
+        )
         self.margin += _UNDER_ROCK * bool(surfaces)
 
     def bare(self, ranks: Ids, hidden: Bools, falls: Bools, apart: Bools) -> Ids:
@@ -78,6 +81,11 @@ class Ground:
         hidden = hidden | self._is_cover.take(ranks)
         land = self._is_land.take(ranks) & ~apart & ~falls
         ranks = filled(ranks, hidden, land, _UNDER_ROCK, self._soil)
+        if self._is_stream.any() and len(cells := np.flatnonzero(self._is_stream.take(ranks))):
+            own, sides = ranks.take(cells), Around(ranks).at(cells, AROUND[::2])
+            sea = (sides * self._is_wet.take(sides) * (sides < own)).max(axis=0)
+            ranks = ranks.copy()  # a lone tile of a river's mouth would be a blot on the sea
+            ranks.put(cells, np.where((sea > 0) & (sides != own).all(axis=0), sea, own))
         for _ in range(self._rounds):
             around = Around(ranks)
             cells = np.flatnonzero(
@@ -103,6 +111,13 @@ class Ground:
         if self._plain.any():
             yield self._plain.take(bare)
         yield from drawn
+
+
+def _is_stream(one: Surface, surfaces: Sequence[Surface]) -> bool:
+    """Whether it is water that was drawn on land alone, and that lies over some other water."""
+    waters = [low for low in surfaces if low.wet and low.rank < one.rank]
+    has_banks = one.wet and not one.shifted and any(len(b.around) for b in one.borders)
+    return has_banks and bool(waters) and not any(map(one.border_on, waters))
 
 
 def _stand_ins(surfaces: Sequence[Surface]) -> tuple[Ids, int]:

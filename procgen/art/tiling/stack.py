@@ -14,8 +14,15 @@ from numpy.typing import NDArray
 
 from procgen.art.tiling.borders import Border, Variants, are_alike
 from procgen.art.tiling.catalog import Catalog, Wetness
-from procgen.art.tiling.masks import AROUND, Around, Ids, packed
-from procgen.art.tiling.painting import Palette, cut_out, feathered, repainted
+from procgen.art.tiling.masks import AROUND, NE, NW, Around, E, Ids, N, W, packed
+from procgen.art.tiling.painting import (
+    Palette,
+    cut_out,
+    feathered,
+    pixels_of,
+    repainted,
+    water_pixels,
+)
 from procgen.art.tiling.surfaces import Surface
 from procgen.tilesets import Terrain
 
@@ -23,6 +30,7 @@ Choices = NDArray[np.int32]
 
 _MOST_LAYERS = 4
 _CORNERS = (0, 0), (0, -1), (-1, -1), (-1, 0)  # of a shifted cell: its tiles, from the northeast
+_LEAST_BANK = 0.03  # of the tile of a straight shore
 _NO_RANK = np.uint16(0xFFFF)
 
 
@@ -57,6 +65,13 @@ class Stack:
                     self._pairs[rank, upper.rank] = self._as_drawn(upper, border)
                 if rank >= self.first or not rank:
                     self._overlays[rank, upper.rank] = self._overlay(upper, lower)
+        # For water with banks: its row on the water of a lower stack.
+        self._is_wet = np.array([False, *(one.wet for one in everything)])
+        self._afloat = np.zeros(self.last + 1, np.intp)
+        if sea := next((one for one in everything[: self.first - 1] if one.wet), None):
+            for upper in (one for one in members if one.wet and one.borders):
+                row = self._overlay(upper, sea)
+                self._afloat[upper.rank] = row * (row != self._overlays[0, upper.rank])
         self._shapes = np.array(self._table)
         self._meetings = self._drawn_meetings(members) if self.shifted else {}
 
@@ -81,10 +96,14 @@ class Stack:
         while len(cells):
             upper = np.where(samples > lower, samples, _NO_RANK).min(axis=0).clip(max=top)
             held = samples >= upper
-            masks = packed(held.repeat(2, axis=0) if self.shifted else held)
             drawn = self._pairs[base, upper]
             slots[drawn > 0] = 0
             rows = np.where(drawn, drawn, self._overlays[lower, upper])
+            if cells is every and (afloat := self._afloat[upper] * (drawn == 0)).any():
+                is_sea = self._is_wet.take(beneath[:-1]) & (samples == 0) & (afloat > 0)
+                is_offshore = (held | is_sea).all(axis=0)
+                rows, held = np.where(is_offshore, afloat, rows), held | (is_sea & ~is_offshore)
+            masks = packed(held.repeat(2, axis=0) if self.shifted else held)
             stack[slots.clip(max=self.depth - 1), cells] = self._shapes[rows, masks]
             more = upper < top
             cells, samples, top, lower = cells[more], samples[:, more], top[more], upper[more]
@@ -110,8 +129,8 @@ class Stack:
 
     def _overlay(self, upper: Surface, lower: Surface | None) -> int:
         """The row for a surface on any ground. Water has no bank against water."""
-        afloat = bool(lower and lower.wet and upper.wet)
-        borders = [b for b in upper.borders if not afloat or self._is_on_water(upper, b)]
+        afloat = bool(lower and lower.wet and upper.wet and not upper.is_listed)
+        borders = [b for b in upper.borders if not (afloat and self._has_bank(upper, b))]
         if afloat and not borders and (twin := self._twin(upper)):
             return self._overlay(twin, lower)
         if not borders and not lower and not self.shifted:  # it keeps to its tiles
@@ -149,6 +168,15 @@ class Stack:
             return (repainted(paint, max(upper.plain, key=lambda tile: tile.weight)),)
 
         return self._catalog.shapes(tiles, self.shifted, upper.wetness)
+
+    def _has_bank(self, water: Surface, border: Border) -> bool:
+        if len(border.around):
+            return not self._is_on_water(water, border)
+        pixels = pixels_of(
+            border.tiles(NW | NE if self.shifted else NW | N | NE | E | W)[0].picture
+        )
+        is_land = (pixels[..., 3] == 255) & ~water_pixels(pixels, water.palette, border.around)
+        return bool(is_land.mean() > _LEAST_BANK)
 
     def _is_on_water(self, upper: Surface, border: Border) -> bool:
         return any(one.wet and upper.lies_on(border, one) for one in self._everything)

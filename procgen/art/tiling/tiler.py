@@ -140,7 +140,9 @@ class Tiler:
         bare = self._ground.bare(ranks, hidden & ~falls, hidden & falls, ramps)
         yield from self._ground.choices(bare, ranks * is_open)
         if terraces.layers:
-            yield from terraces.choices(area, bare)
+            stack = terraces.choices(area, bare)
+            stairs = stairs & (stack[0] > 0)
+            yield from stack
         if self._floors.layers:
             yield from self._floors.choices(laid, area.water, walls, stairs, bare)
 
