@@ -16,7 +16,7 @@ from procgen.config.model import SURFACE, Biome, Config, Floor, ObjectRule
 from procgen.locks import new_lock
 from procgen.noise.seeds import parse_seed
 from procgen.terrain import Area, Feature, RiverSegment, Stage, Terrain, WorldObject
-from procgen.terrain.clearance import MAX_SIZE
+from procgen.terrain.clearance import MAX_SIZE, blocked_on
 from procgen.terrain.guards import FieldHook
 from procgen.terrain.hooks import FinishHook, Hooks
 from procgen.terrain.names import check_order, known_name
@@ -28,6 +28,7 @@ from procgen.terrain.stages.rivers import segments_on
 from procgen.units import (
     WORLD,
     WORLD_LIMIT,
+    Bools,
     Floats,
     Ints,
     Point,
@@ -367,6 +368,12 @@ class World:
         """A `DistanceField` for any number of chasers, up to ``radius`` tiles along either axis."""
         tile = checked_tile("goal", goal)
         return DistanceField(lambda: self._ground(mover, size), tile, bool(beside), radius)
+
+    def blocked(
+        self, x: int, y: int, width: int, height: int, *, mover: MoverKind = "walker"
+    ) -> Bools:
+        """Where on a rectangle the mover cannot be, as ``[y, x]``: for a field of view, say."""
+        return blocked_on(self._tiles.area, checked_rect(x, y, width, height), mover)
 
     def nearest_open(
         self, x: float, y: float, *, mover: MoverKind = "walker", radius: float = 256, size: int = 1
