@@ -142,7 +142,8 @@ objects:
      density: {mountain: 0.7, peak: 0.2, highland: 0.3, tundra: 0.2, heath: 0.1}}
   - {name: rock, spacing: 4, density: {mountain: 0.8, highland: 0.3, desert: 0.2, plains: 0.06,
                                        meadow: 0.05, forest: 0.07, taiga: 0.08, savanna: 0.06}}
-  - {name: bush, clumps: oak, density: {forest: 0.92, meadow: 0.17, heath: 0.2, plains: 0.06}}
+  - {name: bush, clumps: oak, density: {forest: 0.92, meadow: 0.17, heath: 0.2, plains: 0.06,
+                                       savanna: 0.07}}
   - {name: fern, spacing: 2, clumps: oak, density: {forest: 0.9, taiga: 0.3}}
   - {name: grass, spacing: 2.5, density: {plains: 0.8, meadow: 0.7, savanna: 0.9, highland: 0.4}}
   - {name: flower, spacing: 1, biomes: [meadow, plains], density: flower_bed}
@@ -213,28 +214,26 @@ structures:
   - {name: well, natural: false, layout: O, legend: {O: {object: wellhead}}}
   - name: cottage
     natural: false
-    turn: false
     when: {temperature: {above: 6%}}
     legend: &house {d: {marker: door}, p: {marker: villager}, b: {object: barrel},
                     C: {object: thatched}, H: {object: timbered}, S: {object: slated},
                     L: {object: logs}, B: {object: red_barn},
                     A: {object: adobe}, F: {object: forge}}
     layout: "CCCC\nCCCC\nCCCC\n.pd."
-  - {name: house, natural: false, turn: false, legend: *house, when: {temperature: {above: 6%}},
+  - {name: house, natural: false, legend: *house, when: {temperature: {above: 6%}},
      layout: "HHHHH\nHHHHH\nHHHHH\n..dp."}
-  - {name: stone_house, natural: false, turn: false, legend: *house,
+  - {name: stone_house, natural: false, legend: *house,
      layout: "SSSSS\nSSSSS\nSSSSS\nSSSSS\nb.dp."}
-  - {name: log_cabin, natural: false, turn: false, legend: *house, when: {temperature: {below: 6%}},
+  - {name: log_cabin, natural: false, legend: *house, when: {temperature: {below: 6%}},
      layout: "LLLL\nLLLL\nLLLL\n.pd."}
-  - {name: adobe_house, natural: false, turn: false, legend: *house, biomes: [desert, savanna],
+  - {name: adobe_house, natural: false, legend: *house, biomes: [desert, savanna],
      layout: "AAAA\nAAAA\nAAAA\n.pd."}
-  - {name: smithy, natural: false, turn: false, legend: *house,
+  - {name: smithy, natural: false, legend: *house,
      layout: "FFFFF\nFFFFF\nFFFFF\n.pd.b"}
-  - {name: barn, natural: false, turn: false, legend: *house,
+  - {name: barn, natural: false, legend: *house,
      layout: "BBBBB\nBBBBB\nBBBBB\nBBBBB\n..d.b"}
   - name: inn
     natural: false
-    turn: false
     legend: {d: {marker: door}, p: {marker: villager}, k: {floor: boards, marker: keeper},
              "#": {floor: boards, object: inn_wall}, R: {floor: boards, object: inn_corner},
              D: {floor: boards, object: doorway}, _: {floor: boards},

@@ -56,6 +56,15 @@ def test_each_river_is_named_once_and_on_its_course():
         assert text in [one.title for one in world.features(*under, kind="river")]
 
 
+def test_a_dungeon_is_named_on_its_level():
+    crypts = {"biomes": [{"name": "rock", "solid": True}, {"name": "floor", "natural": False}]}
+    crypts |= {"tunnels": {"biome": "floor"}, "names": {"dungeon": [[NAME]]}}
+    crypts["dungeons"] = [{"name": "crypt", "biome": "floor", "wall": "rock"}]
+    world = World({"biomes": [{"name": "grass"}], "levels": {"below": crypts}}).level("below")
+    placed = Labels(world, Rect.around(*world.locate("crypt"), 100), 1, 2).placed
+    assert {one.text for one in placed} == {NAME}
+
+
 def test_labels_on_too_coarse_a_map_are_refused(hamlets):
     with pytest.raises(ValueError, match="up to step 8, got step 16"):
         map_image(hamlets, *VIEW, 16, labels=True)
