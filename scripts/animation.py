@@ -1,6 +1,5 @@
 """Film the README's animation with the real renderer. It needs no display."""
 
-import math
 import os
 from functools import cache
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 os.environ["ARCADE_HEADLESS"] = "True"
 
 import arcade
+import numpy as np
 from PIL import Image
 
 from demo_game.art.hero import FRAMES, Pose, paint_hero
@@ -17,13 +17,14 @@ from procgen.arcade import WorldLayer, art_texture
 FILE = Path(__file__).resolve().parent.parent / "docs" / "images" / "hero.webp"
 SIZE, TILE, RATE = (832, 468), 34, 20  # pixels, pixels, frames a second
 ART_SCALE = TILE / 96
-SEED, MIDDLE = 3, (-5.0, 77.5)  # a river's mouth; other places are in tiles from here
+SEED, FALL = 3, (924.0, -61.0)  # a waterfall; other places are in tiles from here
 
-# Times are in seconds.
-WALK = (0.5, -4.2), (-5.0, -2.6), 1.9  # from, to, and how long it takes
-THROWS = ((2.2, "stone", "stone", (-8.6, 2.6)), (3.6, "skipping_stone", "skipping", (-7.8, -3.0)))
-LANTERN = 3.5, 2.4
-PULL_BACK, LENGTH, WIDEST = 6.2, 8.2, 1 / 40
+# Each row is a time in seconds, and then the values at that time.
+WALK = (0, 5, 2.6), (1.3, 5, -4.2), (2.9, -1.2, -4.6)  # x, y
+CAMERA = (4.6, 1, -1.5, 1), (7, -31, -19, 0.5)  # x, y, zoom
+HOUR = (6.6, 15), (8.2, 20.6)
+THROW, TARGET = 3.4, (-2.4, -6.6)
+LANTERN, LENGTH = (0.2, 3.6), 8.4
 
 
 @cache
@@ -31,18 +32,23 @@ def costume(pose: Pose) -> arcade.Texture:
     return arcade.Texture(paint_hero(pose))
 
 
+def at(now: float, rows: tuple[tuple[float, ...], ...]) -> list[float]:
+    times, *columns = np.transpose(rows)
+    return [float(np.interp(now, times, column)) for column in columns]
+
+
 def main() -> None:
     window = arcade.Window(*SIZE, antialiasing=False)
-    land = WorldLayer(World("default", SEED), TILE, budget=10)  # a film can wait for every frame
+    land = WorldLayer(World("realm", SEED), TILE, budget=10)  # a film can wait for every frame
 
-    def place(offset: tuple[float, float]) -> tuple[float, float]:
-        return land.to_pixels((MIDDLE[0] + offset[0], MIDDLE[1] + offset[1]))
+    def place(x: float, y: float) -> tuple[float, float]:
+        return land.to_pixels((FALL[0] + x, FALL[1] + y))
 
     def prop(name: str) -> arcade.Sprite:
-        return arcade.Sprite(art_texture(name), ART_SCALE, *place(LANTERN))
+        return arcade.Sprite(art_texture(name), ART_SCALE, *place(*LANTERN))
 
-    camera = arcade.Camera2D(position=place((0, 0)))
-    hero = arcade.Sprite(costume(Pose("west")), ART_SCALE)
+    camera = arcade.Camera2D()
+    hero = arcade.Sprite(costume(Pose("south")), ART_SCALE)
     hero.hit_box = arcade.hitbox.HitBox(((-20, -20), (20, -20), (20, 20), (-20, 20)))
     land.add(hero)
     land.add(prop("lantern"), floats=True)
@@ -50,16 +56,18 @@ def main() -> None:
     frames: list[Image.Image] = []
     for frame in range(round(LENGTH * RATE)):
         now = frame / RATE
-        start, end, duration = WALK
-        hero.position = arcade.math.lerp_2d(place(start), place(end), min(now / duration, 1))
-        stride = int(now * 12) % FRAMES if now < duration else None
-        winding_up = any(0 < time - now < 0.3 for time, *_ in THROWS)
-        hero.texture = costume(Pose("west", stride, raised=winding_up))
-        for time, name, kind, target in THROWS:
-            if frame == round(time * RATE):
-                land.throw(prop(name), hero.position, place(target), kind, speed=11 * TILE)
-        pulled = max(now - PULL_BACK, 0) / (LENGTH - PULL_BACK)
-        camera.zoom = WIDEST ** ((1 - math.cos(math.pi * pulled)) / 2)
+        hero.position = place(*at(now, WALK))
+        stride = int(now * 12) % FRAMES if now < WALK[-1][0] else None
+        facing = "south" if now < WALK[1][0] else "west"
+        hero.texture = costume(Pose(facing, stride, raised=0 < THROW - now < 0.3))
+        if frame == round(THROW * RATE):
+            land.throw(prop("stone"), hero.position, place(*TARGET), speed=6 * TILE)
+        (first, *_), (last, *_) = CAMERA
+        share = min(max((now - first) / (last - first), 0), 1)
+        eased = first + (last - first) * share * share * (3 - 2 * share)
+        x, y, camera.zoom = at(eased, CAMERA)
+        camera.position = place(x, y)
+        (land.time_of_day,) = at(now, HOUR)
         with camera.activate():
             land.draw()  # shows the layer what to stream
             land.update(1 / RATE)
@@ -68,7 +76,7 @@ def main() -> None:
         frames.append(arcade.get_image().convert("RGB"))
 
     durations = [1000 // RATE] * (len(frames) - 1) + [1800]
-    frames[0].save(FILE, save_all=True, append_images=frames[1:], duration=durations, quality=56)
+    frames[0].save(FILE, save_all=True, append_images=frames[1:], duration=durations, quality=66)
     print(f"{FILE}: {FILE.stat().st_size / 1e6:.2f} MB")
 
 
