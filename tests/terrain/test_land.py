@@ -45,6 +45,14 @@ def test_despeckling_floods_no_islet_of_a_lake():
     assert biomes[1, 1] == 0
 
 
+def test_no_two_rivers_cross():
+    segments = World(LAND, 14).rivers(5000, -16000, 2500, 2500)
+    links = {tuple(tuple(n // 16 for n in end) for end in (s.start, s.end)) for s in segments}
+    diagonals = [(a, b) for a, b in links if a[0] != b[0] and a[1] != b[1]]
+    middles = {(a[0] + b[0], a[1] + b[1]) for a, b in diagonals}
+    assert len(middles) == len(diagonals) > 500
+
+
 def test_the_check_notices_cliffs_with_no_ramps(monkeypatch):
     monkeypatch.setattr("procgen.terrain.stages.cliffs.ramps", lambda ground: [])
     assert any("part the land" in fault for fault in promises.faults(generated(2), 2))

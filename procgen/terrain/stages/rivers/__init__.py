@@ -161,7 +161,8 @@ class RiverStage(BuiltInStage):
         nodes = yield from self._nodes.window(window)
         yield
         costs = yield from slope_costs(nodes)
-        trunks, sinks, routing, source_tiles = None, None, Routing(), None
+        trunks, sinks, source_tiles = None, None, None
+        routing = Routing(may_cross=not (self.config.cliffs or self.config.lakes))
         if self._coarse:
             trunks = Trunks(nodes, (yield from self._coarse.cells(window.in_units_of(CELL))))
             sinks, routing = (yield from trunks.lead()), _TRIBUTARIES

@@ -34,6 +34,7 @@ class Routing(NamedTuple):
 
     longest: int = 40  # links, and rounds of the search
     unreached: int = 1500  # a route this dear is given up, so a deep hollow may have no way out
+    may_cross: bool = False  # two links that both run west may cross, as saved worlds have them
 
     @property
     def reach(self) -> int:
@@ -109,7 +110,7 @@ def route(mouths: Bools, link_costs: Costs, width: int, routing: Routing) -> Ste
     cost = yield from _route_costs(mouths, link_costs, offsets, routing)
     downstream = _cheapest_neighbors(cost, link_costs, offsets, routing.unreached)
     yield
-    _uncross(downstream, cost, width)
+    _uncross(downstream, cost, width, routing.may_cross)
     yield
     return downstream
 
@@ -172,16 +173,17 @@ def _cheapest_neighbors(cost: Costs, link_costs: Costs, offsets: Ints, unreached
     return downstream
 
 
-def _uncross(downstream: Ints, cost: Costs, width: int) -> None:
+def _uncross(downstream: Ints, cost: Costs, width: int, but_westward: bool) -> None:
     """Where two diagonal links cross, send both to the cheaper of their two ends."""
     heading = downstream - np.arange(len(downstream))
-    for rise in (width, -width):
-        eastward = np.flatnonzero(heading == rise + 1)
-        for beside, its_heading in ((1, rise - 1), (rise, 1 - rise)):
-            first = eastward[heading[eastward + beside] == its_heading]
-            second = first + beside
-            ends = downstream[first], downstream[second]
-            downstream[first] = downstream[second] = np.where(cost[ends[0]] <= cost[ends[1]], *ends)
+    # One link's heading, the offset to the start of a link that crosses it, and that one's heading.
+    pairs = [(r + 1, *other) for r in (width, -width) for other in ((1, r - 1), (r, 1 - r))]
+    for own, beside, other in pairs if but_westward else [*pairs, (width - 1, width, -width - 1)]:
+        first = np.flatnonzero(heading == own)
+        first = first[heading[first + beside] == other]
+        second = first + beside
+        ends = downstream[first], downstream[second]
+        downstream[first] = downstream[second] = np.where(cost[ends[0]] <= cost[ends[1]], *ends)
 
 
 def _links_to_mouth(downstream: Ints, mouths: Bools, longest: int) -> Steps[Ints]:

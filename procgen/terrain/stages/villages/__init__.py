@@ -212,8 +212,7 @@ class VillageStage(BuiltInStage):
             name = fields[int(len(fields) * region.random(next(numbers)))]
             growth.build(name, self._layouts[name], outside=True)
             yield
-        if settings.compact:
-            growth.trim_lanes()
+        growth.trim_lanes()
         return self._finished(growth, window)
 
     def _plot(self, region: Region, ground: Area) -> Steps[Plot]:

@@ -18,7 +18,7 @@ from procgen.units import Bools, Ints, Rect, Tile
 
 RADIUS = 44  # tiles of the window around a site
 _SHIFT = 12  # tiles by which the square may move off the site, toward room and toward a shore
-_SHORTEST_LANE = 5  # tiles, that a road may not start from
+_SHORTEST_LANE = 5  # tiles: a road starts only from a longer one, which is not trimmed below this
 _FOOTPATH = 6  # tiles from a door to a lane, at most
 _NO_PATH = np.uint8(100)
 _WAYS = (1, 0), (-1, 0), (0, 1), (0, -1)
@@ -68,7 +68,9 @@ class Growth:
         self.square = Rect(0, 0, 0, 0)
         self.buildings: list[Building] = []
         self._main_lanes: list[list[Tile]] = []
-        self._needed = np.zeros_like(self.paved)  # where a footpath or the pier starts
+        self._rows: list[list[Tile]] = []  # the other lanes
+        self._paths = np.zeros_like(self.paved)  # the paving to the doors and the pier
+        self._ways_off = np.zeros_like(self.paved)  # where those leave a lane
 
     def lay_square(self, center: tuple[str, Layout] | None, wants_shore: bool) -> bool:
         """Pave the square where there is most room, and say whether there was any."""
@@ -114,12 +116,11 @@ class Growth:
         )
         for start, way in zip(starts, _WAYS, strict=True):
             lane = self._lane(start, way, *scale.lane_lengths)
-            if len(lane) > _SHORTEST_LANE:
-                self._main_lanes.append(lane)
+            (self._main_lanes if len(lane) > _SHORTEST_LANE else self._rows).append(lane)
             for fork in lane[scale.first_row :: scale.row] if way[1] else ():
                 for side in _WAYS[:2]:
                     if self._random() < 0.7:
-                        self._lane(fork, side, *scale.row_lengths)
+                        self._rows.append(self._lane(fork, side, *scale.row_lengths))
 
     def lay_pier(self) -> Steps[None]:
         """Build out from the nearest straight shore, if there is one, with a lane to it."""
@@ -137,10 +138,10 @@ class Growth:
             path = yield from finding_cheapest_path(costs, self.anchor, (x, y))
             if path and len(path) < RADIUS:
                 for before, tile in pairwise([path[0], *path]):
-                    self._pave(tile, before)
+                    self._pave(tile, before, self._paths)
+                self.paved |= self._paths
                 across = (scale.lane if step else 1 for step in (dy, dx))
                 end = Rect(x + dx * scale.pier, y + dy * scale.pier, *across)
-                self._needed[y, x] = True
                 self.pier[self._part(end.union(Rect(x, y, 1, 1)))] = True
                 self._free &= ~grown(self.pier)
 
@@ -160,28 +161,32 @@ class Growth:
                 dislike = abs(far - self._scale.outskirts) if outside else far
                 dislike += (self.plot.luck[rows, columns] + first) % 5 + 2 * lengths
                 best = fits[dislike[fits].argmin()]
-                (dx, dy), steps = _WAYS[ways[best]], np.arange(lengths[best])
-                self.paved[rows[best] + dy * steps, columns[best] + dx * steps] = True
-                self._needed[rows[best], columns[best]] = True
+                (dx, dy), steps = _WAYS[ways[best]], np.arange(lengths[best] + 1)
+                up, across = rows[best] + dy * steps, columns[best] + dx * steps
+                self.paved[up, across] = self._paths[up, across] = True
+                self._ways_off[up[-1], across[-1]] = True
                 corner = int(left[best]), int(bottom[best])
                 self._add(Building(name, layout, layout.rect_at(*corner)))
                 return True
         return False
 
     def trim_lanes(self) -> None:
-        """Take up paving that leads nowhere. Each main lane ends just past its last building."""
-        built = np.zeros_like(self.paved)
-        for building in self.buildings:
-            built[self._part(building.rect)] = True
-        is_near = count_near(built, 2) > 0
-        for lane in self._main_lanes:
-            del lane[2 + max((n for n, (x, y) in enumerate(lane) if is_near[y, x]), default=1) :]
-            self._needed[lane[-1][::-1]] = True
-        while True:
-            ways_on = np.sum([_moved(self.paved, *way) for way in _WAYS], axis=0)
-            if not (ends := self.paved & (ways_on < 2) & ~self._needed).any():
-                return
-            self.paved &= ~ends
+        """Take up paving that leads nowhere. Each lane ends just past the last way off it."""
+        self.paved, laid = self.plaza | self._paths, self.paved
+        for lane in (*self._rows[::-1], *self._main_lanes):  # each before the one that it leaves
+            used = [
+                n
+                for n, (x, y) in enumerate(lane)
+                if self._ways_off[y - 1 : y + 3, x - 1 : x + 3].any()
+            ]
+            del lane[
+                max(used[-1] + 1 if used else 0, _SHORTEST_LANE * (lane in self._main_lanes)) :
+            ]
+            for before, tile in pairwise(lane[:1] + lane):
+                self._pave(tile, before, self.paved)
+            if lane:
+                self._ways_off[lane[0][::-1]] = True
+        self.paved &= laid
 
     @property
     def gates(self) -> list[Tile]:
@@ -212,18 +217,18 @@ class Growth:
                 self._whole.grown(-3).contains(x, y) and self._land[y : y + 2, x : x + 2].all()
             ):
                 break
-            self._pave((x, y), lane[-1] if lane else (x, y))
+            self._pave((x, y), lane[-1] if lane else (x, y), self.paved)
             lane.append((x, y))
             aside = drift * (count % every == 0)
             x, y = x + dx + aside * dy, y + dy + aside * dx
         return lane
 
-    def _pave(self, tile: Tile, before: Tile) -> None:
+    def _pave(self, tile: Tile, before: Tile, paved: Bools) -> None:
         width = self._scale.lane
         part = self._part(Rect(*tile, width, width))
-        self.paved[part] |= self._land[part]
+        paved[part] |= self._land[part]
         if width == 1:  # its tiles join side to side
-            self.paved[before[1], tile[0]] |= self._land[before[1], tile[0]]
+            paved[before[1], tile[0]] |= self._land[before[1], tile[0]]
 
     def _add(self, building: Building) -> None:
         self.buildings.append(building)
