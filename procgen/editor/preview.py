@@ -12,6 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from procgen.config.art_checks import art_uses
+from procgen.config.fields import Conditional
 from procgen.config.land import TIER
 from procgen.config.look import BUILT_IN_SPRITES
 from procgen.config.model import Config
@@ -106,7 +107,7 @@ class Preview:
     def _looks(self) -> object:
         """All that pictures depend on: the config without its fields and thresholds."""
         config, cliffs = self.config, self.config.cliffs
-        rules = (*config.biomes, *config.objects, *config.structures)
+        rules: list[Conditional] = [*config.biomes, *config.objects, *config.structures]
         plain = [replace(rule, above=None, below=None, when={}) for rule in rules]
         return self.seed, config.tilesets, config.floors, cliffs and replace(cliffs, at=()), plain
 

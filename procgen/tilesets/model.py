@@ -170,6 +170,7 @@ class Tileset:
         offset: Pixels right and down by which its tiles are moved when drawn.
         path: The Tiled file that it is written in, which may be a map.
         collection: Each picture of a collection, by id.
+        unreadable: Why each of its other tiles has none.
         animations: The frames of each tile that moves: an id and milliseconds.
         weights: The probability of each tile whose probability is not 1.
         parsed: As pytiled_parser has it, with each tile's properties and collision shapes.
@@ -187,6 +188,7 @@ class Tileset:
     offset: tuple[int, int] = (0, 0)
     path: str | None = None
     collection: Mapping[int, Picture] = field(default_factory=dict)
+    unreadable: Mapping[int, str] = field(default_factory=dict)
     animations: Mapping[int, tuple[tuple[int, int], ...]] = field(default_factory=dict)
     weights: Mapping[int, float] = field(default_factory=dict)
     sets: tuple[TerrainSet, ...] = ()
@@ -242,6 +244,8 @@ class Tileset:
 
     def block(self, first: int, size: tuple[int, int]) -> list[list[int]]:
         """The rows of ids in a rectangle of tiles, right and down from one."""
+        if first in self.unreadable:
+            raise ValueError(f"tile {first} of '{self.path}' is lost: {self.unreadable[first]}")
         if first not in self:
             known = f"Its tiles are 0 to {self.count - 1}" if self.image else "It is a collection"
             raise ValueError(f"the tileset '{self.name}' has no tile {first}. {known}")

@@ -70,7 +70,8 @@ def read_map(
         fill_defaults(root)
         decode_layers(root)
         for image in root.iterfind(".//imagelayer/image"):
-            image.set("source", str(_image_path(image, file, on_file)))
+            image.set("source", source := str(_image_path(image, file, on_file)))
+            shared_image(source)
         own = root.find("properties")
         return TiledMap(
             map_file=file,
@@ -149,9 +150,7 @@ def _tileset(element: Element, file: Path, on_file: OnFile) -> Tileset:
         tileset.color_key = _color_key(sheet)
         _measure_sheet(tileset, parsed)
     else:
-        tiles = element.findall("tile[image]")
-        tileset.collection = {int(tile.attrib["id"]): _own_picture(tile) for tile in tiles}
-        tileset.count = len(tiles)
+        _collect(tileset, element.findall("tile[image]"))
     tileset.weights = {  # pytiled_parser does not read these
         int(tile.attrib["id"]): float(tile.attrib["probability"])
         for tile in element.findall("tile[@probability]")
@@ -160,6 +159,8 @@ def _tileset(element: Element, file: Path, on_file: OnFile) -> Tileset:
         raise ValueError("a tile's probability must be a number, 0 or more")
     _animate(tileset, parsed)
     wang_sets = parsed.wang_sets or ()
+    for id in (id for one in wang_sets for id in one.wang_tiles if id in tileset.unreadable):
+        raise ValueError(tileset.unreadable[id])
     tileset.sets = tuple(terrain_set(tileset, one, parsed.transformations) for one in wang_sets)
     if gone := sorted({id for one in wang_sets for id in one.wang_tiles if id not in tileset}):
         lost = f"{len(gone)} tiles of its terrains, from tile {gone[0]} on, have no picture"
@@ -178,7 +179,6 @@ def _image_path(image: Element, file: Path, on_file: OnFile) -> Path:
     if not image.get("source"):
         raise ValueError("it holds an image within it. Save that as a file, and refer to it")
     on_file(path := beside(file, image.attrib["source"]))
-    shared_image(path)
     return path
 
 
@@ -209,6 +209,20 @@ def _measure_sheet(tileset: Tileset, parsed: pytiled_parser.Tileset) -> None:
             "save it",
         )
     tileset.columns, tileset.count = columns, columns * rows
+
+
+def _collect(tileset: Tileset, tiles: list[Element]) -> None:
+    """A collection often outlives some of its images. That matters only to what uses them."""
+    pictures, unreadable = {}, {}
+    for tile in tiles:
+        try:
+            pictures[int(tile.attrib["id"])] = _own_picture(tile)
+        except ValueError as error:
+            unreadable[int(tile.attrib["id"])] = str(error)
+    if unreadable and not pictures:
+        raise ValueError(next(iter(unreadable.values())))
+    tileset.collection, tileset.unreadable, tileset.count = pictures, unreadable, len(tiles)
+    tileset.warnings += tuple(f"tile {id} is lost: {why}" for id, why in unreadable.items())[:3]
 
 
 def _own_picture(tile: Element) -> Picture:
@@ -270,7 +284,10 @@ def _template(file: Path, tilesets: dict[int, Tileset] | None, on_file: OnFile) 
         if source is not None and tilesets is not None and "gid" in template.attrib:
             tileset = _external(source, file, on_file)
             known = (gid for gid, one in tilesets.items() if one.path == tileset.path)
-            ends = (gid + max([one.count, *one.collection]) + 1 for gid, one in tilesets.items())
+            ends = (
+                gid + max([one.count, *one.collection, *one.unreadable]) + 1
+                for gid, one in tilesets.items()
+            )
             tilesets[first := next(known, max(ends, default=1))] = tileset
             gid = int(template.attrib["gid"]) - int(source.get("firstgid", 1))
             template.set("gid", str(gid + first))

@@ -7,6 +7,7 @@ from PIL import Image
 from procgen import ConfigError, World
 from procgen.arcade import live_config
 from tests.arcade.stage import FRAME, Log, ball, camera_on, pixels, play, shot
+from tests.tilesets.painters import corner_set
 
 GOOD = """
 biomes:
@@ -160,3 +161,32 @@ def test_a_world_from_a_mapping_has_nothing_to_watch(make_layer):
     log = Log(layer)
     play(layer, 0.5)
     assert not log.events
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "biomes: [{name: a, texture: {terrain: grass}}]",
+        "biomes: [{name: a, color: black}]\n"
+        "objects: [{name: b, spacing: 1, size: 3, sprite: {tile: 0}}]",
+        "biomes: [{name: a, color: black}]\nstructures: [{name: b, layout: b.tmx, at: [[-2, -2]]}]",
+    ],
+    ids=["terrain", "sprite", "layout"],
+)
+def test_saving_a_tileset_or_its_image_shows_in_the_game(make_layer, file, tmp_path, rules):
+    tileset = corner_set(tmp_path, [("grass", "grass")])
+    (tmp_path / "b.tmx").write_text(
+        '<map width="4" height="4" tilewidth="16" tileheight="16">'
+        '<tileset firstgid="1" source="land.tsx"/>'
+        f'<layer><data encoding="csv">{",".join("1" * 16)}</data></layer></map>'
+    )
+    file.write_text(f"look: {{style: tiles}}\ntilesets: {{land: land.tsx}}\n{rules}")
+    layer = make_layer(World(file), live_reload=True)
+    assert hue(layer) == "g"
+    Image.new("RGB", (128, 16), "blue").save(tileset.with_suffix(".png"))
+    play(layer, 0.5)
+    assert hue(layer) == "b"
+    Image.new("RGB", (128, 16), "red").save(tmp_path / "red.png")
+    tileset.write_text(tileset.read_text().replace("land.png", "red.png"))
+    play(layer, 0.5)
+    assert (hue(layer), layer.world.reloads) == ("r", 2)

@@ -171,6 +171,19 @@ def test_a_collection_has_whole_images_and_rectangles_and_a_color_key(write):
         tileset.tile(8)
 
 
+def test_a_collection_that_has_lost_an_image_fails_only_where_that_is_used(write):
+    tiles = (
+        '<tile id="0"><image source="set.png"/></tile><tile id="1"><image source="x.png"/></tile>'
+    )
+    text = f'<tileset tilewidth="1" tileheight="1">{tiles}</tileset>'
+    tileset = read_tileset(write("a.tsx", text))
+    assert red(tileset.picture(0)) == 0 and "x.png" in tileset.warnings[0]
+    with pytest.raises(ValueError, match=r"a\.tsx.*x\.png': there is no such file"):
+        tileset.tile(1)
+    with pytest.raises(ValueError, match=r"a\.tsx.*x\.png': there is no such file"):
+        read_tileset(write("a.tsx", text.replace("set.png", "x.png")))
+
+
 @pytest.mark.parametrize(("size", "warns"), [((15, 10), False), ((20, 8), True), ((12, 16), False)])
 def test_tiles_keep_their_numbers_when_the_canvas_has_grown(write, tmp_path, size, warns):
     path = write("a.tsx", a_set("", 'columns="3"').replace('png"', 'png" width="12" height="8"'))
