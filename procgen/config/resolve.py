@@ -23,6 +23,7 @@ from procgen.config.keys import FrozenMap, ImagePath
 from procgen.config.look import BUILT_IN_SPRITES
 from procgen.config.suggest import quote, suggest
 from procgen.tilesets import Facing, Picture, Terrain, Tile, Tileset, read_tileset
+from procgen.tilesets.joining import joined_terrains
 from procgen.tilesets.model import flips_of
 from procgen.tilesets.sheets import corner_set, cut_sheet, nine_slice
 
@@ -114,7 +115,7 @@ def _terrain(config: Config, art: SheetArt) -> Terrain | None:
     tileset = _tileset(config, art)
     if art.nine_slice is not None:
         return nine_slice(tileset, art.nine_slice)
-    if not (terrains := tileset.terrains):
+    if not (terrains := joined_terrains(tileset) if art.set is None else tileset.terrains):
         fix = "Name a `tile`, or mark terrains in Tiled, or give the sheet a `layout`"
         raise ValueError(f"the tileset {quote(tileset.name)} has no terrains. {fix}")
     if art.set is not None:

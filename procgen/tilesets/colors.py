@@ -12,7 +12,7 @@ _SAMPLED = 16  # variants
 
 def filled_tiles(terrain: Terrain) -> list[Tile]:
     """Those of a terrain's tiles that have the most of it."""
-    most = max(wang_id.count(terrain.color) for wang_id, _ in terrain.set.tiles)
+    most = max((wang_id.count(terrain.color) for wang_id, _ in terrain.set.tiles), default=0) or 1
     return [tile for wang_id, tile in terrain.set.tiles if wang_id.count(terrain.color) == most]
 
 

@@ -50,7 +50,7 @@ def terrain_set(tileset: Tileset, wang_set: WangSet, allowed: Transformations | 
     return TerrainSet(
         wang_set.name,
         kind,
-        tuple(color.name or f"terrain {n + 1}" for n, color in enumerate(colors)),
+        tuple(color.name or f"{wang_set.name} {n + 1}".strip() for n, color in enumerate(colors)),
         tuple(color.color[:3] for color in colors),
         _weighed(tiles, chances),
     )

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from xml.etree import ElementTree
 
 import jsonschema
 import numpy as np
@@ -13,6 +14,7 @@ from procgen import World, copy_config, load_config
 from procgen.config import to_mapping
 from procgen.config.resolve import art_of
 from procgen.config.schema import json_schema
+from procgen.tilesets import read_tileset
 from procgen.world.diagnosis.findings import warnings
 from tests.config.test_watch import Game
 from tests.tilesets.painters import COLORS, corner_set, edge_set, paint_tile, save_sheet
@@ -90,6 +92,28 @@ def test_terrains_of_one_set_are_of_one_object_however_it_is_named(resolved):
     )
     assert (sand.name, grass.name, sand.set) == ("sand", "grass", grass.set)
     assert resolved("{tileset: paths.tsx}").name == "path"
+
+
+@pytest.mark.parametrize(("filled", "is_joined"), [("sand", True), ("water", False)])
+def test_sets_of_one_pair_each_are_joined_where_their_art_agrees(
+    resolved, tmp_path, filled, is_joined
+):
+    marks = [
+        (wang_id, tile.id) for wang_id, tile in read_tileset(tmp_path / "land.tsx").sets[0].tiles
+    ]
+    root = ElementTree.parse(tmp_path / "land.tsx").getroot()
+    root.find("wangsets").clear()
+    for names, colors in ((("sand", "grass"), (2, 3)), (("water", "sand"), (1, 2))):
+        one = ElementTree.SubElement(root.find("wangsets"), "wangset", name=names[0], type="corner")
+        one.extend([ElementTree.Element("wangcolor", name=name) for name in names])
+        colors = colors[::-1] if colors[0] == 1 and filled == "water" else colors
+        for wang_id, id in (mark for mark in marks if set(mark[0]) <= {0, *colors}):
+            text = ",".join(str(n and colors.index(n) + 1) for n in wang_id)
+            ElementTree.SubElement(one, "wangtile", tileid=str(id), wangid=text)
+    ElementTree.ElementTree(root).write(tmp_path / "land.tsx")
+    sand, water = (resolved(f"{{tileset: land, terrain: {name}}}") for name in ("sand", "water"))
+    assert (sand.set is water.set, len(sand.set.tiles)) == (is_joined, 31 if is_joined else 16)
+    assert resolved("{tileset: land, terrain: sand, set: water}").set.terrains == ("water", "sand")
 
 
 def test_a_nine_slice_and_art_that_faces_a_way_have_their_tiles(resolved):
