@@ -76,6 +76,7 @@ class TierStage(BuiltInStage):
         samples = Rect(*lattice.scaled(step).grown(-step // 2)[:2], lattice.width, lattice.height)
         fields = yield from terrain.fields.steps_on_grid(samples, step, ["elevation"])
         heights = _smoothed(fields["elevation"])
+        by_water = np.zeros(heights.shape, np.bool_)
         if rivers := terrain.stage(RiverStage):
             courses = yield from rivers.prepare_tiles(terrain, tiles.grown(_WIDEST_VALLEY))
             lakes = terrain.stage(LakeStage)
@@ -85,14 +86,27 @@ class TierStage(BuiltInStage):
             if np.ptp(terrain.fields.tiers_of(np.array([every.min(), every.max()]))):
                 sea = _smoothed(terrain.thresholds.surely_water(fields["elevation"])) > 0
                 heights, beds = yield from _with_valleys(heights, sea, courses, tiles)
+                by_water = grown(beds, _SHORE)
                 for lake in held:
-                    _level_shore(heights, beds, lake, tiles)
+                    by_water |= _level_shore(heights, beds, lake, tiles)
         tiers = terrain.fields.tiers_of(heights).astype(np.uint8)
+        tiers = np.where(by_water, tiers, _without_spurs(tiers))
         edges = np.zeros(tiers.shape, np.bool_)
         for tier in range(tiers.min(), tiers.max()):
             edges |= grown(tiers > tier) & grown(tiers <= tier)
         inner = slice(_MARGIN, -_MARGIN), slice(_MARGIN, -_MARGIN)
         return tiers[inner].copy(), grown(edges, _CLEARANCE)[inner].copy()
+
+
+def _without_spurs(tiers: BiomeIds) -> BiomeIds:
+    """Level every ridge that is one block wide, which would be all rock and no terrace.
+
+    >>> _without_spurs(np.array([[1, 1, 1, 1], [0, 1, 0, 0], [0, 1, 0, 0]])).tolist()
+    [[1, 1, 1, 1], [0, 0, 0, 0], [0, 0, 0, 0]]
+    """
+    edged = np.pad(tiers, 1, mode="edge")
+    across = np.maximum(edged[1:-1, :-2], edged[1:-1, 2:])
+    return np.minimum(np.minimum(tiers, across), np.maximum(edged[:-2, 1:-1], edged[2:, 1:-1]))
 
 
 def _at_samples(blocks: np.ndarray, samples: Rect, step: int) -> np.ndarray:
@@ -170,10 +184,12 @@ def _claims(courses: Courses, valleys: Floats, corners: Ints, side: int) -> Ints
     return np.asarray((far * _FAR_UNIT).astype(np.int64) << 32 | nearest)
 
 
-def _level_shore(heights: Floats, beds: Bools, lake: Lake, tiles: Rect) -> None:
-    """Give a lake's blocks its level, and those around them that no river runs through."""
+def _level_shore(heights: Floats, beds: Bools, lake: Lake, tiles: Rect) -> Bools:
+    """Level a lake's blocks, and those around that no river runs through. Returns them all."""
     water = np.zeros((tiles.height, tiles.width), np.bool_)
     own, other = lake.part(tiles)
     water[other] = lake.water[own]
     blocks = water[::2, ::2] | water[1::2, ::2] | water[::2, 1::2] | water[1::2, 1::2]
-    heights[blocks | (grown(blocks, _SHORE) & ~beds)] = lake.hollow.level
+    shore = grown(blocks, _SHORE)
+    heights[blocks | (shore & ~beds)] = lake.hollow.level
+    return shore
