@@ -17,6 +17,7 @@ SEED = 42
 SCENES = {"a sea coast": 0, "a meeting of rivers": SEED}  # each seed starts at one
 FLIGHT_SPEED = 60  # tiles a second
 FLIGHT_FRAMES = 1500  # far enough to need new river regions
+ZOOM_FRAMES = 45
 HEADING = np.array([-0.8, -0.6])
 
 
@@ -66,6 +67,20 @@ def flight(config: object = "default") -> np.ndarray:
     return np.min(flights, axis=0)
 
 
+def zoom_out() -> np.ndarray:
+    """Each frame's seconds in a zoom from 32 pixels a tile to ¼, by the same method."""
+    zooms = []
+    for _ in range(3):
+        layer = WorldLayer(World("default", SEED), 32)
+        stage, times = Stage(layer, layer.spawn_point()).settle(120), []
+        for frame in range(ZOOM_FRAMES + 1):
+            stage.camera.zoom = 128 ** (-frame / ZOOM_FRAMES)
+            times.append(seconds(stage.frame))
+        zooms.append(times)
+        layer.close()
+    return np.min(zooms, axis=0)
+
+
 def run() -> Iterator[Result]:
     window()
     for scene, seed in SCENES.items():
@@ -89,6 +104,9 @@ def run() -> Iterator[Result]:
     second = np.median(sliding_window_view(np.pad(times, 30, "reflect"), 61), axis=1)
     yield Result("The slowest second's median frame over median", second.max() / median)
     yield Result("Worst frame over median", times.max() / median, at_most=(2, 3))
+
+    times = zoom_out()
+    yield Result("Worst frame of a fast zoom out, over the frame before it", times.max() / times[0])
 
     layer = WorldLayer(World("default", SEED))
     Stage(layer, layer.spawn_point()).settle(600)

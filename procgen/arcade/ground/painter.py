@@ -36,7 +36,6 @@ OVERLAP = 3e-4  # of a box: closes the cracks between boxes of different sizes
 _SAME_SCALE = 1e-6  # a difference that adds up to no part of a pixel across a screen
 
 _Variant = tuple[ShaderKind, bool]  # of a shader: what it draws, and whether with ripples
-_RIPPLED = ShaderKind.OPEN, ShaderKind.ANY  # the kinds that have a shader with ripples
 
 
 def paint_constants(
@@ -87,7 +86,7 @@ class Painter:
         self._used: set[str] = set()
         self._shaders: dict[_Variant, QuadShader] = {}
         calm = [ShaderKind.STILL] if quality == "low" else list(ShaderKind)
-        for kind, rippled in [*product(calm, [False]), *product(_RIPPLED, [True])]:
+        for kind, rippled in [*product(calm, [False]), *product(list(ShaderKind)[1:], [True])]:
             constants = paint_constants(quality, crisp, kind, rippled)
             fragment = "land" if kind == ShaderKind.STILL else "water"
             self._shaders[kind, rippled] = QuadShader(
@@ -181,9 +180,8 @@ def _quads_by_shader(cover: ViewQuads, lively: bool) -> dict[_Variant, bytes]:
     still = cover.calm[ShaderKind.STILL] if lively else b"".join(cover.calm[: len(ShaderKind)])
     return {
         **{(kind, False): cover.calm[kind] if lively else b"" for kind in ShaderKind},
+        **{(kind, True): cover.rippled[kind] for kind in ShaderKind},
         (ShaderKind.STILL, False): still + cover.rippled[ShaderKind.STILL],
-        (ShaderKind.OPEN, True): cover.rippled[ShaderKind.OPEN],
-        (ShaderKind.ANY, True): b"".join(cover.rippled[ShaderKind.SHORE : len(ShaderKind)]),
     }
 
 

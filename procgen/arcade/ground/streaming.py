@@ -23,6 +23,7 @@ _DATA_MARGIN = 32  # tiles around a view, for a camera that sets off at full spe
 _PLAN_LEAD = 5.0  # seconds for which the stages plan ahead: a region takes a hundred steps
 _PLAN_GRAIN = 128  # tiles to which that ground is rounded, and by which it is widened
 _ZOOM_LEAD = 0.3  # seconds of zooming
+_FAST_ZOOM = 2.0  # doublings a second
 _PACE = 1.1  # times the rate at which pages come into view
 _MOST_PAGES_DUE = 8  # pages in one frame
 _BAKE_SECONDS = 0.002  # what software OpenGL takes for a page, mostly after the call has returned
@@ -73,7 +74,8 @@ class Streamer:
         rates = (m.pages_a_second(r.lod) for m, r in zip(self._motions, requests, strict=True))
         left_over = max(self._pages_due, 0) % 1
         self._pages_due = min(left_over + sum(rates) * delta_time * _PACE, _MOST_PAGES_DUE)
-        self._may_catch_up = budget > 0
+        # In a fast zoom, the pages in view would be out of date by the time that they were made.
+        self._may_catch_up = budget > 0 and all(abs(m.zoom) < _FAST_ZOOM for m in self._motions)
         bakes = budget / _BAKE_SECONDS
         while time.perf_counter() < deadline:
             # `keep_pace` looks after a moving camera's pages, so they take no time from this work.

@@ -41,6 +41,23 @@ def test_zooming_and_turning_with_no_time_to_stream_leaves_no_holes(studio):
         assert not has_holes(scene.aim(step * 1.3, 4, 90 * 0.75**step, step * 7, SMALL).frame())
 
 
+def test_a_fast_zoom_out_bakes_a_few_pages_in_each_frame(studio, calls):
+    scene, box = studio(World(WILD), "low"), (0, 0, 640, 360)
+    scene.aim(3, 4, 32, box=box).settled()
+    bakes = calls(Baker, "bake")
+    for step in range(1, 45):
+        scene.ground.update([scene.view], 1 / 60, 0)
+        bakes.clear()
+        scene.aim(3, 4, 32 * 0.9**step, box=box).draw()
+        assert len(bakes) <= 10
+
+
+def test_a_jump_is_drawn_sharp_though_a_minimap_has_shown_the_place(studio):
+    scene = studio(World(WILD), "low")
+    scene.aim(900, 0, 4).frame()
+    assert not differs(scene.aim(900, 0, 32).frame(), scene.settled()).any()
+
+
 def test_fallbacks_show_the_same_ground_until_they_are_replaced(studio):
     scene, box = studio(World(WILD), "low"), (0, 0, 640, 360)
     for before, after in (16, 40), (16, 7):

@@ -7,7 +7,7 @@ import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
 from procgen import World
-from procgen.arcade.ground import pages, painter
+from procgen.arcade.ground import page, painter
 from procgen.arcade.ground.page_boxes import WHOLE_PAGE, PageBoxes, ShaderKind
 from procgen.arcade.ground.tile_data import TileShaderData
 from procgen.world.shoreline import cell_depths, is_wet
@@ -130,7 +130,7 @@ def test_the_cheaper_shaders_draw_just_what_the_full_ones_would(
     shared_out = frame()
     assert bool(draws[0][1].calm[ShaderKind.RIVER]) == (near == "river")
     monkeypatch.setattr(
-        pages, "split", lambda place, data: PageBoxes((*[()] * ShaderKind.ANY, (WHOLE_PAGE,)))
+        page, "split", lambda place, data: PageBoxes((*[()] * ShaderKind.ANY, (WHOLE_PAGE,)))
     )
     monkeypatch.setattr(TileShaderData, "is_uniform", False)
     difference = abs(frame() - shared_out).max(axis=2)
