@@ -16,7 +16,7 @@ from procgen.tilesets import Tileset, read_tilesets, resolve_path
 from procgen.tilesets.roles import Guess, Plan, plan_of
 
 # Shares of the world, in percent.
-SEA, SHORE, HEIGHTS, PATCH, WOODS = 27, 5, 12, 10, 20
+SEA, SHORE, HEIGHTS, PATCH, WOODS = 27, 5, 12, 10, 28
 VERGE = 6  # of plain ground above the shore, which patches and woods keep off
 MOST_PATCH_FIELDS = 16
 
@@ -111,6 +111,8 @@ class _Writer:
         for number, wood in enumerate(plan.woods):  # each kind at its own height
             ends = (low + (high - low) * (number + n) / len(plan.woods) for n in (0, 1))
             when = {"woods": {"above": _share(100 - WOODS)}}
+            if plan.patches:  # it keeps off them
+                when[_patch_field(0)] = _band(3 * PATCH * (len(plan.patches) > 1), 100 - 3 * PATCH)
             yield self._entry(wood, **_band(*ends), when=when, solid=True)
         for number, patch in enumerate(plan.patches):
             yield from self._patch(number, patch, low, high)
@@ -124,9 +126,8 @@ class _Writer:
         for depth, land in reversed(list(enumerate(patch))):
             rim = min(6 * depth, 12)  # an inner one keeps further from all that the outer avoids
             band = _band(low and low + rim, high - rim * (high < 100))
-            apart = {"woods": _band(0, 100 - 2 * WOODS - 3 * rim)} if plan.woods else {}
-            if number >= 2:
-                apart[_patch_field(0)] = _band(2 * PATCH + rim, 100 - 2 * PATCH - rim)
+            between = _band(2 * PATCH + rim, 100 - 2 * PATCH - rim)
+            apart = {_patch_field(0): between} if number >= 2 else {}
             part = share / (1 + 2 * depth)
             bounds = _band(0, part) if number % 2 else _band(100 - part, 100)
             lava = {"water": True, "solid": True} if land.is_water else {}
@@ -194,9 +195,10 @@ def _item(**keys: object) -> str:
 
 
 def _wrapped(start: str, keys: dict[str, Any]) -> str:
-    """A mapping, with its art on a second line if it is long."""
+    """A mapping, on two lines if it is long."""
     line, indent = start + flow_text(keys), " " * len(start)
-    return line if len(line) <= 100 else line.replace(", texture: {", f",\n{indent} texture: {{", 1)
+    key = "when" if line.find(", texture: {") > 99 else "texture"
+    return line if len(line) <= 100 else line.replace(f", {key}: {{", f",\n{indent} {key}: {{", 1)
 
 
 def _texture(guess: Guess) -> dict[str, Any]:

@@ -46,7 +46,7 @@ def test_terrains_are_put_in_the_order_of_the_pairs_that_were_drawn(new, tmp_pat
     assert (config.rivers.biome, config.cliffs.texture.terrain) == ("river", "cliff")
     met = [set(pair["biomes"]) for pair in report["missing_pairs"] if pair["seen"]]
     assert {"river", "sand"} in met
-    assert not [pair for pair in met if "river" not in pair]
+    assert not [pair for pair in met if not pair & {"river", "cliff"}]  # those cross any land
 
 
 @pytest.mark.parametrize(("over", "water"), [("water", True), ("sand", False), (None, False)])
