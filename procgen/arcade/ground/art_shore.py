@@ -24,8 +24,7 @@ class ArtShore(Shore):
 
     @property
     def reach(self) -> int:
-        tiler = self._art.current.tiler
-        return max(super().reach, tiler.margin + 1 if tiler else 0)
+        return max(super().reach, self._art.current.margin + 1)
 
     @property
     def is_drawn(self) -> bool:

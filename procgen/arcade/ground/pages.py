@@ -95,8 +95,7 @@ class Pages:
         if changes is None:
             self._start_over()
             return
-        tiler = self.palette.art.tiler
-        reach = max(apron(Square(0, 0, 0)), MARGIN + 1 + tiler.margin if tiler else 0)
+        reach = max(apron(Square(0, 0, 0)), MARGIN + 1 + self.palette.art.margin)
         squares = _touched(self.tile_data, changes, reach)
         self.tile_data.invalidate(squares)
         touched = _touched((place for place, _ in self._pages.items()), changes, reach)

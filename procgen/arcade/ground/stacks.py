@@ -51,13 +51,13 @@ def read_layers(world: World, art: TileArt, tiles: Rect) -> Steps[tuple[list[Lay
         np.arange(first, first + size + 1).clip(WORLD.x, WORLD.right - 1)
         for first, size in ((tiles.x, tiles.width), (tiles.y, tiles.height))
     )
-    wanted = Rect.covering(x[0], y[0], x[-1], y[-1]).grown(art.tiler.margin)
+    wanted = Rect.covering(x[0], y[0], x[-1], y[-1]).grown(art.margin)
     area = world.area(*wanted.overlap(WORLD) or wanted)
     if _counts(area.config) != _counts(art.config):  # a reload, which the next frame follows
         return [], np.zeros((tiles.height, tiles.width), np.bool_)
     yield
     index = (y[:, None] - area.y) * area.width + (x - area.x)
-    whole = yield from art.tiler.steps(area)
+    whole = yield from art.tiler.steps(art.under_cliffs(area))
     layers = [one._replace(tiles=one.tiles.take(index)) for one in whole]
     return layers, (area.water & area.floored).take(index[:-1, :-1])
 

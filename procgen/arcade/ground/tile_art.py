@@ -18,14 +18,18 @@ from PIL import Image
 from procgen.arcade.ground.grid import PAGE_TEXELS
 from procgen.arcade.ground.pictures import Pictures
 from procgen.art.tiling import Tiler
+from procgen.art.tiling.masks import filled
 from procgen.config.art import TransitionSet
 from procgen.config.directional import pieces
 from procgen.config.model import Biome, Config, Floor
 from procgen.config.resolve import art_of
+from procgen.terrain.area import Area
 from procgen.tilesets import Facing, Terrain, Tile
 from procgen.world import World
 
 _SHARES = 64  # places in a list of cut variants, which they fill by their weights
+_UNDER_ROCK = 3  # tiles
+_NO_BIOME = 256
 _LARGEST_PAGE = 512  # texels
 
 Rule = TypeVar("Rule", Biome, Floor)
@@ -40,6 +44,7 @@ class TileArt:
             was drawn: square, sharp and without hill shading.
         is_crisp: Whether it is enlarged to sharp squares.
         tiler: None if nothing is tiled.
+        margin: Tiles around a tile that its tiled art depends on.
         tiled_biomes: The ids of those that the tiler draws.
         terrain_biomes: Those of them that have edges of their own.
         tiled_floors: The floors that it draws, counted as in `Area.floors`.
@@ -80,10 +85,14 @@ class TileArt:
             _mean_color(variants) if variants else color
             for variants, color in zip(cut_floors, tiler.floor_colors, strict=True)
         ]
-        if (cliffs := config.cliffs) and cliffs.texture:
-            names = cliffs.biome, cliffs.ramp, cliffs.waterfall
-            rims = {n for n, biome in enumerate(config.biomes) if biome.name in names}
-            self.tiled_biomes |= {n for n in rims if not biomes[n]}
+        cliffs = config.cliffs
+        names = (cliffs.biome, cliffs.ramp, cliffs.waterfall) if cliffs else ()
+        rims = {n for n, biome in enumerate(config.biomes) if biome.name in names and not biomes[n]}
+        if cliffs and cliffs.texture:
+            self.tiled_biomes |= rims
+        has_rock = cliffs and any(config.biomes[n].name == cliffs.biome for n in rims)
+        self._built_in_rims = sorted(rims - self.tiled_biomes if has_rock and self.tiler else ())
+        self.margin = tiler.margin + _UNDER_ROCK * bool(self._built_in_rims)
 
         cut: list[Tile] = []
         self.ranges, self.floor_ranges = ranges = [list[tuple[int, int]]() for _ in range(2)]
@@ -94,6 +103,17 @@ class TileArt:
         self.pictures = Pictures(tiler, cut, soft=not self.is_crisp)
         wet = [batch.pixels.shape[2] for batch in self.pictures.batches if batch.water.any()]
         self.water_grain = 1 / max(wet) if wet and self.is_crisp else 0
+
+    def under_cliffs(self, area: Area) -> Area:
+        """An area in which the ground nearby runs on under built-in cliffs, to show beside them."""
+        if not (rims := np.isin(area.biomes, self._built_in_rims)).any():
+            return area
+        ids, water = area.biomes.astype(np.uint16), area.water
+        is_open = ~np.array([biome.solid for biome in self.config.biomes]).take(area.biomes)
+        for unknown, sources in (rims & water, water), (rims & ~water, ~water & is_open):
+            found = filled(ids, unknown, sources & ~rims, _UNDER_ROCK, _NO_BIOME)
+            ids = np.where(found == _NO_BIOME, ids, found)
+        return replace(area, biomes=ids.astype(np.uint8))
 
     def exact_side(self, pixels_per_tile: float) -> int | None:
         """The least size that each picture goes into, of those that go into a tile on screen."""

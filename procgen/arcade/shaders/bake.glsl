@@ -215,6 +215,8 @@ void main() {
     // The next is already far out, or surf would trace the wall's square tiles.
     if (shore.to_wall < u_texel) shore.offshore = -1.0;
 #if HAS_CLIFFS
+    bool falls = (terrace_at(near.tile, near.within).flags[OWN] & FALL) != 0;
+    if (HAS_STACKS == 1 && SMOOTH == 0 && falls) shore.offshore = 1.0; // though art lies beneath
     color = with_cliffs(color, near, spot, wet, shore.offshore);
 #endif
     out_color = vec4(color, alpha_for(shore.offshore));

@@ -189,6 +189,26 @@ def test_the_pieces_of_a_picture_turn_with_their_structure_in_the_smooth_style(s
     assert len({found.rect[2] for found in world.features(0, 0, 24, 24, "structure")}) == 2
 
 
+def test_tiled_ground_runs_up_to_the_rock_of_a_built_in_cliff(studio, settings):
+    """The biomes' own colors are red, and nothing else here has more red than green."""
+    grass = settings["biomes"][3] | {"color": [255, 0, 0]}
+    rock = {"name": "rock", "natural": False, "solid": True, "color": [60, 70, 200]}
+    steps = {"name": "steps", "natural": False, "color": [60, 70, 200]}
+    settings |= {
+        "fields": {"elevation": "(x + y) / 100"},
+        "biomes": [grass, rock, steps],
+        "cliffs": {"at": [0], "biome": "rock", "ramp": "steps"},
+    }
+    scene = studio(World(settings)).aim(0, 0, 32)
+    frame = scene.frame()
+    (rows, columns), (x, y) = np.nonzero(frame[..., 1] > frame[..., 2] + 40), scene.places()
+    on_rock = scene.world.area(-8, -8, 16, 16).solid[
+        (y[rows] + 8).astype(int), (x[columns] + 8).astype(int)
+    ]
+    assert on_rock.sum() > 500
+    assert (frame[..., 0] < frame[..., 1] + 30).all()
+
+
 def test_built_in_water_has_no_foam_along_an_artists_bank(studio, tmp_path):
     grass = {"tileset": str(corner_set(tmp_path, [("grass", None)])), "terrain": "grass"}
     water = {"color": [0, 0, 200], "foam": [255, 0, 0], "clarity": 0, "caustics": 0}
