@@ -23,7 +23,15 @@ from procgen.terrain.stage import FeatureRule, Region
 from procgen.terrain.stages import RESERVED, RIVERBED, BuiltInStage, felled
 from procgen.terrain.stages.layouts import Layout
 from procgen.terrain.stages.objects import suitable_biomes
-from procgen.terrain.stages.villages.growth import COMPACT, RADIUS, ROOMY, Building, Growth, Plot
+from procgen.terrain.stages.villages.growth import (
+    COMPACT,
+    RADIUS,
+    ROOMY,
+    Building,
+    Growth,
+    Plot,
+    signpost_tile,
+)
 from procgen.terrain.titles import place_name
 from procgen.units import Bools, Ints, Rect, Tile, square
 
@@ -45,7 +53,7 @@ class Village(NamedTuple):
     buildings: list[Building]
     floors: list[tuple[str, Ints]]
     cleared: Ints  # of trees
-    square: Rect
+    square: Rect  # with its signpost; roads keep off it
     gates: list[Tile]  # where its lanes end
     window: Rect
     walkways: Bools  # over `window`
@@ -272,6 +280,7 @@ class VillageStage(BuiltInStage):
         )  # fmt: skip
         cleared = tiles((count_near(used, 2) > 0) & growth.plot.land)
         walkways, plaza = growth.walkways(), placed(growth.square)
+        plaza = plaza.union(Rect(*signpost_tile(*anchor), 1, 1))
         return Village(feature, parts, buildings, floors, cleared, plaza, gates, window, walkways)
 
 
