@@ -102,7 +102,7 @@ villages:
   buildings: {cottage: 4, house: 3, stone_house: 2, log_cabin: 12, adobe_house: 40, barn: 1}
   center: well
   required: [inn, smithy]
-  fields: [wheat_field, garden]
+  outskirts: [wheat_field, garden]
   lane: road
   square: cobbles
   pier: pier

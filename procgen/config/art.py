@@ -77,7 +77,7 @@ class SheetArt(Grid):
         None, "An animation: tile ids, regions or images.", 0, MAX_TILE_ID
     )
     flip: Literal["horizontal", "vertical", "both"] | None = key(None, "Mirrors it.")
-    turn: Literal[0, 90, 180, 270] | None = key(None, "Then turns it clockwise, in degrees.")
+    angle: Literal[0, 90, 180, 270] | None = key(None, "Then turns it clockwise, in degrees.")
     weight: float | None = key(
         None, "How often this variant is picked. Default: as in Tiled, or 1.", 0, 1e6
     )
@@ -139,7 +139,7 @@ def displaced_by(written: Collection[str], inherited: Collection[str]) -> set[st
         displaced |= {"image", *(one.name for one in fields(Grid))} - {"duration"}
     if picked := set(PICK_KEYS).intersection(written):
         displaced |= set(PICK_KEYS)
-        displaced |= set() if picked & {"tile", "frames"} else {"size", "flip", "turn"}
+        displaced |= set() if picked & {"tile", "frames"} else {"size", "flip", "angle"}
         displaced |= set() if picked & {"frames", "block"} else {"duration"}
         displaced |= set() if "terrain" in picked else {"set"}
     return displaced

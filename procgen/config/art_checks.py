@@ -48,7 +48,7 @@ _NEEDS = {
     "duration": ("frames", "layout"),
     "size": ("tile", "frames"),
     "flip": _PICTURES,
-    "turn": _PICTURES,
+    "angle": _PICTURES,
     "weight": _PICTURES,
 }
 

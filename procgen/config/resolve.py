@@ -162,7 +162,9 @@ def _variants(config: Config, listed: tuple[str | SheetArt, ...]) -> tuple[Tile,
 def _tiles(config: Config, art: SheetArt) -> Iterator[Tile]:
     if not _is_picture(art):
         raise ValueError("only a picture can go here, not a terrain. Give a `tile` or a `region`")
-    flips = flips_of(art.flip in ("horizontal", "both"), art.flip in ("vertical", "both"), art.turn)
+    flips = flips_of(
+        art.flip in ("horizontal", "both"), art.flip in ("vertical", "both"), art.angle
+    )
     if art.tile == () or art.frames == ():
         raise ValueError("its list is empty. Put a tile in it")
     if art.tile is not None:

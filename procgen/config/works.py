@@ -22,7 +22,7 @@ class Villages(Conditional):
     square: str | None = key(None, "The floor of the square. Default: the lanes'.")
     center: str | None = key(None, "A small structure for the middle of the square.")
     required: tuple[str, ...] = key((), "Structures that every village has one of.")
-    fields: tuple[str, ...] = key((), "Structures for the outskirts of a village with no pier.")
+    outskirts: tuple[str, ...] = key((), "Fields and such structures, for a village with no pier.")
     pier: str | None = key(None, "The floor of a pier, for a village on a shore.")
     size: tuple[int, int] = key((6, 16), "The fewest and the most `buildings` in one.", 1, 40)
     compact: bool = key(False, "For houses of a tile or two: a small square, and narrow lanes.")

@@ -42,7 +42,7 @@ def _check_villages(checker: Checker, villages: Villages) -> None:
     if not any((villages.buildings or {}).values()):
         checker.fail(("villages", "buildings"), "none has a weight. Give one, as in {cottage: 1}.")
     places: list[tuple[KeyPath, str]] = [(("buildings", n), n) for n in villages.buildings or ()]
-    for key in "required", "fields":
+    for key in "required", "outskirts":
         places += [((key, index), name) for index, name in enumerate(getattr(villages, key))]
     places += [(("center",), villages.center)] if villages.center else []
     rules = {rule.name: rule for rule in checker.config.structures}

@@ -58,8 +58,8 @@ def resolved(load):
         ("one.png", TILES[0]),
         ("{tile: 6}", TILES[6]),
         ("{tileset: props, tile: 6, flip: horizontal}", TILES[6][:, ::-1]),
-        ("{tile: 6, turn: 90}", np.rot90(TILES[6], -1)),
-        ("{tile: 6, flip: vertical, turn: 270}", np.rot90(TILES[6][::-1])),
+        ("{tile: 6, angle: 90}", np.rot90(TILES[6], -1)),
+        ("{tile: 6, flip: vertical, angle: 270}", np.rot90(TILES[6][::-1])),
         ("{tile: 5, size: [2, 2]}", np.vstack([np.hstack(TILES[5:7]), np.hstack(TILES[9:11])])),
         ("{region: [7, 1, 4, 2]}", TILES[1][:2]),
         ("{image: props.png, region: [1, 7, 4, 4]}", TILES[4]),
@@ -123,7 +123,7 @@ def test_a_nine_slice_and_art_that_faces_a_way_have_their_tiles(resolved):
         (1,) * 8,
         (1, *[0] * 5, 1, 1),
     )
-    ways = resolved("{tileset: land, west: 2, east_west: [3, {tile: 4, turn: 90}]}").ways
+    ways = resolved("{tileset: land, west: 2, east_west: [3, {tile: 4, angle: 90}]}").ways
     assert {way: [(t.tileset.name, t.id) for t in tiles] for way, tiles in ways.items()} == {
         "west": [("land", 2)],
         "east_west": [("land", 3), ("land", 4)],

@@ -78,7 +78,7 @@ def _range(bounds: Mapping[str, float]) -> tuple[float, float]:
 
 def _of_structure(config: Config, rule: Structure) -> Iterator[str]:
     villages = config.villages  # which choose their buildings and fields by the ground
-    is_chosen = villages and rule.name in (*villages.buildings, *villages.fields)
+    is_chosen = villages and rule.name in (*villages.buildings, *villages.outskirts)
     if not rule.natural and (keys := _changed(rule, _SCATTER_KEYS if is_chosen else _SITE_KEYS)):
         yield f"is not natural, so it ignores {keys}. Remove `natural: false` to scatter it too."
     if rule.turn and (cut := pieces(config, rule, "object")):

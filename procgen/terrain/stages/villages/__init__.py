@@ -68,7 +68,7 @@ class VillageStage(BuiltInStage):
         self._settings = settings = self.config.villages
         self.region, self._key = settings.spacing, derive(terrain.seed, "villages")
         self._suits = suitable_biomes(self.config, settings)
-        used = {*settings.buildings, *settings.required, *settings.fields, settings.center}
+        used = {*settings.buildings, *settings.required, *settings.outskirts, settings.center}
         self._rules = {rule.name: rule for rule in self.config.structures if rule.name in used}
         self._fields = terrain.thresholds.fields_for(settings, *self._rules.values())
         self._layouts = {name: list(self._turned(name)) for name in self._rules}
@@ -213,7 +213,7 @@ class VillageStage(BuiltInStage):
             yield
         if built < fewest or not growth.gates:
             return None
-        fields = [name for name in settings.fields if name in suiting and not growth.pier.any()]
+        fields = [name for name in settings.outskirts if name in suiting and not growth.pier.any()]
         for _ in range(
             _FIELDS[0] + int((_FIELDS[1] - _FIELDS[0]) * region.random(-2)) if fields else 0
         ):
