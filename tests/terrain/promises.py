@@ -186,7 +186,10 @@ def place(world, seed):
 
 def faults(config, seed):
     bare = dict.fromkeys(["cliffs", "entrances", "villages", "roads", "start"])
-    world, plain = World(config, seed), World(config | bare, seed)
+    world = World(config, seed)
+    if not world.config.lakes:  # with neither these nor cliffs, a few rivers would cross
+        bare["lakes"] = {"biome": "lake", "density": 0}
+    plain = World(config | bare, seed)
     center = place(world, seed)
     return [
         *cliff_faults(world, plain, center),
