@@ -28,7 +28,8 @@ class ArtShore(Shore):
 
     @property
     def is_drawn(self) -> bool:
-        return bool(self._art.current.terrain_biomes)
+        art = self._art.current  # plain tiles are square, as the shore of the tiles style is
+        return bool(art.tiled_biomes if art.config.look.style == "smooth" else art.terrain_biomes)
 
     def cell_depths(self, tiles: Rect) -> Floats:
         depths, art = super().cell_depths(tiles), self._art.current
