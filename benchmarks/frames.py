@@ -86,11 +86,10 @@ def run() -> Iterator[Result]:
     for scene, seed in SCENES.items():
         sprites, high, low = still_frames(seed, 32, "high", "low")
         yield Result(f"Frame of flat Sprite tiles at 32 px, {scene}", sprites * 1e3, " ms")
-        yield Result("Ours over theirs, high quality", high, at_most=(2.5, 2.5))
+        yield Result("Ours over theirs, high quality", high, at_most=(2, 2))
         yield Result("Ours over theirs, low quality", low, at_most=(1.2, 1.2))
-        yield Result(
-            "High quality, rippled all over by rain", still_frames(seed, 32, "high", rain=8)[1]
-        )
+        rain = still_frames(seed, 32, "high", rain=8)[1]
+        yield Result("High quality, rippled all over by rain", rain, at_most=(3, 3))
         yield Result("High quality at 40 px, filtered", still_frames(seed, 40, "high")[1])
         far = still_frames(seed, 4, "high")[1]
         yield Result("Theirs over ours at 4 px", 1 / far, at_least=(3, 3))

@@ -6,6 +6,7 @@ Whatever stands still is worked out once, so that a pixel of land costs one text
     water ── ripples ──> slopes ─────────────────────────────┘
 
 Floors are baked into pictures of their own and blended on top, so that water moves beneath them.
+The user's tiles reach the baker as `stacks`; those that move are left to the `tile_painter`.
 `grid` says which pages a view needs, `pages` keeps them, and `streaming` makes them in good time.
 """
 

@@ -86,7 +86,7 @@ vec3 bent_bed(vec3 unbent, vec2 slope, float shore) {
     vec2 texels = slope * min(BEND, shore * 0.5) / u_texel;
     vec4 bent = page_at(v_bed + clamp(texels, 0.6 - GUTTER, GUTTER - 0.6) / u_atlas_texels);
     // At a wall or an artist's bank, `shore` does not fall on the way there.
-    return AT_BANK == 1 && bent.a < alpha_for(0.4 * shore) ? unbent : bent.rgb;
+    return AT_BANK == 1 && bent.a < alpha_for(0.25 * shore) ? unbent : bent.rgb;
 }
 
 // What moves even on calm water. It lights `color`, and returns how much foam lies on it.
@@ -111,8 +111,8 @@ float animate(inout vec3 color, vec4 foam, vec4 ripple, float shore, bool at_wal
     float swell = mix(wide.swell, close.swell, mix(0.5, share, running)) * u_motion;
 
 #if BENDS
-    vec2 sway = vec2(close.swell, wide.swell) * 0.8 * calm * u_motion;
-    color = bent_bed(color, clamp(1.5 * ripple.xy, -1.0, 1.0) + sway, shore);
+    vec2 drift = vec2(close.swell, wide.swell) * 0.8 * calm * u_motion;
+    color = bent_bed(color, clamp(1.5 * ripple.xy, -1.0, 1.0) + drift, shore);
 #endif
     float carried_web = 0.9 * mix(wide.web, close.web, share);
     float web = mix(close.web * (0.8 + 0.8 * wide.swell), carried_web, running);
