@@ -178,6 +178,9 @@ class Pages:
         allowance = self._allowance(zoom, is_close, is_first=len(holes) == wanted)
         cover = self._cheapest_cover(holes, allowance) if holes else []
         ready = [place for place in shown if place.data_square in self.tile_data]
+        if allowance == math.inf and (blurs := [one for one in shown if not self._is_near(one)]):
+            # A zoom has ended, and left a rim that is too coarse to wait for the streamer.
+            cover += [one for one in blurs if one.data_square == blurs[0].data_square][:_ALLOWANCE]
         for place in cover + ready[: int(max(min(allowance - len(cover), _REFINED), 0))]:
             self.make(place)
         for place in missing:  # in a crowded atlas, a fallback may itself have made way

@@ -52,6 +52,14 @@ def test_a_fast_zoom_out_bakes_a_few_pages_in_each_frame(studio, calls):
         assert len(bakes) <= 10
 
 
+def test_the_rim_that_a_fast_zoom_blurred_is_mended_with_no_budget(studio):
+    scene, box = studio(World(WILD), "low"), (0, 0, 640, 360)
+    for step in range(18):
+        scene.aim(3, 4, 32 * 0.87**step, box=box).draw()
+    blurred, *_, mended = (scene.frame() for _ in range(25))
+    assert abs(mended - scene.settled()).mean() < min(abs(blurred - mended).mean() / 2, 2)
+
+
 def test_a_jump_is_drawn_sharp_though_a_minimap_has_shown_the_place(studio):
     scene = studio(World(WILD), "low")
     scene.aim(900, 0, 4).frame()
