@@ -52,10 +52,10 @@ def village_faults(world, village):
         yield f"nothing stands in {village.title}"
 
 
-def road_faults(world, road):
-    area = world.area(*bounds(road.path, 2))
+def stretch_faults(world, road, path):
+    area = world.area(*bounds(path, 6))
     is_open = dry_and_open(area)
-    for (x, y), (next_x, next_y) in itertools.pairwise(road.path):
+    for (x, y), (next_x, next_y) in itertools.pairwise(path):
         if max(abs(next_x - x), abs(next_y - y)) != 1:
             yield f"{road} jumps at {x},{y}"
         elif not at(area, is_open, [(x, y), (next_x, y), (x, next_y), (next_x, next_y)]).all():
@@ -65,6 +65,11 @@ def road_faults(world, road):
     for ends in pairs(area, ~area.solid):
         if not on_ramps & {*ends}:
             yield f"a walker changes tier off the ramps at {ends}"
+
+
+def road_faults(world, road):
+    for first in range(0, len(road.path) - 1, 100):
+        yield from stretch_faults(world, road, road.path[first : first + 101])
     if road.name == "road":
         for end, title in zip((road.path[0], road.path[-1]), road.data["places"], strict=True):
             if title not in [each.title for each in world.features_at(*end)]:
