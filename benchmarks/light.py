@@ -37,7 +37,7 @@ def night_over_day(
             layer.stand(sprite, tile)
             layer.add(sprite, None)
             layer.set_light(sprite, 7 * TILE)
-    stages = [Stage(layer, layer.center_of(middle)).settle(60) for layer in layers]
+    stages = [Stage(layer, layer.center_of(middle)).settle(30) for layer in layers]
     _, ratio = by_turns(*(stage.frame for stage in stages), rounds=9, turn=0.1)
     for layer in layers:
         layer.close()

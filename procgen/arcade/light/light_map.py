@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
 
 import numpy as np
 from arcade import ArcadeContext
-from arcade.gl import Framebuffer, Texture2D
+from arcade.gl import Framebuffer
 
 from procgen.arcade.gpu import QuadShader, bind, blending, make_texture, premultiplied_blending
 from procgen.arcade.ground.ripples import RippleMap
@@ -49,6 +48,7 @@ class LightMap:
         self._shadows = self._target(int(CONSTANTS["RAYS"]), _SHADOW_ROWS)
         self._shadows.color_attachments[0].filter = ctx.NEAREST, ctx.NEAREST
         self._shadows.color_attachments[0].wrap_x = ctx.REPEAT
+        self._traced: tuple[Surroundings, bytes] | None = None
         self._tiles, self._texels_per_tile = Rect(0, 0, 1, 1), 1
 
     def paint(
@@ -63,25 +63,28 @@ class LightMap:
             self._sum, self._map = self._target(*size), self._target(*size)
         self._tiles, self._texels_per_tile = tiles, fineness
         self._sum.viewport = 0, 0, width, height
-        self._sum.clear(viewport=self._sum.viewport)
         x, y = 2 / tiles.width, 2 / tiles.height
         uniforms = {
             "u_axes": (x, 0, 0, y),
             "u_offset": ((near.rect.x - tiles.x) * x - 1, (near.rect.y - tiles.y) * y - 1),
             "u_tiles_size": near.rect[2:],
         }
-        if near.glow:
-            half = np.array([near.rect[2:]]) / 2
-            self._add(GLOW, ellipses(half, half, np.ones(3), 0), uniforms, {"u_tiles": near.glow})
-        textures = {"u_tiles": near.tiles, "u_shadows": self._shadows.color_attachments[0]}
-        for kind, all_rows in rows.items():
-            step = _SHADOW_ROWS if kind == SHADOWED_POOL else len(all_rows) + 1
-            for first in range(0, len(all_rows), step):
-                part = all_rows[first : first + step]
-                if kind == SHADOWED_POOL:
-                    part[:, -1] = np.arange(len(part))
-                    self._trace(part, near)
-                self._add(kind, part, uniforms, textures)
+        ctx = self._ctx
+        with self._sum.activate(), blending(ctx, (ctx.ONE, ctx.ONE_MINUS_SRC_COLOR)):  # "screen"
+            self._sum.clear(viewport=self._sum.viewport)
+            if near.glow:
+                half = np.array([near.rect[2:]]) / 2
+                whole = ellipses(half, half, np.ones(3), 0).tobytes()
+                self._shader("light", GLOW).draw(whole, **uniforms, **bind({"u_tiles": near.glow}))
+            units = bind({"u_tiles": near.tiles, "u_shadows": self._shadows.color_attachments[0]})
+            for kind, all_rows in rows.items():
+                step = _SHADOW_ROWS if kind == SHADOWED_POOL else len(all_rows)
+                for first in range(0, len(all_rows), step):
+                    part = all_rows[first : first + step]
+                    if kind == SHADOWED_POOL:
+                        part[:, -1] = np.arange(len(part))
+                        self._trace(part, near, units["u_tiles"])
+                    self._shader("light", kind).draw(part.tobytes(), **uniforms, **units)
 
     def multiply(self, view: View, snap: Point, ambient: RGB, gain: float) -> None:
         """Light the frame: by the ambient color, and by ``gain`` times what was last painted."""
@@ -139,23 +142,12 @@ class LightMap:
         with premultiplied_blending(self._ctx):
             self._shader("reflection", bool(ripples)).draw(rows.tobytes(), **uniforms)
 
-    def _add(
-        self,
-        kind: int,
-        rows: Floats,
-        uniforms: Mapping[str, object],
-        textures: dict[str, Texture2D],
-    ) -> None:
-        ctx = self._ctx
-        with self._sum.activate(), blending(ctx, (ctx.ONE, ctx.ONE_MINUS_SRC_COLOR)):  # "screen"
-            self._shader("light", kind).draw(rows.tobytes(), **uniforms, **bind(textures))
-
-    def _trace(self, rows: Floats, near: Surroundings) -> None:
-        """Find how far each light gets in every direction."""
-        with self._shadows.activate(), self._ctx.enabled_only():
-            self._shader("shadows", 0).draw(
-                rows.tobytes(), u_tiles_size=near.rect[2:], **bind({"u_tiles": near.tiles})
-            )
+    def _trace(self, rows: Floats, near: Surroundings, unit: int) -> None:
+        """Find how far each light gets in every direction, unless none has moved."""
+        if self._traced != (traced := (near, rows[:, :4].tobytes())):
+            self._traced, size = traced, near.rect[2:]
+            with self._shadows.activate(), self._ctx.enabled_only():
+                self._shader("shadows", 0).draw(rows.tobytes(), u_tiles_size=size, u_tiles=unit)
 
     def _shader(self, name: str, variant: int) -> QuadShader:
         if (name, variant) not in self._shaders:

@@ -38,7 +38,7 @@ from procgen.art.palette import RGB
 from procgen.units import Doubles, Floats, Ints, Point, Rect
 from procgen.world import World
 
-_PIXELS_PER_TEXEL = {"high": 8, "medium": 8, "low": 11}  # of the light map
+_PIXELS_PER_TEXEL = {"high": 11, "medium": 11, "low": 16}  # of the light map
 _FINEST = 8  # texels a tile
 _FULL_GAIN = 0.6  # the darkness from which lights are at their brightest
 _FLICKER_RATES = np.array([7.3, 12.1, 19.7])  # radians a second

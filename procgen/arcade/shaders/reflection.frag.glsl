@@ -29,6 +29,8 @@ vec4 wave(vec4 turns) {
 
 void main() {
     vec2 point = u_grain > 0.0 ? (floor(v_place / u_grain) + 0.5) * u_grain : v_place;
+    float water = 4.0 * textureLod(u_tiles, point / u_tiles_size, 0.0).g - 2.2; // 0 near the bank
+    if (water <= 0.0) discard;
     vec2 slope = vec2(0.0);
 #if VARIANT
     vec2 uv = (point - u_ripple_place.xy) * u_ripple_place.zw;
@@ -51,13 +53,12 @@ void main() {
     float dash = clamp((width - abs(seen.x)) / (2.5 * u_pixel + 0.03) + 0.3, 0.0, 1.0);
     float haze = 0.5 * body * max(1.0 - abs(seen.x) / (1.3 * HALF_WIDTH), 0.0);
 
-    float water = textureLod(u_tiles, point / u_tiles_size, 0.0).g;
     float cover = max(dash * (0.45 + 0.5 * body), haze);
 #if VARIANT
     vec2 rim = clamp((1.0 - abs(v_within)) * 6.0, 0.0, 1.0);
     cover *= rim.x * rim.y;
 #endif
-    cover *= clamp(4.0 * water - 2.2, 0.0, 1.0) * v_color.a;
+    cover *= min(water, 1.0) * v_color.a;
     vec3 paler = v_color.rgb * (1.0 + 0.6 * dash * (1.0 - v_color.rgb));
     out_color = vec4(paler, 1.0) * cover;
 }
