@@ -24,8 +24,9 @@ LONGEST_STEP = 0.1  # seconds; a slower frame slows the game down, and nothing j
 PROUD_SKIP = 3  # skips that make a record worth telling
 SPARE_SHARE, SPARE_TIME = (
     0.15,
-    (0.002, 0.008),
+    (0.002, 0.015),
 )  # of a frame for searches; the least and most seconds
+HURRY = 3  # times as much, while the player has no errand
 CAVE_LIGHT = 84, 80, 116  # of a world that is all underground
 
 
@@ -131,11 +132,13 @@ class Game:
 
     def _look_around(self, budget: float) -> None:
         """Give the frame's spare time to the most pressing search."""
-        place, errand = self.hero.place, self.journal.errand
+        place, journal = self.hero.place, self.journal
+        is_busy = self.places.is_searching or self.guide.is_searching
+        journal.update(budget * HURRY if journal.errand is None else 0 if is_busy else budget)
         self.places.update(place, budget)
-        self.guide.update(self.world, place, errand.site if errand else None, budget)
-        is_busy = errand is not None and (self.places.is_searching or self.guide.is_searching)
-        self.journal.update(0 if is_busy else budget * (1 if errand else 2))
+        self.guide.update(
+            self.world, place, journal.errand.site if journal.errand else None, budget
+        )
         self.people.settle(self.places.near["village"], self.places.near["marker"])
         self._note_place()
         self._note_biome()

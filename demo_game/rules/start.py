@@ -33,8 +33,11 @@ def first_place(world: World) -> Point:
     distance, water = np.hypot(1.5 * rows, columns), _counts(area.water)  # the screen is wide
     clutter = _counts(area.solid & ~area.water)
     is_bank = (water >= FAIR_WATER) & ~area.water & ~area.solid & (distance < BY_THE_HOUSES)
-    is_empty = _counts(~area.water & ~area.solid & (area.floors == 0)) == WINDOW**2
-    cost = np.asarray(distance + clutter)
+    is_open = ~area.solid
+    for thing in area.objects:  # trees can be felled for a pond
+        is_open[thing.y - area.y, thing.x - area.x] |= ground.is_tree(world, thing)
+    is_empty = (_counts(is_open & ~area.water & (area.floors == 0)) == WINDOW**2) & ~area.solid
+    cost = np.asarray(distance + clutter / 2)
     for is_good in is_bank, is_empty:
         for index in np.argsort(cost[is_good], kind="stable")[:TRIES].tolist():
             tile = x + int(columns[is_good][index]), y + int(rows[is_good][index])
@@ -65,6 +68,8 @@ def _dig_a_pond(world: World, middle: Tile, square: Tile) -> Tile:
     """Return the tile of its bank that is nearest to the village's square."""
     (x, y), reach, banks = middle, WINDOW // 2, []
     for east, north in itertools.product(range(-reach, reach + 1), repeat=2):
+        if thing := world.object_at(x + east, y + north):
+            world.remove_object(thing)
         if math.hypot(east / POND[0], (north - SLANT * east) / POND[1]) > 1:
             banks.append((x + east, y + north))
         elif any(biome.water for biome in world.biomes):

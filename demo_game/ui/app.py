@@ -9,6 +9,8 @@ from arcade import key
 from demo_game.rules.game import Game
 from demo_game.rules.news import Notice
 from demo_game.session import Session
+from demo_game.ui import cards
+from demo_game.ui.canvas import SOLID
 from demo_game.ui.map_view import MapView
 from demo_game.ui.menu_view import MenuView
 from demo_game.ui.overlay import Overlay
@@ -24,7 +26,7 @@ class App:
         self.window = window
         self.overlay = Overlay(window)
         self.speaker = Speaker()
-        self._begin(session, Game(session.world), quality)
+        self._begin(session, self._new_game(session), quality)
 
     def run(self) -> None:
         """Play until the window is closed, and save however the program ends."""
@@ -68,7 +70,7 @@ class App:
         try:
             self._write_save()
             session = self.session.another(preset)
-            game = Game(session.world)
+            game = self._new_game(session)
             game.progress.learned += old.progress.learned
         except ProcgenError as error:
             self._tell(f"Staying here: {error}")
@@ -89,6 +91,15 @@ class App:
             self._tell(f"Edit {path.name} and save it. This world follows.")
             self._tell(f"It is in {path.parent}")
         self.play.resume()
+
+    def _new_game(self, session: Session) -> Game:
+        """Its first ground can take seconds, so say what the wait is for."""
+        self.window.clear(color=SOLID[:3])
+        with self.overlay.frame():
+            width, height = self.overlay.size
+            self.overlay.put(cards.pill(f"Making {session.title}..."), (width / 2, height / 2))
+        self.window.flip()
+        return Game(session.world)
 
     def _begin(self, session: Session, game: Game, quality: Quality) -> None:
         game.land.quality = quality

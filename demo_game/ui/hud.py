@@ -110,6 +110,7 @@ class Hud:
             return "Signpost", *(f"{way['to']}: {way['tiles']} m {way['heading']}" for way in ways)
         if person := game.people.speaker:
             rumor = errand.rumor.format(errand.site.name) if errand else None
+            rumor = "Let me think..." if game.journal.is_searching else rumor
             return person.role.capitalize(), words_of(person, rumor)
         return ()
 

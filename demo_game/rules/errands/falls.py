@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 BRIDGE = "bridge"  # the floor's name in a config
 REACHES = 100, 200, 400  # tiles within which a waterfall is looked for, in turn
 MOST_SURVEYS = 20
-CLEARING, GLADE = 3.4, 5.5  # tiles from the course, and from the launch, that no tree may hide
-AT_THE_RIVER = 12  # tiles from the launch
+CLEARING, GLADE = 3.4, 5.5  # tiles from the course, and from its ends, that no tree may hide
+AT_THE_RIVER = 7  # tiles from the launch
 PASSING = NEAR_THE_BANK + 1  # tiles within which a lantern has passed a point of the course
 ASTRAY = 45  # tiles from the waterfall at which a lantern is given up
 STUCK = 4, 0.5  # seconds, and the tiles that a lantern must drift in them
@@ -137,7 +137,7 @@ class Falls(Errand):
 def _build(world: World, course: Course) -> None:
     """Fell the trees along a course, and put up its bridge and its shrine."""
     ground.clear_the_view(world, course.track[::4], CLEARING)
-    ground.clear_the_view(world, course.track[:1], GLADE)
+    ground.clear_the_view(world, [course.track[0], middle_of(course.shrine)], GLADE)
     for tile in course.planks:
         ground.pave(world, tile, BRIDGE)
     world.place_object(UNLIT, *course.shrine)

@@ -27,7 +27,7 @@ RINGS = 4  # of such squares
 TO_THE_SHORE = 24  # tiles from open water within which a bank is looked for
 GLADE = 5  # tiles around the bank that no tree may hide
 LENGTH = 4  # tiles from any land to a finished pier's end
-AT_THE_SHORE = 9  # tiles
+AT_THE_SHORE = 6  # tiles
 LANTERNS = 3  # that the player floats
 FLOTILLA, FLOTILLA_TIME = 12, 150  # lanterns that answer them, and their seconds afloat
 GOLDEN_ANGLE = 2.4  # radians; spreads points evenly
@@ -118,7 +118,7 @@ class Night(Errand):
         return self._to_use(Item.LANTERN, Prompt("Click", "Throw it on the water"))
 
     def on_landed(self, landed: Landed) -> None:
-        is_time = self.game.weather.is_night and self._is_within(2 * AT_THE_SHORE)
+        is_time = self.game.weather.is_night and self._is_within(3 * AT_THE_SHORE)
         self._afloat += is_time and landed.item is Item.LANTERN and landed.wet
 
     def update(self) -> bool:
