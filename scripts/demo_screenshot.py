@@ -16,7 +16,7 @@ from demo_game.ui.app import App
 from demo_game.ui.hints import LESSONS
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "demo.webp"
-SEED, HOUR = "1", 19.7
+SEED, HOUR = "0", 19.7
 FRAME = 1 / 10  # seconds
 BETWEEN, AFTERGLOW = 3, 0.5  # seconds: from one lantern to the next, and after the shrine is lit
 
@@ -40,7 +40,8 @@ def main() -> None:
     while game.is_searching:
         game.update(0)
     errand = game.journal.errand
-    game.hero.sprite.position = game.land.to_pixels(errand.site.points[0])  # on the bridge
+    x, y = errand.site.points[0]
+    game.hero.sprite.position = game.land.to_pixels((x + 0.7, y + 0.5))  # on the bridge
     game.hands.take(Item.LANTERN)
     while game.journal.errand is errand:
         game.hands.aim = errand.site.place
