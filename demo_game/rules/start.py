@@ -17,6 +17,7 @@ BY_THE_HOUSES = 18  # tiles from the spawn point; farther water would make a bar
 WINDOW = 7  # tiles on a side of the ground that a place is judged by
 FAIR_WATER = 14  # of those tiles
 TRIES = 3
+ROOF = 3  # tiles north of a house that its roof hides
 GLADE = 4  # tiles around the hero and the pond that no tree may hide
 POND, SLANT = (3.7, 2.6), 0.3  # tiles: half its width and height; and how it leans
 LILY = "lily_pad"  # the object's name in a config
@@ -39,8 +40,9 @@ def first_place(world: World) -> Point:
     is_empty = (_counts(is_open & ~area.water & (area.floors == 0)) == WINDOW**2) & ~area.solid
     cost = np.asarray(distance + clutter / 2)
     for is_good in is_bank, is_empty:
-        for index in np.argsort(cost[is_good], kind="stable")[:TRIES].tolist():
-            tile = x + int(columns[is_good][index]), y + int(rows[is_good][index])
+        cheapest = np.argsort(cost[is_good], kind="stable")[:TRIES]
+        for row, column in np.argwhere(is_good)[cheapest].tolist():
+            tile = area.x + column, area.y + row
             if world.find_path(spawn, tile, limit=10_000):
                 place = middle_of(tile if is_good is is_bank else _dig_a_pond(world, tile, spawn))
                 ground.clear_the_view(world, [place, middle_of(tile)], GLADE)
@@ -65,7 +67,7 @@ def _counts(mask: NDArray[np.bool_]) -> NDArray[np.int64]:
 
 
 def _dig_a_pond(world: World, middle: Tile, square: Tile) -> Tile:
-    """Return the tile of its bank that is nearest to the village's square."""
+    """Return a tile of its bank that is in plain view, and near the village's square."""
     (x, y), reach, banks = middle, WINDOW // 2, []
     for east, north in itertools.product(range(-reach, reach + 1), repeat=2):
         if thing := world.object_at(x + east, y + north):
@@ -77,4 +79,8 @@ def _dig_a_pond(world: World, middle: Tile, square: Tile) -> Tile:
                 ground.dig(world, (x + east, y + north))
     for east, north in LILIES if ground.has_object(world, LILY) else ():
         world.place_object(LILY, x + east, y + north)
-    return min(banks, key=lambda bank: math.dist(bank, square))
+
+    def is_behind_a_house(bank: Tile) -> bool:
+        return bool(world.area(bank[0] - 1, bank[1] - ROOF, 3, ROOF).solid.any())
+
+    return min(banks, key=lambda bank: (is_behind_a_house(bank), math.dist(bank, square)))
