@@ -8,8 +8,9 @@ from typing import Any
 
 from procgen.cli import arguments, console
 from procgen.cli.arguments import BAD_INPUT, DONE, Commands
-from procgen.config.loader import ART_LOG, load_config
-from procgen.config.model import SURFACE
+from procgen.config.art_warnings import art_warnings
+from procgen.config.loader import ART_LOG, load_config, locate_key
+from procgen.config.model import SURFACE, Config
 from procgen.config.structures import Structure
 from procgen.errors import ConfigError, Problem
 from procgen.world import World
@@ -49,6 +50,7 @@ def run(options: Namespace) -> int:
 def _check(options: Namespace) -> int:
     try:
         config = load_config(options.config)
+        _refuse_wrong_art(config)
     except ConfigError as error:
         if not options.json:
             raise
@@ -77,6 +79,19 @@ def _check(options: Namespace) -> int:
     else:
         console.show("\n".join(_report(world, census, walked.counts, findings)))
     return DONE
+
+
+def _refuse_wrong_art(config: Config) -> None:
+    """A game goes on with such art, but whatever passes `check` must draw right."""
+    problems = [
+        locate_key(level, *fault.key_path, message=fault.message)
+        for level in config.by_level().values()
+        for fault in art_warnings(level)
+        if fault.draws_wrong
+    ]
+    if problems := list(dict.fromkeys(problems)):  # levels share their tilesets
+        first = problems[0]
+        raise ConfigError("\n".join(map(str, problems)), first.path, first.line, problems)
 
 
 def _report(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from procgen.config.art import Sheet, SheetArt, TilesetSource, TransitionSet
 from procgen.config.art_checks import ArtUse, art_uses, judge, miscut, parts_of, sentence
@@ -13,12 +14,29 @@ from procgen.config.resolve import art_of, open_tileset, own_sheet
 from procgen.tilesets.images import UnknownHandleError, shared_image
 
 
-def art_warnings(config: Config) -> Iterator[tuple[KeyPath, str]]:
-    """Where each fault is written, and a sentence or two on it."""
+class ArtWarning(NamedTuple):
+    """A fault in some art.
+
+    Attributes:
+        key_path: Where the art is named.
+        draws_wrong: It will be miscut or left out, so `procgen check` fails.
+    """
+
+    key_path: KeyPath
+    message: str
+    draws_wrong: bool
+
+
+_Fault = tuple[str, bool]  # a sentence or two, and whether the art draws wrong
+
+
+def art_warnings(config: Config) -> Iterator[ArtWarning]:
+    """Those of one level."""
     seen: set[TilesetSource | str] = set()
     for name, source in config.tilesets.items():
         seen.add(source)
-        yield from ((("tilesets", name), f"tileset {name!r}: {one}") for one in _of_source(source))
+        for fault, draws_wrong in _of_source(source):
+            yield ArtWarning(("tilesets", name), f"tileset {name!r}: {fault}", draws_wrong)
     for use in art_uses(config):
         faults = list(_of_use(config, use))
         for _, part in parts_of((), use.value):
@@ -29,13 +47,14 @@ def art_warnings(config: Config) -> Iterator[tuple[KeyPath, str]]:
                 faults += _of_source(unnamed)
         kind = str(use.key_path[0]).removesuffix("s")
         subject = f"{kind} {use.rule.name!r}" if use.rule else "cliffs"
-        yield from ((use.key_path, f"{subject}: {fault}") for fault in faults)
+        for fault, draws_wrong in faults:
+            yield ArtWarning(use.key_path, f"{subject}: {fault}", draws_wrong)
 
 
-def _of_source(source: TilesetSource | str) -> Iterator[str]:
+def _of_source(source: TilesetSource | str) -> Iterator[_Fault]:
     with suppress(ValueError):  # each rule that uses it says so
         tileset = open_tileset(source)
-        yield from (f"{warning}." for warning in tileset.warnings)
+        yield from ((f"{warning}.", False) for warning in tileset.warnings)
         if not isinstance(source, Sheet):
             return
         sheet, (left, top, width, height) = (
@@ -45,7 +64,7 @@ def _of_source(source: TilesetSource | str) -> Iterator[str]:
         right, bottom = left + width + tileset.spacing, top + height + tileset.spacing
         strips = (right, 0, sheet.width, sheet.height), (0, bottom, sheet.width, sheet.height)
         if fault := miscut(source):
-            yield fault
+            yield fault, True
         elif any(
             len(sheet.crop(box).getcolors(2**24) or ()) > 1 and sheet.crop(box).getbbox()
             for box in strips
@@ -53,22 +72,27 @@ def _of_source(source: TilesetSource | str) -> Iterator[str]:
         ):
             size = f"{sheet.width}×{sheet.height} pixels"
             rest = f"so part of its picture is in no tile of {width}×{height}"
-            yield f"its image is {size}, {rest}. Check `tile_size`, `margin` and `spacing`."
+            fix = "Check `tile_size`, and write both `margin` and `spacing` if it is right"
+            yield f"its image is {size}, {rest}. {fix}.", None in (source.margin, source.spacing)
 
 
-def _of_use(config: Config, use: ArtUse) -> Iterator[str]:
+def _of_use(config: Config, use: ArtUse) -> Iterator[_Fault]:
     try:
         if isinstance(use.value, TransitionSet) and (fault := miscut(use.value)):
-            yield fault
-            return
+            # Its tiles' size is not given, so gaps may be the clear rims of larger tiles.
+            is_trusted = None not in (use.value.margin, use.value.spacing)
+            yield fault, not is_trusted
+            if not is_trusted:
+                return
         judge(config, use)
         art = art_of(config, use.value)
         for tile in art if isinstance(art, tuple) else ():
             is_cut_out = tile.picture.box or tile.picture.parts
             if is_cut_out and not any(picture.pixels().getbbox() for picture, _ in tile.frames):
                 which = "its region" if tile.id is None else f"tile {tile.id}"
-                yield f"{which} is blank. Tiles and pixels are counted from 0, at the top left."
+                hint = "Tiles and pixels are counted from 0, at the top left"
+                yield f"{which} is blank. {hint}.", False
     except UnknownHandleError:
         pass  # the game may yet add it
     except ValueError as error:
-        yield f"its art cannot be drawn: {sentence(error)}"
+        yield f"its art cannot be drawn: {sentence(error)}", True

@@ -54,7 +54,7 @@ def load_config(source: ConfigSource, *, check_images: bool = True) -> Config:
         return source
     config = load(source if isinstance(source, Mapping) else path_of(source), Report(check_images))
     for level in config.by_level().values() if check_images else ():
-        for key_path, message in art_warnings(level):
+        for key_path, message, _ in art_warnings(level):
             ART_LOG.warning(
                 "%s", locate_key(level, *key_path, message=message)._replace(excerpt="")
             )

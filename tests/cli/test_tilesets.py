@@ -2,11 +2,13 @@
 
 import json
 
+import numpy as np
 import pytest
+from PIL import Image
 
 from procgen import load_config
 from tests.tilesets import painters
-from tests.tilesets.painters import blob_set, corner_set, edge_set
+from tests.tilesets.painters import blob_set, corner_set, edge_set, save_sheet
 
 COUNTRY = {
     "Tall Pines": (10, 70, 30), "T3": (30, 60, 160), "snow": (240, 240, 250), "cliff": (90, 90, 70),
@@ -73,6 +75,34 @@ def test_check_names_the_missing_pairs(procgen, tmp_path):
     (tmp_path / "w.yaml").write_text(json.dumps({"tilesets": {"a": "land.tsx"}, "biomes": biomes}))
     seen, _, unseen = procgen("check w.yaml").out.partition("not seen to meet")
     assert "water  and grass\n" in seen and "water  and rock\n" in unseen
+
+
+@pytest.mark.parametrize(
+    ("texture", "cause"),
+    [
+        ("{corners: gapped.png}", "margin: 1, spacing: 2"),
+        ("{corners: gapped.png, margin: 1, spacing: 2}", None),
+        ("{corners: odd.png}", "must divide into 4×4"),
+        ("cut.tga", "cut.tga"),
+        ("[odd.png, cut.tga]", "cut.tga"),
+        ("{image: gapped.png, tile_size: 8, spacing: 1, tile: 0}", "margin: 1, spacing: 2"),
+        ("{image: odd.png, tile_size: 8, tile: 0}", "in no tile"),
+        ("{image: odd.png, tile_size: 8, margin: 0, spacing: 0, tile: 0}", None),
+    ],
+)
+def test_art_that_loads_but_would_draw_wrong_fails_the_check(procgen, tmp_path, texture, cause):
+    tiles = np.random.default_rng(0).integers(1, 256, (16, 8, 8, 4), np.uint8)
+    save_sheet(tmp_path / "gapped.png", tiles, 4, 1, 2)
+    Image.fromarray(tiles.reshape(32, 32, 4)[:27, :29]).save(tmp_path / "odd.png")
+    Image.fromarray(tiles.reshape(32, 32, 4)).save(tmp_path / "cut.tga")
+    (tmp_path / "cut.tga").write_bytes((tmp_path / "cut.tga").read_bytes()[:200])
+    (tmp_path / "w.yaml").write_text(f"biomes:\n  - {{name: moss, texture: {texture}}}")
+    load_config("w.yaml")
+    status, _, error = procgen("check w.yaml")
+    assert status == bool(cause)
+    if cause:
+        assert "w.yaml:2: biome 'moss'" in error and cause in error
+        assert cause in json.loads(procgen("check w.yaml --json").out)["errors"][0]["message"]
 
 
 def test_nothing_is_written_for_a_bad_tileset_or_over_a_file(procgen, tmp_path):

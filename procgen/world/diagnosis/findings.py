@@ -89,7 +89,7 @@ class _Diagnosis:
                 yield self._finding(("biomes", biome.name), biome.name, fault)
         for key, name, text in chain(idle_keys(config), misplaced(self._terrain)):
             yield Finding(key[0], name, True, locate_key(config, *key, message=text), is_minor=True)
-        for path, text in art_warnings(config):
+        for path, text, _ in art_warnings(config):
             problem = locate_key(config, *path, message=text)
             yield Finding(str(path[0]), str(path[1]), True, problem, is_minor=True)
         for planner in self._terrain.rules:
