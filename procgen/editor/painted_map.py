@@ -9,8 +9,7 @@ from typing import NamedTuple
 from procgen.editor.preview import Preview
 from procgen.editor.viewport import Viewport
 from procgen.export.enlarge import Zoom
-from procgen.export.floors import with_floors
-from procgen.export.marks import with_lines
+from procgen.export.picture import paint_map
 from procgen.export.shading import REACH, Pixels, paint_area, paint_field
 from procgen.terrain.area import Area
 from procgen.units import Rect, square
@@ -94,17 +93,8 @@ def paint_full(preview: Preview, piece: Piece) -> Generator[None, None, Pixels]:
     yield from preview.world.plan(rect.stretched(piece.step), piece.step)
     area, lines = preview.world.outline(rect, piece.step)
     zoom = Zoom(piece.zoom, _wanted_part(rect, piece))
-    plain, layers = (textures.recolored(area), textures.layers(area)) if textures else (area, [])
-    plain = replace(plain, config=area.config)  # the textures may be from before a drag
-
-    def with_art(pixels: Pixels, *kinds: str) -> Pixels:
-        return textures.drawn_on(pixels, layers, zoom, *kinds) if textures else pixels
-
-    picture = with_lines(paint_area(plain, preview.relief(piece.step), *zoom), plain, lines, zoom)
-    picture = with_floors(with_art(picture, "ground", "cliffs"), plain, zoom)
-    picture = with_art(picture, "floors", "structures")
-    if piece.step == 1:
-        picture = with_art(marks.drawn_on(picture, area, piece.samples(RIM)), "above")
+    relief, shown = preview.relief(piece.step), marks if piece.step == 1 else None
+    picture = paint_map(area, lines, piece.samples(RIM), zoom, relief, textures, shown)
     return _trimmed(picture, piece)
 
 

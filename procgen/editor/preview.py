@@ -11,6 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
+from procgen.art.tiling import Tiler
 from procgen.config.art_checks import art_uses
 from procgen.config.fields import Conditional
 from procgen.config.land import TIER
@@ -133,7 +134,8 @@ class Preview:
         if step > 1 or not self.has_own_art or (zoom < TILES_FROM and not self.config.layout_cells):
             return None
         if zoom not in self._textures:
-            self._textures[zoom] = Textures(self.config, self.seed, step, zoom)
+            tiler = Tiler(self.config, self.seed)  # a new one, as the files may have changed
+            self._textures[zoom] = Textures(self.config, tiler, step, zoom, recolor=False)
         return self._textures[zoom]
 
     @cached_property

@@ -1,6 +1,6 @@
 """A map as a picture, made in pieces that join without a seam."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from procgen.export.legend import PAPER, Legend
 from procgen.export.marks import Marks, with_lines
 from procgen.export.png import write_png
 from procgen.export.shading import Pixels, paint_field
-from procgen.export.textures import Textures
+from procgen.export.textures import Textures, tiler_of
 from procgen.export.workers import (
     PIECE_SIDE,
     Progress,
@@ -27,10 +27,11 @@ from procgen.export.workers import (
     padded,
     unwatched,
 )
+from procgen.terrain import Area, Feature
 from procgen.terrain.names import known_name
 from procgen.units import Ints, Rect
 from procgen.world import World
-from procgen.world.diagnosis.survey import field_range, measure_relief
+from procgen.world.diagnosis.survey import Relief, field_range, measure_relief
 
 MAX_SIDE = 16384  # pixels
 MAX_PIXELS_PER_TILE = 64
@@ -68,8 +69,8 @@ class Picture:
         # An overview's sample is many tiles, and one tree on it would be far too large.
         marked = objects and not field and step == 1
         self._marks = Marks(world.config, scale) if marked else None
-        is_textured = shaded and not field
-        self._textures = Textures(world.config, world.seed, step, scale) if is_textured else None
+        tiler = tiler_of(world.config, world.seed) if shaded and not field else None
+        self._textures = Textures(world.config, tiler, step, scale) if tiler else None
         self._legend = self._lay_out_legend() if legend else None
         self.size = rect.width * scale, rect.height * scale
         if self._legend:
@@ -116,18 +117,7 @@ class Picture:
             return paint_field(zoom.smooth(values), *self._range), 0
         has_lines = self._relief and step > 1
         area, lines = world.outline(outer, step) if has_lines else (world.area(*outer, step), [])
-        plain, layers = (
-            (textures.recolored(area), textures.layers(area)) if textures else (area, [])
-        )
-
-        def with_art(pixels: Pixels, *kinds: str) -> Pixels:
-            return textures.drawn_on(pixels, layers, zoom, *kinds) if textures else pixels
-
-        pixels = with_lines(shading.paint_area(plain, self._relief, *zoom), plain, lines, zoom)
-        pixels = with_art(pixels, "ground", "cliffs")
-        pixels = with_floors(pixels, plain, zoom, shaded=self._relief is not None)
-        pixels = with_art(pixels, "floors", "structures")
-        pixels = with_art(marks.drawn_on(pixels, area, piece) if marks else pixels, "above")
+        pixels = paint_map(area, lines, piece, zoom, self._relief, textures, marks)
         if not self._legend:
             return pixels, 0
         biomes = world.area(*piece, step).biomes if lines else area.biomes[zoom.part]
@@ -157,6 +147,28 @@ class Picture:
         wide = np.full((len(strip), self.size[0], 3), PAPER, np.uint8)
         wide[:, spare // 2 : spare // 2 + strip.shape[1]] = strip
         return wide
+
+
+def paint_map(
+    area: Area,
+    lines: Sequence[tuple[str, Feature]],
+    piece: Rect,
+    zoom: Zoom,
+    relief: Relief | None,
+    textures: Textures | None,
+    marks: Marks | None,
+) -> Pixels:
+    """A piece of an area, from the ground up to what is over the objects."""
+    plain, layers = (textures.recolored(area), textures.layers(area)) if textures else (area, [])
+
+    def with_art(pixels: Pixels, *kinds: str) -> Pixels:
+        return textures.drawn_on(pixels, layers, zoom, *kinds) if textures else pixels
+
+    pixels = with_lines(shading.paint_area(plain, relief, *zoom), plain, lines, zoom)
+    pixels = with_art(pixels, "ground", "cliffs")
+    pixels = with_floors(pixels, plain, zoom, shaded=relief is not None)
+    pixels = with_art(pixels, "floors", "structures")
+    return with_art(marks.drawn_on(pixels, area, piece) if marks else pixels, "above")
 
 
 def check_scale(pixels_per_tile: int) -> int:

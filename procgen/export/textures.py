@@ -20,7 +20,8 @@ TILES_FROM = 4  # pixels a tile; below this, art is its mean color, and is shade
 _tilers: LruCache[tuple[int, int | str], tuple[Config, Tiler]] = LruCache(2)
 
 
-def _tiler_of(config: Config, seed: int | str) -> Tiler:
+def tiler_of(config: Config, seed: int | str) -> Tiler:
+    """One with the art as it was when it was first asked for with this config."""
     if not (kept := _tilers.get((id(config), seed))):
         _tilers[id(config), seed] = kept = config, Tiler(config, seed)
     return kept[1]
@@ -29,17 +30,24 @@ def _tiler_of(config: Config, seed: int | str) -> Tiler:
 class Textures:
     """Draws a config's art at one scale.
 
+    Args:
+        recolor: Paint each biome and floor in the mean color of its art. Without it, these
+            textures also serve a later config that has the same art.
+
     Attributes:
-        config: With the mean color of its art as each biome's and floor's.
+        config: With those colors.
         reach: Samples around a sample that bear on its picture.
     """
 
-    def __init__(self, config: Config, seed: int | str, step: int, pixels_per_tile: int) -> None:
-        self._tiler = tiler = _tiler_of(config, seed)
+    def __init__(
+        self, config: Config, tiler: Tiler, step: int, pixels_per_tile: int, *, recolor: bool = True
+    ) -> None:
+        self._tiler = tiler
         biomes = zip(config.biomes, tiler.biome_colors, strict=True)
         floors = zip(config.floors, tiler.floor_colors, strict=True)
         self.config = config
-        if tiler.tiles:
+        self._recolor = recolor and bool(tiler.tiles)
+        if self._recolor:
             self.config = replace(
                 config,
                 biomes=tuple(replace(b, color=Color(*c)) if c else b for b, c in biomes),
@@ -57,10 +65,10 @@ class Textures:
 
     def recolored(self, area: Area) -> Area:
         """An area as the built-in look is to paint it: without the floors that `layers` has."""
-        if area.config is self.config:
+        if not self._tiler.tiles:
             return area
         shown = area.floors * (self._is_built_in.take(area.floors) if self._is_drawn else True)
-        return replace(area, config=self.config, floors=shown)
+        return replace(area, config=self.config if self._recolor else area.config, floors=shown)
 
     def drawn_on(self, picture: Pixels, layers: list[Layer], zoom: Zoom, *kinds: str) -> Pixels:
         """A picture of a part of an area, with the layers of some kinds over it."""
