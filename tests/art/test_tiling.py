@@ -349,6 +349,25 @@ def test_a_river_meets_other_water_with_no_bank_and_no_lone_blot(tmp_path):
     assert shows(pixels[:, 3 * SIDE :], STEPS).all()
 
 
+def test_a_fall_on_no_face_is_the_river_with_its_bank(tmp_path):
+    names = ["grass", "water", *({"name": n, "solid": True} for n in ("crag", "fall"))]
+    names[-1]["water"] = True
+    world = world_of(
+        {"hug": hugging_set(tmp_path, [("grass", "water"), ("grass", "rock")])},
+        [*names, {"name": "ramp"}],
+        fields={"elevation": "x / 1000"},
+        rivers={"biome": "water"},
+        cliffs={"at": [0.9], "biome": "crag", "ramp": "ramp", "waterfall": "fall"}
+        | {"texture": {"terrain": "rock"}},
+    )
+    pictures = []
+    for name in "water", "fall":
+        for x, y in product(range(1, 4), repeat=2):
+            world.set_biome(x, y, name)
+        pictures.append(drawn(world, 0, 0, 5, 5))
+    assert shows(pictures[0], BANK).any() and np.array_equal(*pictures)
+
+
 def test_a_path_shows_on_all_of_a_ramp_but_its_steps(tmp_path):
     world = terraced(tmp_path, 1, floors=[{"name": "road", "texture": {"terrain": "sand"}}])
     for x, y in product(range(-16, 16), repeat=2):

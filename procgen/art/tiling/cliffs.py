@@ -124,12 +124,10 @@ class Terraces:
                 along_y = (feet > tiers) | (np.minimum(slope(0, 1), slope(0, -1)) < slope(0, 0))
                 stack[0, cells] = _facing(self._falls, tiers + rows, along_y.take(cells), cells)
             if self._rock:
-                cells = np.flatnonzero(solid.ravel() & (stack[0] == 0))
+                cells = np.flatnonzero((rock | falls & face).ravel() & (stack[0] == 0))
                 beneath = Around(ground).at(cells)
                 level = ground.take(cells) * (beneath == ground.take(cells)).all(axis=0)
-                stack[:, cells] = _faces(
-                    self._rock, tiers, feet, solid & ~face, falls, level, cells
-                )
+                stack[:, cells] = _faces(self._rock, tiers, feet, rock & ~face, falls, level, cells)
         return stack.reshape(-1, *tiers.shape)
 
 

@@ -37,15 +37,18 @@ def in_stacks(surfaces: Sequence[Surface]) -> list[list[Surface]]:
 class Ground:
     """Draws the surfaces of biomes.
 
+    Args:
+        river: The rank of the water under a fall that is far from any other, or 0.
+
     Attributes:
         layers: The name of each layer, and whether it is shifted.
         margin: Tiles that it reads around each.
     """
 
     def __init__(
-        self, surfaces: Sequence[Surface], stacks: Sequence[Stack], catalog: Catalog
+        self, surfaces: Sequence[Surface], stacks: Sequence[Stack], river: int, catalog: Catalog
     ) -> None:
-        self._stacks = stacks
+        self._stacks, self._river = stacks, river
         tiles = [
             catalog.choice(() if one.terrain else one.plain, one.wetness, by_place=True)
             for one in surfaces
@@ -77,7 +80,7 @@ class Ground:
             falls: Where it is to be the water's.
             apart: Tiles whose surface does not spread.
         """
-        ranks = filled(ranks, falls, self._is_wet.take(ranks), _UNDER_ROCK, 0)
+        ranks = filled(ranks, falls, self._is_wet.take(ranks), _UNDER_ROCK, self._river)
         hidden = hidden | self._is_cover.take(ranks)
         land = self._is_land.take(ranks) & ~apart & ~falls
         ranks = filled(ranks, hidden, land, _UNDER_ROCK, self._soil)

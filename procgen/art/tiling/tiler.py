@@ -60,7 +60,9 @@ class Tiler:
         grounds = surfaces[: len(looks.grounds)]
         self._ranks = np.array([getattr(one, "rank", 0) for one in looks.biomes], np.uint16)
         self._is_wall = np.array([biome.solid and not biome.water for biome in config.biomes])
-        self._ground = Ground(grounds, stacks(below), catalog)
+        is_river = [bool(config.rivers and config.rivers.biome == b.name) for b in config.biomes]
+        river = int(self._ranks[is_river].sum())
+        self._ground = Ground(grounds, stacks(below), river, catalog)
         self._floors = floors.Floors(looks.floors, stacks(above), catalog)
         self._terraces = cliffs.Terraces(config, looks, grounds, catalog)
         self._names = _numbered([
