@@ -11,6 +11,7 @@ from procgen.config.art_checks import ArtUse, art_uses, judge, miscut, parts_of,
 from procgen.config.model import Config
 from procgen.config.nodes import KeyPath
 from procgen.config.resolve import art_of, open_tileset, own_sheet
+from procgen.tilesets import Facing
 from procgen.tilesets.images import UnknownHandleError, shared_image
 
 
@@ -86,6 +87,8 @@ def _of_use(config: Config, use: ArtUse) -> Iterator[_Fault]:
                 return
         judge(config, use)
         art = art_of(config, use.value)
+        if isinstance(art, Facing):
+            art = sum(art.ways.values(), ())
         for tile in art if isinstance(art, tuple) else ():
             is_cut_out = tile.picture.box or tile.picture.parts
             if is_cut_out and not any(picture.pixels().getbbox() for picture, _ in tile.frames):

@@ -241,6 +241,7 @@ def test_sprites_with_room_around_them_are_not_taken_for_gaps(load, tmp_path, ca
         ("one.png", "objects: [{name: a, sprite: odd.png, pieces: 2}]", "into 2×1 pieces"),
         ("{image: odd.png, tile_size: 8, tile: 0}", "", "part of its picture is in no tile"),
         ("{tileset: paths.tsx, tile: 15}", "", "tile 15 is blank"),
+        ("one.png", "floors: [{name: a, texture: {tileset: paths.tsx, east_west: 15}}]", "blank"),
     ],
 )
 def test_doubtful_art_loads_with_a_warning(load, tmp_path, caplog, texture, more, cause):
