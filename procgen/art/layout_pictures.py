@@ -132,11 +132,13 @@ class Raised(NamedTuple):
         middle = (-middle.conjugate() if self.turn >= TURNS // 2 else middle) * (-1j) ** self.turn
         image = Image.fromarray(flip(np.asarray(image), turn_flips(self.turn)).copy())
         foot = image.width / 2 - middle.real, image.height / 2 + middle.imag
-        if self.placement.level == Level.STANDING:  # as an object does, half a tile up its base
+        if self.placement.level != Level.STANDING:
+            depth: float = -_OVER_ALL - _LAYER_DEPTH * self.placement.layer
+        elif self.turn % 4 == 0:  # not by its pixels, whose rounding would undo Tiled's order
+            depth = self.placement.base
+        else:  # as an object does, half a tile up its base
             depth = (foot[1] - image.height + min(image.height, side) / 2) / side
             depth -= self.placement.forward
-        else:
-            depth = -_OVER_ALL - _LAYER_DEPTH * self.placement.layer
         return Art(image, foot, side, depth=depth)
 
 

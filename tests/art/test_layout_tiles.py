@@ -231,3 +231,18 @@ def test_a_map_with_any_odd_value_is_refused_or_else_drawn(tmp_path, place, valu
         assert drawn(world, 0, 0, 8, 8).shape == (8 * SIDE, 8 * SIDE, 4)
         assert all(one.frames() for one in RaisedPictures(world.config).all)
         assert json.dumps([one.as_json() for one in world.features(0, 0, 8, 8)], allow_nan=False)
+
+
+def test_tile_objects_off_the_pixel_grid_keep_tileds_order(tmp_path):
+    heap = [
+        f'gid="1" x="20" y="{40 - 0.37 * n}" width="{SIDE}" height="{SIDE + 0.6 * n}"'
+        for n in range(6)
+    ]
+    world = World(pinned(save_map(tmp_path, (6, 6), objects(*heap, more='draworder="index"'))))
+    raised = RaisedPictures(world.config)
+    numbers, _, rows = raised.on(area := world.area(0, 0, 6, 6), area.rect)
+    depths = {
+        raised.all[n].placement.marker: y + raised.all[n].frames()[0][0].depth
+        for n, y in zip(numbers, rows, strict=True)
+    }
+    assert sorted(depths, key=depths.get, reverse=True) == list(range(6))
