@@ -143,7 +143,7 @@ class _Writer:
         if plan.river:
             river = self._name(plan.river if plan.river.role == "river" else "river")
             yield _item(name=river, natural=False, water=True, depth=0.4, **_texture(plan.river))
-            keys.append(f"rivers: {flow_text({'biome': river, 'max_width': 5})}")
+            keys.append(f"rivers: {flow_text({'biome': river, 'max_width': 5, 'taper': True})}")
         if plan.cliff:
             cliffs: dict[str, Any] = {"at": ["62%", "82%"], "height": 1}
             cliffs |= {"biome": self._name("cliff"), "ramp": self._name("ramp")}

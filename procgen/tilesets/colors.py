@@ -4,10 +4,13 @@ from collections.abc import Iterable
 from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from procgen.tilesets.model import Facing, Rgb, Terrain, Tile
 
 _SAMPLED = 16  # variants
+
+THING_CONTRAST = 24  # that things such as trees have, and that ground does not
 
 
 def filled_tiles(terrain: Terrain) -> list[Tile]:
@@ -28,3 +31,9 @@ def mean_color(art: Iterable[Tile] | Terrain | Facing) -> Rgb | None:
         return None
     red, green, blue = (255 * total[:3] / total[3]).round().clip(0, 255).astype(int).tolist()
     return red, green, blue
+
+
+def contrast(pixels: NDArray[np.uint8]) -> float:
+    """The deviation of lightness among the RGBA pixels that show."""
+    shown = pixels[pixels[..., 3] > 0]
+    return float(shown[:, :3].mean(axis=1).std()) if len(shown) else 0.0

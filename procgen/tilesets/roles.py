@@ -7,13 +7,14 @@
 from __future__ import annotations
 
 import colorsys
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from procgen.tilesets.colors import filled_tiles, mean_color
+from procgen.tilesets.colors import THING_CONTRAST, contrast, filled_tiles, mean_color
 from procgen.tilesets.model import Rgb, Terrain, Tileset
 
 # The first role with a word in the name is taken. A word of four letters may be part of a longer.
@@ -32,6 +33,8 @@ _WORDS = {
     "soil": "dirt soil earth mud swamp moss gravel floor tile brick carpet desert erde terre",
 }
 _WATER_HUES = 165 / 360, 250 / 360  # turquoise to blue
+_LANDS = "grass", "soil", "sand", "hill", "peak"
+_SAME_GROUND = 10  # between two mean colors
 
 
 @dataclass(eq=False)
@@ -99,11 +102,12 @@ def role_by_name(name: str) -> str | None:
 def plan_of(tileset: Tileset) -> Plan:
     """Lay a tileset's terrains out so that, as far as can be, only drawn pairs meet."""
     guesses = _guesses(tileset)
+    _name_by_company([one for one in guesses if not role_by_name(one.terrain.name)], guesses)
 
     def having(*roles: str) -> list[Guess]:
         return [guess for guess in guesses if guess.role in roles]
 
-    lands = having("grass", "soil", "sand", "hill", "peak")
+    lands = having(*_LANDS)
     waters = having("water") or having("river")[:1] or having("lava")[:1]
     ground = max(lands, key=lambda one: (one.role == "grass", len(one.meets)), default=None)
     if len(lands) == 1 and not waters and not having("woods", "cliff"):
@@ -160,6 +164,33 @@ def _role(terrain: Terrain, color: Rgb) -> str:
     if 70 / 360 < hue < _WATER_HUES[0]:
         return "grass"
     return "sand" if 35 / 360 < hue <= 70 / 360 and value > 0.7 else "soil"
+
+
+def _name_by_company(unnamed: list[Guess], guesses: list[Guess]) -> None:
+    """Tell rivers, woods and cliffs from plain water and ground, where no name does."""
+    has_depths = any(one.is_water and other.is_water for one in guesses for other in one.meets)
+    lands = [one for one in guesses if one.role in _LANDS]
+    plain = max(lands, key=lambda one: len(one.meets), default=None)
+    for one in unnamed:
+        if one.role == "water":
+            if has_depths and plain and one.meets == [plain]:
+                one.role = "river"
+        elif one in lands and plain and one is not plain:
+            if math.dist(one.color, plain.color) < _SAME_GROUND and _has_a_face(one.terrain):
+                one.role = "cliff"
+            elif one.role == "grass" and not one.meets and _contrast(one.terrain) > THING_CONTRAST:
+                one.role = "woods"
+
+
+def _contrast(terrain: Terrain) -> float:
+    return contrast(np.asarray(filled_tiles(terrain)[0].picture.pixels()))
+
+
+def _has_a_face(terrain: Terrain) -> bool:
+    """Whether its borders are far rougher than its middle."""
+    own = (tile for wang_id, tile in terrain.set.tiles if terrain.color in wang_id)
+    roughest = max(contrast(np.asarray(tile.picture.pixels())) for tile in own)
+    return roughest > max(THING_CONTRAST, 2 * _contrast(terrain))
 
 
 def _is_line(terrain: Terrain) -> bool:

@@ -1,12 +1,16 @@
 """`new --tileset` makes a working world, and `check` tells what the artist did not draw."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from procgen import load_config
+from procgen.tilesets import read_tilesets
+from procgen.tilesets.roles import plan_of
+from tests.art.tiled_worlds import hugging_set, shows
 from tests.tilesets import painters
 from tests.tilesets.painters import blob_set, corner_set, edge_set, save_sheet
 
@@ -49,6 +53,26 @@ def test_terrains_are_put_in_the_order_of_the_pairs_that_were_drawn(new, tmp_pat
     met = [set(pair["biomes"]) for pair in report["missing_pairs"] if pair["seen"]]
     assert {"river", "sand"} in met
     assert not [pair for pair in met if not pair & {"river", "cliff"}]  # those cross any land
+
+
+def test_with_no_telling_names_a_river_woods_and_cliffs_are_known_by_their_looks(
+    tmp_path, monkeypatch
+):
+    for name in "T2", "T3":
+        monkeypatch.setitem(painters.COLORS, name, COUNTRY[name])
+    pairs = [("grass", "water"), ("grass", "rock"), ("grass", "sand"), (None, "moss")]
+    path = Path(hugging_set(tmp_path, [*pairs, ("sand", "T2"), ("T2", "T3")]))
+    pixels = np.array(Image.open(path.with_suffix(".png")))
+    pixels[::2][shows(pixels[::2], painters.COLORS["moss"])] = 120, 220, 90, 255
+    pixels[shows(pixels, painters.COLORS["rock"])] = 30, 30, 30, 255
+    Image.fromarray(pixels).save(path.with_suffix(".png"))
+    text = path.read_text()
+    for name in "grass", "water", "rock", "sand", "moss":
+        text = text.replace(f'name="{name}"', f'name="{name[::-1]}"')
+    path.write_text(text)
+    plan = plan_of(*read_tilesets(str(path)).values())
+    found = *plan.sea, plan.river, plan.cliff, *plan.woods
+    assert [one.terrain.name for one in found] == ["T3", "T2", "retaw", "kcor", "ssom"]
 
 
 @pytest.mark.parametrize(("over", "water"), [("water", True), ("sand", False), (None, False)])

@@ -12,8 +12,8 @@ from procgen.art.tiling.borders import Border, SetArt, Variants, are_alike
 from procgen.art.tiling.catalog import Wetness
 from procgen.art.tiling.painting import Palette, palette_of, pixels_of
 from procgen.tilesets import Terrain, TerrainSet
+from procgen.tilesets.colors import THING_CONTRAST, contrast
 
-_CONTRAST = 24  # the deviation of lightness that things have, and that ground does not
 _BLUE_LEAD = 20  # how much more blue than red a terrain has, if it is water though no biome says so
 
 
@@ -55,8 +55,7 @@ class Surface:
     @property
     def is_things(self) -> bool:
         """Whether it is an overlay of things, such as trees, which must not be cut in two."""
-        contrast = pixels_of(self.plain[0].picture)[..., :3].mean(axis=2).std()
-        return self.is_cover and bool(contrast > _CONTRAST)
+        return self.is_cover and contrast(pixels_of(self.plain[0].picture)) > THING_CONTRAST
 
     def border_on(self, lower: Surface) -> Border | None:
         """The tiles in which the artist drew this on another surface."""
