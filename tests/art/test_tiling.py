@@ -349,11 +349,12 @@ def test_a_river_meets_other_water_with_no_bank_and_no_lone_blot(tmp_path):
     assert shows(pixels[:, 3 * SIDE :], STEPS).all()
 
 
-def test_a_fall_on_no_face_is_the_river_with_its_bank(tmp_path):
-    names = ["grass", "water", *({"name": n, "solid": True} for n in ("crag", "fall"))]
-    names[-1]["water"] = True
+@pytest.mark.parametrize(("laid", "shown"), [("fall", "water"), ("crag", "wood")])
+def test_a_filled_pocket_is_drawn_as_the_river_or_the_wood_that_it_is_in(tmp_path, laid, shown):
+    names = ["grass", "water", biome("wood", "moss", solid=True), {"name": "crag", "solid": True}]
+    names.append({"name": "fall", "solid": True, "water": True})
     world = world_of(
-        {"hug": hugging_set(tmp_path, [("grass", "water"), ("grass", "rock")])},
+        {"hug": hugging_set(tmp_path, [("grass", "water"), ("grass", "rock"), (None, "moss")])},
         [*names, {"name": "ramp"}],
         fields={"elevation": "x / 1000"},
         rivers={"biome": "water"},
@@ -361,11 +362,12 @@ def test_a_fall_on_no_face_is_the_river_with_its_bank(tmp_path):
         | {"texture": {"terrain": "rock"}},
     )
     pictures = []
-    for name in "water", "fall":
+    for name in shown, laid:
         for x, y in product(range(1, 4), repeat=2):
-            world.set_biome(x, y, name)
+            world.set_biome(x, y, shown if (x, shown) == (1, "wood") else name)
         pictures.append(drawn(world, 0, 0, 5, 5))
-    assert shows(pictures[0], BANK).any() and np.array_equal(*pictures)
+    assert shows(pictures[0], COLORS["moss"] if shown == "wood" else BANK).any()
+    assert np.array_equal(*pictures)
 
 
 def test_a_path_shows_on_all_of_a_ramp_but_its_steps(tmp_path):
@@ -383,3 +385,13 @@ def test_water_that_was_drawn_on_nothing_keeps_its_own_edge_on_other_water(tmp_p
     )
     world.set_biome(0, 0, "water")
     assert shows(drawn(world, 0, 0, 1, 1), COLORS["water"]).sum() == (SIDE // 2) ** 2
+
+
+def test_a_path_that_ends_at_a_ramp_runs_on_to_its_steps(tmp_path):
+    world = terraced(tmp_path, 1, floors=[{"name": "road", "texture": {"terrain": "water"}}])
+    area = world.area(-16, -16, 32, 32)
+    for y, x in np.argwhere((area.biomes != 3) & ~area.solid).tolist():
+        world.set_floor(x - 16, y - 16, "road")
+    pixels = drawn(world, -16, -16, 32, 32)
+    on_ramp = centers(pixels)[area.biomes == 3].tolist()
+    assert set(map(tuple, on_ramp)) == {STEPS, COLORS["water"]}

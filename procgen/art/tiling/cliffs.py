@@ -40,7 +40,7 @@ from procgen.config.model import Config
 from procgen.terrain.area import Area
 from procgen.units import BiomeIds, Bools, Ints
 
-MARGIN = RUN_REACH + 3
+MARGIN = RUN_REACH + 4  # with that of a path over a ramp
 _LAYERS = 3
 _SLOPE_STEPS, _SLOPE_WEIGHTS = (-3, -2, -1, 1, 2, 3), (-1, -4, -16, 16, 4, 1)  # the nearest decide
 
@@ -106,20 +106,30 @@ class Terraces:
         if looks.cliff:
             self._rock = Rock(looks.cliff, grounds, falling, catalog)
 
-    def choices(self, area: Area, ground: Ids) -> Choices:
-        """``[layer, y, x]``, over some ground."""
+    def heaps(self, area: Area) -> Bools:
+        """The rock that is on no face, where ground too small for a ramp was filled in."""
+        rock = (self.rock & self.hidden).take(area.biomes)
+        return rock & ~self._feet_and_face(area.tiers)[1] if rock.any() else rock
+
+    def _feet_and_face(self, tiers: BiomeIds) -> tuple[BiomeIds, Bools]:
+        """The terrace whose foot is on each tile, and whether it drops from there."""
+        around = Around(tiers)
+        feet = np.maximum(tiers, around(0, 1)) if self._height > 1 else tiers
+        return feet, feet > around.reduced(np.minimum)
+
+    def choices(self, area: Area, ground: Ids, overgrown: Bools) -> Choices:
+        """``[layer, y, x]``, over some ground. No rock is drawn where it is overgrown."""
         stack, tiers = np.zeros((_LAYERS, area.biomes.size), np.int32), area.tiers
         rock, ramps, falls = (one.take(area.biomes) for one in (self.rock, self.ramps, self.falls))
+        rock &= ~overgrown
         if ((solid := rock | falls) | ramps).any():
-            around = Around(tiers)
-            feet = np.maximum(tiers, around(0, 1)) if self._height > 1 else tiers
-            face = feet > around.reduced(np.minimum)
+            feet, face = self._feet_and_face(tiers)
             if self._stairs.is_drawn and len(cells := np.flatnonzero(ramps & face)):
                 along_y = runs_north(ramps, solid, cells)
                 stack[0, cells] = _facing(self._stairs, tiers, along_y, cells)
             if self._falls.is_drawn and len(cells := np.flatnonzero(falls & face)):
                 # By the lowest of three in a row, so that a fall runs on into an inner corner.
-                rows = around.reduced(np.minimum, [(-1, 0), (0, 0), (1, 0)])
+                rows = Around(tiers).reduced(np.minimum, [(-1, 0), (0, 0), (1, 0)])
                 slope = Around(tiers + rows)
                 along_y = (feet > tiers) | (np.minimum(slope(0, 1), slope(0, -1)) < slope(0, 0))
                 stack[0, cells] = _facing(self._falls, tiers + rows, along_y.take(cells), cells)

@@ -16,6 +16,8 @@ from procgen.terrain.area import FloorIds
 from procgen.units import Bools
 
 MARGIN = RUN_REACH + 1
+_OVER_RAMP = 2  # tiles from each end
+_HERE_AND_SIDES = (0, 0), *AROUND[::2]
 _PIECES = ("east_west", "west", "east"), ("north_south", "south", "north")
 
 
@@ -50,11 +52,16 @@ class Floors:
         self.layers += [("floors", False)] * self._has_laid
 
     def choices(
-        self, floors: FloorIds, water: Bools, walls: Bools, stairs: Bools, ground: Ids
+        self, floors: FloorIds, water: Bools, walls: Bools, stairs: Bools, ramps: Bools, ground: Ids
     ) -> Iterator[Choices]:
-        """Each layer. A path runs up to a bridge or to stairs, and does not show on them."""
+        """Each layer. A path runs up to a bridge or to stairs, and does not show on them.
+
+        Roads lay no floor on a ramp, so a path is carried on over those of ``ramps`` beside it.
+        """
         if self._stacks:
-            paths = self._ranks.take(floors)
+            paths, bare = self._ranks.take(floors), ramps & ~stairs & (floors == 0)
+            for _ in range(_OVER_RAMP * bool(bare.any())):
+                paths = np.where(bare, Around(paths).reduced(np.maximum, _HERE_AND_SIDES), paths)
             ways = stairs | (((water & (floors > 0)) | self._is_bridge.take(floors)) & (paths == 0))
             paths = _joined_up(paths, ways, water | walls | (floors > 0))
             for stack in self._stacks:

@@ -101,6 +101,12 @@ class Ground:
             ranks.put(cells[others > 0], others[others > 0])
         return ranks
 
+    def overgrowth(self, ranks: Ids, heaps: Bools, walls: Bools) -> Ids:
+        """The solid overlay, such as a forest, that runs on over each heap of rock; or 0."""
+        if not heaps.any():
+            return np.zeros_like(ranks)
+        return filled(ranks, heaps, self._is_cover.take(ranks) & walls, _UNDER_ROCK, 0) * heaps
+
     def choices(self, bare: Ids, covers: Ids) -> Iterator[Choices]:
         """Each layer, from `bare`, and from the surfaces that show wherever they are overlays."""
         drawn: list[Choices] = []

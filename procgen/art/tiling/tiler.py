@@ -140,13 +140,14 @@ class Tiler:
         laid = area.floors * ~walls
         is_open = (laid == 0) & ~area.layout_has(FLOORED)
         bare = self._ground.bare(ranks, hidden & ~falls, hidden & falls, ramps)
-        yield from self._ground.choices(bare, ranks * is_open)
+        growth = self._ground.overgrowth(ranks, terraces.heaps(area), walls)
+        yield from self._ground.choices(bare, np.maximum(ranks, growth) * is_open)
         if terraces.layers:
-            stack = terraces.choices(area, bare)
+            stack = terraces.choices(area, bare, growth > 0)
             stairs = stairs & (stack[0] > 0)
             yield from stack
         if self._floors.layers:
-            yield from self._floors.choices(laid, area.water, walls, stairs, bare)
+            yield from self._floors.choices(laid, area.water, walls, stairs, ramps & hidden, bare)
 
 
 def _numbered(layers: Sequence[tuple[str, Kind, bool]]) -> list[tuple[str, Kind, bool]]:
