@@ -109,7 +109,7 @@ class Terraces:
     def heaps(self, area: Area) -> Bools:
         """The rock that is on no face, where ground too small for a ramp was filled in."""
         rock = (self.rock & self.hidden).take(area.biomes)
-        return rock & ~self._feet_and_face(area.tiers)[1] if rock.any() else rock
+        return np.asarray(rock & ~self._feet_and_face(area.tiers)[1] if rock.any() else rock)
 
     def _feet_and_face(self, tiers: BiomeIds) -> tuple[BiomeIds, Bools]:
         """The terrace whose foot is on each tile, and whether it drops from there."""
