@@ -11,6 +11,7 @@ from PIL import Image
 
 from procgen import ConfigError, World, load_config
 from tests.arcade.stage import TILE, ball, camera_on, fill, pixels, play, reds, rules, screen, shot
+from tests.tilesets.drawn_maps import pinned, save_inn
 
 DARK = 40, 40, 40
 WHITE = {"radius": 5, "color": "#ffffff"}
@@ -330,6 +331,17 @@ def test_the_users_own_art_shines_where_its_flame_is(make_layer, tmp_path):
     layer.world.place_object("lamp", 0, 0)
     light = light_on(layer, camera)
     assert at(light, camera, 0.5, 3.4) > 0.9 and is_dark(at(light, camera, 0.5, 2))
+
+
+def test_a_tiled_layouts_walls_cast_shadows_and_its_ground_is_dry(make_layer, tmp_path):
+    config = pinned(save_inn(tmp_path))
+    config["biomes"][0] |= {"color": "#4080c0", "water": True}
+    layer, camera, lamp = make_layer(World(config)), camera_on(2, 2), ball(-2, 3, 4)
+    layer.add(lamp, None)
+    layer.set_light(lamp, 12 * TILE)
+    light = light_on(layer, camera)
+    assert at(light, camera, -2, 7) > 0.3 and is_dark(at(light, camera, 6, 3))
+    assert layer.is_water(pixels(6, 3)) and not layer.is_water(pixels(2.5, 2.5))
 
 
 def test_a_map_of_a_continent_is_darkened_and_reads_no_tiles(scene):

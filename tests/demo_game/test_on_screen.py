@@ -62,7 +62,7 @@ def test_on_a_laptop_at_150_percent_it_fits_and_a_signal_saves(tmp_path, number)
     with Screen(1920, 1080, scale=1.5) as screen:
         arguments = "-m", "demo_game", "--save", save, "--quality", "low"
         screen.start(*arguments, title="procgen", env={"PROCGEN_BACKEND": "numpy"})
-        screen.wait_for(lambda: screen.picture().getcolors(50) is None, "the first frame")
+        screen.wait_for(lambda: screen.picture().getcolors(1000) is None, "the game itself")
         assert screen.corners() == (0, 48, 1920, 1008)
         assert World.open(save).data["demo"]["time"] == 0
         screen.program.send_signal(number)
