@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+import numpy as np
+
 from procgen.config.art import Sheet, SheetArt, TilesetSource, TransitionSet
 from procgen.config.art_checks import ArtUse, art_uses, judge, miscut, parts_of, sentence
 from procgen.config.model import Config
@@ -13,6 +15,8 @@ from procgen.config.nodes import KeyPath
 from procgen.config.resolve import art_of, open_tileset, own_sheet
 from procgen.tilesets import Facing
 from procgen.tilesets.images import UnknownHandleError, shared_image
+
+_STRAY_CORNERS = 0.25  # the share that may be filled; in a jumbled sheet it is about half
 
 
 class ArtWarning(NamedTuple):
@@ -55,6 +59,7 @@ def art_warnings(config: Config) -> Iterator[ArtWarning]:
 def _of_source(source: TilesetSource | str) -> Iterator[_Fault]:
     with suppress(ValueError):  # each rule that uses it says so
         tileset = open_tileset(source)
+        yield from ((f"{fault}.", True) for fault in tileset.faults)
         yield from ((f"{warning}.", False) for warning in tileset.warnings)
         if not isinstance(source, Sheet):
             return
@@ -77,6 +82,20 @@ def _of_source(source: TilesetSource | str) -> Iterator[_Fault]:
             yield f"its image is {size}, {rest}. {fix}.", None in (source.margin, source.spacing)
 
 
+def _is_jumbled(corners: TransitionSet) -> bool:
+    """Whether its pictures fill corners that should be clear. An opaque one need only be square."""
+    if corners.margin is not None or corners.spacing is not None or corners.color_key:
+        return False
+    alpha = np.asarray(shared_image(corners.corners))[..., 3]
+    height, width = alpha.shape[0] // 4, alpha.shape[1] // 4
+    if alpha.min() == 255:
+        return height != width
+    ends = alpha.reshape(4, height, 4, width)[:, [0, -1]][..., [0, -1]].swapaxes(1, 2)
+    masks = np.array(corners.order)[:, None]
+    is_empty = (masks >> np.arange(4) & 1 == 0) & (masks > 0)
+    return bool((ends.reshape(16, 4)[is_empty] == 255).mean() > _STRAY_CORNERS)
+
+
 def _of_use(config: Config, use: ArtUse) -> Iterator[_Fault]:
     try:
         if isinstance(use.value, TransitionSet) and (fault := miscut(use.value)):
@@ -86,6 +105,9 @@ def _of_use(config: Config, use: ArtUse) -> Iterator[_Fault]:
             if not is_trusted:
                 return
         judge(config, use)
+        if isinstance(use.value, TransitionSet) and _is_jumbled(use.value):
+            fix = "Check its size and `order`, or write 0 for `margin` and `spacing` if it is right"
+            yield f"its image does not look like 4×4 pictures of these corners. {fix}.", True
         art = art_of(config, use.value)
         if isinstance(art, Facing):
             art = sum(art.ways.values(), ())

@@ -175,6 +175,7 @@ class Tileset:
         weights: The probability of each tile whose probability is not 1.
         parsed: As pytiled_parser has it, with each tile's properties and collision shapes.
         warnings: What is odd in the file, and what was done about it.
+        faults: The same, for what makes its tiles draw wrong.
     """
 
     name: str
@@ -194,6 +195,7 @@ class Tileset:
     sets: tuple[TerrainSet, ...] = ()
     parsed: pytiled_parser.Tileset | None = None
     warnings: tuple[str, ...] = ()
+    faults: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return f"Tileset({self.name!r})"

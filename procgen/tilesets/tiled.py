@@ -15,6 +15,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from procgen.lru import LruCache
 from procgen.tilesets.documents import beside, blaming, read_document
+from procgen.tilesets.gaps import find_gaps
 from procgen.tilesets.images import Stamp, resolve_path, shared_image, stamp_of
 from procgen.tilesets.model import Picture, Rgb, Tileset, tiles_along
 from procgen.tilesets.normalize import LAYER_TAGS, decode_layers, fill_defaults, upgrade_terrains
@@ -164,7 +165,7 @@ def _tileset(element: Element, file: Path, on_file: OnFile) -> Tileset:
     tileset.sets = tuple(terrain_set(tileset, one, parsed.transformations) for one in wang_sets)
     if gone := sorted({id for one in wang_sets for id in one.wang_tiles if id not in tileset}):
         lost = f"{len(gone)} tiles of its terrains, from tile {gone[0]} on, have no picture"
-        tileset.warnings += (f"{lost}, and are not used",)
+        tileset.faults += (f"{lost}, and are not used",)
     return tileset
 
 
@@ -203,11 +204,20 @@ def _measure_sheet(tileset: Tileset, parsed: pytiled_parser.Tileset) -> None:
     if before != columns and before == parsed.columns > 0:
         # The tiles were numbered before the canvas was resized. Tiled offers to renumber them so.
         columns = before
-        tileset.warnings += (
+        resized = (
             f"its image is {size[0]}×{size[1]} pixels, but was {declared[0]}×{declared[1]} when "
             f"it was saved. Its tiles are still numbered {columns} to a row. Open it in Tiled, and "
             "save it",
         )
+        if size[0] > declared[0] and size[1] == declared[1]:
+            tileset.warnings += resized
+        else:  # it was cropped, or it may have been scaled
+            tileset.faults += resized
+    # Tiled has no way to say that lines are part of the art, so an even fit is trusted.
+    is_odd = gaps == (0, 0) and (size[0] % width or size[1] % height)
+    if is_odd and (found := find_gaps(tileset.image, lambda *_: (width, height))):
+        fix = f"In Tiled, give it a margin of {found[0]} and a spacing of {found[1]}"
+        tileset.faults += (f"its image has gaps around its tiles, and would be miscut. {fix}",)
     tileset.columns, tileset.count = columns, columns * rows
 
 
@@ -245,7 +255,7 @@ def _animate(tileset: Tileset, parsed: pytiled_parser.Tileset) -> None:
         frames = tuple((frame.tile_id, frame.duration) for frame in tile.animation or ())
         if gone := [shown for shown, _ in frames if shown not in tileset]:
             lost = f"the animation of tile {id} shows tile {gone[0]}, which has no picture"
-            tileset.warnings += (f"{lost}, so it stands still",)
+            tileset.faults += (f"{lost}, so it stands still",)
         elif frames:
             timed = tuple(frame for frame in frames if frame[1] > 0)
             animations[id] = timed if len(timed) > 1 else (((timed or frames)[0][0], 0),)

@@ -1,6 +1,7 @@
 """`new --tileset` makes a working world, and `check` tells what the artist did not draw."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -107,6 +108,10 @@ def test_check_names_the_missing_pairs(procgen, tmp_path):
         ("{corners: gapped.png}", "margin: 1, spacing: 2"),
         ("{corners: gapped.png, margin: 1, spacing: 2}", None),
         ("{corners: odd.png}", "must divide into 4×4"),
+        ("{corners: five.png}", "does not look like"),
+        ("{corners: five.png, margin: 0, spacing: 0}", None),
+        ("{corners: four.png}", None),
+        (f"{{corners: four.png, order: {[*range(15, -1, -1)]}}}", "does not look like"),
         ("cut.tga", "cut.tga"),
         ("[odd.png, cut.tga]", "cut.tga"),
         ("{image: gapped.png, tile_size: 8, spacing: 1, tile: 0}", "margin: 1, spacing: 2"),
@@ -117,6 +122,11 @@ def test_check_names_the_missing_pairs(procgen, tmp_path):
 def test_art_that_loads_but_would_draw_wrong_fails_the_check(procgen, tmp_path, texture, cause):
     tiles = np.random.default_rng(0).integers(1, 256, (16, 8, 8, 4), np.uint8)
     save_sheet(tmp_path / "gapped.png", tiles, 4, 1, 2)
+    held = (np.arange(16)[:, None] >> np.arange(4) & 1).reshape(16, 2, 2, 1).astype(np.uint8)
+    for name, columns in ("four", 4), ("five", 5):
+        save_sheet(
+            tmp_path / f"{name}.png", np.kron(held, np.full((1, 4, 4, 4), 255, np.uint8)), columns
+        )
     Image.fromarray(tiles.reshape(32, 32, 4)[:27, :29]).save(tmp_path / "odd.png")
     Image.fromarray(tiles.reshape(32, 32, 4)).save(tmp_path / "cut.tga")
     (tmp_path / "cut.tga").write_bytes((tmp_path / "cut.tga").read_bytes()[:200])
@@ -127,6 +137,31 @@ def test_art_that_loads_but_would_draw_wrong_fails_the_check(procgen, tmp_path, 
     if cause:
         assert "w.yaml:2: biome 'moss'" in error and cause in error
         assert cause in json.loads(procgen("check w.yaml --json").out)["errors"][0]["message"]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda image: image.resize((image.width * 2, image.height * 2)), "but was"),
+        (lambda image: image.crop((0, 0, image.width, image.height - 16)), "stands still"),
+        (lambda image: image.crop((0, 0, image.width + 32, image.height)), None),
+        (None, "a margin of 1 and a spacing of 1"),
+    ],
+)
+def test_a_tiled_set_whose_image_no_longer_fits_fails_the_check(procgen, tmp_path, change, cause):
+    text = corner_set(tmp_path).read_text()
+    if change:
+        change(Image.open(tmp_path / "land.png")).save(tmp_path / "land.png")
+    else:
+        text = re.sub(
+            r' (margin|spacing)="."', "", corner_set(tmp_path, margin=1, spacing=1).read_text()
+        )
+    (tmp_path / "land.tsx").write_text(text)
+    (tmp_path / "w.yaml").write_text(
+        "tilesets: {a: land.tsx}\nbiomes: [{name: a, texture: {tile: 0}}]"
+    )
+    status, _, error = procgen("check w.yaml")
+    assert status == bool(cause) and (cause or "") in error
 
 
 def test_nothing_is_written_for_a_bad_tileset_or_over_a_file(procgen, tmp_path):
