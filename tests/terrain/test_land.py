@@ -108,7 +108,7 @@ def test_lakes_lie_at_their_own_heights_and_their_outlets_reach_the_sea(realm):
 
 
 def test_a_deep_river_stays_deep_across_the_rim_of_a_lake():
-    area = World(LAND, 3).area(430, 653, 21, 26)
+    area = World(LAND, 3).area(122, -170, 21, 26)
     lake, river = is_biome(area, "deep_lake"), is_biome(area, "deep_river")
     assert (lake[1:] & river[:-1] | lake[:-1] & river[1:]).any()
 

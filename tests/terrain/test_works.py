@@ -1,12 +1,14 @@
 import itertools
 import math
 
+import numpy as np
 import pytest
 
 from procgen import ConfigError, World, kernels, load_config
+from procgen.terrain.stages.villages.growth import COMPACT, Growth, Plot
 from procgen.terrain.titles import place_name
 from procgen.units import Rect
-from tests.terrain.promises import downstream
+from tests.terrain.promises import downstream, labelled
 from tests.terrain.works_promises import peopled, road_faults, survey
 from tests.world.worlds import contents
 
@@ -42,6 +44,21 @@ def test_a_compact_country_is_small_and_narrow_and_can_be_walked(seed):
     around = Rect.around(*world.locate("bridge"), 200)
     assert max(max(one.rect[2:]) for one in world.features(*around, kind="village")) < 50
     assert {min(one.rect[2:]) for one in world.features(*around, kind="bridge") if one.rect} == {1}
+
+
+def test_a_narrow_lane_on_broken_ground_joins_side_to_side():
+    gates = 0
+    for seed in range(40):
+        dice = np.random.default_rng(seed)
+        land = dice.random((89, 89)) > 0.06
+        land[36:53, 36:53] = True
+        growth = Growth(Plot(land, land, ~land, land * 0), dice.random, COMPACT)
+        assert growth.lay_square(None, wants_shore=False)
+        growth.lay_lanes()
+        numbers = labelled(growth.walkways())
+        assert len({numbers[y, x] for x, y in (growth.anchor, *growth.gates)}) == 1
+        gates += len(growth.gates)
+    assert gates > 100
 
 
 def test_a_road_through_a_solid_wood_is_paved_over_the_usual_ground():

@@ -91,8 +91,9 @@ def peopled(seed):
             {"name": "ruin", "spacing": 90, "legend": hut, "layout": "#.#\n...\n#.#"},
         ],
         "villages": {"buildings": {"hut": 1}, "lane": "road", "pier": "bridge", "spacing": 160,
-                     "size": [2, 9]},
-        "roads": {"floor": "road", "bridge": "bridge", "trails": {"floor": "road", "to": ["ruin"]}},
+                     "size": [2, 9], "compact": seed % 4 == 0},
+        "roads": {"floor": "road", "bridge": "bridge", "trails": {"floor": "road", "to": ["ruin"]},
+                  "width": 1 if seed % 4 == 0 else 2},
     }  # fmt: skip
 
 

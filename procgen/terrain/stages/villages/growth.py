@@ -213,11 +213,11 @@ class Growth:
         lane: list[Tile] = []
         drift, every = (-1, 1)[self._random() < 0.5], 4 + int(8 * self._random())
         for count in range(1, shortest + int((longest - shortest) * self._random())):
-            if not (
-                self._whole.grown(-3).contains(x, y) and self._land[y : y + 2, x : x + 2].all()
-            ):
+            before = lane[-1] if lane else (x, y)
+            fits = self._whole.grown(-3).contains(x, y) and self._land[y : y + 2, x : x + 2].all()
+            if not fits or (self._scale.lane == 1 and not self._land[before[1], x]):
                 break
-            self._pave((x, y), lane[-1] if lane else (x, y), self.paved)
+            self._pave((x, y), before, self.paved)
             lane.append((x, y))
             aside = drift * (count % every == 0)
             x, y = x + dx + aside * dy, y + dy + aside * dx
