@@ -89,7 +89,7 @@ def _is_jumbled(corners: TransitionSet) -> bool:
     alpha = np.asarray(shared_image(corners.corners))[..., 3]
     height, width = alpha.shape[0] // 4, alpha.shape[1] // 4
     if alpha.min() == 255:
-        return height != width
+        return bool(height != width)
     ends = alpha.reshape(4, height, 4, width)[:, [0, -1]][..., [0, -1]].swapaxes(1, 2)
     masks = np.array(corners.order)[:, None]
     is_empty = (masks >> np.arange(4) & 1 == 0) & (masks > 0)
