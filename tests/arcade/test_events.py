@@ -40,17 +40,17 @@ def test_updates_with_no_frame_between_them_keep_the_chunks(make_layer):
     assert layer.chunks == chunks != set()
 
 
-def test_a_camera_that_pans_in_a_paused_game_counts_once(make_layer, window):
+def test_a_camera_that_pans_in_a_paused_game_counts_once(make_layer, monkeypatch):
     layer, camera = make_layer(drawn(chunk_size=16)), camera_on(0, 8)
     shot(layer, camera)
     layer.update(FRAME)
-    textures = window.ctx.stats.texture[0]
+    grown = "the atlas grew, as if for four cameras"
+    monkeypatch.setattr("procgen.arcade.ground.pages.PageAtlas", lambda *_: pytest.fail(grown))
     for x in 50, 100, 150, 200:
         camera.position = pixels(x, 8)
         shot(layer, camera)
     layer.update(FRAME)
     assert {cx for cx, _ in layer.chunks} == {11, 12, 13}
-    assert window.ctx.stats.texture[0] == textures, "the atlas grew, as if for four cameras"
 
 
 def test_one_camera_in_two_viewports_counts_twice(make_layer):

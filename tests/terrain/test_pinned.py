@@ -14,7 +14,7 @@ def test_a_config_gives_the_world_that_it_gave_at_the_first_release(number, back
 
 
 @pytest.mark.parametrize("number", range(5))
-def test_a_country_is_as_it_was_in_0_2(number, backend):
+def test_a_country_is_as_it_was_in_0_2(number):
     case = json.loads(pinned_countries.FIXTURE.read_text())[number]
     assert case.pop("digests") == pinned_countries.digests(**case)
 

@@ -78,8 +78,8 @@ def test_a_frame_makes_only_a_call_or_two_for_each_mover(ground, most):
 def test_a_crowd_on_more_ground_than_the_cache_holds_reads_it_only_once(monkeypatch, pace):
     monkeypatch.setattr(bed, "BUDGET", 10_000)
     world, places = drawn(lambda x, y: SHALLOW * (y % 16 > 8)), grid(60, 32)
-    water, reads, read = Water(world), [], bed.shoreline.cell_depths
-    monkeypatch.setattr(bed.shoreline, "cell_depths", lambda *a: reads.append(a) or read(*a))
+    water, reads, read = Water(world), [], bed.Shore.cell_depths
+    monkeypatch.setattr(bed.Shore, "cell_depths", lambda *a: reads.append(a) or read(*a))
     places[:, 1] += 2
     bodies = [water.add_mover(*place) for place in places]
     for frame in range(12):  # to and fro over the border of a patch

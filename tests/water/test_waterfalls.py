@@ -107,8 +107,8 @@ def test_the_pool_churns_in_view_the_same_at_any_frame_rate_and_then_falls_aslee
 
 
 def test_a_view_with_no_waterfall_reads_no_bed_and_a_dammed_one_stops(monkeypatch):
-    (water, _), reads, read = canal("south"), [], bed.shoreline.cell_depths
-    monkeypatch.setattr(bed.shoreline, "cell_depths", lambda *a: reads.append(a) or read(*a))
+    (water, _), reads, read = canal("south"), [], bed.Shore.cell_depths
+    monkeypatch.setattr(bed.Shore, "cell_depths", lambda *a: reads.append(a) or read(*a))
     water.views = [(40, -12, 24, 24), (2**50, 0, 9, 9)]
     run(water, 0.2)
     assert not reads
