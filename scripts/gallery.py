@@ -13,7 +13,7 @@ GAP = 8
 # For each preset: its seed, and the tiles across each panel, from far to near.
 PANELS = {
     "default": (42, (4096, 512, 32)),
-    "realm": (3, (16384, 256, 32)),
+    "realm": (42, (32768, 256, 32)),
     "archipelago": (3, (2048, 512, 32)),
     "island": (5, (1024, 256, 32)),
     "swamp": (1, (512, 128, 32)),
