@@ -37,6 +37,7 @@ def chunks() -> Iterator[Result]:
 
 
 def first_frames() -> Iterator[Result]:
+    start.compile_bytecode()
     games = [start.WORLD.replace('"default"', repr(config)) for config in CONFIGS.values()]
     runs = (partial(start.python, start.EMPTY.format(game)) for game in games)
     usual, *ratios = by_turns(*runs, rounds=3)
@@ -50,7 +51,9 @@ def flights() -> Iterator[Result]:
     for name, config in list(CONFIGS.items())[1:]:
         times = frames.flight(config)
         worst = times.max() / np.median(times)
-        yield Result(f"{name}, in flight: the worst frame over the median", worst, at_most=(2, 2))
+        yield Result(f"{name}, in flight: the median frame", np.median(times) * 1e3, " ms")
+        yield Result("The 99th percentile over that", np.quantile(times, 0.99) / np.median(times))
+        yield Result("The worst frame over that", worst, at_most=(2, 2))
 
 
 def run() -> Iterator[Result]:

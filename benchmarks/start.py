@@ -73,8 +73,13 @@ def first_game() -> None:
     print(json.dumps([compiling, loading, [seconds(frame) for _ in range(SETTLED_FRAMES)]]))
 
 
+def compile_bytecode() -> None:
+    """As pip does, and did for arcade."""
+    compileall.compile_dir(procgen.__path__[0], quiet=1)
+
+
 def starts() -> Iterator[Result]:
-    compileall.compile_dir(procgen.__path__[0], quiet=1)  # as pip does, and did for arcade
+    compile_bytecode()
     game = EMPTY.format(WORLD)
     empty, ours = by_turns(partial(python, EMPTY.format("")), partial(python, game), rounds=7)
     yield Result("Start of an empty arcade window", empty, " s")
