@@ -172,12 +172,12 @@ class Growth:
 
     def trim_lanes(self) -> None:
         """Take up paving that leads nowhere. Each lane ends just past the last way off it."""
-        self.paved, laid = self.plaza | self._paths, self.paved
+        self.paved, laid, past = self.plaza | self._paths, self.paved, self._scale.lane + 1
         for lane in (*self._rows[::-1], *self._main_lanes):  # each before the one that it leaves
             used = [
                 n
                 for n, (x, y) in enumerate(lane)
-                if self._ways_off[y - 1 : y + 3, x - 1 : x + 3].any()
+                if self._ways_off[y - 1 : y + past, x - 1 : x + past].any()
             ]
             del lane[
                 max(used[-1] + 1 if used else 0, _SHORTEST_LANE * (lane in self._main_lanes)) :
