@@ -13,19 +13,22 @@ from procgen.config.model import Biome, Config
 from procgen.kernels.hashing import hash2
 from procgen.terrain.fields import Fields
 from procgen.terrain.plans import Steps
-from procgen.units import BiomeIds, Bools, Floats, Ints
+from procgen.units import BiomeIds, Bools, Floats, Ints, Rect
 
 # A share measured on this many points has a standard error of 0.28 points at most.
 SAMPLE_SIZE = 32_768
 _LARGEST = float(np.finfo(np.float32).max)
 
 
-def spread_points(count: int, key: int) -> tuple[Ints, Ints]:
-    """Tiles scattered evenly over ±2^39, so far apart that each is a fresh draw of any noise."""
+def spread_points(count: int, key: int, home: Rect | None = None) -> tuple[Ints, Ints]:
+    """Tiles scattered evenly over ±2^39, so far apart that each is a fresh draw of any noise.
+
+    Given a ``home``, they are scattered over that instead.
+    """
     index = np.arange(count, dtype=np.int64)
     words = hash2(key, index[None, :], np.arange(4, dtype=np.int64)[:, None]).astype(np.int64)
     x, y = (words[:2] << 8 | words[2:] >> 24) - 2**39
-    return x, y
+    return (home.x + x % home.width, home.y + y % home.height) if home else (x, y)
 
 
 def fields_read(*rules: Conditional) -> set[str]:
@@ -195,8 +198,6 @@ class Thresholds:
         homes = {name: self._fields.home_of(name) for name in names}
         for home in {*homes.values()}:
             wanted = [name for name in homes if homes[name] == home]
-            x, y = spread_points(SAMPLE_SIZE, key=0)
-            if home:
-                x, y = home.x + x % home.width, home.y + y % home.height
+            x, y = spread_points(SAMPLE_SIZE, key=0, home=home)
             values = self._fields.at(x, y, wanted)
             self._samples.update({name: np.sort(values[name]) for name in wanted})

@@ -132,9 +132,7 @@ def _costs(terrain: "Terrain", area: Area, grid: Rect) -> Steps[tuple[Ints, Bool
 
 def _usual_heights(terrain: "Terrain") -> Steps[list[float]]:
     """The elevations that all but a little of the world lies between."""
-    x, y = spread_points(_HEIGHT_SAMPLES, key=0)
-    if home := terrain.fields.home_of("elevation"):
-        x, y = home.x + x % home.width, home.y + y % home.height
+    x, y = spread_points(_HEIGHT_SAMPLES, key=0, home=terrain.fields.home_of("elevation"))
     heights = np.sort((yield from terrain.fields.steps_at(x, y, ["elevation"]))["elevation"])
     return [float(heights[end * _HEIGHT_SAMPLES // 32]) for end in (1, 31)]
 
