@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Literal, NewType
 
 from procgen.config.keys import REQUIRED, Color, ImagePath, key
-from procgen.tilesets.autotiles import AutotileLayout
+from procgen.tilesets.autotiles import Autotile
 from procgen.tilesets.images import MAX_IMAGE_SIDE
 
 MAX_TILE_ID = 2**28 - 1
@@ -39,7 +39,7 @@ class Grid(Gaps):
     tile_size: int | tuple[int, int] | None = key(
         None, "A tile's side, or [width, height], in pixels.", 1, MAX_IMAGE_SIDE
     )
-    layout: AutotileLayout | None = key(None, "It is an autotile sheet, laid out in this way.")
+    autotile: Autotile | None = key(None, "It is an autotile sheet of this kind.")
     duration: float | tuple[float, ...] | None = key(
         None, "Seconds for a frame, or for each. Default: 0.2, or as in RPG Maker.", 0.001, 3600
     )

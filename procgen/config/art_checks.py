@@ -42,10 +42,10 @@ _PICTURES = ("tile", "region", "frames", "image")
 # Keys that mean something only beside one of some others.
 _NEEDS = {
     **{one.name: ("image",) for one in fields(Grid)},
-    "margin": ("tile_size", "layout"),
-    "spacing": ("tile_size", "layout"),
+    "margin": ("tile_size", "autotile"),
+    "spacing": ("tile_size", "autotile"),
     "color_key": ("image", "frames"),
-    "duration": ("frames", "layout"),
+    "duration": ("frames", "autotile"),
     "size": ("tile", "frames"),
     "flip": _PICTURES,
     "angle": _PICTURES,

@@ -56,7 +56,7 @@ def is_one_picture(art: Any) -> bool:
     if isinstance(art, tuple):
         return len(art) == 1
     if isinstance(art, SheetArt):
-        is_whole = art.image and not (art.tile_size or art.layout)
+        is_whole = art.image and not (art.tile_size or art.autotile)
         return bool(isinstance(art.tile, int) or art.region or art.frames or is_whole)
     return isinstance(art, str) and art not in BUILT_IN_SPRITES
 

@@ -74,13 +74,13 @@ def open_tileset(source: TilesetSource | str) -> Tileset:
         return read_tileset(source)
     size = (source.tile_size,) * 2 if isinstance(source.tile_size, int) else source.tile_size
     gaps = source.margin or 0, source.spacing or 0
-    times = _milliseconds(source.duration) if source.layout and source.duration else ()
-    return cut_sheet(source.image, size, *gaps, source.color_key, source.layout, times)
+    times = _milliseconds(source.duration) if source.autotile and source.duration else ()
+    return cut_sheet(source.image, size, *gaps, source.color_key, source.autotile, times)
 
 
 def own_sheet(art: SheetArt) -> Sheet | None:
     """The sheet that it describes in its own keys, if it does."""
-    if art.image is None or not (art.tile_size or art.layout):
+    if art.image is None or not (art.tile_size or art.autotile):
         return None
     return Sheet(**{one.name: getattr(art, one.name) for one in fields(Sheet)})
 
@@ -105,7 +105,7 @@ def _with_tileset(way: object, facing: FacingArt) -> tuple[str | SheetArt, ...]:
 def _is_picture(art: SheetArt) -> bool:
     if art.tile is not None or art.region or art.frames is not None:
         return True
-    picks = art.terrain, art.set, art.block, art.nine_slice, art.layout
+    picks = art.terrain, art.set, art.block, art.nine_slice, art.autotile
     return art.image is not None and all(pick is None for pick in picks)
 
 
@@ -116,7 +116,7 @@ def _terrain(config: Config, art: SheetArt) -> Terrain | None:
     if art.nine_slice is not None:
         return nine_slice(tileset, art.nine_slice)
     if not (terrains := joined_terrains(tileset) if art.set is None else tileset.terrains):
-        fix = "Name a `tile`, or mark terrains in Tiled, or give the sheet a `layout`"
+        fix = "Name a `tile`, or mark terrains in Tiled, or give the sheet `autotile`"
         raise ValueError(f"the tileset {quote(tileset.name)} has no terrains. {fix}")
     if art.set is not None:
         terrains = _named(terrains, [one.set.name for one in terrains], art.set, "terrain set")

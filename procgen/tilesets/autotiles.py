@@ -10,7 +10,7 @@ from procgen.tilesets import blob
 from procgen.tilesets.images import shared_image
 from procgen.tilesets.model import Box, Picture, Rgb, SetKind, TerrainSet, Tile, Tileset, WangId
 
-AutotileLayout = Literal["blob", "rpg_maker_a1", "rpg_maker_a2", "rpg_maker_xp"]
+Autotile = Literal["blob", "rpg_maker_a1", "rpg_maker_a2", "rpg_maker_xp"]
 
 _FRAME_TIMES = {"rpg_maker_a1": 500, "rpg_maker_a2": 0, "rpg_maker_xp": 400}  # milliseconds
 _WHOLE_SHEET = 16, 12  # tiles, of an A1 or an A2
@@ -30,15 +30,15 @@ def one_terrain(name: str, kind: SetKind, tiles: Iterable[tuple[WangId, Tile]]) 
 
 
 def autotile_grid(
-    image: str, layout: AutotileLayout, margin: int, spacing: int, color_key: Rgb | None
+    image: str, autotile: Autotile, margin: int, spacing: int, color_key: Rgb | None
 ) -> tuple[int, int]:
     """The size of a sheet's tiles, taking them to be square."""
-    if layout == "blob":
+    if autotile == "blob":
         return blob.tile_size(image, margin, spacing, color_key)
     sheet = shared_image(image)
     width, height = (side - 2 * margin + spacing for side in sheet.size)
-    columns, rows = (3, 4) if layout == "rpg_maker_xp" else (2, 3)
-    if layout != "rpg_maker_xp" and 3 * width == 4 * height and width >= 16 * _WHOLE_SHEET[0]:
+    columns, rows = (3, 4) if autotile == "rpg_maker_xp" else (2, 3)
+    if autotile != "rpg_maker_xp" and 3 * width == 4 * height and width >= 16 * _WHOLE_SHEET[0]:
         columns, rows = _WHOLE_SHEET
     side = height // rows - spacing
     if side < 2 or height % rows or width % (columns * height // rows):
@@ -49,39 +49,39 @@ def autotile_grid(
 
 
 def autotile_sets(
-    tileset: Tileset, layout: AutotileLayout, times: tuple[int, ...]
+    tileset: Tileset, autotile: Autotile, times: tuple[int, ...]
 ) -> tuple[TerrainSet, ...]:
     """A set for each autotile on a sheet."""
-    if layout == "blob":
+    if autotile == "blob":
         masks = blob.masks_of(tileset).items()
         tiles = ((blob.wang_id(mask), tileset.tile(id)) for id, mask in masks)
         return (one_terrain(tileset.name, "mixed", tiles),)
     if tileset.tile_size[0] % 2 or tileset.tile_size[1] % 2:
         size = "×".join(map(str, tileset.tile_size))
         raise ValueError(f"tiles of {size} pixels, as in '{tileset.image}', have no even quarters")
-    blocks = _blocks(tileset, layout)
+    blocks = _blocks(tileset, autotile)
     return tuple(
         one_terrain(
             f"{tileset.name} {number}" if len(blocks) > 1 else tileset.name,
             "mixed",
-            _pieced(tileset, block, times or (_FRAME_TIMES[layout],)),
+            _pieced(tileset, block, times or (_FRAME_TIMES[autotile],)),
         )
         for number, block in enumerate(blocks)
     )
 
 
-def _blocks(tileset: Tileset, layout: AutotileLayout) -> list[_Block]:
+def _blocks(tileset: Tileset, autotile: Autotile) -> list[_Block]:
     columns, rows = tileset.columns, tileset.count // tileset.columns
-    if layout == "rpg_maker_a1" and (columns, rows) == _WHOLE_SHEET:
+    if autotile == "rpg_maker_a1" and (columns, rows) == _WHOLE_SHEET:
         return list(_a1_blocks())
-    size = width, height = (3, 4) if layout == "rpg_maker_xp" else (2, 3)
+    size = width, height = (3, 4) if autotile == "rpg_maker_xp" else (2, 3)
     if columns % width or rows % height:
         real = f"'{tileset.image}' is {columns}×{rows} tiles"
         raise ValueError(f"the sheet {real}, which is not whole blocks of {width}×{height}")
     lines = [[(x, y) for x in range(0, columns, width)] for y in range(0, rows, height)]
-    if layout == "rpg_maker_a2":
+    if autotile == "rpg_maker_a2":
         return [_Block([place], size) for line in lines for place in line]
-    goes_back = layout == "rpg_maker_a1" and len(lines[0]) == 3
+    goes_back = autotile == "rpg_maker_a1" and len(lines[0]) == 3
     return [_Block([*line, line[1]] if goes_back else line, size) for line in lines]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
 
 from procgen.lru import LruCache
-from procgen.tilesets.autotiles import AutotileLayout, autotile_grid, autotile_sets, one_terrain
+from procgen.tilesets.autotiles import Autotile, autotile_grid, autotile_sets, one_terrain
 from procgen.tilesets.images import resolve_path, shared_image, stamp_of
 from procgen.tilesets.model import WANG_PLACES, Rgb, Terrain, Tileset, tiles_along
 
@@ -19,21 +19,23 @@ def cut_sheet(
     margin: int = 0,
     spacing: int = 0,
     color_key: Rgb | None = None,
-    layout: AutotileLayout | None = None,
+    autotile: Autotile | None = None,
     times: tuple[int, ...] = (),
 ) -> Tileset:
-    """An image as a tileset. With a layout it has terrains, whose frames last for ``times``."""
+    """An image as a tileset. As an autotile it has terrains, whose frames last for ``times``."""
 
     def make() -> Tileset:
-        size = tile_size or (layout and autotile_grid(image, layout, margin, spacing, color_key))
+        size = tile_size or (
+            autotile and autotile_grid(image, autotile, margin, spacing, color_key)
+        )
         if not size:
-            raise ValueError(f"the sheet '{image}' needs a `tile_size`, or a `layout`. Add one")
+            raise ValueError(f"the sheet '{image}' needs a `tile_size`, or `autotile`. Add one")
         tileset = _grid(image, size, margin, spacing, color_key)
-        if layout:
-            tileset.sets = autotile_sets(tileset, layout, times)
+        if autotile:
+            tileset.sets = autotile_sets(tileset, autotile, times)
         return tileset
 
-    return _once(image, make, tile_size, margin, spacing, color_key, layout, times)
+    return _once(image, make, tile_size, margin, spacing, color_key, autotile, times)
 
 
 def corner_set(

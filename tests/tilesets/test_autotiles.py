@@ -37,7 +37,7 @@ def test_a_blob_in_any_order_is_read_from_its_pixels(tmp_path, columns, blanks, 
     tiles += [np.zeros((16, 16, 4), "u1")] * blanks
     random.Random(columns).shuffle(tiles)
     save_sheet(tmp_path / "a.png", tiles, columns, 1, 2)
-    (found,) = cut_sheet(str(tmp_path / "a.png"), None, 1, 2, layout="blob").sets
+    (found,) = cut_sheet(str(tmp_path / "a.png"), None, 1, 2, autotile="blob").sets
     assert_right(found, over=over)
 
 
@@ -49,7 +49,7 @@ def test_a_usual_layout_is_known_though_its_borders_tell_nothing(tmp_path, name,
     for tile in tiles:
         tile[:2] = tile[-2:] = tile[:, :2] = tile[:, -2:] = 255  # as a template's grid lines
     save_sheet(tmp_path / "a.png", tiles, columns)
-    (found,) = cut_sheet(str(tmp_path / "a.png"), None, layout="blob").sets
+    (found,) = cut_sheet(str(tmp_path / "a.png"), None, autotile="blob").sets
     assert sorted({wang_id for wang_id, _ in found.tiles}) == blob_ids()
     for wang_id, tile in found.tiles:
         assert (np.asarray(tile.picture.pixels()) == shape(wang_id))[2:-2, 2:-2].all()
@@ -69,7 +69,7 @@ def test_a_sheet_that_is_no_blob_is_refused(tmp_path):
     )
     for size in (None, (16, 16)):
         with pytest.raises(ValueError, match=r"a\.png.* 47 "):
-            cut_sheet(str(tmp_path / "a.png"), size, layout="blob")
+            cut_sheet(str(tmp_path / "a.png"), size, autotile="blob")
 
 
 def block(width=2, side=16, color=MOSS):
@@ -81,11 +81,11 @@ def block(width=2, side=16, color=MOSS):
     return pixels
 
 
-@pytest.mark.parametrize(("layout", "width"), [("rpg_maker_a2", 2), ("rpg_maker_xp", 3)])
+@pytest.mark.parametrize(("autotile", "width"), [("rpg_maker_a2", 2), ("rpg_maker_xp", 3)])
 @pytest.mark.parametrize("side", [16, 48])
-def test_one_block_gives_all_47_tiles(tmp_path, layout, width, side):
+def test_one_block_gives_all_47_tiles(tmp_path, autotile, width, side):
     save_sheet(tmp_path / "a.png", [block(width, side)], 1)
-    (found,) = cut_sheet(str(tmp_path / "a.png"), None, layout=layout).sets
+    (found,) = cut_sheet(str(tmp_path / "a.png"), None, autotile=autotile).sets
     assert_right(found, side=side)
 
 
@@ -101,17 +101,17 @@ def places(terrain_set):
 
 
 def test_a_whole_a2_sheet_has_32_blocks_in_reading_order(tmp_path):
-    sets = cut_sheet(numbered_sheet(tmp_path / "a.png", 32, 8), None, layout="rpg_maker_a2").sets
+    sets = cut_sheet(numbered_sheet(tmp_path / "a.png", 32, 8), None, autotile="rpg_maker_a2").sets
     assert list(map(places, sets)) == [[(n, 0)] for n in range(32)]
     assert_right(sets[9], color=(180, 72, 0))
 
 
 def test_a1_water_goes_forth_and_back(tmp_path):
     strip = numbered_sheet(tmp_path / "a.png", 3, 3)
-    (water,) = cut_sheet(strip, None, layout="rpg_maker_a1", times=(100,)).sets
+    (water,) = cut_sheet(strip, None, autotile="rpg_maker_a1", times=(100,)).sets
     assert places(water) == [(0, 100), (1, 100), (2, 100), (1, 100)]
     assert_right(water, frame=2, color=(40, 16, 0))
-    sets = cut_sheet(numbered_sheet(tmp_path / "b.png", 32, 8), None, layout="rpg_maker_a1").sets
+    sets = cut_sheet(numbered_sheet(tmp_path / "b.png", 32, 8), None, autotile="rpg_maker_a1").sets
     assert [places(one)[0][0] for one in sets if len(places(one)) != 3] == [
         0, 8, 3, 11, 4, 12, 16, 24, 20, 28,
     ]  # fmt: skip
@@ -124,4 +124,4 @@ def test_a1_water_goes_forth_and_back(tmp_path):
 def test_a_sheet_of_no_whole_blocks_is_refused(tmp_path):
     Image.new("RGBA", (40, 48)).save(tmp_path / "a.png")
     with pytest.raises(ValueError, match="40×48 pixels, which is not a row of blocks of 2×3"):
-        cut_sheet(str(tmp_path / "a.png"), None, layout="rpg_maker_a2")
+        cut_sheet(str(tmp_path / "a.png"), None, autotile="rpg_maker_a2")
