@@ -112,7 +112,7 @@ roads:
   floor: road
   bridge: bridge
   signpost: signpost
-  trails: {floor: trail, to: [ruin, mine], longest: 90}
+  trails: {floor: trail, to: [ruin, mine], max_distance: 90}
 
 names: {}   # of rivers and lakes too. Your own syllables: {village: [[Ash, Elm], [ford, ton]]}
 

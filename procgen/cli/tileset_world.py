@@ -47,7 +47,7 @@ structures:
   - {{name: {plot}, natural: false, turn: false, layout: "H\\nd",
      legend: {{H: {{marker: home}}, d: {{marker: door}}}}}}
 villages: {{buildings: {{{plot}: 1}}, lane: {path}, compact: true, size: [1, 2], spacing: 128}}
-roads: {{floor: {path}, bridge: {bridge}, width: 1, longest: 320}}"""
+roads: {{floor: {path}, bridge: {bridge}, width: 1, max_distance: 320}}"""
 OBJECTS = """
 # Any tile can be scattered as an object. Tiled shows a tile's ID when it is selected.
 #   objects: [{{name: tree, biomes: [{ground}], spacing: 4, solid: true, sprite: {{tile: ID}}}}]"""

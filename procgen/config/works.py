@@ -37,7 +37,7 @@ class Trails:
 
     floor: str = key(REQUIRED, "Their floor.")
     to: tuple[str, ...] = key(REQUIRED, "The structures and entrances that get one, by name.")
-    longest: int = key(120, "How far from a road one may lead, in tiles.", 16, 256)
+    max_distance: int = key(120, "How far from a road one may lead, in tiles.", 16, 256)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +47,9 @@ class Roads:
     floor: str = key(REQUIRED, "Their floor. Give it a `speed`, and paths will take it.")
     bridge: str = key(REQUIRED, "The floor of their bridges.")
     width: Literal[1, 2] = key(2, "How wide they and their bridges are, in tiles.")
-    longest: int = key(640, "How far apart two villages may be and get a road, in tiles.", 64, 4096)
+    max_distance: int = key(
+        640, "How far apart two villages may be and get a road, in tiles.", 64, 4096
+    )
     trails: Trails | None = key(None, "Trails to ruins and mines. Default: none.")
     signpost: str | None = key(None, "The object that stands at junctions.")
 

@@ -93,6 +93,6 @@ def _check_roads(checker: Checker, roads: Roads) -> None:
         if not checker.report.is_invalid(("villages",)):
             message = "roads join villages. Add `villages`, or set `roads: null`."
             checker.fail(("roads",), message, checker.key(("roads",)))
-    elif roads.longest > MAX_ROAD_SQUARES * villages.spacing:
-        message = f"longest is over {MAX_ROAD_SQUARES} times the villages' spacing. Lower it."
+    elif roads.max_distance > MAX_ROAD_SQUARES * villages.spacing:
+        message = f"max_distance is over {MAX_ROAD_SQUARES} times the villages' spacing. Lower it."
         checker.fail(("roads",), message, checker.key(("roads",)))

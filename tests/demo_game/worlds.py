@@ -109,7 +109,7 @@ def country():
         ],
         "structures": [{"name": "home", "legend": legend, "layout": "CCC\nCCC\nCCC\npd.", **made}],
         "villages": {"buildings": {"home": 1}, "lane": "road", "spacing": 128, "size": [6, 8]},
-        "roads": {"floor": "road", "bridge": "bridge", "signpost": "signpost", "longest": 250},
+        "roads": {"floor": "road", "bridge": "bridge", "signpost": "signpost", "max_distance": 250},
         "names": {"village": [["Бор", "Лес", "Дуб", "Ель"], ["ов", "ин", "ск"], ["ы", "я", "и"]]},
         "start": {"village": {"within": 100}},
         "entrances": [{"name": "hole", "to": "caves", "object": "stairs_down", "spacing": 128}],

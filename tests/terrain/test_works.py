@@ -176,7 +176,7 @@ def test_near_neighbors_differ_and_a_config_may_have_its_own_syllables():
         ({"villages": {"center": "inn"}}, "'inn' is over 4 tiles a side"),
         ({"villages": {"size": [9, 3]}}, "Swap them"),
         ({"villages": {"lane": "raod"}}, "unknown floor 'raod'"),
-        ({"roads": {"longest": 4000}}, "over 4 times the villages' spacing"),
+        ({"roads": {"max_distance": 4000}}, "over 4 times the villages' spacing"),
         ({"roads": {"trails": {"to": ["riun"]}}}, "Did you mean 'ruin'"),
         ({"names": {"lake": [["a"], []]}}, "a list is empty"),
     ],

@@ -134,7 +134,7 @@ class _Walk:
                 joined.append(village)
         count, share = len(villages), ROAD_SHARE
         if len(joined) < share * count - LUCK * math.sqrt(count * share * (1 - share)):
-            fix = "Raise `longest`, or lower the villages' `spacing`"
+            fix = "Raise `max_distance`, or lower the villages' `spacing`"
             yield ("roads",), f"only {len(joined)} of {count} villages have a road. {fix}."
         found = (r for one in joined for r in terrain.features(Rect(one.x, one.y, 1, 1), "road"))
         roads: dict[Feature, None] = {}

@@ -18,7 +18,7 @@ def small_samples(monkeypatch):
     monkeypatch.setattr(census, "DISTRICT_RADIUS", 100)
 
 
-def country(door=None, longest=300):
+def country(door=None, max_distance=300):
     legend = WALL | {"d": {"marker": "door", **(door or {})}}
     return {
         "biomes": GROUND,
@@ -26,7 +26,7 @@ def country(door=None, longest=300):
         "objects": [{"name": "barrel", "natural": False, "solid": True}],
         "structures": [{"name": "hut", "natural": False, "legend": legend, "layout": "###\n.d."}],
         "villages": {"buildings": {"hut": 1}, "lane": "lane", "spacing": 160, "size": [1, 2]},
-        "roads": {"floor": "lane", "bridge": "lane", "longest": longest},
+        "roads": {"floor": "lane", "bridge": "lane", "max_distance": max_distance},
         "start": {"village": {"within": 30}},
     }
 
@@ -71,7 +71,7 @@ def test_check_cites_the_building_whose_door_is_blocked(tmp_path, capsys):
 
 
 def test_roads_that_are_too_short_to_join_villages_are_blamed():
-    assert "only 0 of 4 villages" in blamed(World(country(longest=64)))["roads", "roads"]
+    assert "only 0 of 4 villages" in blamed(World(country(max_distance=64)))["roads", "roads"]
 
 
 def test_a_wall_that_a_hook_lays_across_the_roads_is_found():

@@ -31,7 +31,9 @@ WayKey = Link | Feature
 
 _GRAIN = 16  # tiles to which a rectangle is rounded, so that its list of ways serves again
 _MAP_STEP = 4  # the coarsest map that shows roads
-_UNSEEN = "join no villages on {tiles:,} tiles. Raise `longest`, or lower the villages' `spacing`."
+_UNSEEN = (
+    "join no villages on {tiles:,} tiles. Raise `max_distance`, or lower the villages' `spacing`."
+)
 
 
 class Leg(NamedTuple):
@@ -55,7 +57,7 @@ class RoadStage(BuiltInStage):
         assert self.config.roads is not None
         self._settings = roads = self.config.roads
         self._network = Network(terrain, self, roads)
-        self.line, self.reach = roads.floor, roads.longest + 2 * SPREAD
+        self.line, self.reach = roads.floor, roads.max_distance + 2 * SPREAD
         open_land = [b for b in self.config.biomes if not (b.solid or b.water)]
         usual = [b for b in open_land if b.natural and not b.conditions] or open_land
         self._clearing = usual[0].name if usual else ""
@@ -67,7 +69,7 @@ class RoadStage(BuiltInStage):
         self.feature_rules = [
             FeatureRule(
                 kind, name, key, 2 * self.region, frozenset([lays]), homes,
-                _UNSEEN if name == "road" else "", search_radius=3 * roads.longest,
+                _UNSEEN if name == "road" else "", search_radius=3 * roads.max_distance,
             )
             for kind, name, lays in rules
         ]  # fmt: skip

@@ -94,9 +94,9 @@ class Network:
 
     def links_near(self, rect: Rect, radius: int) -> Steps[list[Link]]:
         """Those whose straight line may come within a radius of a rectangle."""
-        found, longest = [], self._settings.longest
-        around = rect.grown(radius + longest)
-        around = around._replace(width=around.width - longest)  # each runs east from its start
+        found, max_distance = [], self._settings.max_distance
+        around = rect.grown(radius + max_distance)
+        around = around._replace(width=around.width - max_distance)  # each runs east from its start
         for x, y in around.in_units_of(self.villages.region).points():
             found += yield from self._steps(self._links_from, x, y)
         return [link for link in found if link.passes(rect, radius)]
@@ -113,17 +113,17 @@ class Network:
         trails, places = self._settings.trails, []
         for rule in self._terrain.rules if trails else ():
             if trails and rule.name in trails.to and rule.key != ("villages",):
-                around = rect.grown(trails.longest + TRAIL_STRAY + 2 * STEP + MARGIN)
+                around = rect.grown(trails.max_distance + TRAIL_STRAY + 2 * STEP + MARGIN)
                 places += yield from self._terrain.features_of(rule, around)
         return list(dict.fromkeys(places))
 
     def _links_from(self, x: int, y: int) -> Steps[list[Link]]:
         if (site := (yield from self.villages.site(x, y))) is None:
             return []
-        sites, longest = [], self._settings.longest
-        for place in Rect.around(*site, longest).in_units_of(self.villages.region).points():
+        sites, max_distance = [], self._settings.max_distance
+        for place in Rect.around(*site, max_distance).in_units_of(self.villages.region).points():
             sites.append((yield from self.villages.site(*place)))
-        near = [other for other in sites if other and 0 < _squared(site, other) <= longest**2]
+        near = [other for other in sites if other and 0 < _squared(site, other) <= max_distance**2]
         return [
             Link(site, end)
             for end in near
@@ -154,8 +154,8 @@ class Network:
 
     def _trail(self, place: Feature) -> Steps[Way | None]:
         assert self._settings.trails is not None
-        anchor, longest = (place.x, place.y), self._settings.trails.longest
-        links = yield from self.links_near(Rect(*anchor, 1, 1), longest)
+        anchor, max_distance = (place.x, place.y), self._settings.trails.max_distance
+        links = yield from self.links_near(Rect(*anchor, 1, 1), max_distance)
         link = min(links, key=lambda link: (link.distance(anchor), link), default=None)
         if link is None or (road := (yield from self.way(link))) is None:
             return None
@@ -163,7 +163,7 @@ class Network:
         between = range(1, len(stops) - 1)  # the first and the last are in villages
         number = min(between, key=lambda number: _squared(stops[number], anchor), default=0)
         start, end = _way_out(place, stops[number]), stops[number]
-        if not number or not MARGIN**2 < _squared(anchor, end) <= longest**2:
+        if not number or not MARGIN**2 < _squared(anchor, end) <= max_distance**2:
             return None
         course = yield from self._course(start, end, (start, end), [place.bounds], TRAIL_STRAY)
         return course and Way(course, (place, road.ends[0]), junction=(link, number))
