@@ -281,8 +281,8 @@ levels:
     # They join every entrance and dungeon, and have ore in their walls.
     tunnels: {biome: floor, exit: ladder, objects: {iron_ore: 0.1, coal_ore: 0.06, torch: 0.08}}
     dungeons:
-      - {name: crypt, biome: paving, wall: wall, rock: bedrock, layouts: [tombs, library],
-         farthest: cistern, door: door, jamb: jamb, treasure: chest, light: torch,
+      - {name: crypt, biome: paving, wall: wall, rock: bedrock, structures: [tombs, library],
+         farthest: cistern, door: door, jamb: jamb, treasure: chest, lamp: torch,
          pillar: pillar, objects: {bones: 0.08, barrel: 0.06, crate: 0.05}}
     biomes:
       - &wall {name: wall, natural: false, color: "#5f5566", symbol: X, ground: paving, solid: true}

@@ -171,7 +171,7 @@ def _feature_rows(world: World, census: Census) -> Iterator[tuple[str, str]]:
         if rule.name not in census.laid:
             yield rule.name, pinned.get(rule.name) or ("found" if middle else "none seen")
     used = {r.name: "in villages" for r in world.terrain.rules if r.key == ("villages",)}
-    used |= {n: "in dungeons" for r in config.dungeons for n in (*r.layouts, r.farthest) if n}
+    used |= {n: "in dungeons" for r in config.dungeons for n in (*r.structures, r.farthest) if n}
     unplaced = (one for one in config.structures if not (one.natural or one.at))
     yield from ((one.name, used.get(one.name, "only where the game puts it")) for one in unplaced)
     for stage, shares in census.planned.items():

@@ -48,12 +48,12 @@ class Dungeon:
     density: float = key(0.25, "The fraction of squares of 128 tiles that try for one.", 0, 1)
     rooms: tuple[int, int] = key((8, 14), "The fewest rooms, and the most.", 2, 30)
     loops: float = key(0.7, "The fraction of possible short cuts between rooms that are dug.", 0, 1)
-    layouts: tuple[str, ...] = key((), "Structures that furnish rooms, each at most once.")
+    structures: tuple[str, ...] = key((), "Structures that furnish rooms, each at most once.")
     farthest: str | None = key(None, "The structure that furnishes the farthest room.")
     door: str | None = key(None, "The object in doorways.")
     jamb: str | None = key(None, "The object on the wall to each side, which a door can join.")
     treasure: str | None = key(None, "The object on each marker `treasure`.")
-    light: str | None = key(None, "The object in rooms' corners, and beside the gate.")
+    lamp: str | None = key(None, "The object in rooms' corners, and beside the gate.")
     pillar: str | None = key(None, "The object that stands in rows in large rooms.")
     objects: Mapping[str, float] = key(
         FrozenMap(), "Objects along the walls: for each, the fraction of those tiles.", 0, 1

@@ -93,13 +93,16 @@ def _check_dungeon(checker: Checker, key_path: KeyPath, rule: Dungeon) -> None:
     check_biome(checker, (*key_path, "biome"), rule.biome, solid=False)
     for key in "wall", "rock":
         check_biome(checker, (*key_path, key), getattr(rule, key), solid=True)
-    for key in "door", "jamb", "treasure", "light", "pillar":
+    for key in "door", "jamb", "treasure", "lamp", "pillar":
         _check_object(checker, (*key_path, key), getattr(rule, key))
     _check_shares(checker, (*key_path, "objects"), rule.objects)
     if rule.rooms[0] > rule.rooms[1]:
         checker.fail((*key_path, "rooms"), "the fewest is more than the most. Swap them.")
     structures = {each.name: each for each in checker.config.structures}
-    for key, name in [*(("layouts", name) for name in rule.layouts), ("farthest", rule.farthest)]:
+    for key, name in [
+        *(("structures", name) for name in rule.structures),
+        ("farthest", rule.farthest),
+    ]:
         if name is None or checker.report.is_invalid(("structures",)):
             continue
         if name not in structures:

@@ -150,7 +150,9 @@ def test_neighboring_dungeons_have_different_titles():
 def test_a_rooms_layout_keeps_its_markers():
     legend = {"o": {"object": "ore", "marker": "idol"}}
     shrine = {"name": "shrine", "layout": "o..\n...", "legend": legend} | LAID
-    world = World(MINE | {"structures": [shrine], "dungeons": [KEEP | {"layouts": ["shrine"]}]}, 1)
+    world = World(
+        MINE | {"structures": [shrine], "dungeons": [KEEP | {"structures": ["shrine"]}]}, 1
+    )
     tile = world.locate("idol")
     (idol,) = world.features(*tile, 1, 1, kind="marker")
     assert idol.data == {"dungeon": "keep", "structure": "shrine"}
@@ -200,7 +202,7 @@ def keep(**keys):
         (keep(rooms=[9, 4]), "the fewest is more than the most"),
         (keep(treasure="cart"), "'cart' covers several tiles"),
         (keep(objects={"ore": 0.7, "cart": 0.7}), "add up to 1.4"),
-        (keep(layouts=["hal"]), "Did you mean 'hall'"),
+        (keep(structures=["hal"]), "Did you mean 'hall'"),
         (keep(farthest="hall"), "'hall' is over 20 tiles across"),
     ],
 )

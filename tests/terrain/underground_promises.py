@@ -181,8 +181,9 @@ def generated(seed):
     def dug(to):
         dungeon = {
             "name": "keep", "biome": "tiles", "wall": "wall", "density": 0.7, "farthest": "well",
-            "rooms": dice.choice([[2, 5], [8, 14], [20, 30]]), "layouts": ["hut"], "door": "door",
-            "treasure": "urn", "light": "urn", "pillar": "urn", "loops": dice.random(),
+            "rooms": dice.choice([[2, 5], [8, 14], [20, 30]]), "structures": ["hut"],
+            "door": "door", "treasure": "urn", "lamp": "urn", "pillar": "urn",
+            "loops": dice.random(),
             "objects": {"urn": dice.choice([0.2, 1])},
         }  # fmt: skip
         tunnels = {"biome": "floor", "exit": "rope", "objects": {"ore": dice.choice([0.1, 1])}}

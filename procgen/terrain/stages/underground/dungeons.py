@@ -69,7 +69,7 @@ class DungeonStage(BuiltInStage):
 
     def __init__(self, terrain: Terrain) -> None:
         super().__init__(terrain)
-        used = {name for rule in self.config.dungeons for name in (*rule.layouts, rule.farthest)}
+        used = {name for rule in self.config.dungeons for name in (*rule.structures, rule.farthest)}
         self._structures = {rule.name: rule for rule in self.config.structures if rule.name in used}
         self.feature_rules = [each for rule in self.config.dungeons for each in self._rules(rule)]
 
@@ -101,9 +101,9 @@ class DungeonStage(BuiltInStage):
         return f"a dungeon puts {name!r} here"
 
     def _rules(self, rule: Dungeon) -> list[FeatureRule]:
-        used = [self._structures[name] for name in (*rule.layouts, rule.farthest) if name]
+        used = [self._structures[name] for name in (*rule.structures, rule.farthest) if name]
         stamps = [stamp for structure in used for stamp in structure.legend.values()]
-        lays = {rule.biome, rule.wall, rule.rock, rule.door, rule.jamb, rule.treasure, rule.light}
+        lays = {rule.biome, rule.wall, rule.rock, rule.door, rule.jamb, rule.treasure, rule.lamp}
         lays |= {rule.pillar, *rule.objects}
         lays |= {name for stamp in stamps for name in (stamp.biome, stamp.floor, stamp.object)}
         markers = dict.fromkeys([*_MARKERS, *(m.name for one in used for m in layout_markers(one))])
@@ -145,7 +145,7 @@ class DungeonStage(BuiltInStage):
     def _rooms(self, rule: Dungeon, dice: Dice) -> list[Room]:
         """What is in each, from the entry to the farthest. Up to half have layouts."""
         between = dice.between(*rule.rooms) - 2
-        names = sorted(sorted({*rule.layouts}), key=lambda _: dice.word())[: (between + 1) // 2]
+        names = sorted(sorted({*rule.structures}), key=lambda _: dice.word())[: (between + 1) // 2]
         shuffled = sorted([*names, *[None] * (between - len(names))], key=lambda _: dice.word())
         return [self._room(name, dice) for name in (None, *shuffled, rule.farthest)]
 
@@ -238,7 +238,7 @@ class _Builder:
             layout.biomes[part.slices_in(rect)] = self._biomes[rule.biome]
         self._add_door((x, y), faces_south=True)
         for side in -2, 2:
-            self._put(rule.light, (x + side, y - 1))
+            self._put(rule.lamp, (x + side, y - 1))
 
     def _furnish(self, room: Rect, content: Room, *, is_dead_end: bool) -> None:
         rule, dice, inner = self._rule, self._dice, room.grown(-_AISLE)
@@ -249,7 +249,7 @@ class _Builder:
                 for y in inner.y, inner.top - 1:
                     self._put(rule.pillar, (x, y))
         for x in room.x, room.right - 1:
-            self._put(rule.light, (x, room.top - 1))
+            self._put(rule.lamp, (x, room.top - 1))
         # Never beside a corner, which two could shut.
         across, up = range(inner.x, inner.right), range(inner.y, inner.top)
         spots = [(x, y) for y in (room.top - 1, room.y) for x in across]
