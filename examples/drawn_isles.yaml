@@ -1,7 +1,7 @@
 # A world from a painted map. Try `procgen edit examples/drawn_isles.yaml`, and paint over the image
 # while it is open. Black is sea and white is high ground.
 fields:
-  drawn: {image: drawn_isles.png, scale: 8, rough: 6}   # 128×96 pixels make 1,024×768 tiles
+  drawn: {image: drawn_isles.png, scale: 8, distortion: 6}   # 128×96 pixels make 1,024×768 tiles
   hills: {scale: 70, octaves: 4}
   ground: drawn * (0.87 + 0.26 * hills)
   wear: 1.8 * drawn   # deep gullies in the mountains, and few on the coast

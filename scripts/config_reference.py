@@ -29,7 +29,7 @@ from procgen.config.shapes import (
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "config-reference.md"
 START, END = "<!-- Made by scripts/config_reference.py -->", "<!-- End of the made part -->"
 # The kinds of field, by a key that only that kind has.
-KINDS = {"external": "external", "erode": "eroded", "ragged": "patches", "image": "drawn"}
+KINDS = {"external": "external", "erode": "eroded", "roughness": "patches", "image": "drawn"}
 # Mappings that so many keys take that they go by a title.
 ART = {
     Sheet: "`tilesets.*`, a bare sheet",

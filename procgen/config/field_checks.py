@@ -56,7 +56,7 @@ def _check_patches(checker: Checker) -> None:
             )
             checker.fail((*key_path, "when", other), message)
         least, most = field.radii
-        needed = math.ceil(2 * most * (1 + field.ragged))
+        needed = math.ceil(2 * most * (1 + field.roughness))
         if least > most:
             checker.fail((*key_path, "radius"), "the least comes first. Swap the two.")
         elif field.spacing < needed and not checker.report.is_invalid(key_path):

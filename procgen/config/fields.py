@@ -104,7 +104,7 @@ class PatchField(Conditional):
     )
     spacing: int = key(128, "Side of the squares that each get at most one, in tiles.", 8, 65536)
     density: float = key(1.0, "The fraction of those squares that try for one.", 0, 1)
-    ragged: float = key(0.6, "How far the edge may stray, as a fraction of the radius.", 0, 1)
+    roughness: float = key(0.6, "How far the edge may stray, as a fraction of the radius.", 0, 1)
     biomes: tuple[str, ...] | None = key(None, "Where its center is. Default: open, natural land.")
     salt: str | None = key(None, "Picks the random pattern. Default: the field's name.")
 
@@ -126,13 +126,15 @@ class ImageField:
         -WORLD_LIMIT,
         WORLD_LIMIT,
     )
-    rough: float = key(1.5, "How far noise may shift the picture, in pixels.", 0, 64)
+    distortion: float = key(1.5, "How far noise may shift the picture, in pixels.", 0, 64)
     smooth: bool = key(True, "Blend between pixels. False keeps each one's exact value.")
     channel: Literal["gray", "red", "green", "blue", "alpha"] = key("gray", "What is read.")
     outside: float | None = key(
         None, "Its value beyond the picture and where that is clear. Default: its border's.", 0, 1
     )
-    home: bool = key(True, "It is the whole world: shares and `check` measure only its ground.")
+    whole_world: bool = key(
+        True, "It is the whole world: shares and `check` measure only its ground."
+    )
     salt: str | None = key(None, "Picks the random pattern. Default: the field's name.")
 
     @property
@@ -195,5 +197,5 @@ def positional_fields(fields: Mapping[str, Field]) -> frozenset[str]:
 def drawn_ground(fields: Mapping[str, Field], names: Iterable[str]) -> Rect | None:
     """The box around the pictures, among the named fields, that are the whole world."""
     named = (fields.get(name) for name in names)
-    rects = [field.rect for field in named if isinstance(field, ImageField) and field.home]
+    rects = [field.rect for field in named if isinstance(field, ImageField) and field.whole_world]
     return rects[0].union(*rects).overlap(WORLD) if rects else None

@@ -40,12 +40,12 @@ OTHER_SLIDERS: dict[type, list[tuple[str, float, float, int | None]]] = {
         ("octaves", 1, 8, 0),
         ("gain", 0, 1, 2),
     ],
-    ImageField: [("scale", 1, 256, None), ("rough", 0, 8, 1), ("outside", 0, 1, 2)],
+    ImageField: [("scale", 1, 256, None), ("distortion", 0, 8, 1), ("outside", 0, 1, 2)],
     PatchField: [
         ("radius", 1, 128, None),
         ("spacing", 8, 1024, 0),
         ("density", 0, 1, 2),
-        ("ragged", 0, 1, 2),
+        ("roughness", 0, 1, 2),
     ],
 }
 

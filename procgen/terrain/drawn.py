@@ -52,7 +52,7 @@ class DrawnMap:
         for axis, tiles in enumerate((x - rect.x, y - rect.y)):
             place = (tiles + 0.5) / field.scale + 0.5  # pixel n's center is at n + 1 in the table
             if shifts:
-                place = place + (np.asarray(shifts[axis], np.float64) * 2 - 1) * field.rough
+                place = place + (np.asarray(shifts[axis], np.float64) * 2 - 1) * field.distortion
             places.append(np.clip(place, 0, table.shape[1 - axis] - 2))
         if not field.smooth:
             column, row = (np.floor(place + 0.5).astype(np.int64) for place in places)
@@ -63,10 +63,10 @@ class DrawnMap:
 
     @cached_property
     def _shifts(self) -> list[Noise]:
-        """The noise that moves a lookup along x, and along y; none if it is not rough."""
-        size = max(BEND * self.field.rough * self.field.scale, FINEST_BEND)
+        """The noise that moves a lookup along x, and along y; none without distortion."""
+        size = max(BEND * self.field.distortion * self.field.scale, FINEST_BEND)
         octaves = min(int(size / FINEST_BEND).bit_length(), 12)
-        axes = "xy" if self.field.rough else ""
+        axes = "xy" if self.field.distortion else ""
         return [Noise(derive(self.key, axis), "perlin", size, octaves, gain=0.55) for axis in axes]
 
 

@@ -79,7 +79,7 @@ class Patches:
 
     def reach_of(self, radius: float) -> int:
         """How many tiles from its center a patch of this radius can cover."""
-        return int(radius * (1 + self.field.ragged))
+        return int(radius * (1 + self.field.roughness))
 
     def near(self, rect: Rect) -> Steps[list[Site]]:
         """The patches whose centers are within reach of a rectangle, square by square."""
@@ -139,7 +139,7 @@ class Patches:
     def _richness(self, x: Ints, y: Ints, noise: Floats, *site: Any) -> Floats:
         """``1 − (distance / edge)²`` at each tile, for one site or for one each."""
         dx, dy, swing = x - site[0], y - site[1], noise.astype(np.float64) * 2 - 1
-        edge = np.maximum(site[2] * (1 + self.field.ragged * swing), 0.5)
+        edge = np.maximum(site[2] * (1 + self.field.roughness * swing), 0.5)
         return np.asarray(np.maximum(1 - (dx * dx + dy * dy) / (edge * edge), 0), np.float32)
 
     def _reaching(self, x: Ints, y: Ints) -> Steps[tuple[Ints, Sites]]:

@@ -32,7 +32,7 @@ def drawn(path, **keys):
 
 def values(path, **keys):
     """One tile to a pixel, with north first."""
-    fields = drawn(path, scale=1, at=[0, 0], rough=0, **keys)
+    fields = drawn(path, scale=1, at=[0, 0], distortion=0, **keys)
     return fields.grid(Rect(0, 0, 8, 5))["elevation"][::-1]
 
 
@@ -99,7 +99,7 @@ def test_color_is_read_by_its_brightness_and_the_right_way_up(file):
 
 def test_it_is_placed_scaled_and_blended(file):
     rect, gray = Rect(100 - 3, -50 - 3, 30, 21), BYTES[::-1, :, 0] / 255
-    keys = {"scale": 3, "at": [100, -50], "rough": 0, "outside": 0.5}
+    keys = {"scale": 3, "at": [100, -50], "distortion": 0, "outside": 0.5}
     hard, soft = (drawn(file, smooth=s, **keys).grid(rect)["elevation"] for s in (False, True))
     np.testing.assert_allclose(hard, np.pad(gray, 1, constant_values=0.5).repeat(3, 0).repeat(3, 1))
     np.testing.assert_allclose(soft[4, 4:8], np.linspace(*gray[0, :2], 4), atol=1e-6)
@@ -107,7 +107,9 @@ def test_it_is_placed_scaled_and_blended(file):
 
 def test_noise_roughens_an_edge_by_no_more_than_rough(file):
     Image.fromarray(np.uint8([[0] * 20 + [255] * 20] * 200)).save(file)
-    coast = (drawn(file, rough=2).grid(Rect(-40, -700, 80, 1400))["elevation"] < 0.5).sum(1) - 40
+    coast = (drawn(file, distortion=2).grid(Rect(-40, -700, 80, 1400))["elevation"] < 0.5).sum(
+        1
+    ) - 40
     assert coast.std() > 3 and abs(coast).max() <= 2 * 8 + 1
 
 
@@ -158,7 +160,7 @@ def test_shares_rivers_and_check_obey_the_example():
 
 
 def test_a_detail_leaves_shares_to_the_endless_world(file):
-    fields = {"hills": {}, "pit": {"image": str(file), "home": False, "outside": 0}}
+    fields = {"hills": {}, "pit": {"image": str(file), "whole_world": False, "outside": 0}}
     worlds = (all_land(fields={**fields, "elevation": e}) for e in ("hills - pit", "hills"))
     np.testing.assert_equal(*(world.terrain.thresholds.sample("elevation") for world in worlds))
 

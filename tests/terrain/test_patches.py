@@ -46,7 +46,7 @@ def test_the_field_is_its_features_and_they_are_on_suitable_ground(seed):
 
 
 def test_a_patch_has_its_radius_and_is_richest_in_the_middle():
-    world = with_ore(all_land, radius=10, spacing=200, ragged=0)
+    world = with_ore(all_land, radius=10, spacing=200, roughness=0)
     x, y = world.locate("ore")
     dy, dx = np.mgrid[-15:16, -15:16]
     expected = np.maximum(1 - (dx**2 + dy**2) / 100, 0)
