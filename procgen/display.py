@@ -44,7 +44,7 @@ def open_window(
     graceful_exit: bool = False,
     **options: Any,
 ) -> arcade.Window:
-    """Make an `arcade.Window`, or end the program with one sentence that says why not.
+    """Make an `arcade.Window`, or else exit with a one-line reason.
 
     Args:
         width: In logical pixels, which the system's display scaling enlarges. A ``resizable``

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class ProcgenError(Exception):
-    """The base of every error that is procgen's own."""
+    """The base class of procgen's own exceptions."""
 
 
 class Problem(NamedTuple):

@@ -23,9 +23,9 @@ FILE = Path(__file__).resolve().parent.parent / "docs" / "api.md"
 INTRO = """\
 # API reference
 
-These names, with the [commands](commands.md) and the [config keys](config-reference.md), are
-public, and keep working in every later release. Anything else may change. The linked pages have the
-details and examples, and `help()` describes each argument.
+Only the names on this page, the [commands](commands.md) and the [config keys](config-reference.md)
+are public. They keep working in every later release. Anything else may change, even if its name has
+no underscore. The linked pages have the details and examples, and `help()` describes each argument.
 
 `procgen` counts in tiles and seconds, and `procgen.arcade` in pixels. A bad argument raises
 `ValueError` or `TypeError`.
@@ -40,6 +40,7 @@ MEMBERS = {
         "config seed biomes floors chunk_size data area chunk biome_at floor_at speed_at object_at "
         "rule_of state_of set_state set_floor features features_at "
         "rivers preload spawn_point locate find_path search_path distance_field nearest_open "
+        "blocked "
         "set_biome place_object remove_object place_structure revert undoable "
         "export_edits apply_edits "
         "levels level level_name reload revision changes_since save open",
@@ -47,7 +48,7 @@ MEMBERS = {
     "Area": (
         "world",
         "config x y width height step rect biomes fields water depth solid tiers flow objects "
-        "floors overhanging channels put",
+        "floors floored overhanging channels put",
     ),
     "Feature": ("terrain", "kind name x y rect path title data"),
     "Stage": ("stages", "name region reach after margin channels levels overview line plan paint"),
@@ -59,8 +60,8 @@ MEMBERS = {
     "load_config": ("config-reference", ""),
     "Config": (
         "config-reference",
-        "seed salt fields biomes despeckle rivers lakes cliffs floors objects structures "
-        "entrances tunnels dungeons villages roads water look levels files",
+        "seed salt tilesets fields biomes despeckle rivers lakes cliffs floors objects structures "
+        "entrances tunnels dungeons villages roads names start water look levels files",
     ),
     "preset_names": ("gallery", ""),
     "copy_config": ("config-reference", ""),
@@ -76,7 +77,7 @@ MEMBERS = {
     "RippleBuffer": ("water", "touch step heights"),
     "open_window": ("shipping", ""),
     "ProcgenError": ("", ""),
-    "ConfigError": ("config-reference", "path line"),
+    "ConfigError": ("config-reference", "path line problems"),
     "SaveError": ("saves", ""),
     "WorldLayer": (
         "embedding",
@@ -91,7 +92,7 @@ MEMBERS = {
     "Throw": ("embedding", "sprite state skips"),
     "PymunkWalls": ("embedding", "update close"),
     "art_texture": ("art", ""),
-    "Objects": ("world", "names kinds x y"),
+    "Objects": ("world", "names kinds x y states"),
     "PathSearch": ("paths", "status path advance finish"),
     "DistanceField": ("paths", "goal next_step distance path refresh"),
     "Region": ("stages", "x y width height config seed random area features find_path"),

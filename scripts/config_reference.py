@@ -32,11 +32,11 @@ START, END = "<!-- Made by scripts/config_reference.py -->", "<!-- End of the ma
 KINDS = {"external": "external", "erode": "eroded", "roughness": "patches", "image": "drawn"}
 # Mappings that so many keys take that they go by a title.
 ART = {
-    Sheet: "`tilesets.*`, a bare sheet",
+    Sheet: "`tilesets.*`, a sprite sheet",
     MapTileset: "`tilesets.*`, in a map",
     SheetArt: "A `texture`, `sprite` or drawn `image` from a sheet",
     TransitionSet: "A `texture` of sixteen corners",
-    FacingArt: "A `texture` that faces a way",
+    FacingArt: "A directional `texture`",
 }
 
 
@@ -59,7 +59,9 @@ def tables() -> str:
         kind = next((f", {word}" for key, word in KINDS.items() if key in record.keys), "")
         title, also = (ART[record.type], "") if record.type in ART else (f"`{first}`{kind}", also)
         sections.append(section(title, about + also, dict(record.keys)))
-    about = "Any entry of `biomes`, `floors`, `objects` or `structures` may have these. See below."
+    about = (
+        "Any entry of a list of named entries may have these, for [`extends`](#extending-a-config)."
+    )
     return "\n\n".join([*sections, section("Placing an entry", about, ORDERING_KEYS)])
 
 
@@ -90,6 +92,8 @@ def section(title: str, about: str, keys: dict[str, Key]) -> str:
 def value_of(shape: Shape) -> str:
     if isinstance(shape, Choice):
         return ", ".join(f"`{option}`" for option in shape.options)
+    if isinstance(shape, OneOf):
+        return ", or ".join(dict.fromkeys(map(value_of, shape.options)))
     return describe(shape)
 
 

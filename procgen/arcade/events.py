@@ -32,7 +32,7 @@ class LayerEvents(EventDispatcher):
     """
 
     def on_chunk_load(self, cx: int, cy: int) -> None:
-        """A chunk has come near a camera: the time to put the game's own things in it."""
+        """A chunk has come near a camera. Spawn the game's own things in it now."""
 
     def on_chunk_unload(self, cx: int, cy: int) -> None:
         """A chunk that was loaded is far from every camera, or its level or layer is being left."""
@@ -53,7 +53,7 @@ class LayerEvents(EventDispatcher):
         """The world has new rules, from live reload or from `World.reload`."""
 
     def on_config_error(self, error: ConfigError) -> None:
-        """A watched file was saved with a mistake. The old world goes on."""
+        """A watched file was saved with a mistake. The world keeps its old config."""
 
     def on_origin_shift(self, dx: float, dy: float) -> None:
         """Cameras and added sprites have moved by (dx, dy). Add that to every other position."""

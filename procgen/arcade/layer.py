@@ -48,7 +48,7 @@ class WorldLayer(LayerEvents, LayerLight):
 
     Args:
         world: What to show. Edit it at any time; the layer follows.
-        tile_size: Pixels to a tile's side.
+        tile_size: The width of a tile in pixels.
         quality: ``"high"``, ``"medium"`` or ``"low"``. Lower is plainer and faster.
         budget: Seconds that one `update` may spend making ground ahead of the cameras.
         live_reload: Reload the world whenever its config file, or one that it extends, is saved.
@@ -92,7 +92,7 @@ class WorldLayer(LayerEvents, LayerLight):
 
     @property
     def world(self) -> World:
-        """What is shown: see `change_level`. For another world, make a new layer."""
+        """The level that is shown: see `change_level`. For another world, make a new layer."""
         return self._water.world
 
     @property
@@ -103,7 +103,7 @@ class WorldLayer(LayerEvents, LayerLight):
     # Each frame
 
     def update(self, delta_time: float = 1 / 60, *args: Any, **kwargs: Any) -> None:
-        """Advance the water and what is in it, stream around last frame's views, send events.
+        """Step the water, generate ground ahead of the cameras, and send events.
 
         Call it after the game has moved its sprites. Other arguments, a `Scene`'s, are ignored.
         """
@@ -172,7 +172,7 @@ class WorldLayer(LayerEvents, LayerLight):
             sprite.draw_hit_box(color, line_thickness)
 
     def close(self) -> None:
-        """Unload every chunk, let go of the sprites and free the GL objects. The world lives on."""
+        """Unload every chunk, remove the sprites and free the GL objects. The world stays open."""
         if self._closed:
             return
         self._closed = True
@@ -232,7 +232,7 @@ class WorldLayer(LayerEvents, LayerLight):
         shadow: bool = True,
         slides: bool = True,
     ) -> None:
-        """Draw a sprite among the trees, and let it stir the water. The game still moves it.
+        """Draw a sprite depth-sorted with the objects, and let it make ripples. You move it.
 
         If an edit or a reload turns its ground solid, it is moved to the nearest open tile. Adding
         it again changes its settings, and measures it again.
@@ -265,7 +265,7 @@ class WorldLayer(LayerEvents, LayerLight):
         order: float = 1,
         sinks: bool = True,
     ) -> None:
-        """Put a hat, a weapon or a health bar on a sprite, to move, sort, sink and leave with it.
+        """Attach a hat, a weapon or a health bar to a sprite, to move and be drawn with it.
 
         Args:
             sprite: What is worn. If the game moves it, it keeps that new offset.
@@ -280,13 +280,13 @@ class WorldLayer(LayerEvents, LayerLight):
         self._sprites.attach(sprite, wearer, offset, finite("order", order), sinks)
 
     def feet_of(self, sprite: arcade.BasicSprite) -> Point:
-        """Where a sprite meets the ground. For one not yet added, where it would by default."""
+        """The position where a sprite touches the ground. It need not have been added."""
         check_sprite(sprite)
         level = self._levels.holding(sprite)
         return (level.sprites.figure_of(sprite) if level else Figure(sprite, None)).position()
 
     def stand(self, sprite: arcade.BasicSprite, tile: Position) -> None:
-        """Put a sprite's feet on the middle of a tile. What it carries goes too."""
+        """Move a sprite's feet to a tile's center, with any sprites attached or aboard."""
         (x, y), (feet_x, feet_y) = self.center_of(tile), self.feet_of(sprite)
         if level := self._levels.holding(sprite):
             level.sprites.teleport(sprite, (x - feet_x, y - feet_y))
@@ -294,12 +294,12 @@ class WorldLayer(LayerEvents, LayerLight):
             place(sprite, (sprite.center_x + x - feet_x, sprite.center_y + y - feet_y))
 
     def remove(self, sprite: arcade.BasicSprite) -> None:
-        """Take an added or thrown sprite out of the layer. One that is not in it is left alone."""
+        """Take an added or thrown sprite out of the layer. Any other sprite is ignored."""
         if level := self._levels.holding(sprite):
             level.sprites.remove(sprite)
 
     def splash(self, position: Position, strength: float = 1) -> None:
-        """Let a drop fall. On land or a floor, it does nothing to the water."""
+        """Make a splash. On land or a floor, it does nothing to the water."""
         self.water.splash(*self.to_tiles(position), strength)
 
     def throw(
@@ -342,7 +342,7 @@ class WorldLayer(LayerEvents, LayerLight):
 
     @property
     def rain(self) -> float:
-        """Drops a second on each 100 tiles: 0 is dry, 3 is light, 30 a downpour."""
+        """Drops per second per 100 tiles: 0 is dry, 3 is light, 30 a downpour."""
         return self.water.rain
 
     @rain.setter
@@ -352,24 +352,24 @@ class WorldLayer(LayerEvents, LayerLight):
     # Single objects
 
     def object_under(self, position: Position) -> WorldObject | None:
-        """The topmost object that is drawn at a position: by its pixels, canopy and roof too."""
+        """The topmost object with a pixel drawn at a position, or None. Use it for clicks."""
         self._check_open()
         return self._scenery.object_under(self.to_tiles(position))
 
     def shake(self, record: WorldObject, strength: float = 1, duration: float = 0.4) -> None:
-        """Shake an object for some seconds, as an axe would. One that has gone is left alone."""
+        """Shake an object for some seconds, as an axe would. A removed object is ignored."""
         self._check_open()
         self._scenery.effects.shake(record, strength, duration)
 
     def flash(
         self, record: WorldObject, color: RGBOrA255 = (255, 255, 255), duration: float = 0.25
     ) -> None:
-        """Flood an object with a color, which fades over some seconds."""
+        """Flash an object in a color, which fades over some seconds."""
         self._check_open()
         self._scenery.effects.flash(record, color, duration)
 
     def tint(self, record: WorldObject, color: RGBOrA255 | None) -> None:
-        """Multiply an object's colors and alpha, as `Sprite.color` does, until given None.
+        """Multiply an object's colors and alpha, as `Sprite.color` does. None clears the tint.
 
         It is not saved, and it goes with the object.
         """
@@ -384,14 +384,14 @@ class WorldLayer(LayerEvents, LayerLight):
         return self._levels.wall_sets["walker"]
 
     def walls_for(self, mover: MoverKind) -> Walls:
-        """What stops a ``"walker"``, a ``"boat"`` (all land) or ``"sight"`` (no water).
+        """The walls for another mover: ``"boat"`` (all land), or ``"sight"`` (never water).
 
         For any other rule, pass a function from an `Area` to a mask of its blocked tiles.
         """
         return self._levels.wall_sets[mover]
 
     def spawn_point(self) -> Point:
-        """The middle of an open tile of land, in sight of water."""
+        """The center of the tile that `World.spawn_point` picks."""
         return self._grid.center_of(self.world.spawn_point())
 
     def biome_at(self, position: Position) -> Biome:
@@ -410,7 +410,7 @@ class WorldLayer(LayerEvents, LayerLight):
     # Pixels and tiles
 
     def tile_at(self, position: Position) -> Tile:
-        """The tile under a position: what `World` takes."""
+        """The (x, y) tile under a pixel position, for the methods of `World`."""
         return self._grid.tile_at(checked("position", position))
 
     def center_of(self, tile: Position) -> Point:
@@ -419,18 +419,18 @@ class WorldLayer(LayerEvents, LayerLight):
         return self._grid.center_of((int(x // 1), int(y // 1)))
 
     def to_tiles(self, position: Position) -> Point:
-        """A position counted in tiles, fractions kept: the form in which to save it."""
+        """Convert a position from pixels to tiles, keeping fractions. Save positions this way."""
         return self._grid.to_tiles(checked("position", position))
 
     def to_pixels(self, point: Position) -> Point:
-        """The position of a point that is counted in tiles."""
+        """Convert a point from tiles to pixels."""
         return self._grid.to_pixels(checked("point", point))
 
     # Settings
 
     @property
     def tile_size(self) -> float:
-        """Pixels to a tile's side. It is fixed: zoom with the camera."""
+        """The width of a tile in pixels. It is fixed: zoom with the camera."""
         return self._grid.tile_size
 
     @property
@@ -456,7 +456,7 @@ class WorldLayer(LayerEvents, LayerLight):
 
     @property
     def live_reload(self) -> bool:
-        """Whether the world's config files are watched, whichever they are at the time."""
+        """Whether saving one of the world's config files reloads the world. Settable."""
         return self._config.watch
 
     @live_reload.setter
@@ -465,12 +465,12 @@ class WorldLayer(LayerEvents, LayerLight):
 
     @property
     def config_error(self) -> ConfigError | None:
-        """Why the watched file, as last saved, is not in use; None if it is."""
+        """The error from the last live reload; None if it succeeded."""
         return self._config.error
 
     @property
     def config_warnings(self) -> tuple[str, ...]:
-        """A line for each rule in use that can do nothing. After a reload they are logged too."""
+        """A message for each rule that has no effect. After a reload they are logged too."""
         return self._config.warnings()
 
     @property

@@ -29,7 +29,7 @@ class Gaps:
 
     margin: int | None = key(None, "Pixels around the image's edge. Default: 0.", 0, 1024)
     spacing: int | None = key(None, "Pixels between its tiles. Default: 0.", 0, 1024)
-    color_key: Color | None = key(None, "A color that stands for clear.")
+    color_key: Color | None = key(None, "A color to treat as transparent.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,9 +39,12 @@ class Grid(Gaps):
     tile_size: int | tuple[int, int] | None = key(
         None, "A tile's side, or [width, height], in pixels.", 1, MAX_IMAGE_SIDE
     )
-    autotile: Autotile | None = key(None, "It is an autotile sheet of this kind.")
+    autotile: Autotile | None = key(None, "The kind of autotile sheet that it is.")
     duration: float | tuple[float, ...] | None = key(
-        None, "Seconds for a frame, or for each. Default: 0.2, or as in RPG Maker.", 0.001, 3600
+        None,
+        "Seconds per frame: one number, or one for each frame. Default: 0.2, or as in RPG Maker.",
+        0.001,
+        3600,
     )
 
 
@@ -64,10 +67,10 @@ class MapTileset:
 class SheetArt(Grid):
     """A tile, a region, an animation or a terrain, from a tileset or from an image."""
 
-    tileset: TilesetName | None = key(None, "Where it is from. Default: the first tileset.")
-    image: ImagePath | None = key(None, "An image that it is from instead.")
+    tileset: TilesetName | None = key(None, "The tileset that it is in. Default: the first.")
+    image: ImagePath | None = key(None, "An image file, in place of a `tileset`.")
     tile: int | tuple[int, ...] | None = key(
-        None, "A tile's id, counted in reading order from 0. A list: variants.", 0, MAX_TILE_ID
+        None, "A tile ID, from 0 in reading order, or a list of variants.", 0, MAX_TILE_ID
     )
     size: tuple[int, int] | None = key(
         None, "[width, height] in tiles of the sheet, right and down from `tile`.", 1, 64
@@ -76,8 +79,10 @@ class SheetArt(Grid):
     frames: tuple[int | Region | ImagePath, ...] | None = key(
         None, "An animation: tile ids, regions or images.", 0, MAX_TILE_ID
     )
-    flip: Literal["horizontal", "vertical", "both"] | None = key(None, "Mirrors it.")
-    angle: Literal[0, 90, 180, 270] | None = key(None, "Then turns it clockwise, in degrees.")
+    flip: Literal["horizontal", "vertical", "both"] | None = key(None, "Mirrors the picture.")
+    angle: Literal[0, 90, 180, 270] | None = key(
+        None, "Rotation after `flip`, in degrees clockwise."
+    )
     weight: float | None = key(
         None, "How often this variant is picked. Default: as in Tiled, or 1.", 0, 1e6
     )
@@ -85,15 +90,15 @@ class SheetArt(Grid):
     set: str | None = key(None, "The terrain set that it is in. Default: the first that has it.")
     block: int | None = key(None, "One autotile of an RPG Maker sheet, counted from 0.", 0, 4096)
     nine_slice: int | None = key(
-        None, "The top left of 3×3 tiles: corners, edges and middle.", 0, MAX_TILE_ID
+        None, "The ID of the top left of 3×3 tiles, to use as a terrain.", 0, MAX_TILE_ID
     )
 
 
 @dataclass(frozen=True, kw_only=True)
 class TransitionSet(Gaps):
-    """Sixteen pictures of a biome's edges, one for each way that it can hold four corners."""
+    """A transition set: a picture of a biome's edge for each combination of four corners."""
 
-    corners: ImagePath = key(REQUIRED, "An image of 4×4 pictures, clear where the biome is not.")
+    corners: ImagePath = key(REQUIRED, "4×4 pictures, transparent where the biome is not.")
     order: _Sixteen = key(
         tuple(range(16)),
         "The corners that each picture holds, in reading order: the sum of 1 for top left, 2 for "
@@ -110,12 +115,14 @@ WAYS = ("east_west", "north_south", "north", "east", "south", "west")
 
 @dataclass(frozen=True, kw_only=True)
 class FacingArt:
-    """Art that faces a way: a bridge, a ramp, a waterfall. Each is a tile's id, or any picture."""
+    """Art for each direction of a bridge, a ramp or a waterfall: a tile ID, or any picture."""
 
-    tileset: TilesetName | None = key(None, "Where they are from. Default: the first tileset.")
-    east_west: _Way = key(None, "The middle of one that runs east and west.", 0, MAX_TILE_ID)
-    north_south: _Way = key(None, "The middle of one that runs north and south.", 0, MAX_TILE_ID)
-    north: _Way = key(None, "A floor's north end, or a hill's north side.", 0, MAX_TILE_ID)
+    tileset: TilesetName | None = key(None, "The tileset that they are in. Default: the first.")
+    east_west: _Way = key(None, "The middle piece of an east-west bridge.", 0, MAX_TILE_ID)
+    north_south: _Way = key(None, "The middle piece of a north-south bridge.", 0, MAX_TILE_ID)
+    north: _Way = key(
+        None, "A bridge's north end, or a ramp or waterfall on a hill's north side.", 0, MAX_TILE_ID
+    )
     east: _Way = key(None, "The same for the east.", 0, MAX_TILE_ID)
     south: _Way = key(None, "The same for the south.", 0, MAX_TILE_ID)
     west: _Way = key(None, "The same for the west.", 0, MAX_TILE_ID)

@@ -14,10 +14,10 @@ from procgen.units import WORLD, WORLD_LIMIT, Rect
 
 @dataclass(frozen=True, kw_only=True)
 class Warp:
-    """Bends a noise field, by looking it up a little to one side of each tile."""
+    """Domain warp: bends a noise field by offsetting each point before it is sampled."""
 
     scale: float = key(REQUIRED, "Size of the bends, in tiles.", 0.01, 1e9)
-    strength: float = key(REQUIRED, "How far a lookup may move, in tiles.", 0, 1e6)
+    strength: float = key(REQUIRED, "The maximum offset, in tiles.", 0, 1e6)
     octaves: int = key(1, "Layers of finer bends.", 1, 16)
 
 
@@ -33,13 +33,16 @@ class NoiseField:
     )
     octaves: int = key(1, "Layers of ever finer detail.", 1, 16)
     lacunarity: float = key(2.0, "How much finer each octave is than the last.", 1, 16)
-    gain: float = key(0.5, "How strong each octave is, against the last.", 0, 4)
+    gain: float = key(0.5, "The amplitude of each octave, relative to the last.", 0, 4)
     fractal: Literal["fbm", "ridged", "billow"] = key("fbm", "Hills, sharp ridges, or puffs.")
     warp: Warp | None = key(None, "Bends the noise.")
-    output: Literal["distance", "edge", "cell"] = key("distance", "What cellular noise gives.")
+    output: Literal["distance", "edge", "cell"] = key(
+        "distance",
+        "For cellular noise: distance to a cell's seed, distance to its edge, or a value per cell.",
+    )
     mults: tuple[float, ...] | None = key(None, "Classic noise: its 20 multipliers.")
     adds: tuple[float, ...] | None = key(None, "Classic noise: its 20 offsets.")
-    salt: str | None = key(None, "Picks the random pattern. Default: the field's name.")
+    salt: str | None = key(None, "Mixed into the seed. Default: the field's name.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,12 +56,14 @@ class ExternalField:
 class ErodedField:
     """Another field, with ridges and branching gullies cut down its slopes."""
 
-    erode: str = key(REQUIRED, "The field to cut them into.")
-    scale: float = key(96.0, "Tiles from one of the largest gullies to the next.", 4, 1e6)
-    strength: float | str = key(1.0, "How deep they are: a number, or a field's name.", 0, 10)
-    octaves: int = key(3, "Sizes of gully. Each is half the last, and branches from it.", 1, 8)
-    gain: float = key(0.5, "How deep each octave is, against the last.", 0, 1)
-    salt: str | None = key(None, "Picks the random pattern. Default: the field's name.")
+    erode: str = key(REQUIRED, "The name of the field to erode.")
+    scale: float = key(96.0, "The distance between the largest gullies, in tiles.", 4, 1e6)
+    strength: float | str = key(
+        1.0, "The depth of the gullies: a number, or a field's name.", 0, 10
+    )
+    octaves: int = key(3, "Layers of gullies. Each is half the size of the last.", 1, 8)
+    gain: float = key(0.5, "The depth of each octave, relative to the last.", 0, 1)
+    salt: str | None = key(None, "Mixed into the seed. Default: the field's name.")
 
 
 def noise_for(field: NoiseField, seed: int) -> Noise:
@@ -82,7 +87,7 @@ class Conditional:
 
     above: Threshold | None = key(None, "Elevation is at least this: a number or a share.")
     below: Threshold | None = key(None, "Elevation is less than this: a number or a share.")
-    when: Mapping[str, Bounds] = key(FrozenMap(), "Bounds on any fields; all must hold.")
+    when: Mapping[str, Bounds] = key(FrozenMap(), "Ranges for any fields, by name. All must hold.")
 
     @property
     def conditions(self) -> tuple[tuple[str, Bounds], ...]:
@@ -100,13 +105,17 @@ class PatchField(Conditional):
     """
 
     radius: float | tuple[float, float] = key(
-        REQUIRED, "Of a patch, in tiles: one number, or [least, most].", 1, 4096
+        REQUIRED, "The radius of a patch in tiles: one number, or [minimum, maximum].", 1, 4096
     )
-    spacing: int = key(128, "Side of the squares that each get at most one, in tiles.", 8, 65536)
-    density: float = key(1.0, "The fraction of those squares that try for one.", 0, 1)
+    spacing: int = key(128, "Grid size in tiles. Each cell gets at most one.", 8, 65536)
+    density: float = key(
+        1.0, "The chance that a grid cell gets one, if it has a suitable site.", 0, 1
+    )
     roughness: float = key(0.6, "How far the edge may stray, as a fraction of the radius.", 0, 1)
-    biomes: tuple[str, ...] | None = key(None, "Where its center is. Default: open, natural land.")
-    salt: str | None = key(None, "Picks the random pattern. Default: the field's name.")
+    biomes: tuple[str, ...] | None = key(
+        None, "The biomes that its center may be in. Default: all natural, walkable land."
+    )
+    salt: str | None = key(None, "Mixed into the seed. Default: the field's name.")
 
     @property
     def radii(self) -> tuple[float, float]:
@@ -119,7 +128,7 @@ class ImageField:
     """A drawn map, from 0 where it is black to 1 where it is white."""
 
     image: Drawing = key(REQUIRED, "The picture, with north at the top. Saves keep its pixels.")
-    scale: float = key(8.0, "Tiles to a pixel.", 1, 65536)
+    scale: float = key(8.0, "Tiles per pixel of the picture.", 1, 65536)
     at: tuple[int, int] | None = key(
         None,
         "[x, y] of its lower-left corner. Default: centered on 0,0.",
@@ -128,14 +137,20 @@ class ImageField:
     )
     distortion: float = key(1.5, "How far noise may shift the picture, in pixels.", 0, 64)
     smooth: bool = key(True, "Blend between pixels. False keeps each one's exact value.")
-    channel: Literal["gray", "red", "green", "blue", "alpha"] = key("gray", "What is read.")
+    channel: Literal["gray", "red", "green", "blue", "alpha"] = key(
+        "gray", "The color channel to read."
+    )
     outside: float | None = key(
-        None, "Its value beyond the picture and where that is clear. Default: its border's.", 0, 1
+        None,
+        "The value outside the picture and where it is transparent. Default: the median of its "
+        "border.",
+        0,
+        1,
     )
     whole_world: bool = key(
-        True, "It is the whole world: shares and `check` measure only its ground."
+        True, "The picture is the whole world, so shares and `check` measure only its rectangle."
     )
-    salt: str | None = key(None, "Picks the random pattern. Default: the field's name.")
+    salt: str | None = key(None, "Mixed into the seed. Default: the field's name.")
 
     @property
     def rect(self) -> Rect:

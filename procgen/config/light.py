@@ -9,15 +9,17 @@ MAX_LIGHT_RADIUS = 24  # tiles: a view must read the world this far beyond its e
 
 @dataclass(frozen=True, kw_only=True)
 class Light:
-    """What it gives off in the dark. A key that is left out keeps the built-in art's value."""
+    """A light that shines in the dark. A key that is left out keeps the built-in art's value."""
 
-    radius: float | None = key(None, "How many tiles it reaches. Default: 5.", 0, MAX_LIGHT_RADIUS)
-    color: Color | None = key(None, "Its color. Default: a flame's, or a biome's own.")
+    radius: float | None = key(None, "Its radius in tiles. Default: 5.", 0, MAX_LIGHT_RADIUS)
+    color: Color | None = key(None, "Its color. Default: warm orange, or a biome's `color`.")
     intensity: float | None = key(None, "How bright it is. Default: 1.", 0, 4)
-    flicker: float | None = key(None, "Objects: 0 is steady, and 1 gutters. Default: 0.", 0, 1)
+    flicker: float | None = key(
+        None, "For objects: 0 is steady, and 1 flickers strongly. Default: 0.", 0, 1
+    )
     offset: tuple[float, float] | None = key(
         None,
-        "Objects: the tiles east and north from its middle to the flame in its picture.",
+        "For objects: where the flame is, in tiles east and north of the object's center.",
         -8,
         8,
     )
@@ -29,8 +31,8 @@ class Luminous:
 
     light: bool | float | Light | None = key(
         None,
-        "Its light in the dark: a radius in tiles, a mapping, or false for none. Default: that of "
-        "its built-in art, or of its `glow`.",
+        "The light that it gives: a radius in tiles, a mapping, or false for none. Default: that "
+        "of its built-in art, or of its `glow`.",
         0,
         MAX_LIGHT_RADIUS,
     )

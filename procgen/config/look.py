@@ -40,21 +40,26 @@ class Look:
 class BiomeLook(Luminous):
     """How one biome is drawn."""
 
-    color: Color = key(None, "Its color. Default: that of its tiles, or one made from the name.")
+    color: Color = key(
+        None, "Its color. Default: its texture's mean color, or one derived from the name."
+    )
     ground: Literal["plain", "grass", "leaves", "sand", "dirt", "rock", "snow", "paving"] = key(
         "plain", "The built-in pattern of the ground, or of the bed under water."
     )
     texture: Texture | None = key(
         None, "Your own art: an image, a tile of a sheet, a list of variants, or a terrain."
     )
-    bed: Color | None = key(None, "Water: the color of the bed seen through it.")
-    foam: Color | None = key(None, "Water: the color of foam and glints.")
-    clarity: float = key(0.6, "Water: 0 hides the bed, as lava does; 1 is glass.", 0, 1)
+    bed: Color | None = key(None, "For water: the color of the bed seen through it.")
+    foam: Color | None = key(None, "For water: the color of foam and glints.")
+    clarity: float = key(0.6, "For water: 0 is opaque, like lava; 1 is fully clear.", 0, 1)
     caustics: float | None = key(
-        None, "Water: strength of the moving web of light. Default: by clarity and depth.", 0, 1
+        None,
+        "For water: strength of the moving light pattern. Default: from clarity and depth.",
+        0,
+        1,
     )
     glow: float = key(
-        0.0, "Water: how strongly it lights its banks and crusts over, as lava.", 0, 1
+        0.0, "For water: makes it lava, which lights its banks and has a dark crust.", 0, 1
     )
 
 
@@ -84,7 +89,7 @@ class FloorLook:
     edges: Literal["square", "natural"] | None = key(
         None, "The shape of its borders. Default: natural for soil, dirt and gravel."
     )
-    rails: bool = key(True, "Over water: rails along its open sides. False: a pier, on posts.")
+    rails: bool = key(True, "Over water: draw rails on its sides. False suits a pier.")
 
     @property
     def shown_color(self) -> Color:
@@ -100,12 +105,14 @@ class ObjectLook(Luminous):
     size: float = key(1.0, "Scales built-in art; for an image file, its width in tiles.", 0.1, 8)
     color: Color | None = key(None, "Recolors built-in art: its leaves, petals or stone.")
     symbol: str | None = key(None, "Its character in text maps. Default: not shown.")
-    flat: bool = key(False, "It lies on the ground, under everything that stands.")
+    flat: bool = key(False, "Draw it flat on the ground, under all sprites and objects.")
     connects: bool | str = key(
-        False, "It joins its neighbors, as a fence does. A name: it joins that object too."
+        False,
+        "True: its art joins neighbors of its own kind, like a fence. A name: it joins that "
+        "object too.",
     )
     pieces: Literal[1, 2, 16] = key(
-        1, "For an image file that connects: it holds 2×1 pictures (a gate) or 4×4 (a fence)."
+        1, "With `connects`: how many pieces your image holds, 2×1 (a gate) or 4×4 (a fence)."
     )
 
     @property

@@ -27,13 +27,13 @@ class Biome(BiomeLook, Conditional):
     """A kind of ground. A tile gets the first natural biome whose conditions all hold."""
 
     name: str = key(REQUIRED, "Unique among biomes, floors, objects and structures.")
-    natural: bool = key(True, "False: only rivers, structures and edits place it.")
-    symbol: str = key(None, "Its character in text maps. Default: the name's initial.")
+    natural: bool = key(True, "False: only rivers, structures, edits and the like place it.")
+    symbol: str = key(None, "Its character in text maps. Default: its first letter.")
     water: bool = key(False, "It is water, and ripples.")
-    depth: float = key(1.0, "Water: its depth. Waves are slower in the shallows.", 0, 1)
+    depth: float = key(1.0, "For water: its depth. Waves are slower in the shallows.", 0, 1)
     solid: bool = key(False, "It stops walkers. Solid water stops neither boats nor sight.")
-    speed: float = key(1.0, "How fast a walker crosses it; paths prefer fast ground.", 0.01, 100)
-    properties: Mapping[str, Any] = key(FrozenMap(), "The game's own data, passed through.")
+    speed: float = key(1.0, "Walking speed, as a factor. Paths prefer fast ground.", 0.01, 100)
+    properties: Mapping[str, Any] = key(FrozenMap(), "Any data of your own, for your game to read.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,35 +42,41 @@ class Floor(FloorLook):
 
     name: str = key(REQUIRED, "Unique among biomes, floors, objects and structures.")
     symbol: str = key("=", "Its character in text maps.")
-    speed: float = key(1.0, "How fast a walker crosses it, whatever lies beneath.", 0.01, 100)
-    properties: Mapping[str, Any] = key(FrozenMap(), "The game's own data, passed through.")
+    speed: float = key(1.0, "Walking speed, as a factor. It replaces the biome's.", 0.01, 100)
+    properties: Mapping[str, Any] = key(FrozenMap(), "Any data of your own, for your game to read.")
 
 
 @dataclass(frozen=True, kw_only=True)
 class ObjectRule(ObjectLook, Placed):
     """A thing that stands on the ground: a tree, a fence, a barn."""
 
-    natural: bool = key(True, "False: only structures and edits place it.")
-    spacing: float = key(3.0, "The least distance between two of them, in tiles.", 1, 256)
+    natural: bool = key(True, "False: it is never scattered at random.")
+    spacing: float = key(3.0, "The minimum distance between two of them, in tiles.", 1, 256)
     density: float | str | Mapping[str, float] = key(
-        1.0, "The fraction kept: a number, a field's name, or a number for each biome.", 0, 1
+        1.0,
+        "The fraction of spots that get one: a number, a field's name, or a number per biome.",
+        0,
+        1,
     )
     clumps: float | str | None = key(
         None,
-        "It grows wild, in clumps this many tiles across, or in those of the object named.",
+        "Gathers it into clumps this many tiles across, or into the clumps of the object named.",
         2,
         4096,
     )
     solid: bool = key(False, "It stops walkers.")
-    blocks_sight: bool | None = key(None, "It stops sight. Default: as `solid`.")
+    blocks_sight: bool | None = key(None, "It blocks line of sight. Default: as `solid`.")
     footprint: tuple[int, int] = key(
-        (1, 1), "The tiles that it covers, east and north from its own.", 1, MAX_FOOTPRINT
+        (1, 1),
+        "[width, height] in tiles, extending east and north from its tile.",
+        1,
+        MAX_FOOTPRINT,
     )
     roof: str | None = key(
-        None, "An object to draw from this tile, over the room there, until a walker goes in."
+        None, "An object to draw as the roof of the room whose southwest corner this is."
     )
-    state: Mapping[str, Any] = key(FrozenMap(), "What `state_of` gives until it is set.")
-    states: tuple[StateRule, ...] = key((), "The first entry that holds replaces some keys.")
+    state: Mapping[str, Any] = key(FrozenMap(), "The starting values of its saved state.")
+    states: tuple[StateRule, ...] = key((), "Keys to override by state. The first match wins.")
 
     def state_index(self, state: Mapping[str, Any]) -> int:
         """1 + the index of the first entry of ``states`` that holds for a state, or else 0."""
@@ -94,11 +100,15 @@ class ObjectRule(ObjectLook, Placed):
 class WaterSettings:
     """How ripples travel and fade."""
 
-    rule: Literal["wave", "classic"] = key("wave", "Round, lapping waves, or the classic pond.")
-    speed: float = key(2.6, "Speed of ripples at depth 1, in tiles a second.", 0.1, 20)
+    rule: Literal["wave", "classic"] = key(
+        "wave", "Realistic waves, or the classic two-buffer effect."
+    )
+    speed: float = key(2.6, "Speed of ripples at depth 1, in tiles per second.", 0.1, 20)
     half_life: float = key(1.1, "Seconds in which long waves lose half their height.", 0.05, 60)
     neighbors: Literal[4, 8] = key(8, "Classic rule: how many neighbors a cell has.")
-    damping: float | None = key(None, "Classic rule: what is left after each step.", 0.01, 1)
+    damping: float | None = key(
+        None, "Classic rule: each step multiplies heights by this.", 0.01, 1
+    )
     shift: int | None = key(None, "Classic rule: damp integers by this bit shift instead.", 1, 15)
 
 
@@ -113,32 +123,36 @@ class Config:
 
     version: int = key(1, "The version of this format.", 1, 1)
     seed: int | str = key(0, "Picks the world: any whole number or text.")
-    salt: str | None = key(
-        None, "Picks another world for the same seed: for levels that are alike."
-    )
+    salt: str | None = key(None, "Mixed into the seed, so that levels with the same rules differ.")
     tilesets: Mapping[str, TilesetSource] = key(
-        FrozenMap(), "Your own sheets of tiles, by any name. Levels can use them too."
+        FrozenMap(), "Your own tilesets, each under a name. Levels can use them too."
     )
-    fields: Mapping[str, Field] = key(FrozenMap(), "Named noise, formulas, patches and maps.")
+    fields: Mapping[str, Field] = key(
+        FrozenMap(), "A number for every tile, by name: noise, a formula, an image."
+    )
     biomes: tuple[Biome, ...] = key(REQUIRED, "The kinds of ground. The first match wins.")
     despeckle: bool = key(False, "Merge each lone tile into a neighboring biome.")
     rivers: Rivers | None = key(None, "Rivers. Default: none.")
     lakes: Lakes | None = key(None, "Lakes in the hollows. Default: none.")
     cliffs: Cliffs | None = key(None, "Terraces, with ramps and waterfalls. Default: none.")
-    floors: tuple[Floor, ...] = key((), "Planks, soil, bridges: layers over the biome.")
-    objects: tuple[ObjectRule, ...] = key((), "Trees, rocks and other things that stand.")
+    floors: tuple[Floor, ...] = key((), "Layers over the biome: roads, soil, bridges.")
+    objects: tuple[ObjectRule, ...] = key((), "Things that stand on tiles, such as trees.")
     structures: tuple[Structure, ...] = key((), "Buildings and landmarks.")
     entrances: tuple[Entrance, ...] = key((), "Cave mouths, stairs: ways to the level below.")
-    tunnels: Tunnels | None = key(None, "Tunnels that join all on a level. Default: none.")
+    tunnels: Tunnels | None = key(None, "Tunnels that connect a level. Default: none.")
     dungeons: tuple[Dungeon, ...] = key((), "Rooms and corridors, on a level with tunnels.")
     villages: Villages | None = key(None, "Villages. Default: none.")
     roads: Roads | None = key(None, "Roads between the villages. Default: none.")
-    names: Names | None = key(None, "Titles for rivers and lakes too; `{}` for the built-in ones.")
-    start: Mapping[str, Wish] = key(FrozenMap(), "What must be near the spawn point, by any name.")
+    names: Names | None = key(
+        None,
+        "Syllables for place names. Write `{}` to name rivers and lakes with the built-in ones.",
+    )
+    start: Mapping[str, Wish] = key(FrozenMap(), "Named requirements for the spawn point.")
     water: WaterSettings = key(WaterSettings(), "How ripples travel and fade.")
     look: Look = key(Look(), "How the world is drawn.")
     levels: Mapping[str, "Config"] = key(
-        FrozenMap(), "Further levels, from the top down: each a config, which may have `extends`."
+        FrozenMap(),
+        "Underground levels, from the top down. Each is a config, and may have `extends`.",
     )
 
     files: tuple[Path, ...] = field(default=(), compare=False)

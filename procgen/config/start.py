@@ -7,9 +7,11 @@ from procgen.config.keys import key
 
 @dataclass(frozen=True, kw_only=True)
 class Wish:
-    """Something that must be near the spawn point, and reached from it on foot."""
+    """Something that must be near the spawn point, and reachable from it on foot."""
 
     any: tuple[str, ...] = key(
-        (), "Biomes, floors, objects or features, of which one will do. Default: the wish's name."
+        (),
+        "Biomes, floors, objects or features, any one of which will do. Default: this entry's "
+        "name.",
     )
-    within: int = key(100, "How far off it may be in a straight line, in tiles.", 4, 256)
+    within: int = key(100, "The maximum straight-line distance, in tiles.", 4, 256)

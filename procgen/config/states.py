@@ -19,13 +19,14 @@ class StateRule(Luminous):
     """
 
     when: Mapping[str, Any] = key(
-        REQUIRED, "For each value of the state: what it equals, or `above` and `below` as bounds."
+        REQUIRED,
+        "For each name in the state: a value to equal, or a range with `above` and `below`.",
     )
     sprite: Sprite | None = key(None, "Built-in art or your own.")
     color: Color | None = key(None, "Recolors built-in art.")
     size: float | None = key(None, "Scales built-in art; for an image, its width.", 0.1, 8)
     solid: bool | None = key(None, "It stops walkers.")
-    blocks_sight: bool | None = key(None, "It stops sight.")
+    blocks_sight: bool | None = key(None, "It blocks line of sight.")
 
     def holds(self, state: Mapping[str, Any]) -> bool:
         """Whether a state meets every condition."""

@@ -15,18 +15,20 @@ class Placed(Conditional):
     """A rule that scatters something over some biomes."""
 
     name: str = key(REQUIRED, "Unique among biomes, floors, objects and structures.")
-    biomes: tuple[str, ...] | None = key(None, "Where it stands. Default: all open, natural land.")
-    salt: str | None = key(None, "Picks the random pattern. Default: the name.")
-    properties: Mapping[str, Any] = key(FrozenMap(), "The game's own data, passed through.")
+    biomes: tuple[str, ...] | None = key(
+        None, "The biomes that it appears in. Default: all natural, walkable land."
+    )
+    salt: str | None = key(None, "Mixed into the seed. Default: the name.")
+    properties: Mapping[str, Any] = key(FrozenMap(), "Any data of your own, for your game to read.")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Stamp:
     """What one character of a layout, or one object of a Tiled map, puts on its tile."""
 
-    biome: str | None = key(None, "The biome to lay. Default: the ground stays.")
+    biome: str | None = key(None, "The biome to set. Default: the generated one stays.")
     floor: str | None = key(None, "The floor to lay over it.")
-    object: str | None = key(None, "The object to stand there.")
+    object: str | None = key(None, "The object to place there.")
     marker: str | None = key(None, "Any name: the tile gets a feature of kind `marker`.")
 
 
@@ -36,19 +38,31 @@ class Structure(Placed):
 
     layout: TextLayout | TiledLayout = key(
         REQUIRED,
-        "A .tmx or .tmj, or rows of text, north first: `.` is bare ground; a space, a gap.",
+        "A .tmx or .tmj file, or rows of text from north to south. `.` is cleared ground, and a "
+        "space is not part of it.",
     )
     legend: Mapping[str, Stamp] = key(
-        FrozenMap(), "What each character puts down; in a map, the objects of a name or class."
+        FrozenMap(),
+        "What each character of a text layout places. For a Tiled map, the keys are its objects' "
+        "names or classes.",
     )
-    spacing: int = key(160, "Side of the squares that each get at most one, in tiles.", 8, 65536)
-    density: float = key(1.0, "The fraction of those squares that try for one.", 0, 1)
+    spacing: int = key(160, "Grid size in tiles. Each cell gets at most one.", 8, 65536)
+    density: float = key(
+        1.0, "The chance that a grid cell gets one, if it has a suitable site.", 0, 1
+    )
     turn: bool | Literal["mirror"] = key(
-        None, "Turn and mirror each one at random. Default: true, unless its art faces one way."
+        None,
+        "Rotate and mirror each copy at random; `mirror` only mirrors. Default: true, unless its "
+        "art is directional.",
     )
-    natural: bool = key(True, "False: only `at` and `place_structure` place it.")
+    natural: bool = key(
+        True, "False: it is never scattered. `at`, villages, dungeons and edits still place it."
+    )
     at: tuple[tuple[int, int], ...] = key(
-        (), "Tiles to pin one to, each [x, y] of its lower-left corner.", -WORLD_LIMIT, WORLD_LIMIT
+        (),
+        "Fixed positions for copies of it: each is the [x, y] of the lower-left corner.",
+        -WORLD_LIMIT,
+        WORLD_LIMIT,
     )
 
     @property

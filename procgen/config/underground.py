@@ -17,23 +17,30 @@ class Entrance(Conditional):
     name: str = key(REQUIRED, "Unique among entrances.")
     to: str = key(REQUIRED, "The level that it leads to: the next in `levels`.")
     site: Literal["ground", "cliff"] = key("ground", "On open ground, or in a south-facing cliff.")
-    marker: str | None = key(None, "Instead, put one on each structure's marker of this name.")
+    marker: str | None = key(None, "In place of `site`: put one on each marker of this name.")
     object: str | None = key(None, "The object that shows it. It must not be solid.")
-    biomes: tuple[str, ...] | None = key(None, "The ground before it. Default: open, natural land.")
-    spacing: int = key(256, "Side of the squares that each get at most one, in tiles.", 64, 65536)
-    density: float = key(1.0, "The fraction of those squares, or markers, that try for one.", 0, 1)
-    salt: str | None = key(None, "Picks the random pattern. Default: the name.")
-    properties: Mapping[str, Any] = key(FrozenMap(), "The game's own data, passed through.")
+    biomes: tuple[str, ...] | None = key(
+        None, "The biomes in front of it. Default: all natural, walkable land."
+    )
+    spacing: int = key(256, "Grid size in tiles. Each cell gets at most one.", 64, 65536)
+    density: float = key(
+        1.0, "The chance that a grid cell or a marker gets one, if it has a suitable site.", 0, 1
+    )
+    salt: str | None = key(None, "Mixed into the seed. Default: the name.")
+    properties: Mapping[str, Any] = key(FrozenMap(), "Any data of your own, for your game to read.")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Tunnels:
-    """Tunnels, which join all of a level's entrances, dungeons and great caverns."""
+    """Tunnels, which join all of a level's entrances, dungeons and large caverns."""
 
-    biome: str = key(REQUIRED, "The open land that they lay through solid ground.")
+    biome: str = key(REQUIRED, "The walkable biome that they cut through rock.")
     exit: str | None = key(None, "The object that shows each way back up. It must not be solid.")
     objects: Mapping[str, float] = key(
-        FrozenMap(), "Objects in niches: for each, the fraction of the walls' tiles.", 0, 1
+        FrozenMap(),
+        "Objects in wall niches, each with the fraction of wall tiles that get it.",
+        0,
+        1,
     )
 
 
@@ -42,21 +49,28 @@ class Dungeon:
     """Rooms and corridors within walls, with one gate, which a tunnel leads to."""
 
     name: str = key(REQUIRED, "Unique among dungeons.")
-    biome: str = key(REQUIRED, "The open biome of its rooms and corridors.")
+    biome: str = key(REQUIRED, "The walkable biome of its rooms and corridors.")
     wall: str = key(REQUIRED, "The solid biome of its walls.")
     rock: str | None = key(None, "A solid biome to pack around the walls. Default: `wall`.")
-    density: float = key(0.25, "The fraction of squares of 128 tiles that try for one.", 0, 1)
-    rooms: tuple[int, int] = key((8, 14), "The fewest rooms, and the most.", 2, 30)
-    loops: float = key(0.7, "The fraction of possible short cuts between rooms that are dug.", 0, 1)
+    density: float = key(
+        0.25, "The chance that a square of 128 tiles gets one, if it has room.", 0, 1
+    )
+    rooms: tuple[int, int] = key((8, 14), "[minimum, maximum] number of rooms.", 2, 30)
+    loops: float = key(0.7, "The chance that a possible shortcut between rooms is dug.", 0, 1)
     structures: tuple[str, ...] = key((), "Structures that furnish rooms, each at most once.")
     farthest: str | None = key(None, "The structure that furnishes the farthest room.")
     door: str | None = key(None, "The object in doorways.")
-    jamb: str | None = key(None, "The object on the wall to each side, which a door can join.")
-    treasure: str | None = key(None, "The object on each marker `treasure`.")
+    jamb: str | None = key(
+        None, "The object on each side of a door, for the door's `connects` to join."
+    )
+    treasure: str | None = key(None, "The object on each `treasure` marker.")
     lamp: str | None = key(None, "The object in rooms' corners, and beside the gate.")
     pillar: str | None = key(None, "The object that stands in rows in large rooms.")
     objects: Mapping[str, float] = key(
-        FrozenMap(), "Objects along the walls: for each, the fraction of those tiles.", 0, 1
+        FrozenMap(),
+        "Objects along the walls, each with the fraction of those tiles that get it.",
+        0,
+        1,
     )
-    salt: str | None = key(None, "Picks the random pattern. Default: the name.")
-    properties: Mapping[str, Any] = key(FrozenMap(), "The game's own data, passed through.")
+    salt: str | None = key(None, "Mixed into the seed. Default: the name.")
+    properties: Mapping[str, Any] = key(FrozenMap(), "Any data of your own, for your game to read.")

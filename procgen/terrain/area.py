@@ -64,7 +64,7 @@ class Area:
     """A rectangle of the world. Arrays are indexed ``[y, x]``, with row 0 the lowest y.
 
     Attributes:
-        config: The rules that it was made by.
+        config: The config that it was generated from.
         x: The column of the lower-left sample.
         y: The row of the lower-left sample.
         step: Tiles from one sample to the next. Above 1 the area is an overview.
@@ -183,7 +183,7 @@ class Area:
         return self.objects.joined(self.overhanging) if len(self.overhanging) else self.objects
 
     def put(self, tiles: ArrayLike, **values: Any) -> None:
-        """Write to those of some (x, y) tiles that are in the area, and pass over the rest.
+        """Set the biome, floor, object or channels of some tiles. Those outside are skipped.
 
         Args:
             tiles: A list or an array of them, such as a feature's ``path``.

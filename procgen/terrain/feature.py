@@ -37,12 +37,13 @@ class _Json:
 
 @dataclass(frozen=True)
 class Feature:
-    """One thing that was planned. It lies on its anchor, its ``rect`` and its ``path``.
+    """A river, village or other planned thing. It covers its anchor, its ``rect`` and its ``path``.
 
     Attributes:
-        kind: "river", "structure", or any word of a game's own stage.
+        kind: "river", "lake", "waterfall", "ramp", "patch", "structure", "marker", "village",
+            "road", "bridge", "entrance", "tunnel", "dungeon", or any text from a game's own stage.
         name: The name of its rule. A river has its biome's.
-        x: The column of its anchor. Where one can go there, that is a tile to stand on.
+        x: The column of its anchor. If the feature can be walked on, the anchor is a walkable tile.
         y: The row of its anchor.
         rect: The tiles that it covers, as (x, y, width, height), or None.
         path: Tiles, each next to the last. A river has the points of its course instead.

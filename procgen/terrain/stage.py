@@ -88,7 +88,7 @@ class Stage:
     Subclass it, and pass an instance to `World` in ``stages``. Both methods must be pure.
 
     Attributes:
-        name: Salts its randomness, and names it in messages and saves.
+        name: The salt of its random numbers, and its name in messages and saves.
         region: The side of the squares that it plans, in tiles.
         reach: How far outside its region a plan may read, and a feature may lie, in tiles.
         after: The name of the stage that it follows. Default: the last.
@@ -110,7 +110,7 @@ class Stage:
     levels: str | Sequence[str] = "surface"
 
     def plan(self, region: Region) -> Iterable[Feature | None]:
-        """Yield the features of one `Region`. A frame may be drawn at any yield, even of None."""
+        """Yield the features of one `Region`. Yield None to let the game draw a frame."""
         return ()
 
     def paint(self, area: Area, features: Sequence[Feature]) -> None:
@@ -182,7 +182,7 @@ class Region:
         x: The column of its lower-left tile.
         y: The row of that tile.
         width: Its side in tiles, which is the stage's ``region``.
-        height: The same.
+        height: The same as ``width``.
         config: The world's rules.
         seed: The world's seed.
     """
@@ -238,7 +238,7 @@ class Region:
         size: int = 1,
         beside: bool = False,
     ) -> list[Tile] | None:
-        """As `World.find_path`, by a way that stays within the stage's reach."""
+        """As `World.find_path`, but the path stays within the stage's reach."""
         ends = pair("start", start), pair("goal", goal)
         first, last = (Rect.covering(*(finite("x", x), finite("y", y)) * 2) for x, y in ends)
         self.require(first.union(last), "reads")

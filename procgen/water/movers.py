@@ -79,11 +79,11 @@ class Mover(Body):
         self._registry.bodies["strength"][self._row] = at_least_zero("strength", strength)
 
     def move_to(self, x: float, y: float) -> None:
-        """Say where it is at the end of this frame. A move too long to have swum is a teleport."""
+        """Set its position at the end of this frame. A very long move counts as a teleport."""
         self._registry.bodies["goal"][self._row] = complex(*point(x, y))
 
     def jump_to(self, x: float, y: float) -> None:
-        """Teleport it, however short the way, and leave no trail."""
+        """Teleport it, leaving no trail."""
         place = complex(*point(x, y))
         for column in "goal", "start", "end", "stepped":
             self._registry.bodies[column][self._row] = place

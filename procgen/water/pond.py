@@ -21,7 +21,7 @@ MOST_CELLS = 8192 * 8192  # of 12 bytes each
 
 
 class RippleBuffer:
-    """A bounded pond of ``width`` × ``height`` cells, which knows nothing of any world.
+    """The classic two-buffer ripple effect, on a grid of ``width`` × ``height`` cells.
 
     Each step gives every cell ``2 × mean(neighbors) − previous``, damped. Cells on the edge stay 0,
     so waves reflect there.

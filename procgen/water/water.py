@@ -71,7 +71,7 @@ class Water:
 
     @property
     def awake(self) -> int:
-        """How many blocks are being stepped. Calm water has none."""
+        """How many blocks of water are being simulated. Calm water has none."""
         self._follow_world()
         return len(self._surface.pool)
 
@@ -101,7 +101,7 @@ class Water:
 
     @property
     def rain(self) -> float:
-        """Drops a second on each 100 tiles of the `views`. Settable: 3 is light, 30 a downpour."""
+        """Drops per second per 100 tiles of the `views`. Settable: 3 is light, 30 a downpour."""
         return self._rain.rate
 
     @rain.setter
@@ -114,7 +114,7 @@ class Water:
         return self._waterfalls.in_view
 
     def update(self, delta_time: float = 1 / 60, *, max_delta_time: float = LONGEST_FRAME) -> None:
-        """Let a frame's time pass.
+        """Advance the simulation by a frame's time, in fixed steps of 1/60 s.
 
         Args:
             delta_time: Seconds since the last update.
@@ -145,7 +145,7 @@ class Water:
     def splash(
         self, x: float, y: float, strength: float = 1, *, radius: float = DROP_RADIUS
     ) -> None:
-        """Let one drop fall. On land, or on a floor, it does nothing.
+        """Make a splash. On land, or on a floor, it does nothing.
 
         Args:
             x: Where, in tiles.
@@ -277,7 +277,7 @@ class Water:
         return thrown
 
     def remove(self, body: Mover | Floater | Thrown) -> None:
-        """Take a body out of the water. One that is not in it, or no longer, is left alone."""
+        """Remove a mover, a floater or a thrown thing. One that is already gone is ignored."""
         if isinstance(body, Mover):
             self._movers.remove(body)
         elif isinstance(body, Floater):

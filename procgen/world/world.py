@@ -117,11 +117,11 @@ class World:
 
     @property
     def level_name(self) -> str:
-        """Which of the `levels` this is."""
+        """The name of this level."""
         return self._name
 
     def level(self, name: str) -> World:
-        """One of the `levels`: the same World at every call, with this one's seed and save."""
+        """The `World` of one of the `levels`. It shares this one's seed and save."""
         if not (isinstance(name, str) and name in self._worlds):
             with self._levels.writing:
                 if (name := known_name(name, self.levels, "level")) not in self._worlds:
@@ -130,12 +130,12 @@ class World:
 
     @property
     def config(self) -> Config:
-        """The rules in force."""
+        """The current config."""
         return self._tiles.config
 
     @property
     def seed(self) -> int | str:
-        """The seed in force."""
+        """The current seed."""
         return self._levels.seed
 
     @property
@@ -178,21 +178,21 @@ class World:
         return self._levels.tiles[self._name].biome_at(column, row)
 
     def object_at(self, x: float, y: float) -> WorldObject | None:
-        """What covers the tile under a point. All the tiles of a footprint give one record."""
+        """The object on the tile under a point, or None. Any tile of its footprint finds it."""
         return self._tiles.object_at(*tile_at(x, y))
 
     def floor_at(self, x: float, y: float) -> Floor | None:
-        """The floor of the tile under a point."""
+        """The floor of the tile under a point, or None."""
         return self._tiles.floor_at(*tile_at(x, y))
 
     def speed_at(self, x: float, y: float) -> float:
-        """How fast a walker crosses the tile under a point: by its floor, or else its biome."""
+        """The ``speed`` of the floor under a point, or else that of the biome."""
         if floor := self.floor_at(x, y):
             return floor.speed
         return 1.0 if self._tiles.has_own_ground(*tile_at(x, y)) else self.biome_at(x, y).speed
 
     def rule_of(self, record: WorldObject) -> ObjectRule:
-        """An object's rule, with its ``properties``, as its state now makes it."""
+        """An object's entry in the config, with the overrides for its current state."""
         tiles = self._tiles
         name, x, y = checked_record(tiles, "rule_of", record)
         edit = tiles.edits.get(x, y)
@@ -216,7 +216,7 @@ class World:
         return self.terrain.features(checked_rect(x, y, width, height, 1, MAX_FEATURES_SIDE), kind)
 
     def features_at(self, x: float, y: float) -> list[Feature]:
-        """The features on the tile under a point: which ruin, or which river, is this?"""
+        """The features that cover the tile under a point, such as a village or a lake."""
         return self.terrain.features(Rect(*tile_at(x, y), 1, 1))
 
     def preload(
@@ -230,7 +230,7 @@ class World:
         structure: str | None = None,
         kind: str | None = None,
     ) -> Iterator[None]:
-        """Generate a rectangle ahead of need, one short step for each ``next``. Stop at will.
+        """An iterator that generates a rectangle in advance, a little at each ``next``.
 
         A rectangle too large for the cache gets a RuntimeWarning, and only its middle is made.
         With a ``step``, make only the plans that `area` and `map_image` need at that step. With
@@ -290,19 +290,19 @@ class World:
     # Searching
 
     def spawn_point(self) -> Tile:
-        """An open tile near the origin, with room to roam and, if there is any, water in sight.
+        """A walkable tile to start on: near the origin, not walled in, and by water if possible.
 
-        With ``start`` in the config, it is a tile that grants those wishes instead.
+        With ``start`` in the config, it is a tile that meets those requirements instead.
 
         Raises:
-            ProcgenError: No open land was found, or none that grants a wish, which it names.
+            ProcgenError: No open land was found, or none that meets a requirement, which it names.
         """
         return find_spawn(self._tiles)
 
     def locate(
         self, name: str, near: Point = (0, 0), radius: float = 4096, *, exclude: Iterable[Tile] = ()
     ) -> Tile | None:
-        """The nearest tile of a biome, an object or a feature; None if there is none.
+        """The nearest tile of a biome, floor, object or feature; None if none is found.
 
         Exact within 512 tiles; further off, a patch under 8 tiles across may be passed over. It
         gives up after generating 8.4 million tiles, or trying 4,096 of a structure's squares.
@@ -328,7 +328,7 @@ class World:
         size: int = 1,
         beside: bool = False,
     ) -> list[Tile] | None:
-        """The quickest way by the ground's ``speed``, both ends included; None if none is found.
+        """The quickest path as a list of tiles, both ends included; None if none is found.
 
         Args:
             start: A point on the first tile.
@@ -372,7 +372,7 @@ class World:
     def blocked(
         self, x: int, y: int, width: int, height: int, *, mover: MoverKind = "walker"
     ) -> Bools:
-        """Where on a rectangle the mover cannot be, as ``[y, x]``: for a field of view, say."""
+        """A boolean ``[y, x]`` array of the tiles in a rectangle that stop a mover."""
         return blocked_on(self._tiles.area, checked_rect(x, y, width, height), mover)
 
     def nearest_open(
@@ -387,17 +387,17 @@ class World:
     # Changing
 
     def set_biome(self, x: float, y: float, name: str) -> None:
-        """Change a tile. Its object goes if it turns between open land, solid land and water."""
+        """Change a biome. A change between open land, solid land and water removes its object."""
         check_order("set_biome", "(x, y, name)", (x, y, name), name)
         self._edit(Draft.set_biome, tile_at(x, y), name)
 
     def set_floor(self, x: float, y: float, name: str | None) -> None:
-        """Lay a floor over a tile, or lift it with None. Any object there stays."""
+        """Set a tile's floor, or remove it with None. Any object there stays."""
         check_order("set_floor", "(x, y, name)", (x, y, name), name)
         self._edit(Draft.set_floor, tile_at(x, y), name)
 
     def place_object(self, name: str, x: float, y: float) -> WorldObject:
-        """Stand an object on a tile, in place of all that it covers, and return its record."""
+        """Place an object on a tile, replacing any that it overlaps, and return its record."""
         check_order("place_object", "(name, x, y)", (name, x, y), name)
         return self._edit(Draft.place_object, name, tile_at(x, y))
 
@@ -406,18 +406,18 @@ class World:
         self._edit(Draft.remove_object, record)
 
     def set_state(self, record: WorldObject, /, **values: Any) -> None:
-        """Set some JSON values of an object's state. They are saved, and go with the object."""
+        """Update an object's state with JSON values. They are saved until it is removed."""
         self._edit(Draft.set_state, record, values)
 
     def place_structure(
         self, name: str, x: float, y: float, *, angle: int = 0, mirrored: bool = False
     ) -> Feature:
-        """Build a structure from its lower-left tile: mirrored, then turned clockwise."""
+        """Build a structure with (x, y) as its lower-left tile: mirrored, then turned clockwise."""
         check_order("place_structure", "(name, x, y)", (name, x, y), name)
         return self._edit(Draft.place_structure, name, tile_at(x, y), turn_of(angle, mirrored))
 
     def revert(self, x: float, y: float, width: int = 1, height: int = 1) -> None:
-        """Bring back a rectangle's generated biomes, floors and objects."""
+        """Discard a rectangle's edits, which restores its generated biomes, floors and objects."""
         self._edit(Draft.revert, checked_rect(*tile_at(x, y), width, height))
 
     def export_edits(self, since: int = 0) -> dict[str, Any]:
@@ -425,7 +425,7 @@ class World:
         return self._levels.export(whole("since", since))
 
     def apply_edits(self, data: dict[str, Any]) -> None:
-        """Make each tile in some exported edits as it was there: all of them, or none.
+        """Apply data from `export_edits` or `undoable`. If any of it is bad, nothing changes.
 
         Raises:
             ValueError: The data is malformed, or has a name that the config lacks.
@@ -437,7 +437,7 @@ class World:
         return self._levels.recording()
 
     def reload(self, config: ConfigSource | None = None) -> None:
-        """Take new rules for every level and keep the edits. By default, read the file again.
+        """Switch every level to a new config, keeping the edits. By default, reread the file.
 
         Raises:
             ConfigError: The config is bad, or does not fit the edits or the hooks. Nothing changes.
@@ -464,7 +464,7 @@ class World:
     # Saving
 
     def save(self, path: FilePath, *, overwrite: bool = False) -> None:
-        """Write the seed, config, `data` and every level's edits, at the cost of what has changed.
+        """Save the seed, config, `data` and every level's edits. Later saves write only changes.
 
         Args:
             path: A new file, or one that this world was opened from or saved to.
@@ -490,7 +490,7 @@ class World:
         stages: Iterable[Stage] | None = None,
         cache_bytes: int | None = None,
     ) -> Self:
-        """Open a save under its own config, or move its edits onto another. Pass its hooks again.
+        """Open a save, with its own config or the one given. Pass the same hooks as before.
 
         Raises:
             SaveError: The file is no whole save, or does not fit the config or the hooks.

@@ -72,7 +72,7 @@ class LayerLight:
 
     @property
     def ambient(self) -> RGB | None:
-        """The color that multiplies all that no light reaches. None leaves it to `time_of_day`."""
+        """The color of the ambient light. With None, it comes from `time_of_day`."""
         return self._light.ambient
 
     @ambient.setter

@@ -157,7 +157,7 @@ class Contents(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class TiledLayout:
-    """A Tiled map as a save or `to_mapping` holds it. In YAML, write the map's path instead."""
+    """A Tiled map as a save stores it. In YAML, write the map's path instead."""
 
     file: str = key(REQUIRED, "The name of the map that was read.")
     images: tuple[ImagePath, ...] = key((), "The images that it draws from.")

@@ -120,7 +120,7 @@ class PathSearch:
         grounds()  # a bad mover or size is refused now
 
     def advance(self, seconds: float = 0.002) -> bool:
-        """Search for about so long, and say whether the search is over."""
+        """Search for about this many seconds. Returns True once the search is over."""
         deadline = time.perf_counter() + at_least_zero("seconds", seconds)
         while self.status == "searching":
             # Taken out while it runs: a generator that raised is spent, and must start again.
@@ -135,7 +135,7 @@ class PathSearch:
         return self.status != "searching"
 
     def finish(self) -> list[Tile] | None:
-        """Do all that is left now, and return `path`."""
+        """Run the search to its end, and return `path`."""
         self.advance(sys.float_info.max)
         return self.path
 
@@ -167,7 +167,7 @@ def _is_open(ground: Ground[WorldSource], path: list[Tile]) -> Steps[bool]:
 
 
 class DistanceField:
-    """The quickest ways to one goal from all tiles near it. `World.distance_field` makes one.
+    """The quickest paths to one goal from all tiles near it. `World.distance_field` makes one.
 
     It is worked out only as far as it is asked about, and again after an edit nearby or a new
     `goal`. Use it from one thread at a time.
@@ -180,7 +180,7 @@ class DistanceField:
 
     @property
     def goal(self) -> Tile:
-        """The tile that all ways lead to. It can be set, and to the same tile at no cost."""
+        """The tile that all paths lead to. Settable; setting the same tile again costs nothing."""
         return self._goal
 
     @goal.setter
@@ -190,24 +190,24 @@ class DistanceField:
             self.refresh()
 
     def next_step(self, x: float, y: float) -> Tile | None:
-        """Where to go from the tile under a point: itself once there; None if there is no way."""
+        """The next tile from a point; its own tile at the goal, and None if there is no path."""
         tile = tile_at(x, y)
         return self._reaching(*tile).step_back(*tile)
 
     def distance(self, x: float, y: float) -> float | None:
-        """The time from the tile under a point, in tiles at speed 1; None if there is no way."""
+        """The travel time from a point, in tiles at speed 1; None if there is no path."""
         tile = tile_at(x, y)
         taken = self._reaching(*tile).time_to(*tile)
         return None if taken is None else taken / (2 * pm.SIDE * PACE)
 
     def path(self, x: float, y: float) -> list[Tile] | None:
-        """The whole way from the tile under a point, as `World.find_path` gives it."""
+        """The whole path from the tile under a point, as `World.find_path` gives it."""
         tile = tile_at(x, y)
         search = self._reaching(*tile)
         return None if search.time_to(*tile) is None else search.way_back(*tile)
 
     def refresh(self) -> None:
-        """Start afresh. It is needed only if a ``mover`` function now gives other answers."""
+        """Recompute the field. Call it if a ``mover`` function now gives different answers."""
         self._ground = self._grounds()
         self._revision = self._ground.source.log.revision
         self._bounds = Rect.around(*self._goal, self._radius)
