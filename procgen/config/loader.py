@@ -61,6 +61,12 @@ def load_config(source: ConfigSource, *, check_images: bool = True) -> Config:
     return config
 
 
+def files_behind(source: str | os.PathLike[str]) -> list[Path]:
+    """Every file that loading a config reads: its own, and its images, tilesets and maps."""
+    load(path_of(source), report := Report())
+    return report.files
+
+
 def path_of(source: str | os.PathLike[str]) -> Path:
     """The file that a preset's name or a path stands for. A preset's name wins over a file's."""
     if not isinstance(source, str | os.PathLike):

@@ -14,6 +14,8 @@ from PIL import Image
 from procgen import World, map_image
 from procgen.cli import console
 from tests.export.worlds import COUNTRY
+from tests.tilesets.drawn_maps import save_inn
+from tests.tilesets.painters import corner_set
 
 CLASSIC = json.loads((Path(__file__).parents[1] / "fixtures" / "classic-noise.json").read_text())
 
@@ -191,3 +193,20 @@ def test_progress_shows_only_on_a_terminal_and_for_long_work(
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     monkeypatch.setattr(console, "PATIENCE", patience)
     assert ("Mapping" in procgen("map country.yaml --size 8 -o map.png").err) == shown
+
+
+@pytest.mark.parametrize("output", ["isles.png", "./sub/../isles.png", "land.png", "inn.tmx"])
+def test_a_map_is_not_written_over_a_file_that_the_config_reads(procgen, tmp_path, output):
+    Image.linear_gradient("L").resize((8, 8)).save("isles.png")
+    Path("sub").mkdir()
+    biomes = [{"name": "grass"}]
+    below = {"biomes": biomes, "tilesets": {"land": corner_set(tmp_path).name}}
+    inn = {"name": "inn", "layout": save_inn(tmp_path).name}
+    config = {"fields": {"drawn": {"image": "isles.png"}}, "structures": [inn], "biomes": biomes}
+    Path("isles.yaml").write_text(json.dumps(config | {"levels": {"below": below}}))
+    before = Path(output).read_bytes()
+    status, _, error = procgen(f"map isles.yaml --size 4 -o {output}")
+    assert status == 1 and "isles.yaml reads" in error
+    assert Path(output).read_bytes() == before
+    Path("old.png").touch()
+    assert procgen("map isles.yaml --size 4 -o old.png").status == 0
