@@ -15,8 +15,8 @@ from xml.etree.ElementTree import Element, SubElement
 
 from procgen.lru import LruCache
 from procgen.tilesets.documents import beside, blaming, read_document
-from procgen.tilesets.gaps import find_gaps
 from procgen.tilesets.images import Stamp, resolve_path, shared_image, stamp_of
+from procgen.tilesets.miscuts import note_miscuts
 from procgen.tilesets.model import Picture, Rgb, Tileset, tiles_along
 from procgen.tilesets.normalize import LAYER_TAGS, decode_layers, fill_defaults, upgrade_terrains
 from procgen.tilesets.wang import terrain_set
@@ -166,6 +166,8 @@ def _tileset(element: Element, file: Path, on_file: OnFile) -> Tileset:
     if gone := sorted({id for one in wang_sets for id in one.wang_tiles if id not in tileset}):
         lost = f"{len(gone)} tiles of its terrains, from tile {gone[0]} on, have no picture"
         tileset.faults += (f"{lost}, and are not used",)
+    if tileset.image:
+        note_miscuts(tileset, tileset.image)
     return tileset
 
 
@@ -213,11 +215,10 @@ def _measure_sheet(tileset: Tileset, parsed: pytiled_parser.Tileset) -> None:
             tileset.warnings += resized
         else:  # it was cropped, or it may have been scaled
             tileset.faults += resized
-    # Tiled has no way to say that lines are part of the art, so an even fit is trusted.
-    is_odd = gaps == (0, 0) and (size[0] % width or size[1] % height)
-    if is_odd and (found := find_gaps(tileset.image, lambda *_: (width, height))):
-        fix = f"In Tiled, give it a margin of {found[0]} and a spacing of {found[1]}"
-        tileset.faults += (f"its image has gaps around its tiles, and would be miscut. {fix}",)
+    elif parsed.columns not in (0, columns):
+        cut = f"tiles of {width}×{height} pixels make {columns}"
+        fix = "In Tiled, check its tile size, margin and spacing, and save it"
+        tileset.faults += (f"it says that it has {parsed.columns} columns, but {cut}. {fix}",)
     tileset.columns, tileset.count = columns, columns * rows
 
 
