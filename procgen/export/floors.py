@@ -17,6 +17,7 @@ RAILS_FROM = 3
 RAIL_WIDTH = 0.14  # tiles
 SHADOW_LENGTH = 0.3  # tiles to the south, and half as far to the east
 RAIL_SHADE, SHADOW_SHADE, JOINT_SHADE = 0.58, 0.68, 0.76  # of the color beneath
+CASING_SHADE = 0.74  # of the land beside a road, which may be as light as the road is
 RUN = 4  # tiles each way that are looked at, to tell which way a floor runs
 GRAIN_KEY = 0x666C6F6F
 
@@ -48,6 +49,9 @@ def with_floors(picture: Pixels, area: Area, zoom: Zoom, *, shaded: bool = True)
     decks, open_water = area.water & (floors > 0), area.water & (floors == 0)
     if shaded and side >= RAILS_FROM:
         _shade(canvas, _shadow(decks, zoom) & zoom.squares(open_water), SHADOW_SHADE)
+    if shaded and side == 1:
+        beside = _near(floors > 0, 0, 1) + _near(floors > 0, 1, 1) > 0
+        _shade(canvas, zoom.squares(beside & ~area.water), CASING_SHADE)
     numbers = np.unique(floors[floors > 0]).tolist()
     numbers.sort(key=lambda number: area.config.floors[number - 1].edges == "square")
     for index, number in enumerate(numbers):

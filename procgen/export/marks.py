@@ -14,6 +14,7 @@ from PIL import Image, ImageDraw
 from procgen import art
 from procgen.config.model import Config
 from procgen.export.enlarge import Zoom, blurred, enlarge_shore
+from procgen.export.floors import CASING_SHADE
 from procgen.export.shading import Pixels
 from procgen.terrain import Area, Feature, Objects
 from procgen.terrain.objects import covered_tiles
@@ -27,6 +28,7 @@ ROOF_DEPTH = -0.05  # tiles, so that a roof is drawn just after the wall of its 
 FINENESS = 4  # lines are drawn this many times larger, and shrunk, to smooth their edges
 THINNEST = 0.7  # pixels: the least width of a line, however far out the view is
 ONE_PIXEL_LINE = 2.4  # tiles: the width that is drawn as one pixel at step 4
+CASING_WIDTH = 1  # pixels of darker land on each side of a road
 # Of the biome's color. A thin line is lost on land as light as itself, so it leans the other way.
 SHADES, GROUND_LIGHTNESS = (1.08, 0.85), (110, 160)
 
@@ -148,22 +150,28 @@ def with_lines(
 ) -> Pixels:
     """The picture of `World.outline`'s area, with its lines drawn over the land."""
     colors = {biome.name: biome.color for biome in area.config.biomes}
-    colors |= {floor.name: floor.shown_color for floor in area.config.floors}
+    floors = {floor.name: floor.shown_color for floor in area.config.floors}
     for name in dict.fromkeys(name for name, _ in lines):
         features = [feature for biome, feature in lines if biome == name and feature.path]
-        cover = _cover(features, area, zoom) * (enlarge_shore(area, zoom)[::-1] <= 0)
-        # Toward its mouth it takes the color of the water that it runs into.
-        mouth = zoom.smooth(blurred(area.water.astype(np.float32), 2))[::-1]
-        on, picture = cover > 0, picture.copy()
-        shade = np.interp(picture[on] @ (0.3, 0.6, 0.1), GROUND_LIGHTNESS, SHADES)
-        shade += (1 - shade) * np.minimum(4 * mouth[on], 1)
-        color = np.minimum(shade[:, None] * colors[name], 255)
+        land, picture = enlarge_shore(area, zoom)[::-1] <= 0, picture.copy()
+        cover = _cover(features, area, zoom) * land
+        on = cover > 0
+        if name in floors:
+            casing = _cover(features, area, zoom, CASING_WIDTH) * land
+            picture[:] = picture * (1 - (1 - CASING_SHADE) * casing[..., None])
+            color = np.array(floors[name], np.float64)
+        else:
+            # Toward its mouth it takes the color of the water that it runs into.
+            mouth = zoom.smooth(blurred(area.water.astype(np.float32), 2))[::-1]
+            shade = np.interp(picture[on] @ (0.3, 0.6, 0.1), GROUND_LIGHTNESS, SHADES)
+            shade += (1 - shade) * np.minimum(4 * mouth[on], 1)
+            color = np.minimum(shade[:, None] * colors[name], 255)
         picture[on] = picture[on] + cover[on, None] * (color - picture[on])
     return picture
 
 
-def _cover(features: Sequence[Feature], area: Area, zoom: Zoom) -> Floats:
-    """How much of each pixel is under a line, with north at the top."""
+def _cover(features: Sequence[Feature], area: Area, zoom: Zoom, casing: int = 0) -> Floats:
+    """How much of each pixel is under a line or within ``casing`` pixels of it, north first."""
     fineness = max(FINENESS // zoom.factor, 2)
     sample = zoom.factor * fineness  # its side in the fine picture
     mask = Image.new("L", (area.width * sample, area.height * sample))
@@ -176,7 +184,7 @@ def _cover(features: Sequence[Feature], area: Area, zoom: Zoom) -> Floats:
         tiles = data.get("width", 1) if isinstance(data, dict) else 1
         # Far out, widths are exaggerated, but less so for wide lines: a river still tapers.
         pixels = (tiles / ONE_PIXEL_LINE / max(area.step / 4, 1) ** 0.45) ** 0.8
-        width = round(max(tiles * tile, fineness * max(pixels, THINNEST)))
+        width = round(max(tiles * tile, fineness * max(pixels, THINNEST))) + 2 * casing * fineness
         points = np.floor(points)
         draw.line(points.ravel().tolist(), 255, width, joint="curve")
         if width > fineness:  # a round end leaves no notch where the next stretch begins

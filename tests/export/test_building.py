@@ -4,7 +4,7 @@ import arcade
 import numpy as np
 import pytest
 
-from procgen import World, map_image
+from procgen import Feature, Stage, World, map_image
 from procgen.export import picture, workers
 from procgen.export.arrays import write_npz
 from procgen.export.text import text_map
@@ -128,3 +128,28 @@ def test_a_tiled_map_has_layers_of_floors_and_flat_objects_and_each_objects_stat
     )
     assert tiles_of(layers["objects"], WHOLE)[1, 0].properties["open"] is False
     assert list(tiles_of(layers["flat_objects"], WHOLE)) == [(11, 0)]
+
+
+class Highway(Stage):
+    name, region, reach, line, overview = "highway", 64, 0, "road", 4
+
+    def plan(self, region):
+        path = [(region.x + n, region.y + 32) for n in range(64)]
+        yield Feature("road", "highway", *path[0], path=path, data={"width": 2})
+
+    def paint(self, area, features):
+        for one in features:
+            area.put(one.path, floor="road")
+
+
+@pytest.mark.parametrize("step", [1, 2, 4])
+def test_a_road_shows_on_land_that_is_just_as_light(step):
+    config = {
+        "biomes": [{"name": "grass", "color": [150, 180, 110]}],
+        "floors": [{"name": "road", "color": [196, 162, 108]}],
+        "look": {"relief": 0},
+    }
+    image = map_image(World(config, stages=[Highway()]), 0, 0, 16, 64 // step, step)
+    across = np.asarray(image.convert("L"), int)[:, 8]
+    assert across[0] == across[-1] and across[0] - across.min() > 30
+    assert across[across.argmin() :][:4].max() - across.min() > 20  # with the road inside
