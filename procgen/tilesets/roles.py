@@ -2,6 +2,8 @@
 
 >>> role_by_name("seawater-light"), role_by_name("DarkForest2"), role_by_name("Yellow")
 ('water', 'woods', None)
+>>> role_by_name("Forest trail"), role_by_name("railroad"), role_by_name("Railings")
+('path', 'path', 'fence')
 """
 
 from __future__ import annotations
@@ -19,7 +21,7 @@ from procgen.tilesets.model import Rgb, Terrain, Tileset
 
 # The first role with a word in the name is taken. A word of four letters may be part of a longer.
 _WORDS = {
-    "fence": "fence wall hedge rail zaun mauer",
+    "fence": "fence wall hedge railing zaun mauer",
     "path": "path road trail street track lane weg chemin camino",
     "cliff": "cliff plateau ledge klippe falaise acantilado",
     "lava": "lava magma acid",
