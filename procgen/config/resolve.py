@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from procgen.config.model import Config
 
 FRAME_TIME = 0.2  # seconds
+_EMPTY_LIST = "its list is empty. Put a tile in it"
 
 ResolvedArt = tuple[Tile, ...] | Terrain | Facing
 
@@ -52,6 +53,8 @@ def art_of(config: Config, value: Texture | Sprite | str | None) -> ResolvedArt 
         case FacingArt():
             ways = ((way, getattr(value, way)) for way in WAYS)
             given = {way: _with_tileset(art, value) for way, art in ways if art is not None}
+            if not all(given.values()):
+                raise ValueError(_EMPTY_LIST)
             return Facing(FrozenMap({way: _variants(config, art) for way, art in given.items()}))
         case SheetArt() if terrain := _terrain(config, value):
             return terrain
@@ -166,7 +169,7 @@ def _tiles(config: Config, art: SheetArt) -> Iterator[Tile]:
         art.flip in ("horizontal", "both"), art.flip in ("vertical", "both"), art.angle
     )
     if art.tile == () or art.frames == ():
-        raise ValueError("its list is empty. Put a tile in it")
+        raise ValueError(_EMPTY_LIST)
     if art.tile is not None:
         ids = art.tile if isinstance(art.tile, tuple) else (art.tile,)
         tileset = _tileset(config, art)

@@ -161,6 +161,7 @@ def test_a_drawn_map_may_be_a_part_of_a_sheet_at_its_full_depth(load, tmp_path):
         ("{tileset: land, terrain: gras}", "no terrain 'gras'. Did you mean 'grass'?"),
         ("{tileset: land, terrain: sand, set: x}", "no terrain set 'x'"),
         ("{tileset: land}", "Say which `terrain`. Choose from: water, sand, grass, rock."),
+        ("{east_west: 1, north: []}", "its list is empty"),
         ("{terain: sand}", "Did you mean 'terrain'?"),
         ("{terrain: sand}", "'props' has no terrains"),
         ("[{tileset: land, terrain: sand}]", "only a picture can go here"),
