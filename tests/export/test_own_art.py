@@ -259,3 +259,12 @@ def test_a_tiled_layout_shows_in_text_and_in_a_small_picture(tmp_path):
     assert (
         np.asarray(map_image(world, -2, -2, 9, 10))[solid].any(axis=1).all()
     )  # the grass is black
+
+
+def test_a_renamed_property_takes_no_others_place_and_a_list_keeps_its_letters(tmp_path):
+    chest = {"name": "chest", "natural": False, "state": {"x": 1, "x_": 2, "loot": ["épée"]}}
+    world = World({"biomes": [{"name": "grass"}], "objects": [chest]})
+    world.place_object("chest", 0, 0)
+    export_tiled(world, tmp_path / "a.tmx", 0, 0, 2, 2)
+    (placed,) = pytmx.TiledMap(str(tmp_path / "a.tmx")).get_layer_by_name("objects")
+    assert placed.properties.items() >= {"x__": 1, "x_": 2, "loot": '["épée"]'}.items()

@@ -68,6 +68,6 @@ def properties(values: Mapping[str, Any]) -> list[Json]:
         if type(value) is int and abs(value) >= 2**31:
             value = float(value) if abs(value) <= 2**53 else str(value)
         elif type(value) not in PROPERTY_TYPES:
-            value = json.dumps(value, default=dict)
+            value = json.dumps(value, default=dict, ensure_ascii=False)
         found.append({"name": name, "type": PROPERTY_TYPES[type(value)], "value": value})
     return found

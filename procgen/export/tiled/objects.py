@@ -87,9 +87,8 @@ def shape_of(feature: Feature, level: Layers) -> Json:
         points = (np.array(feature.path) + middle - (x, y)) * (level.side, -level.side)
         shape = {"polyline": [{"x": across, "y": down} for across, down in points.tolist()]}
     data = feature.data if isinstance(feature.data, dict) else {"data": feature.data}
-    facts = {
-        key: value for key, value in {**data, "title": feature.title}.items() if value is not None
-    }
+    given = [*data.items(), ("title", feature.title)]
+    facts = {key: value for key, value in given if value is not None}
     left, top = level.pixel(x, y + height)
     return {
         "name": feature.name, "type": feature.kind, "x": left, "y": top, **shape,

@@ -32,8 +32,11 @@ def _element(parent: Element | None, tag: str, keys: Json, *skipped: str) -> Ele
     element = Element(tag, attributes) if parent is None else SubElement(parent, tag, attributes)
     if keys.get("properties"):
         listed = SubElement(element, "properties")
+        taken = _RESERVED | {one["name"] for one in keys["properties"]}
         for one in keys["properties"]:
-            name = one["name"] + "_" * (tag == "object" and one["name"] in _RESERVED)
+            name = one["name"]
+            while tag == "object" and one["name"] in _RESERVED and name in taken:
+                name += "_"
             value = str(one["value"]).lower() if one["type"] == "bool" else one["value"]
             _element(listed, "property", {**one, "name": name, "value": value})
     return element
