@@ -52,7 +52,7 @@ def _cause(error: Exception) -> str:
         case OSError(strerror=str(reason)):
             return reason.lower()
         case expat.ExpatError() | json.JSONDecodeError() | UnicodeError():
-            return f"it is damaged, or is not one of Tiled's files ({error})"
+            return f"it is damaged, is not in UTF-8, or is not one of Tiled's files ({error})"
         case KeyError():
             return f"it is damaged: the attribute {error} is missing"
         case RecursionError():

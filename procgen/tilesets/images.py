@@ -96,8 +96,8 @@ def decode(path: Path) -> Pixels:
 
 def _decode(path: Path) -> NDArray[Any]:
     """RGBA of 8 bits, or of 16 if the file has more than 8."""
-    image, layout = _opened(path)
-    key, deep = image.info.get("transparency"), _DEEP.fullmatch(layout)
+    image, rawmode = _opened(path)
+    key, deep = image.info.get("transparency"), _DEEP.fullmatch(rawmode)
     if image.mode[0] in "IF":  # gray, in more than 8 bits
         gray = np.asarray(image, np.float64) * (WHITE if image.mode == "F" else 1)
         if not ((gray >= 0) & (gray <= WHITE)).all():
@@ -111,15 +111,15 @@ def _decode(path: Path) -> NDArray[Any]:
         if image.mode == "RGBA":
             return np.asarray(color, np.uint16)
     else:
-        if isinstance(key, int) and key <= (white := _SHALLOW_WHITES.get(layout, 0)) > 0:
+        if isinstance(key, int) and key <= (white := _SHALLOW_WHITES.get(rawmode, 0)) > 0:
             image.info["transparency"] = key * 255 // white  # Pillow scales only the pixels
         return np.asarray(image.convert("RGBA"))
     is_clear = np.zeros(color.shape[:2], np.bool_) if key is None else (color == key).all(axis=2)
     return np.dstack([color[..., :3], np.where(is_clear, 0, WHITE)]).astype(np.uint16)
 
 
-def _opened(path: Path, layout: str | None = None) -> tuple[Image, str]:
-    """An image the right way up, read as if it had this layout; and the layout that it has."""
+def _opened(path: Path, rawmode: str | None = None) -> tuple[Image, str]:
+    """An image the right way up, read as if it had this raw mode; and the one that it has."""
     from PIL import Image, ImageOps
 
     with Image.open(path) as image:
@@ -127,8 +127,8 @@ def _opened(path: Path, layout: str | None = None) -> tuple[Image, str]:
         for index, tile in enumerate(image.tile):
             first, *rest = tile.args if isinstance(tile.args, tuple) else (tile.args,)
             own = str(first)
-            if layout:
-                image.tile[index] = tile._replace(args=(layout, *rest) if rest else layout)
+            if rawmode:
+                image.tile[index] = tile._replace(args=(rawmode, *rest) if rest else rawmode)
         return ImageOps.exif_transpose(image), own
 
 

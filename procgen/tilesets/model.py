@@ -21,8 +21,9 @@ if TYPE_CHECKING:
     import pytiled_parser
     from PIL.Image import Image
 
-# The top three bits of a Tiled gid: ``gid >> 29``. The diagonal flip is made first.
+# The top three bits of a Tiled gid: ``gid >> FLIP_SHIFT``. The diagonal flip is made first.
 FLIP_HORIZONTAL, FLIP_VERTICAL, FLIP_DIAGONAL = 4, 2, 1
+FLIP_SHIFT = 29
 
 Box = tuple[int, int, int, int]
 """Left, top, width and height, in pixels from an image's top left."""

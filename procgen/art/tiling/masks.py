@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from procgen.tilesets import blob
 from procgen.units import Bools, Ints
 
 N, NE, E, SE, S, SW, W, NW = BITS = tuple(1 << place for place in range(8))
@@ -31,7 +32,7 @@ def blob_shape(mask: int) -> int:
     return mask & ~sum(c for c, one, other in QUARTERS if ~mask & (one | other))
 
 
-BLOB_SHAPES = sorted({blob_shape(mask) for mask in range(256)})
+BLOB_SHAPES = blob.MASKS
 CORNER_SHAPES = sorted({mask & CORNERS for mask in range(256)})
 
 

@@ -14,7 +14,6 @@ from procgen.art.tiling.ground import Ground, in_stacks
 from procgen.art.tiling.layer import Kind, Layer
 from procgen.art.tiling.layouts import LayoutTiles
 from procgen.art.tiling.looks import Look, Looks
-from procgen.art.tiling.painting import pixels_of
 from procgen.art.tiling.stack import Choices, Stack
 from procgen.art.tiling.surfaces import Surface, bottom_up
 from procgen.config.model import Config
@@ -24,6 +23,7 @@ from procgen.noise.seeds import derive
 from procgen.terrain.area import Area
 from procgen.terrain.plans import Steps, finish
 from procgen.tilesets import Tile
+from procgen.tilesets.colors import mean_color
 from procgen.tilesets.model import Rgb
 from procgen.units import Bools
 
@@ -77,12 +77,12 @@ class Tiler:
             cliffs.MARGIN * bool(self._terraces.layers),
             floors.MARGIN * bool(self._floors.layers),
         )
-        self.biome_colors = [_mean_color(look) for look in looks.biomes]
+        self.biome_colors = [_color_of(look) for look in looks.biomes]
         for index in np.flatnonzero(self._terraces.hidden).tolist():
             self.biome_colors[index] = self.biome_colors[index] or self._hidden_color(index)
         self.sets = looks.sets
         self.is_shifted = any(one.shifted and not one.is_listed for one in grounds)
-        self.floor_colors = [_mean_color(look) for look in looks.floors]
+        self.floor_colors = [_color_of(look) for look in looks.floors]
 
     def layers(self, area: Area) -> list[Layer]:
         """An area's layers, from the bottom up. Every area has the same names."""
@@ -129,7 +129,7 @@ class Tiler:
         if config.rivers and config.biomes[biome].water:
             names = [one.name for one in config.biomes]
             return self.biome_colors[names.index(config.rivers.biome)]
-        return _mean_of(cliff.borders[0].tiles(0)) if cliff else None
+        return mean_color(cliff.borders[0].tiles(0)) if cliff else None
 
     def _choices(self, area: Area) -> Iterator[Choices]:
         terraces, biomes = self._terraces, area.biomes.astype(np.intp)
@@ -159,15 +159,7 @@ def _numbered(layers: Sequence[tuple[str, Kind, bool]]) -> list[tuple[str, Kind,
     return made
 
 
-def _mean_color(look: Look) -> Rgb | None:
+def _color_of(look: Look) -> Rgb | None:
     if not look:
         return None
-    return _mean_of(look.plain if isinstance(look, Surface) else next(iter(look.values())))
-
-
-def _mean_of(tiles: Sequence[Tile]) -> Rgb | None:
-    flat = np.concatenate([pixels_of(tile.picture).reshape(-1, 4) for tile in tiles])
-    if not flat[:, 3].any():
-        return None
-    red, green, blue = np.average(flat[:, :3], axis=0, weights=flat[:, 3]).round().tolist()
-    return int(red), int(green), int(blue)
+    return mean_color(look.plain if isinstance(look, Surface) else next(iter(look.values())))

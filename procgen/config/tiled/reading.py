@@ -41,12 +41,13 @@ from procgen.tilesets import (
     read_map,
 )
 from procgen.tilesets.documents import blaming
+from procgen.tilesets.model import FLIP_SHIFT
 from procgen.units import Ints, Rect
 
 K = TypeVar("K", bound=Hashable)
 
 MAX_OBJECTS = 4096
-_FLIP_SHIFT, _ID_MASK = 29, 2**28 - 1  # of a gid
+_ID_MASK = 2**28 - 1  # of a gid
 _MAX_PICTURE_SIDE = 8192  # pixels, as it is drawn
 _UNDER = COVERED | FLOORED, COVERED, COVERED, COVERED | ROOFED  # by `Level`
 _NUDGE = 1 / 512  # tiles
@@ -337,7 +338,7 @@ class _Reader:
             size = tileset.tile_size if tileset.image else tileset.picture(id).size
             self._gids[number] = _Gid(tileset, self._source(tileset.tile(id)), 0, own, size)
         gid = self._gids[number]
-        return gid._replace(flips=flips) if (flips := value >> _FLIP_SHIFT) else gid
+        return gid._replace(flips=flips) if (flips := value >> FLIP_SHIFT) else gid
 
     def _source(self, tile: Tile) -> int:
         frames = tuple(

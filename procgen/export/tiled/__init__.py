@@ -61,7 +61,7 @@ def write_tiled(
     return [path, *paths]
 
 
-write_tmj = write_tiled
+write_tmj = write_tiled  # its name in 0.1
 
 
 class _Map(Layers):

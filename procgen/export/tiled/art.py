@@ -18,10 +18,10 @@ from procgen.config.model import Config
 from procgen.config.tiled.contents import TiledLayout
 from procgen.export.tiled.sheets import COLUMNS, Sheet, copy_of, places_in, wang_set
 from procgen.tilesets import Picture, Tile, Tileset
+from procgen.tilesets.model import FLIP_SHIFT
 
 MAX_COPY_PIXELS = 2**26  # of a larger tileset, only the tiles that are used are written
 MAX_OWN_SIDE = 256  # pixels
-_FLIP_SHIFT = 29
 
 
 def own_side(config: Config, tiler: Tiler) -> int | None:
@@ -81,7 +81,7 @@ class ArtSheets:
 
     def _gid(self, tile: Tile) -> int:
         if tile.tileset in self._firsts and tile.id is not None:
-            return self._firsts[tile.tileset] + tile.id | tile.flips << _FLIP_SHIFT
+            return self._firsts[tile.tileset] + tile.id | tile.flips << FLIP_SHIFT
         return self._first_made + self._id(tile)
 
     def _id(self, tile: Tile) -> int:
