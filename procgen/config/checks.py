@@ -194,7 +194,7 @@ class Checker:
             for index, name in enumerate(wish.any or (title,)):
                 if name not in known:
                     key_path = ("start", title, "any", index) if wish.any else ("start", title)
-                    fix = f"{suggest(name, known)} To drop the wish, write `{title}: null`."
+                    fix = f"{suggest(name, known)} To drop the requirement, write `{title}: null`."
                     message = f"no biome, floor, object or feature is named {quote(name)}. {fix}"
                     self.fail(key_path, message, None if wish.any else self.key(key_path))
 
