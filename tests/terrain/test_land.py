@@ -1,3 +1,6 @@
+import itertools
+from collections import defaultdict
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -29,6 +32,29 @@ def test_broken_ground_keeps_the_promises(seed):
     assert promises.faults(generated(seed), seed) == []
 
 
+@pytest.mark.parametrize(
+    ("seed", "rivers", "tile"),
+    [
+        (45, {}, (1099511598952, -1099511606337)),  # two fall side by side into one junction
+        (54, {}, (1099511616734, -1099511601486)),  # one passes another, four tiers below it
+        (118, {}, (-5632, -8967)),
+        (156, {}, (1099511605758, -1099511592358)),  # two would wind across each other
+        (164, {}, (2331, -12508)),
+        (28, {}, (-900, 397)),  # two meet well before their junction
+        (2, {}, (-290, 276)),  # one has fallen out of a lake, and brushes it again
+        (51, {"spacing": 8, "meander": 1, "great": None}, (315, 244)),
+    ],
+)
+def test_a_river_climbs_no_tier_where_it_touches_other_water(seed, rivers, tile):
+    config = generated(seed)
+    config["rivers"] |= rivers
+    assert list(promises.river_faults(World(config, seed), tile, side=140)) == []
+
+
+def test_a_brook_that_rises_beside_a_lower_river_climbs_no_tier():
+    assert list(promises.river_faults(World(LAND, 170), (-2773, 9323), side=140)) == []
+
+
 def test_low_cliffs_keep_the_promises_with_fewer_solid_tiles(tmp_path):
     Image.new("RGB", (64, 64)).save(tmp_path / "rock.png")
     tall, low = generated(4), generated(4)
@@ -51,6 +77,20 @@ def test_no_two_rivers_cross():
     diagonals = [(a, b) for a, b in links if a[0] != b[0] and a[1] != b[1]]
     middles = {(a[0] + b[0], a[1] + b[1]) for a, b in diagonals}
     assert len(middles) == len(diagonals) > 500
+
+
+def test_rivers_that_share_no_node_keep_a_block_apart_however_they_wind():
+    config = generated(1)
+    config["rivers"] |= {"meander": 1, "catchment": 3, "great": None}
+    segments = World(config, 1).rivers(-300, -300, 600, 600)
+    passing = defaultdict(set)
+    for each in segments:
+        for tail, head in itertools.pairwise(each.course):
+            for block in np.linspace(tail, head, 9) // 2:
+                passing[tuple(block)].add((each.start, each.end))
+    assert len(segments) > 300
+    for stretches in passing.values():
+        assert all({*one} & {*other} for one, other in itertools.combinations(stretches, 2))
 
 
 def test_the_check_notices_cliffs_with_no_ramps(monkeypatch):

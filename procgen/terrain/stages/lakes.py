@@ -16,6 +16,7 @@ from procgen.terrain.stage import FeatureRule
 from procgen.terrain.stages import BuiltInStage
 from procgen.terrain.stages.rivers import RiverStage
 from procgen.terrain.stages.rivers.hollows import Hollow
+from procgen.terrain.stages.rivers.midstream import BLOCK, midstream
 from procgen.terrain.stages.rivers.trunks import CELL
 from procgen.terrain.titles import place_name
 from procgen.units import Bools, Rect, square
@@ -129,6 +130,8 @@ class LakeStage(BuiltInStage):
         yield
         numbers = regions((depth > 0) & (share > 0))
         water = numbers == numbers[bottom]
+        if self.config.cliffs:
+            yield from self._give_way_to_rivers(water, window, hollow.level)
         deep = (depth > _DEEP_FROM) & ~spread(~water, np.ones_like(water), _SHELF)
         rows, columns = water.nonzero()
         box = Rect.covering(columns.min(), rows.min(), columns.max(), rows.max())
@@ -137,6 +140,31 @@ class LakeStage(BuiltInStage):
             box._replace(x=box.x + window.x, y=box.y + window.y),
         )
         return Lake(rect, water[part].copy(), deep[part].copy(), hollow)
+
+    def _give_way_to_rivers(self, water: Bools, window: Rect, level: float) -> Steps[None]:
+        """Take the lake off each block where its tier would make a river climb.
+
+        It may drown a stretch on another tier only in one run, from an end that is on its own.
+        """
+        rivers, tiers_of = self.terrain.stage(RiverStage), self.terrain.fields.tiers_of
+        assert rivers is not None
+        courses = yield from rivers.prepare_tiles(self.terrain, window.grown(self._spacing))
+        tier = tiers_of(np.array([level], np.float32))
+        if (tiers_of(courses.levels) == tier).all():
+            return
+        along = midstream(courses, tiers_of)
+        dy, dx = np.indices((BLOCK, BLOCK)).reshape(2, -1, 1, 1)
+        x, y = BLOCK * along.x + dx, BLOCK * along.y + dy
+        inside, index = window.contains(x, y), (y - window.y) * window.width + x - window.x
+        is_other = along.tiers != tier
+        while True:  # a block that one stretch takes back may break the run of another
+            is_drowned = (inside & water.take(index, mode="clip")).any(axis=0)
+            is_level = is_drowned | ~is_other
+            run = np.logical_and.accumulate(is_level, axis=1) & ~is_other[:, :1]
+            run |= np.logical_and.accumulate(is_level[:, ::-1], axis=1)[:, ::-1] & ~is_other[:, -1:]
+            if not (stray := is_drowned & is_other & ~run).any():
+                return
+            water.put(index[inside & stray], False)
 
 
 def _shore_tile(lake: Lake) -> tuple[int, int]:

@@ -22,12 +22,12 @@ from procgen.terrain.stages import RESERVED, BuiltInStage
 from procgen.terrain.stages.lakes import Lake, LakeStage
 from procgen.terrain.stages.rivers import RiverStage
 from procgen.terrain.stages.rivers.courses import Courses
+from procgen.terrain.stages.rivers.midstream import BLOCK, FINE, Midstream, midstream, water_levels
 from procgen.units import BiomeIds, Bools, Floats, Ints, Rect, square
 
 if TYPE_CHECKING:
     from procgen.terrain.pipeline import Terrain
 
-BLOCK = 2  # tiles
 _SIDE = 128  # blocks that are planned together
 _LATTICE = 4  # blocks between the samples of elevation
 _CLEARANCE = 2  # blocks from one beside a cliff that structures keep off
@@ -37,12 +37,9 @@ _MARGIN = 2 * _LATTICE  # blocks: room for both of those
 _BANK = np.float32(3.5)  # tiles beside a river that are on its tier
 _VALLEY, _VALLEY_A_RADIUS = np.float32(9), np.float32(3)  # tiles over which the ground recovers
 _WIDEST_VALLEY = 52  # tiles from a river's bed
-_FINE = 8  # parts of a tile in which distances are measured
 _FAR_UNIT = 4096
 _UNCLAIMED = _FAR_UNIT << 32
 _GROUPING = 8  # blocks to which a valley's side is rounded up, so that many are worked out together
-# How far the level has fallen at each point of a stretch: in its middle, clear of the junctions.
-_FALLEN = np.array([0, 0, 0, 0.25, 0.75, 1, 1, 1, 1], np.float32)
 
 
 class TierStage(BuiltInStage):
@@ -76,20 +73,24 @@ class TierStage(BuiltInStage):
         samples = Rect(*lattice.scaled(step).grown(-step // 2)[:2], lattice.width, lattice.height)
         fields = yield from terrain.fields.steps_on_grid(samples, step, ["elevation"])
         heights = _smoothed(fields["elevation"])
-        by_water = np.zeros(heights.shape, np.bool_)
+        tiers_of, by_water = terrain.fields.tiers_of, np.zeros(heights.shape, np.bool_)
+        tiers = None
         if rivers := terrain.stage(RiverStage):
             courses = yield from rivers.prepare_tiles(terrain, tiles.grown(_WIDEST_VALLEY))
             lakes = terrain.stage(LakeStage)
             held = (yield from lakes.prepare_tiles(terrain, tiles)) if lakes else []
             still = np.array([lake.hollow.level for lake in held], np.float32)
             every = np.concatenate([heights.ravel(), courses.levels.ravel(), still])
-            if np.ptp(terrain.fields.tiers_of(np.array([every.min(), every.max()]))):
+            if np.ptp(tiers_of(np.array([every.min(), every.max()]))):
                 sea = _smoothed(terrain.thresholds.surely_water(fields["elevation"])) > 0
                 heights, beds = yield from _with_valleys(heights, sea, courses, tiles)
+                tiers = tiers_of(heights).astype(np.uint8)
+                yield
+                _level_midstream(tiers, beds, midstream(courses.touching(tiles), tiers_of), blocks)
                 by_water = grown(beds, _SHORE)
-                for lake in held:
-                    by_water |= _level_shore(heights, beds, lake, tiles)
-        tiers = terrain.fields.tiers_of(heights).astype(np.uint8)
+                for lake, tier in zip(held, tiers_of(still).tolist(), strict=True):
+                    by_water |= _level_shore(tiers, beds, lake, tier, tiles)
+        tiers = tiers_of(heights).astype(np.uint8) if tiers is None else tiers
         tiers = np.where(by_water, tiers, _without_spurs(tiers))
         edges = np.zeros(tiers.shape, np.bool_)
         for tier in range(tiers.min(), tiers.max()):
@@ -137,8 +138,7 @@ def _with_valleys(
     edge of the valley. The sea is never raised but under a river.
     """
     courses = courses.select(np.lexsort(courses.start.T))  # one order, for ties, in any window
-    falls = courses.levels[:, :1] * (1 - _FALLEN) + courses.levels[:, 1:] * _FALLEN
-    falls = np.minimum(np.maximum(falls, courses.levels[:, 1:]), courses.levels[:, :1])
+    falls = water_levels(courses)
     valleys = _VALLEY + _VALLEY_A_RADIUS * courses.radius[:, -1]
     reaches = (valleys + _BANK).astype(np.int64)[:, None] + 1
     low, high = (
@@ -170,8 +170,8 @@ def _with_valleys(
 def _claims(courses: Courses, valleys: Floats, corners: Ints, side: int) -> Ints:
     """For blocks by each stretch: ``far`` above 32 bits, and its nearest point below."""
     count, points = courses.radius.shape
-    offsets = np.floor(courses.points * _FINE) + (courses.start - corners)[:, None] * _FINE
-    middles = BLOCK * np.arange(side, dtype=np.int32) * _FINE + _FINE // 2
+    offsets = np.floor(courses.points * FINE) + (courses.start - corners)[:, None] * FINE
+    middles = BLOCK * np.arange(side, dtype=np.int32) * FINE + FINE // 2
     x, y = (middles - offsets.T.astype(np.int32)[..., None]) ** 2 * 16  # the low bits are free
     x += np.arange(points, dtype=np.int32)[:, None, None]
     least = y[0, :, :, None] + x[0, :, None]
@@ -179,17 +179,25 @@ def _claims(courses: Courses, valleys: Floats, corners: Ints, side: int) -> Ints
         np.minimum(least, up[:, :, None] + across[:, None], out=least)
     nearest = least & 15
     radius = courses.radius.take(nearest + points * np.arange(count)[:, None, None])
-    past = np.sqrt((least >> 4).astype(np.float32)) / _FINE - radius - _BANK
+    past = np.sqrt((least >> 4).astype(np.float32)) / FINE - radius - _BANK
     far = np.minimum(past, past / valleys[:, None, None])
     return np.asarray((far * _FAR_UNIT).astype(np.int64) << 32 | nearest)
 
 
-def _level_shore(heights: Floats, beds: Bools, lake: Lake, tiles: Rect) -> Bools:
+def _level_midstream(tiers: BiomeIds, beds: Bools, along: Midstream, blocks: Rect) -> None:
+    """Give each course its own tier, even where it runs through the bed of a wider river."""
+    inside = blocks.contains(along.x, along.y)
+    index = ((along.y - blocks.y) * blocks.width + along.x - blocks.x)[inside]
+    beds.put(index, True)
+    tiers.put(index, along.tiers[inside])
+
+
+def _level_shore(tiers: BiomeIds, beds: Bools, lake: Lake, tier: int, tiles: Rect) -> Bools:
     """Level a lake's blocks, and those around that no river runs through. Returns them all."""
     water = np.zeros((tiles.height, tiles.width), np.bool_)
     own, other = lake.part(tiles)
     water[other] = lake.water[own]
     blocks = water[::2, ::2] | water[1::2, ::2] | water[::2, 1::2] | water[1::2, 1::2]
     shore = grown(blocks, _SHORE)
-    heights[blocks | (shore & ~beds)] = lake.hollow.level
+    tiers[blocks | (shore & ~beds)] = tier
     return shore

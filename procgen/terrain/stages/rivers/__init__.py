@@ -1,9 +1,9 @@
 """Rivers that branch, widen, never climb, and end in standing water.
 
 `nodes` samples the ground on a jittered grid, `drainage` finds where each node's water goes,
-`trunks` adds the great rivers, `hollows` the lakes, `courses` bends the busy links into curves, and
-`carving` cuts those into tiles. The stage does this a region at a time. A region owns the stretches
-that start in it, and keeps them as arrays.
+`trunks` adds the great rivers, `hollows` the lakes, `courses` bends the busy links into curves,
+`crowding` keeps those apart, and `carving` cuts them into tiles. The stage does this a region at a
+time. A region owns the stretches that start in it, and keeps them as arrays.
 """
 
 from __future__ import annotations
@@ -38,8 +38,8 @@ __all__ = ["CurrentStage", "RiverSegment", "RiverStage", "segments_on"]
 # The size changes no result. With this one, the first region and its apron are whole blocks.
 REGION_NODES = 76
 _APRON = Routing().reach + 2  # nodes: a curve looks at its neighbors' drainage
-# With lakes or great rivers, a region and its apron are whole cells. The outer two cells have no
-# trunks, which leaves less for the routes that run into those; but trunks are never far.
+# With cliffs, lakes or great rivers, a region and its apron are whole cells. The outer two cells
+# have no trunks, which leaves less for the routes that run into those; but trunks are never far.
 _CELLS_REGION, _CELLS_APRON = 12 * CELL, 6 * CELL
 _TRIBUTARIES = Routing(longest=26, unreached=3000)
 _MAP_STEP = 128  # the coarsest map that shows great rivers
@@ -63,9 +63,9 @@ class RiverStage(BuiltInStage):
         key = derive(terrain.seed, "rivers", rivers.salt)
         grid = partial(NodeGrid, key, rivers.spacing, terrain.thresholds.probe, terrain.plans)
         self._nodes, self._coarse = grid(), None
-        in_cells = rivers.great or self.config.lakes
+        self._may_cross = not (rivers.great or self.config.lakes or self.config.cliffs)
         self._side, self._apron = (
-            (_CELLS_REGION, _CELLS_APRON) if in_cells else (REGION_NODES, _APRON)
+            (REGION_NODES, _APRON) if self._may_cross else (_CELLS_REGION, _CELLS_APRON)
         )
         self.region, self.reach = self._side * rivers.spacing, self._apron * rivers.spacing
         if rivers.great:
@@ -162,7 +162,7 @@ class RiverStage(BuiltInStage):
         yield
         costs = yield from slope_costs(nodes)
         trunks, sinks, source_tiles = None, None, None
-        routing = Routing(may_cross=not (self.config.cliffs or self.config.lakes))
+        routing = Routing(may_cross=self._may_cross)
         if self._coarse:
             trunks = Trunks(nodes, (yield from self._coarse.cells(window.in_units_of(CELL))))
             sinks, routing = (yield from trunks.lead()), _TRIBUTARIES
@@ -188,7 +188,8 @@ class RiverStage(BuiltInStage):
         yield
         is_owned = np.zeros(index.shape, np.bool_)
         is_owned[owned.slices_in(window)] = True
-        return trace(rivers, nodes, drainage, is_owned, source_tiles), hollows
+        courses = yield from trace(rivers, nodes, drainage, is_owned, source_tiles, self._may_cross)
+        return courses, hollows
 
 
 class CurrentStage(BuiltInStage):

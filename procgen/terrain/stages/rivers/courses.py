@@ -9,6 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from procgen.config.land import Rivers
+from procgen.terrain.masks import grown
+from procgen.terrain.plans import Steps
+from procgen.terrain.stages.rivers.crowding import REACH, crowded, plain_curves
 from procgen.terrain.stages.rivers.drainage import Drainage
 from procgen.terrain.stages.rivers.nodes import Nodes
 from procgen.terrain.stages.rivers.trunks import CELL
@@ -97,9 +100,17 @@ class Courses(NamedTuple):
 
 
 def trace(
-    settings: Rivers, nodes: Nodes, drainage: Drainage, owned: Bools, sources: Ints | None
-) -> Courses:
-    """Make a curve of each river link that starts at an ``owned`` node. Reach: two nodes."""
+    settings: Rivers,
+    nodes: Nodes,
+    drainage: Drainage,
+    owned: Bools,
+    sources: Ints | None,
+    may_cross: bool,
+) -> Steps[Courses]:
+    """Make a curve of each river link that starts at an ``owned`` node.
+
+    Reach: two nodes, or three if the curves may not cross.
+    """
     downstream, upstream, links, catchment, is_river, level = drainage
     tiles = np.stack([nodes.x.ravel(), nodes.y.ravel()], axis=1)
 
@@ -115,7 +126,7 @@ def trace(
     def radius(node: Ints) -> Doubles:
         return widths(settings, catchment[node]) / 2
 
-    first = np.flatnonzero(is_river & owned.ravel())
+    first = np.flatnonzero(is_river & (owned if may_cross else grown(owned, REACH)).ravel())
     last = downstream[first]
     chord = (tiles[last] - tiles[first]).astype(np.float64)
     is_mouth = links[last] == 0
@@ -124,6 +135,13 @@ def trace(
     points = _hermite(
         chord, heading(first), np.where(runs_on[:, None], heading(last), _unit(chord))
     )
+    if not may_cross:
+        start, ends, spacing = tiles[first], np.stack([first, last], axis=1), settings.spacing
+        plain = plain_curves(start, tiles[last], spacing, _ALONG)
+        yield
+        no_room = yield from crowded(ends, owned.shape[1], start, points, plain, spacing)
+        points[no_room] = plain[no_room]
+        yield
     widening = np.where(runs_on, radius(last) - radius(first), 0)
     radii = radius(first)[:, None] + widening[:, None] * _ALONG
 
@@ -136,7 +154,7 @@ def trace(
     is_deep = width >= settings.deep_from * (1 + is_ford)
 
     margin = radii[:, :, None] + BANK_WIDTH
-    return Courses(
+    courses = Courses(
         start=tiles[first],
         points=points.astype(np.float32),
         radius=radii.astype(np.float32),
@@ -148,6 +166,7 @@ def trace(
         low=tiles[first] + np.floor((points - margin).min(axis=1)).astype(np.int64),
         high=tiles[first] + np.ceil((points + margin).max(axis=1)).astype(np.int64),
     )
+    return courses.select(np.flatnonzero(owned.take(first)))
 
 
 def widths(settings: Rivers, catchment: Ints) -> Doubles:
