@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 
 from procgen import ConfigError, World, kernels, load_config
+from procgen.terrain.masks import grown
 from procgen.terrain.stages.villages.growth import COMPACT, Growth, Plot
 from procgen.terrain.titles import place_name
 from procgen.units import Rect
-from tests.terrain.promises import downstream, labelled
+from tests.terrain.promises import downstream, is_biome, labelled
 from tests.terrain.works_promises import peopled, road_faults, survey
 from tests.world.worlds import contents
 
@@ -121,6 +122,21 @@ def test_bridges_are_short_and_straight_and_the_water_runs_beneath(realm):
         assert min(area.width, area.height) == 2
         assert max(area.width, area.height) <= 32
         assert area.floors.all() and area.flow[area.water].any()
+
+
+@pytest.mark.parametrize("width", [1, 2])
+def test_roads_meet_bridges_end_on_and_keep_clear_of_cliffs(realm, width):
+    world = realm if width == 2 else World(compact(1), 1)
+    area = world.area(*Rect(*NEAR).grown(-150))
+    paved = area.floors == 1 + [floor.name for floor in world.floors].index("road")
+    bridges = world.features(*area.rect.grown(-40), kind="bridge")
+    assert len(bridges) > 3
+    for bridge in bridges:
+        around = paved[bridge.rect.grown(1).slices_in(area.rect)]
+        along = around if bridge.rect.width > width else around.T
+        assert not along[[0, -1], 1:-1].any()
+    by_rock = grown(is_biome(area, "cliff")) & ~grown(is_biome(area, "ramp"))
+    assert (paved & by_rock).sum() < 0.003 * paved.sum()  # a gorge may leave no room
 
 
 def test_a_signpost_names_the_places_down_each_road(realm):

@@ -52,10 +52,8 @@ def midstream(courses: Courses, tiers_of: Callable[[Floats], Ints]) -> Midstream
 
 
 def _shared(courses: Courses, blocks: Ints, rows: Ints) -> Bools:
-    """``[end, row, n]``: which blocks of some stretches another has, that meets them at that end."""
-    ends = np.stack(
-        [courses.start, courses.start + np.rint(courses.points[:, -1]).astype(np.int64)]
-    )
+    """``[end, row, n]``: the blocks that some stretches share with any that meet that end."""
+    ends = courses.start + np.rint(courses.points[:, [0, -1]]).astype(np.int64).swapaxes(0, 1)
     nodes, keys = ends[..., 0] << 32 ^ ends[..., 1], blocks[0] << 32 ^ blocks[1]  # unique nearby
     meets = (nodes[:, rows, None] == nodes[:, None, None]).any(axis=0)
     end, row, other = np.nonzero(meets & (rows[:, None] != np.arange(len(keys))))

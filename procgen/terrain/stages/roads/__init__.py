@@ -18,7 +18,7 @@ from procgen.terrain.masks import grown
 from procgen.terrain.plans import Steps, finish
 from procgen.terrain.stage import FeatureRule
 from procgen.terrain.stages import BuiltInStage, felled
-from procgen.terrain.stages.roads.legs import Fitted, Ground, fit, lane_of, snapped
+from procgen.terrain.stages.roads.legs import Fitted, Ground, fit, paving, snapped
 from procgen.terrain.stages.roads.network import SPREAD, Link, Network, Way
 from procgen.terrain.stages.villages import taken_on
 from procgen.terrain.stages.villages.growth import signpost_tile
@@ -165,9 +165,10 @@ class RoadStage(BuiltInStage):
         elif not is_last:
             end = snapped(ground, end)
         yield
-        fitted = yield from fit(ground, course, start, end)
+        width = 1 if way.junction else self._settings.width  # a trail shares the roads' bridges
+        fitted = yield from fit(ground, course, start, end, width, self._settings.width)
         yield
-        return self._laid(ground, fitted, window, road, is_trail=way.junction is not None)
+        return self._laid(ground, fitted, window, road, width)
 
     def _junction(self, link: Link, stop: int) -> Steps[tuple[Tile, list[Tile]]]:
         """The tile of a road's stop, and the road's tiles on both sides of it."""
@@ -194,7 +195,7 @@ class RoadStage(BuiltInStage):
         return Ground(area.water & ~rock & ~built, rock, built, area.tiers, area.biomes, window[:2])
 
     def _laid(
-        self, ground: Ground, fitted: Fitted, window: Rect, road: list[Tile], is_trail: bool
+        self, ground: Ground, fitted: Fitted, window: Rect, road: list[Tile], width: int
     ) -> Leg:
         def placed(tiles: Sequence[Tile]) -> list[Tile]:
             return [(x + window.x, y + window.y) for x, y in tiles]
@@ -205,19 +206,13 @@ class RoadStage(BuiltInStage):
         (x, y), plain = np.array(fitted.path).T, ground.plain
         path, decks, cuts = np.zeros((3, *plain.shape), np.bool_)
         path[y, x] = True
-        paved = path.copy()
-        paved[y[:-1], x[1:]] = True  # its tiles join side to side
-        if not is_trail and self._settings.width == 2:
-            paved[:, 1:] |= paved[:, :-1].copy()
-            paved[1:] |= paved[:-1].copy()
+        paved = paving(fitted.path, plain.shape, width)
         features = []
         for kind, name, mask, crossings in (
             ("bridge", self._settings.bridge, decks, fitted.bridges),
             ("ramp", self._cut, cuts, fitted.ramps),
         ):
             for rect, way in crossings:
-                if rect and kind == "bridge" and self._settings.width == 1:
-                    rect = lane_of(rect)
                 for column, row in rect.points() if rect else way:
                     mask[row, column] = True
                 tiers = [ground.tiers[way[end][::-1]] for end in (0, -1)]

@@ -19,9 +19,11 @@ from procgen.units import BiomeIds, Bools, Ints, Rect, Tile
 _SNAP = 8  # tiles by which a stop may move to clear ground
 _LANES = 4  # tiles between the places where a bridge or a ramp may be, along either axis
 _LONGEST_BRIDGE, _LONGEST_RAMP = 30, 6  # tiles
+_RAMP_WIDTH = 2  # tiles
 
 # What a tile costs.
-_ON_COURSE, _NEAR_COURSE, _OFF_COURSE, _BESIDE_OBSTACLE = 10, 13, 16, 10
+_ON_COURSE, _NEAR_COURSE, _OFF_COURSE = 10, 13, 16
+_BESIDE_OBSTACLE, _BESIDE_ROCK, _BESIDE_BRIDGE = 10, 30, 250
 _BRIDGE, _RAMP = 70, 260
 _LAST_RESORT, _BUILT = 4000, 100_000
 
@@ -60,32 +62,83 @@ def snapped(ground: Ground, tile: Tile) -> Tile:
     return tile[0] + int(columns[best]), tile[1] + int(rows[best])
 
 
-def fit(ground: Ground, course: Ints, start: Tile, end: Tile) -> Steps[Fitted]:
+def fit(
+    ground: Ground, course: Ints, start: Tile, end: Tile, width: int, bridge_width: int
+) -> Steps[Fitted]:
     """The way from one tile to another that keeps as near to a course as the ground allows."""
     plain, on_course = ground.plain, np.zeros(ground.water.shape, np.bool_)
     on_course[course[:, 1], course[:, 0]] = True
     near, line = grown(on_course), [(x, y) for x, y in course.tolist()]
-    if (start, end) == (line[0], line[-1]) and plain[near].all():
+    # Paving spreads a little past its tiles, and would be drawn cut off against rock.
+    margins = _BESIDE_OBSTACLE * _paves(grown(~plain), width)
+    margins += _BESIDE_ROCK * _paves(grown(ground.rock), width)
+    margins += _BESIDE_ROCK * _paves(ground.rock, width)
+    if (start, end) == (line[0], line[-1]) and not margins[paving(line, plain.shape, 1)].any():
         return Fitted(line, [], [])
-    costs = np.where(on_course, _ON_COURSE, np.where(near, _NEAR_COURSE, _OFF_COURSE))
-    costs += _BESIDE_OBSTACLE * grown(~plain)
+    costs = margins + np.where(on_course, _ON_COURSE, np.where(near, _NEAR_COURSE, _OFF_COURSE))
     costs[~plain], costs[ground.built] = _LAST_RESORT, _BUILT
     crossings: dict[Tile, Rect] = {}  # each tile in the way of a straight one
-    for obstacle, longest, cost in (
-        (ground.water, _LONGEST_BRIDGE, _BRIDGE),
-        (ground.rock, _LONGEST_RAMP, _RAMP),
+    for obstacle, longest, lanes, cost in (
+        (ground.water, _LONGEST_BRIDGE, bridge_width, _BRIDGE),
+        (ground.rock, _LONGEST_RAMP, _RAMP_WIDTH, _RAMP),
     ):
-        for rect in sorted(_crossings(ground, obstacle, longest), key=lambda r: r.width * r.height):
-            tiles = [tile for tile in lane_of(rect).points() if not plain[tile[::-1]]]
+        every = _crossings(ground, obstacle, longest, lanes)
+        for rect in sorted(every, key=lambda rect: rect.width * rect.height):
+            tiles = [tile for tile in _lane_of(rect).points() if not plain[tile[::-1]]]
             if not any(tile in crossings for tile in tiles):  # or the way could turn in midstream
                 crossings.update(dict.fromkeys(tiles, rect))
                 for x, y in tiles:
                     costs[y, x] = cost
     yield
+    path = yield from _cheapest(costs, plain, margins, start, end)
+    used = {crossings[tile] for tile in path if tile in crossings}
+    sides = plain & _sides([rect for rect in used if _is_bridge(ground, rect)], plain.shape)
+    if (sides & paving(path, plain.shape, width)).any():
+        # Once more by the same crossings, and onto each bridge from its end.
+        for (x, y), rect in crossings.items():
+            costs[y, x] = costs[y, x] if rect in used else _LAST_RESORT
+        aside = _BESIDE_BRIDGE * _paves(sides, width)
+        path = yield from _cheapest(costs + aside, plain, margins + aside, start, end)
+    return _with_crossings(ground, path, crossings)
+
+
+def paving(path: list[Tile], shape: tuple[int, ...], width: int) -> Bools:
+    """The tiles of a way, which join side to side. A wide one spreads to the east and north."""
+    (x, y), paved = np.array(path).T, np.zeros(shape, np.bool_)
+    paved[y, x] = paved[y[:-1], x[1:]] = True
+    if width == 2:
+        paved[:, 1:] |= paved[:, :-1].copy()
+        paved[1:] |= paved[:-1].copy()
+    return paved
+
+
+def _paves(mask: Bools, width: int) -> Bools:
+    """The tiles from which a way's `paving` would cover part of a mask."""
+    mask = mask.copy()
+    if width == 2:
+        mask[:, :-1] |= mask[:, 1:].copy()
+        mask[:-1] |= mask[1:].copy()
+    return mask
+
+
+def _cheapest(
+    costs: Ints, plain: Bools, margins: Ints, start: Tile, end: Tile
+) -> Steps[list[Tile]]:
+    """The way, with a tile added where it would cut a corner, or be paved on the worse side."""
     found = yield from finding_cheapest_path(costs, start, end)
     assert found is not None
-    path = list(_round_corners(found, plain, costs))
-    fitted = Fitted(path, [], [])
+    path = found[:1]
+    for (x, y), (next_x, next_y) in pairwise(found):
+        if x != next_x and y != next_y:
+            is_clear = plain[[y, y, next_y, next_y], [x, next_x, x, next_x]].all()
+            if not is_clear or margins[y, next_x] > margins[next_y, x]:
+                path.append(min((x, next_y), (next_x, y), key=lambda tile: costs[tile[::-1]]))
+        path.append((next_x, next_y))
+    return path
+
+
+def _with_crossings(ground: Ground, path: list[Tile], crossings: dict[Tile, Rect]) -> Fitted:
+    fitted, plain = Fitted(path, [], []), ground.plain
     for is_plain, run in groupby(range(len(path)), lambda index: plain[path[index][::-1]]):
         if not is_plain:
             first, *_, last = [*run] * 2
@@ -98,31 +151,39 @@ def fit(ground: Ground, course: Ints, start: Tile, end: Tile) -> Steps[Fitted]:
     return fitted
 
 
-def lane_of(crossing: Rect) -> Rect:
-    """The half of a straight crossing that the way itself takes."""
-    return crossing._replace(height=1) if crossing.height == 2 else crossing._replace(width=1)
+def _lane_of(crossing: Rect) -> Rect:
+    """The part of a straight crossing that the way itself takes."""
+    is_across = crossing.width > crossing.height
+    return crossing._replace(height=1) if is_across else crossing._replace(width=1)
 
 
-def _crossings(ground: Ground, obstacle: Bools, longest: int) -> Iterator[Rect]:
-    """Straight ways over an obstacle, two tiles wide, with the plain ground at both ends."""
+def _is_bridge(ground: Ground, crossing: Rect) -> bool:
+    return bool(ground.water[crossing.y : crossing.top, crossing.x : crossing.right].any())
+
+
+def _sides(crossings: list[Rect], shape: tuple[int, ...]) -> Bools:
+    """The tiles along both sides of some straight crossings."""
+    sides = np.zeros(shape, np.bool_)
+    for rect in crossings:
+        dx, dy = (0, 1) if rect.width > rect.height else (1, 0)
+        sides[max(rect.y - dy, 0) : rect.top + dy, max(rect.x - dx, 0) : rect.right + dx] = True
+        sides[rect.y : rect.top, rect.x : rect.right] = False
+    return sides
+
+
+def _crossings(ground: Ground, obstacle: Bools, longest: int, width: int) -> Iterator[Rect]:
+    """Straight ways over an obstacle, one or two tiles wide, with the plain ground at both ends."""
     for axis in (0, 1) if obstacle.any() else ():
         first = -ground.corner[axis] % _LANES  # so that every leg has the same lanes
         plain, fits = (m.T if axis == 0 else m for m in (ground.plain, ground.plain | obstacle))
-        plain, fits = (m[first:-1:_LANES] & m[first + 1 :: _LANES] for m in (plain, fits))
+        plain, fits = (
+            m[first : len(m) - width + 1 : _LANES] & m[first + width - 1 :: _LANES]
+            for m in (plain, fits)
+        )
         lanes, ends = plain.nonzero()
         lengths = ends[1:] - ends[:-1] + 1
         gaps = (lanes[1:] == lanes[:-1]) & (lengths > 2) & (lengths <= longest + 2)
         for number, start, length in np.array([lanes[1:], ends[:-1], lengths]).T[gaps].tolist():
             if fits[number, start : start + length].all():
                 lane = first + _LANES * number
-                yield Rect(start, lane, length, 2) if axis else Rect(lane, start, 2, length)
-
-
-def _round_corners(path: list[Tile], plain: Bools, costs: Ints) -> Iterator[Tile]:
-    """The path, with a tile added wherever it would cut the corner of an obstacle."""
-    yield path[0]
-    for (x, y), (next_x, next_y) in pairwise(path):
-        block = plain[min(y, next_y) : max(y, next_y) + 1, min(x, next_x) : max(x, next_x) + 1]
-        if block.size == 4 and not block.all():
-            yield min((x, next_y), (next_x, y), key=lambda tile: costs[tile[::-1]])
-        yield next_x, next_y
+                yield Rect(start, lane, length, width) if axis else Rect(lane, start, width, length)
