@@ -19,7 +19,7 @@ _ART_KEYS = (
 def relative_images(config: Mapping[str, Any], folder: Path) -> dict[str, str]:
     """The way from ``folder`` to each image file that a config's plain data names."""
     ways = {}
-    for holder, key in _slots(config):
+    for holder, key in image_slots(config):
         if Path(image := holder[key]).is_absolute():  # not built-in art, and not a `:handle:`
             with suppress(ValueError):  # no way leads to another drive
                 ways[image] = Path(os.path.relpath(os.path.realpath(image), folder)).as_posix()
@@ -28,14 +28,14 @@ def relative_images(config: Mapping[str, Any], folder: Path) -> dict[str, str]:
 
 def follow_images(config: Mapping[str, Any], ways: Mapping[str, Any], folder: Path) -> None:
     """Point a config's plain data at the files that these ways lead to from ``folder``, if any."""
-    for holder, key in _slots(config):
+    for holder, key in image_slots(config):
         if isinstance(way := ways.get(holder[key]), str):
             image = Path(os.path.normpath(folder / way))
             if is_file(image):
                 holder[key] = str(image)
 
 
-def _slots(data: Any, is_image: bool = False) -> Iterator[tuple[Any, str | int]]:
+def image_slots(data: Any, is_image: bool = False) -> Iterator[tuple[Any, str | int]]:
     """Where each image is named in a config's plain data: the dict or list, and the key in it."""
     if isinstance(data, dict):
         items = [(key, is_image or key in _ART_KEYS) for key in data]
@@ -44,6 +44,6 @@ def _slots(data: Any, is_image: bool = False) -> Iterator[tuple[Any, str | int]]
     for key, names_image in items:
         if not isinstance(data[key], str):
             if is_image or key not in ("properties", "state", "when"):  # the game's own data
-                yield from _slots(data[key], names_image)
+                yield from image_slots(data[key], names_image)
         elif names_image:
             yield data, key
