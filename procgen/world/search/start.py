@@ -63,7 +63,7 @@ def find_start(tiles: Tiles, plain_start: Callable[[], Tile]) -> Tile:
         if not (elsewhere := next(filter(None, found), None)):
             break
         near = elsewhere
-    tried = f"that wish failed at {failures[worst.name]} of the {len(visited)} places tried"
+    tried = f"that requirement failed at {failures[worst.name]} of the {len(visited)} places tried"
     error = UnfairStartError(
         f"found no start with {worst.name!r} within {worst.within} tiles on foot: "
         f"{tried if visited else 'there is none anywhere that was searched'}. "
