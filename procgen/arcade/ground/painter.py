@@ -28,6 +28,7 @@ QUALITIES: tuple[Quality, ...] = ("low", "medium", "high")
 _WAVE_PERIOD = 64  # tiles after which the calm water's pattern repeats
 _LOOP = 240.0  # seconds after which its motion does
 _STILL, _LIVELY = 6.0, 14.0  # pixels a tile between which that motion fades in
+_FINE_WAVES = 36.0  # pixels a tile up to which its texels are too small to need filtering
 _SHORE_FADE = 2 / 3  # pixels from the shore over which water starts to move
 _EDGE_FADE = 1.4  # pixels across an edge of foam
 _FINEST_EDGE = 0.03  # tiles: any finer would show the steps of the bytes that distances come from
@@ -48,7 +49,7 @@ def paint_constants(
         "AT_BANK": kind > ShaderKind.OPEN,
         "HAS_CURRENT": kind in (ShaderKind.RIVER, ShaderKind.ANY),
         "IN_RIVER": kind == ShaderKind.RIVER,
-        "BENDS": _bends(quality, kind),
+        "BENDS": rippled and quality == "high" and kind != ShaderKind.RIVER,
         "RIPPLED": rippled,
         "CRISP": crisp,
         "OVERLAP": OVERLAP,
@@ -58,6 +59,7 @@ def paint_constants(
         "RUNNING": RUNNING,
         "WAVE_PERIOD": float(_WAVE_PERIOD),
         "WAVE_CELLS": float(waves.CELLS),
+        "WAVE_TEXELS": float(waves.SIDE),
         "LOOP": _LOOP,
     }
 
@@ -105,6 +107,9 @@ class Painter:
         """
         motion = self._motion(view)
         snap, is_exact, placement = placed(view, cover, atlas)
+        filters_waves = not is_exact or view.pixels_per_tile > _FINE_WAVES
+        set_filtered(self._waves, filters_waves)
+        set_filtered(atlas.pages, not is_exact)
         textures = {
             "u_pages": atlas.pages,
             "u_foam": atlas.foam,
@@ -115,6 +120,7 @@ class Painter:
         uniforms = {
             "u_time": time % _LOOP,
             "u_motion": motion,
+            "u_unfiltered": float(not filters_waves),
             **placement,
             **(ripple_uniforms(view, ripples) if ripples else {}),
             **bind(textures),
@@ -124,7 +130,6 @@ class Painter:
             for (kind, rippled), shader in self._shaders.items():
                 # Drivers finish compiling at the first draw. An empty quad gets that over with.
                 if (quads := by_shader[kind, rippled]) or not self._warm:
-                    set_filtered(atlas.pages, _bends(self.quality, kind) or not is_exact)
                     shader.draw(quads or bytes(QUAD.size), **uniforms)
         self._warm = True
         return snap
@@ -168,11 +173,6 @@ class Painter:
         """How strongly calm water moves, 0..1. Far off, its pattern would only shimmer."""
         nearness = (view.pixels_per_tile - _STILL) / (_LIVELY - _STILL)
         return 0.0 if self.quality == "low" else min(max(nearness, 0.0), 1.0)
-
-
-def _bends(quality: Quality, kind: ShaderKind) -> bool:
-    """Whether ripples shift the baked bed."""
-    return quality == "high" and kind not in (ShaderKind.STILL, ShaderKind.RIVER)
 
 
 def _quads_by_shader(cover: ViewQuads, lively: bool) -> dict[_Variant, bytes]:

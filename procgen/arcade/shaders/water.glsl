@@ -10,6 +10,7 @@ uniform sampler2D u_waves;   // a web of cells, and a smooth noise: see waves.py
 uniform vec2 u_anchor;  // modulo WAVE_PERIOD
 uniform float u_time;   // seconds, modulo LOOP
 uniform float u_motion; // 0 where the calm water's pattern would be too fine to draw
+uniform float u_unfiltered;    // 1 if u_waves gives its nearest texel, which is much quicker
 uniform float u_shore_fade;    // how fast motion sets in from the shore, per tile
 uniform float u_edge_fade;     // the same for the edges of foam
 uniform float u_steepest_bank; // alpha's change in a pixel; at a wall it leaps by more
@@ -49,7 +50,10 @@ struct Waves {
 Waves waves_at(vec2 place, float repeats, vec2 laps) {
     vec2 uv = place * (repeats / WAVE_PERIOD) + fract(laps * u_time / LOOP);
     vec4 texel = textureLod(u_waves, uv, 0.0);
-    return Waves((texel.xy - 0.5) * (WAVE_PERIOD / WAVE_CELLS / repeats), texel.b, texel.a - 0.5);
+    // Counting the way from the texel's middle keeps the strokes' edges smooth.
+    vec2 past = (fract(uv * WAVE_TEXELS) - 0.5) * (u_unfiltered * WAVE_CELLS / WAVE_TEXELS);
+    vec2 offset = (texel.xy - 0.5 + past) * (WAVE_PERIOD / WAVE_CELLS / repeats);
+    return Waves(offset, texel.b, texel.a - 0.5);
 }
 
 // A pointed stroke in the middle of a cell. `size` is 0..1, and `along` is its direction.
@@ -111,8 +115,7 @@ float animate(inout vec3 color, vec4 foam, vec4 ripple, float shore, bool at_wal
     float swell = mix(wide.swell, close.swell, mix(0.5, share, running)) * u_motion;
 
 #if BENDS
-    vec2 drift = vec2(close.swell, wide.swell) * 0.8 * calm * u_motion;
-    color = bent_bed(color, clamp(1.5 * ripple.xy, -1.0, 1.0) + drift, shore);
+    color = bent_bed(color, clamp(1.5 * ripple.xy, -1.0, 1.0), shore);
 #endif
     float carried_web = 0.9 * mix(wide.web, close.web, share);
     float web = mix(close.web * (0.8 + 0.8 * wide.swell), carried_web, running);

@@ -158,7 +158,11 @@ def test_a_rivers_pattern_moves_with_its_flow(studio):
         return (np.roll(moving[:-1], shift[::-1], (1, 2)) * moving[1:]).sum()
 
     best = max(((dx, dy) for dx in range(-12, 13) for dy in range(-12, 13)), key=likeness)
-    assert np.array(best) / 32 / 0.15 == pytest.approx(flow[y, x], abs=0.35)
+    axes = np.eye(2, dtype=int)
+    # The peak lies between whole pixels: it is that of a parabola through three of them.
+    before, here, after = np.array([[likeness(best + n * one) for one in axes] for n in (-1, 0, 1)])
+    peak = best + (before - after) / (before - 2 * here + after) / 2
+    assert peak / 32 / 0.15 == pytest.approx(flow[y, x], abs=0.35)
 
 
 def test_water_that_stops_a_walker_has_a_clear_edge(studio):
