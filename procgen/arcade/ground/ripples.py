@@ -24,6 +24,7 @@ _GRAIN = 128  # texels to which a texture's size is rounded up
 _MOST_TEXTURES = 4  # one for each view, so that a still surface is never sent twice
 # A ring is a hundred times fainter after a few tiles, so a byte holds about a value's square root.
 _SLOPE_GAIN, _CURVE_GAIN, _HEIGHT_GAIN = 10.0, 20.0, 4.0  # a byte saturates above 1 / gain
+_BLUR_GAIN = 3.7  # of a ring's curvature, in one pass with the weights 1, 2, 1
 _KNEE = 0.06  # below this the curve is straight, so that ripples fade to nothing before they sleep
 _ZERO = 128  # the byte for zero
 
@@ -111,17 +112,24 @@ def _assembled(places: Ints, heights: Floats, box: Rect, cells: int) -> Floats:
 
 def _shape_of(surface: Floats, cells: int) -> Floats:
     """The four components of a `RippleMap`, for a surface whose points are ``cells`` apart."""
-    # Land is exactly 0, and the drop to it is no slope.
-    live = surface != 0
-    east = (surface[1:-1, 1:] - surface[1:-1, :-1]) * (live[1:-1, 1:] & live[1:-1, :-1])
-    north = (surface[1:, 1:-1] - surface[:-1, 1:-1]) * (live[1:, 1:-1] & live[:-1, 1:-1])
-    shape = np.zeros((4, *surface.shape), np.float32)
-    inner = shape[:, 1:-1, 1:-1]
-    inner[0] = (east[:, 1:] + east[:, :-1]) * (_SLOPE_GAIN / 2 / cells)
-    inner[1] = (north[1:] + north[:-1]) * (_SLOPE_GAIN / 2 / cells)
-    curvature = east[:, :-1] - east[:, 1:] + north[:-1] - north[1:]
-    inner[2] = _softened(curvature) * (_CURVE_GAIN / cells**1.5)
-    inner[3] = surface[1:-1, 1:-1] * _HEIGHT_GAIN
+    # On the flattened array each pass is one run of memory. Only the edges mix two rows.
+    heights, strides = surface.ravel(), (1, surface.shape[1])
+    shape = np.zeros((4, surface.size), np.float32)
+    live, curvature = heights != 0, shape[2]
+    for slope, stride in zip(shape[:2], strides, strict=True):
+        rise = heights[stride:] - heights[:-stride]
+        rise *= live[stride:] & live[:-stride]  # land is exactly 0, and the drop to it is no slope
+        np.add(rise[stride:], rise[:-stride], out=slope[stride:-stride])
+        curvature[stride:] += rise
+        curvature[:-stride] -= rise
+    for stride in strides * 2:  # takes out waves of a few cells, which the grid makes square
+        pairs = curvature[stride:] + curvature[:-stride]
+        np.add(pairs[stride:], pairs[:-stride], out=curvature[stride:-stride])
+    shape[:2] *= _SLOPE_GAIN / 2 / cells
+    shape[2] *= _CURVE_GAIN / cells**1.5 / _BLUR_GAIN**4
+    np.multiply(heights, _HEIGHT_GAIN, out=shape[3])
+    shape = shape.reshape(4, *surface.shape)
+    shape[:, [0, -1]] = shape[:, :, [0, -1]] = 0
     return shape
 
 
@@ -131,9 +139,9 @@ def _as_bytes(shape: Floats, width: int) -> NDArray[np.uint8]:
         shape = _doubled(_doubled(shape))
     # One gain for all: slope peaks where curvature is 0, so the gain is steady across a wave. A
     # gain of its own would square each off, and a square wave's edges show the cells as steps.
-    size = np.sqrt(np.einsum("cyx,cyx->yx", shape, shape))
-    squeezed = shape * (127 / np.sqrt(size * (size + 1) + _KNEE)) + (_ZERO + 0.5)
-    return np.stack(list(squeezed.astype(np.uint8)), axis=2)
+    squared = np.einsum("cyx,cyx->yx", shape, shape)
+    gain = 127 / np.sqrt(squared + np.sqrt(squared) + _KNEE)
+    return np.stack([(part * gain + (_ZERO + 0.5)).astype(np.uint8) for part in shape], axis=2)
 
 
 def _doubled(shape: Floats) -> Floats:
@@ -143,11 +151,3 @@ def _doubled(shape: Floats) -> Floats:
     quarter = (shape[:, 1:] - shape[:, :-1]) * np.float32(0.25)
     rows[:, 1:-1:2], rows[:, 2::2] = shape[:, :-1] + quarter, shape[:, 1:] - quarter
     return rows.transpose(0, 2, 1)
-
-
-def _softened(values: Floats) -> Floats:
-    """Take out waves of a few cells, which the grid makes square. Changes its argument."""
-    for _ in range(2):
-        values[1:-1] += (values[:-2] + values[2:]) * 0.5
-        values[:, 1:-1] += (values[:, :-2] + values[:, 2:]) * 0.5
-    return values / 1.85**4
