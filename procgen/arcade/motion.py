@@ -10,6 +10,7 @@ from procgen.units import Rect
 _EASING = 0.06  # seconds over which a camera's speed is averaged
 _HELP_A_TILE = 0.006  # seconds that a draw may add to streaming for each tile traveled,
 _MOST_HELP = 0.008  # and at most in one frame
+_FAST_ZOOM = 2.0  # doublings a second
 
 
 @dataclass
@@ -33,6 +34,16 @@ class Motion:
             self.x += ((x - before.anchor[0]) / delta_time - self.x) * ease
             self.y += ((y - before.anchor[1]) / delta_time - self.y) * ease
             self.zoom += (zoomed / delta_time - self.zoom) * ease
+
+    @property
+    def speed(self) -> float:
+        """In tiles a second."""
+        return math.hypot(self.x, self.y)
+
+    @property
+    def zooms_fast(self) -> bool:
+        """Whether what is made for its view would be out of date by the time that it was ready."""
+        return abs(self.zoom) >= _FAST_ZOOM
 
     def pages_a_second(self, lod: int) -> float:
         """How fast pages come into the ring around the view."""
@@ -59,5 +70,5 @@ def followed(motions: Sequence[Motion], views: Sequence[View], delta_time: float
 
 def help_due(motions: Sequence[Motion], delta_time: float) -> float:
     """Seconds that this frame's draw may spend on what lies ahead, if the budget is outrun."""
-    speed = max((math.hypot(motion.x, motion.y) for motion in motions), default=0)
+    speed = max((motion.speed for motion in motions), default=0)
     return min(speed * delta_time * _HELP_A_TILE, _MOST_HELP)

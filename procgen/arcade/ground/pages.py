@@ -49,7 +49,7 @@ _GLIDE = 1.5  # one that is within this factor of such a zoom is zooming smoothl
 _DATA_COST = 8
 _PLANS_COST = 24  # more for a far view that may reach into a region not yet planned
 _ALLOWANCE = 24  # after a step of zoom, or in an overview; a steady close view gets all it needs
-_GLIDING_ALLOWANCE = 8  # in each frame of a smooth zoom
+_GLIDING_ALLOWANCE = 2  # in each frame of a smooth zoom
 _FIRST_ALLOWANCE = 300  # in an overview that has nothing to show yet
 _REFINED = 3  # fallbacks that are replaced in each draw, if that takes only a bake
 
@@ -214,7 +214,8 @@ class Pages:
 
     def _fallbacks(self, place: Square) -> list[tuple[Square, PageBox, PageBox]]:
         """Pages of other LODs that cover a place: each with the box it fills, and its part."""
-        if all(quarter in self for quarter in place.quarters()):
+        first = Square(place.lod - 1, 2 * place.column, 2 * place.row)  # a quick way to say no
+        if first in self and all(quarter in self for quarter in place.quarters()):
             return [(quarter, _box_in(quarter, 1), WHOLE_PAGE) for quarter in place.quarters()]
         for up in range(1, _lods_up(place) + 1):
             if place.above(up) in self:

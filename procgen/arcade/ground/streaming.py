@@ -23,7 +23,8 @@ _DATA_MARGIN = 32  # tiles around a view, for a camera that sets off at full spe
 _PLAN_LEAD = 5.0  # seconds for which the stages plan ahead: a region takes a hundred steps
 _PLAN_GRAIN = 128  # tiles to which that ground is rounded, and by which it is widened
 _ZOOM_LEAD = 0.3  # seconds of zooming
-_FAST_ZOOM = 2.0  # doublings a second
+_STROLL = 8.0  # tiles a second; a slower camera has time to get ready for a zoom out,
+_WIDEST = 5.0  # as far as so many pixels a tile
 _PACE = 1.1  # times the rate at which pages come into view
 _MOST_PAGES_DUE = 8  # pages in one frame
 _BAKE_SECONDS = 0.002  # what software OpenGL takes for a page, mostly after the call has returned
@@ -74,9 +75,8 @@ class Streamer:
         rates = (m.pages_a_second(r.lod) for m, r in zip(self._motions, requests, strict=True))
         left_over = max(self._pages_due, 0) % 1
         self._pages_due = min(left_over + sum(rates) * delta_time * _PACE, _MOST_PAGES_DUE)
-        # In a fast zoom, the pages in view would be out of date by the time that they were made.
-        self._may_catch_up = budget > 0 and all(abs(m.zoom) < _FAST_ZOOM for m in self._motions)
-        bakes = budget / _BAKE_SECONDS
+        self._may_catch_up = budget > 0 and not any(one.zooms_fast for one in self._motions)
+        bakes = budget / _BAKE_SECONDS * self._may_catch_up
         while time.perf_counter() < deadline:
             # `keep_pace` looks after a moving camera's pages, so they take no time from this work.
             worked = self._advance()
@@ -119,17 +119,16 @@ class Streamer:
         span, data_span = 1 << lod, 1 << max(lod, DATA_LOD)
         zoom = 2 ** min(max(motion.zoom * _ZOOM_LEAD, -1), 1)
         next_lod = lod_for(view.pixels_per_tile * zoom, texels)
-        (x, y), (_, _, width, height) = view.anchor, view.tiles
-        dx, dy = width / zoom / 2, height / zoom / 2
-        zoomed = Rect.covering(x - dx, y - dy, x + dx, y + dy)
         data = motion.swept(_DATA_LEAD, 2 * data_span).grown(max(2 * span, _DATA_MARGIN))
+        if motion.speed < _STROLL:
+            data = data.union(_zoomed(view, min(_WIDEST / view.pixels_per_tile, 1)))
         return PrefetchRequest(
             lod,
             view.tiles.in_units_of(span),
             motion.swept(_PAGE_LEAD, 2 * span).grown(span).in_units_of(span),
             data.in_units_of(data_span),
             next_lod,
-            zoomed.in_units_of(1 << next_lod),
+            _zoomed(view, zoom).in_units_of(1 << next_lod),
         )
 
     def _plan(self, views: Sequence[View], requests: list[PrefetchRequest]) -> None:
@@ -196,6 +195,12 @@ class Streamer:
         if place is not None:
             cache.advance(place)
         return place is not None
+
+
+def _zoomed(view: View, factor: float) -> Rect:
+    """The tiles that a view would show if its zoom were multiplied."""
+    (x, y), dx, dy = view.anchor, view.tiles.width / factor / 2, view.tiles.height / factor / 2
+    return Rect.covering(x - dx, y - dy, x + dx, y + dy)
 
 
 def _first_not_in(wanted: deque[Square], made: Container[Square]) -> Square | None:

@@ -171,11 +171,13 @@ class Looks:
     def __init__(self, art: ObjectArt, atlas: ImageAtlas) -> None:
         self.art, self.atlas = art, atlas
         self._known = LruCache[tuple[int, Detail], bytes](_CACHED_LOOKS)
+        # A zoom changes the detail in every frame, but seldom a picture's slot or opacity.
+        self._measured = LruCache[tuple[int, Slot, float], bytes](_CACHED_LOOKS)
 
     def table(self, numbers: Ints, detail: Detail) -> np.ndarray:
         """A `_LOOK` for each of some pictures."""
         rows = (
-            self._known.fetch((number, detail), partial(self._measure, number, detail))
+            self._known.fetch((number, detail), partial(self._look, number, detail))
             for number in numbers.tolist()
         )
         return np.frombuffer(b"".join(rows), _LOOK)
@@ -209,14 +211,19 @@ class Looks:
         # Pieces that faded out at their edges would show a crack where they meet.
         return "crisp" if self.art.on_grid else "hard" if rule.pieces > 1 else "soft"
 
-    def _measure(self, number: int, detail: Detail) -> bytes:
+    def _look(self, number: int, detail: Detail) -> bytes:
+        art = self.art.art(number)
+        size = max(art.image.size) / art.pixels_per_tile
+        opacity = detail.opacity if self.art.raised(number) else detail.opacity_of(size)
+        if not opacity:
+            return bytes(_LOOK.itemsize)
+        key = number, self.slot(number, detail), opacity
+        return self._measured.fetch(key, partial(self._measure, *key))
+
+    def _measure(self, number: int, slot: Slot, opacity: float) -> bytes:
         art, rule, look = self.art.art(number), self.art.rule(number), np.zeros((), _LOOK)
-        size, raised = max(art.image.size) / art.pixels_per_tile, self.art.raised(number)
-        look["level"] = raised.placement.level if raised else 0
-        look["opacity"] = detail.opacity if raised else detail.opacity_of(size)
-        if not look["opacity"]:
-            return look.tobytes()
-        slot = self.slot(number, detail)
+        raised = self.art.raised(number)
+        look["level"], look["opacity"] = raised.placement.level if raised else 0, opacity
         left, top, width, height = _from_foot(art, slot.box)
         look["corner"], look["size"], look["uv"] = (left, top), (width, height), slot.uv
         left, top, width, height = _from_foot(art, slot.body)
@@ -237,9 +244,14 @@ class Looks:
         return look.tobytes()
 
 
-def make_batch(squares: Sequence[Square], tiles: Rect, detail: Detail, known: Looks) -> Batch:
-    """Dress the objects that stand on ``tiles``."""
+def make_batch(
+    squares: Sequence[Square], tiles: Rect, detail: Detail, known: Looks, without: Sequence[int]
+) -> Batch:
+    """Make the quads of the objects on ``tiles``, except for those that have certain pictures."""
     pictures, x, y, floored = gather(squares, tiles)
+    if without:
+        kept = ~np.isin(pictures, without)
+        pictures, x, y, floored = pictures[kept], x[kept], y[kept], floored[kept]
     is_used = np.bincount(pictures) > 0
     table, entries = known.table(np.flatnonzero(is_used), detail), is_used.cumsum()[pictures] - 1
     if not table["opacity"].all():

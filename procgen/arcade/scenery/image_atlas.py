@@ -56,6 +56,7 @@ class ImageAtlas:
         self._largest_side = min(_LAST_SIDE, ctx.info.MAX_TEXTURE_SIZE)
         self.texture = make_texture(ctx, _FIRST_SIDE, _FIRST_SIDE)
         self._slots: dict[Hashable, Slot] = {}
+        self._bodies: dict[Hashable, ImageBox] = {}  # which a picture's slots of all sizes share
         self._skyline = np.zeros(_FIRST_SIDE // _COLUMN, np.int64)  # first free rows
         self._picture_side = self._largest_side // 2  # larger pictures are shrunk to this
         self._cleared_on = -_CROWDED_FRAMES
@@ -66,9 +67,11 @@ class ImageAtlas:
         """The place of an image, known by ``key``, whose pixels each cover ``zoom`` on screen."""
         across = self._scale(image.width, zoom[0], edges)
         down = self._scale(image.height, zoom[1], edges)
-        key = key, across, down, edges
-        if (slot := self._slots.get(key)) is None:
-            slot = self._slots[key] = self._add(image, across, down, edges)
+        if (slot := self._slots.get((key, across, down, edges))) is None:
+            if key not in self._bodies:
+                self._bodies[key] = _divided(body_box(image), *image.size)
+            slot = Slot(*self._add(image, across, down, edges), self._bodies[key])
+            self._slots[key, across, down, edges] = slot
         return slot
 
     def make_room(self, frame: int) -> None:
@@ -86,6 +89,7 @@ class ImageAtlas:
     def clear(self) -> None:
         """Forget every slot."""
         self._slots.clear()
+        self._bodies.clear()
         self._skyline = np.zeros(self.texture.width // _COLUMN, np.int64)
 
     def _scale(self, length: int, zoom: float, edges: EdgeStyle) -> float:
@@ -96,7 +100,10 @@ class ImageAtlas:
         wanted = max(min(zoom * _MOST_TEXELS_A_PIXEL, most, 1), 0.5 / length)
         return 2.0 ** math.floor(math.log2(wanted))
 
-    def _add(self, image: Image.Image, across: float, down: float, edges: EdgeStyle) -> Slot:
+    def _add(
+        self, image: Image.Image, across: float, down: float, edges: EdgeStyle
+    ) -> tuple[ImageBox, ImageBox]:
+        """Upload a picture, and return its `Slot.uv` and `Slot.box`."""
         texels = _resampled(image, across, down, edges)
         height, width, _ = texels.shape
         x, y = self._place(width, height)
@@ -107,10 +114,9 @@ class ImageAtlas:
         else:
             left, top, right, bottom = 0, 0, full_width, full_height
         side = self.texture.width
-        return Slot(
+        return (
             _divided((x + 1 + left, y + 1 + top, x + 1 + right, y + 1 + bottom), side, side),
             _divided((left, top, right, bottom), full_width, full_height),
-            _divided(body_box(image), *image.size),
         )
 
     def _place(self, width: int, height: int) -> tuple[int, int]:

@@ -60,6 +60,10 @@ class ObjectArt:
             finish(self.prepare([number]))
         return self._made[number]
 
+    def unpainted(self, numbers: Iterable[int]) -> tuple[int, ...]:
+        """Those of some pictures that have yet to be made."""
+        return tuple(number for number in numbers if number not in self._made)
+
     def rule(self, number: int) -> ObjectRule:
         """The rule, in its state, of the objects that have a picture."""
         return _LAYOUT if self.raised(number) else self.pictures.piece(number).rule

@@ -11,6 +11,7 @@ import numpy as np
 from procgen.arcade.scenery.object_art import ObjectArt
 from procgen.arcade.scenery.roofs import room_tiles
 from procgen.art import ObjectPictures
+from procgen.locks import cached_property
 from procgen.lru import LruCache
 from procgen.terrain.area import Area, Objects, objects_on
 from procgen.units import WORLD, Bools, Ints, Rect, Tile, square
@@ -46,6 +47,11 @@ class Square:
     def columns(self) -> tuple[Ints, Ints, Ints, Bools]:
         """Its pictures, x, y and floors."""
         return self.pictures, self.x, self.y, self.floored
+
+    @cached_property
+    def numbers(self) -> list[int]:
+        """Its pictures, each once."""
+        return list(map(int, np.flatnonzero(np.bincount(self.pictures))))
 
 
 def empty_square() -> Square:
@@ -119,6 +125,10 @@ class ObjectCache:
         """The squares under ``tiles`` that are ready."""
         return tuple(filter(None, map(self._fresh, tiles.in_units_of(SQUARE_TILES).points())))
 
+    def unpainted(self, tiles: Rect) -> tuple[int, ...]:
+        """The pictures of those squares that have yet to be made."""
+        return self.art.unpainted(set().union(*(held.numbers for held in self.under(tiles))))
+
     def want(self, rects: Sequence[Rect]) -> None:
         """Say which rectangles of tiles to stream."""
         self._set_wanted([tiles.in_units_of(SQUARE_TILES) for tiles in rects])
@@ -153,7 +163,7 @@ class ObjectCache:
                 yield from self._world.prepare(square(x, y, SQUARE_TILES))
                 held = self._read((x, y))
                 yield
-            yield from self.art.prepare(np.flatnonzero(np.bincount(held.pictures)).tolist())
+            yield from self.art.prepare(held.numbers)
 
     def _fresh(self, key: Tile) -> Square | None:
         held = self._squares.get(key)

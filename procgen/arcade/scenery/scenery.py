@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 
 import numpy as np
 from arcade import ArcadeContext
@@ -88,15 +89,16 @@ class Scenery:
         """
         self._follow_world()
         tiles = self._ground_under(view)
-        if tiles:
-            self._fetch(tiles)
+        rect = _snapped(tiles) if tiles else Rect(*view.anchor, 0, 0)
         self._objects.work(self._help_due)
         self._help_due = 0
-        rect = _snapped(tiles) if tiles else Rect(*view.anchor, 0, 0)
+        late = self._fetch(tiles, rect) if tiles else ()
+        detail = Detail.of(view, shadows)
         self._frames += 1
         while True:
             try:
-                quads = self._assemble(view, rect, poses, snap, shadows, overlay)
+                batch = self._batch(rect, detail, late) if tiles else EMPTY_BATCH
+                quads = self._assemble(view, rect, batch, detail, poses, snap, overlay)
                 break
             except AtlasFullError:
                 self._atlas.make_room(self._frames)
@@ -127,25 +129,32 @@ class Scenery:
             return None
         return view.tiles.grown(reach)
 
-    def _fetch(self, tiles: Rect) -> None:
-        """Make up for what streaming has not done: at once, unless that would be a long stall."""
-        at_once = tiles.width * tiles.height <= _CLOSE_VIEW or not self._frames
-        if not self._objects.require(tiles, new_too=at_once):
+    def _fetch(self, tiles: Rect, batched: Rect) -> tuple[int, ...]:
+        """Make up for what streaming has not done: at once, unless that would be a long stall.
+
+        Returns:
+            The pictures that this frame goes without.
+        """
+        is_zooming = any(motion.zooms_fast for motion in self._motions)
+        if not self._frames or (tiles.width * tiles.height <= _CLOSE_VIEW and not is_zooming):
+            self._objects.require(tiles, new_too=True)
+            return ()
+        if not self._objects.require(tiles, new_too=False) or self._objects.unpainted(tiles):
             self._objects.want_too(tiles)
             self._objects.work(_CATCH_UP)
+        return self._objects.unpainted(batched)
 
     def _assemble(
         self,
         view: View,
         rect: Rect,
+        batch: Batch,
+        detail: Detail,
         poses: Sequence[SpritePose],
         snap: Point,
-        shadows: bool,
         overlay: Overlay | None,
     ) -> Floats:
         """Every quad of the frame, in the order of drawing."""
-        detail = Detail.of(view, shadows)
-        batch = self._batch(rect, detail) if rect.width else EMPTY_BATCH
         art = self._objects.art
         edges: EdgeStyle = "crisp" if art.on_grid or art.pictures.ground.is_from_sheets else "hard"
         visible = visible_sprites(poses, rect[:2], view, self._atlas, edges)
@@ -172,10 +181,10 @@ class Scenery:
         rows, inserted = (np.concatenate(part) for part in zip(*added, strict=True))
         return np.insert(quads, rows, inserted, 0)
 
-    def _batch(self, rect: Rect, detail: Detail) -> Batch:
-        squares = self._objects.under(rect)
-        key = rect, detail, squares  # squares compare by identity, and an edit makes a new one
-        return self._batches.fetch(key, lambda: make_batch(squares, rect, detail, self._looks))
+    def _batch(self, rect: Rect, detail: Detail, late: tuple[int, ...]) -> Batch:
+        squares = self._objects.under(rect)  # they compare by identity, and an edit makes a new one
+        make = partial(make_batch, squares, rect, detail, self._looks, late)
+        return self._batches.fetch((rect, detail, squares, late), make)
 
 
 def _snapped(tiles: Rect) -> Rect:

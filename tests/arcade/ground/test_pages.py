@@ -49,7 +49,18 @@ def test_a_fast_zoom_out_bakes_a_few_pages_in_each_frame(studio, calls):
         scene.ground.update([scene.view], 1 / 60, 0)
         bakes.clear()
         scene.aim(3, 4, 32 * 0.9**step, box=box).draw()
-        assert len(bakes) <= 10
+        assert len(bakes) <= 8
+
+
+@pytest.mark.parametrize(("speed", "is_ready"), [(3, True), (60, False)])
+def test_only_a_slow_camera_reads_ahead_for_a_zoom_out(studio, calls, speed, is_ready):
+    scene, box = studio(World(WILD), "low"), (0, 0, 640, 360)
+    for step in range(10):
+        scene.ground.update([scene.aim(20, step * speed / 60, 32, box=box).view], 1 / 60, 0)
+    scene.ground.update([scene.aim(20, 10 * speed / 60, 32, box=box).view], 1 / 60, 60)
+    reads = calls(World, "chunks_under")
+    scene.aim(20, 0, 5.5, box=box).draw()
+    assert (not reads) == is_ready
 
 
 def test_the_rim_that_a_fast_zoom_blurred_is_mended_with_no_budget(studio):

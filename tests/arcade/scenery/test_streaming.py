@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from procgen.arcade.scenery import object_cache
+from procgen.arcade.scenery import object_cache, scenery
 from tests.arcade.scenery.studio import FOREST, block, painted
 
 SPARSE = {"name": "pine", "spacing": 8}
@@ -107,3 +107,19 @@ def test_drawing_leaves_the_gl_state_as_it_was(studio, window):
     finally:
         ctx.blend_func = blend_func
     assert ctx.error is None
+
+
+@pytest.mark.parametrize("zooms", [[3.6], [24, 18, 13, 10]], ids=["wide", "zooming"])
+def test_a_wide_or_zooming_view_does_not_wait_for_a_building_to_be_painted(
+    studio, monkeypatch, zooms
+):
+    set_ = studio({"name": "barn", "footprint": [4, 3]})
+    set_.world.place_object("barn", 27, 0)
+    set_.frame()
+    art = set_.scenery._objects.art
+    monkeypatch.setattr(scenery, "_CATCH_UP", 0)
+    for zoom in [32, *zooms]:
+        set_.scenery.update([set_.view(zoom=zoom)], 1 / 60, 0)
+    assert not painted(set_.frame(zoom=zoom)).any() and not art._made
+    set_.scenery.update([set_.view(zoom=zoom)], 1 / 60, 60)
+    assert painted(set_.frame(zoom=zoom)).any()
