@@ -14,7 +14,6 @@ FARMER = ":resources:images/animated_characters/female_person/femalePerson_idle.
 TOOLS = {key.KEY_1: "hoe", key.KEY_2: "fence", key.KEY_3: "bridge", key.KEY_4: "axe"}
 HELP = "{}, {harvest} in the barn  |  WASD, 1 hoe, 2 fence, 3 bridge, 4 axe, N nap, E boat, Z undo"
 TILE, SCALE, RIPE = 40, 0.55, 3  # pixels to a tile; of the sprites; days for a crop to grow
-FEET = (-16, -64), (16, -64), (16, -44), (-16, -44)  # a hit box that fits a gate
 
 
 class Farm(arcade.View):
@@ -25,7 +24,6 @@ class Farm(arcade.View):
         self.camera, self.tool, self.steps = arcade.Camera2D(), "hoe", []
         self.barn = world.object_at(*world.locate("barn"))
         self.hero = arcade.Sprite(FARMER, scale=SCALE)
-        self.hero.hit_box = arcade.hitbox.HitBox(FEET, scale=self.hero.scale)
         self.headings = [art_texture("rowboat", variant=n) for n in range(16)]
         self.boat = arcade.Sprite(self.headings[4], scale=SCALE)
         land.add(self.boat, "boat")
@@ -35,7 +33,7 @@ class Farm(arcade.View):
 
     def board(self, aboard, tile):
         self.aboard, self.mover = aboard, self.boat if aboard else self.hero
-        self.land.add(self.hero, aboard=self.boat if aboard else None)
+        self.land.add(self.hero, aboard=self.boat if aboard else None, feet_hit_box=True)
         self.land.stand(self.hero, tile)
         walls = self.land.walls_for("boat") if aboard else self.land.walls
         self.physics = arcade.PhysicsEngineSimple(self.mover, walls)
@@ -87,7 +85,7 @@ class Farm(arcade.View):
             self.board(not (self.aboard and bank), bank or here)
 
     def on_close(self):
-        hero, boat = (self.land.tile_at(self.land.feet_of(s)) for s in (self.hero, self.boat))
+        hero, boat = self.land.tile_of(self.hero), self.land.tile_of(self.boat)
         self.world.data.update(hero=hero, boat=boat, aboard=self.aboard)
         self.world.save(SAVE)
 

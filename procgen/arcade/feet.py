@@ -10,7 +10,7 @@ import math
 from typing import Literal, NamedTuple
 
 import numpy as np
-from arcade import BasicSprite, Texture, get_default_texture
+from arcade import BasicSprite, Sprite, Texture, get_default_texture
 from arcade.hitbox import HitBox
 from arcade.types import Point2List
 
@@ -27,6 +27,8 @@ _FEET_BOX = 0.6  # a hit box that is no taller was put around the feet
 _SLENDER = 0.8  # a figure that is no wider stands upright
 _HEADROOM = 0.15  # so does one with this much more room above it in its picture than below
 _ANKLE = 0.03  # from the soles to the feet, which must not round into the wall that the soles touch
+
+_FITTED_BOX = 0.5, 0.25  # tiles: the largest hit box that is put around the feet
 
 # The corners of a sprite, in arcade's order, in sprite sizes from its center.
 CORNERS = np.array([[-0.5, 0.5], [0.5, 0.5], [-0.5, -0.5], [0.5, -0.5]])
@@ -129,6 +131,20 @@ class Figure:
             soles = y
         half_width = min(x - body.left, body.right - x) if body.left < x < body.right else width / 2
         self.local = Stance(x, y, y - soles, max(body.top - soles, 0), half_width)
+
+
+def fit_hit_box(sprite: BasicSprite, feet: Feet | None, tile_size: float) -> None:
+    """Give a sprite a hit box around its feet, which fits through a gap of one tile."""
+    if not isinstance(sprite, Sprite):  # a BasicSprite's hit box cannot be set
+        raise TypeError(f"feet_hit_box needs an arcade.Sprite, got {sprite!r}")
+    x, y, below, _, half_width = Figure(sprite, feet).local
+    body = _body(sprite) or _hit_box(sprite)
+    across, up = np.multiply(_FITTED_BOX, tile_size / 2) / np.abs(sprite.scale).clip(1e-6)
+    across, up = min(float(across), half_width), min(float(up), (body.top - body.bottom) / 4)
+    bottom = y - min(below, up)  # an upright figure's box begins at its soles
+    left, right, top = x - across, x + across, bottom + 2 * up
+    points = (left, bottom), (right, bottom), (right, top), (left, top)
+    sprite.hit_box = HitBox(points, sprite.position, sprite.scale)
 
 
 def image_corners(texture: Texture) -> tuple[int, int, int]:

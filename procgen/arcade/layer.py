@@ -14,7 +14,7 @@ from arcade.types import RGBOrA255
 
 from procgen import kernels
 from procgen.arcade.events import ChunkTracker, Event, LayerEvents
-from procgen.arcade.feet import Feet, Figure
+from procgen.arcade.feet import Feet, Figure, fit_hit_box
 from procgen.arcade.frame import FrameRenderer
 from procgen.arcade.gpu import context_of
 from procgen.arcade.ground.painter import Quality
@@ -229,6 +229,7 @@ class WorldLayer(LayerEvents, LayerLight):
         floats: bool = False,
         aboard: arcade.BasicSprite | None = None,
         feet: Feet | None = None,
+        feet_hit_box: bool = False,
         shadow: bool = True,
         slides: bool = True,
     ) -> None:
@@ -248,11 +249,15 @@ class WorldLayer(LayerEvents, LayerLight):
                 a point in its texture's pixels, as a hit box's are. By default it is the bottom of
                 an upright figure, and else the middle of the hit box, as it is for one put around
                 the feet.
+            feet_hit_box: Replace its hit box with a small one around its feet, so that it fits
+                through doorways and over narrow bridges.
             shadow: Draw a shadow under it, or a ring around it in the water.
             slides: When arcade's engine pushes it at a corner or along a stepped bank, ease it
                 past. This is for top-down games, and never acts in an engine with gravity.
         """
         self._check_open()
+        if feet_hit_box:
+            fit_hit_box(sprite, feet, self.tile_size)
         self._levels.bring([sprite], self.world)
         self._sprites.add(sprite, Settings(mover, floats, feet, shadow, slides), aboard)
 
@@ -284,6 +289,10 @@ class WorldLayer(LayerEvents, LayerLight):
         check_sprite(sprite)
         level = self._levels.holding(sprite)
         return (level.sprites.figure_of(sprite) if level else Figure(sprite, None)).position()
+
+    def tile_of(self, sprite: arcade.BasicSprite) -> Tile:
+        """The tile under a sprite's feet."""
+        return self.tile_at(self.feet_of(sprite))
 
     def stand(self, sprite: arcade.BasicSprite, tile: Position) -> None:
         """Move a sprite's feet to a tile's center, with any sprites attached or aboard."""

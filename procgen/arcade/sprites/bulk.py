@@ -16,6 +16,7 @@ from procgen.units import Bools, Doubles, Point, Rect
 from procgen.water import Water
 
 _WADING_RATE = 2.5  # sprite heights a second at which a wader goes under or comes out
+_LONGEST_STEP = 4  # tiles in one frame; a sprite that went farther takes its new depth at once
 _MOST_PAIRS = 1_000_000  # of a sprite and a rectangle, compared at once
 
 
@@ -25,6 +26,7 @@ class Waders:
     _is_stale: bool  # the members have changed since they were listed
     _state: object  # of the sprites and the world, when the water was last told
     _hit_boxes: list[HitBox]
+    _feet: Doubles  # in tiles, as the water was last told
     _goals: Doubles
 
     def __init__(self, water: Water, grid: PixelGrid) -> None:
@@ -56,11 +58,15 @@ class Waders:
         scales = [sprite.scale for sprite in turning]
         angles = [getattr(sprite, "angle", 0) for sprite in turning]  # a BasicSprite has none
         state = positions, scales, angles, grid.origin, self._water.world.revision
+        most: Doubles | float = _WADING_RATE * delta_time
         if state != self._state:
             feet = _pairs(positions) + (self._offsets_at(scales, angles) if turning else 0)
-            depths = self._water.move_movers(self._bodies, feet / grid.tile_size + grid.origin)
-            self._state, self._goals = state, WadingSprite.submersion(depths)
-        self._ease(delta_time)
+            feet = feet / grid.tile_size + grid.origin
+            depths = self._water.move_movers(self._bodies, feet)
+            has_jumped = (abs(feet - self._feet) > _LONGEST_STEP).any(axis=1)
+            self._state, self._feet, self._goals = state, feet, WadingSprite.submersion(depths)
+            most = np.where(has_jumped, np.inf, most)
+        self._ease(most)
 
     def _offsets_at(self, scales: list[Point], angles: list[float]) -> Doubles:
         """From each sprite's center to its feet, as in `Figure.stance_at`."""
@@ -70,11 +76,10 @@ class Waders:
             return (offsets.view(np.complex128) * turns[:, None]).view(np.float64)
         return offsets
 
-    def _ease(self, delta_time: float) -> None:
-        goals = self._goals
-        if len(rows := (goals != self._submerged).nonzero()[0]):
-            most, now = _WADING_RATE * delta_time, self._submerged[rows]
-            now = self._submerged[rows] = goals[rows].clip(now - most, now + most)
+    def _ease(self, most: Doubles | float) -> None:
+        goals, now = self._goals, self._submerged
+        if len(rows := (goals != now).nonzero()[0]):
+            now = self._submerged[rows] = goals.clip(now - most, now + most)[rows]
             for row, submerged in zip(rows.tolist(), now.tolist(), strict=True):
                 self._roles[row].submerged = submerged
 
@@ -95,6 +100,7 @@ class Waders:
         self._offsets = _pairs([figure.local[:2] for figure in figures])
         self._has_offsets = bool(self._offsets.any())
         self._goals = self._submerged = np.array([role.submerged for role in members], np.float64)
+        self._feet = _pairs([(body.x, body.y) for body in self._bodies])
         self._state = None
 
 

@@ -119,11 +119,16 @@ class WadingSprite(PlainSprite):
     ) -> None:
         super().__init__(sprite, grid, settings)
         self.walls = walls
-        self.submerged = float(self.submersion(np.array(water.wading_depth(*self._feet()))))
+        self._water = water
+        self.submerged = self._submersion_here()
         self.body = water.add_mover(*self._feet(), radius=self._radius())
 
     def jump(self) -> None:
         self.body.jump_to(*self._feet())
+        self.submerged = self._submersion_here()
+
+    def _submersion_here(self) -> float:
+        return float(self.submersion(np.array(self._water.wading_depth(*self._feet()))))
 
     @staticmethod
     def submersion(depths: Doubles) -> Doubles:

@@ -6,7 +6,20 @@ from arcade.hitbox import HitBox
 from procgen.arcade import art_texture
 from procgen.arcade.feet import Figure
 from tests.arcade.sprites.characters import PERSON, bank, patch, person
-from tests.arcade.stage import FRAME, TILE, Log, ball, camera_on, drawn, pixels, play, reds, shot
+from tests.arcade.stage import (
+    FRAME,
+    TILE,
+    Log,
+    ball,
+    camera_on,
+    drawn,
+    fill,
+    pixels,
+    play,
+    reds,
+    shot,
+    walk,
+)
 
 STOCK = ":resources:images/{}.png"
 
@@ -153,3 +166,54 @@ def test_a_boat_is_measured_from_its_stern_however_small_its_hit_box():
     boat = arcade.Sprite(art_texture("rowboat", variant=4))
     assert boat.top - boat.bottom < 96 > boat.right - boat.left  # it fits a river one tile wide
     assert Figure(boat, None, lies_flat=True).local.below > 1.5 * (boat.center_y - boat.bottom)
+
+
+DOORWAY = """
+    #####
+    #...#
+    #.###
+    #.###
+    #####
+"""
+
+
+@pytest.mark.parametrize("scale", [0.25, 0.5, 1.5])
+@pytest.mark.parametrize("picture", [PERSON.format("idle"), STOCK.format("items/coinGold")])
+def test_a_hit_box_around_the_feet_fits_through_a_passage_of_one_tile(make_layer, picture, scale):
+    layer, hero = make_layer(drawn(DOORWAY)), arcade.Sprite(picture, scale)
+    layer.add(hero, feet_hit_box=True)
+    layer.stand(hero, (1, 1))
+    points = np.array(hero.hit_box.points)
+    layer.add(hero, feet_hit_box=True)
+    assert np.array(hero.hit_box.points) == pytest.approx(points)
+    for velocity, tile in [((0, 3), (1, 3)), ((3, 0), (3, 3))]:
+        walk(layer, hero, velocity, 40)
+        assert layer.tile_of(hero) == tile
+
+
+def test_a_sprite_whose_hit_box_cannot_be_set_is_refused_one(make_layer):
+    layer, sprite = make_layer(drawn()), arcade.BasicSprite(person().texture)
+    with pytest.raises(TypeError, match="feet_hit_box needs"):
+        layer.add(sprite, feet_hit_box=True)
+    assert layer.level_of(sprite) is None
+
+
+@pytest.mark.parametrize("frames", [0, 3])
+@pytest.mark.parametrize("by_the_game", [False, True])
+def test_a_sprite_that_is_put_on_far_land_is_out_of_the_water_at_once(
+    make_layer, by_the_game, frames
+):
+    def picture(start):
+        world = drawn(everywhere="pond")
+        fill(world, "grass", 40, -20, 40, 40)
+        layer, hero = make_layer(world), person(*pixels(start, 0))
+        layer.add(hero)
+        play(layer, frames * FRAME)
+        if by_the_game:
+            hero.position = pixels(60, 0)
+            layer.update(FRAME)
+        else:
+            layer.stand(hero, (60, 0))
+        return shot(layer, camera_on(60, 0))
+
+    assert np.array_equal(picture(start=0), picture(start=50))
