@@ -7,6 +7,8 @@ pictures change.
 from __future__ import annotations
 
 import math
+from functools import lru_cache
+from itertools import permutations
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -149,8 +151,16 @@ def fit_hit_box(sprite: BasicSprite, feet: Feet | None, tile_size: float) -> Non
 
 def image_corners(texture: Texture) -> tuple[int, int, int]:
     """Which of a sprite's `CORNERS` get its image's upper left, upper right and lower left."""
-    order = texture._vertex_order  # how arcade flips and turns a texture, and shows nowhere else
-    return order.index(0), order.index(1), order.index(2)
+    return _corners_by_name(texture.atlas_name)
+
+
+@lru_cache(maxsize=4096)
+def _corners_by_name(atlas_name: str) -> tuple[int, int, int]:
+    """Arcade flips and turns a texture by reordering its corners, which only its name tells."""
+    for order in permutations(range(4), 4):
+        if atlas_name.endswith(Texture.create_atlas_name("", order)):
+            return order.index(0), order.index(1), order.index(2)
+    raise ValueError(f"cannot tell how this texture is turned: {atlas_name!r}")
 
 
 def _outline(points: Point2List) -> list[Point]:

@@ -75,6 +75,12 @@ class View:
             size=(width, height),
         )
 
+    def offset_of(self, corner: Tile, snap: Point = (0, 0)) -> Point:
+        """Where a tile's lower-left corner is in clip space, once moved by ``snap`` tiles."""
+        x, y = corner[0] - self.anchor[0] + snap[0], corner[1] - self.anchor[1] + snap[1]
+        xx, xy, yx, yy = self.axes
+        return self.offset[0] + xx * x + yx * y, self.offset[1] + xy * x + yy * y
+
 
 class FrameViews(list[View]):
     """The views of one frame. They last until the next is drawn, over any number of updates."""

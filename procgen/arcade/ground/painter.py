@@ -122,7 +122,7 @@ class Painter:
             "u_motion": motion,
             "u_unfiltered": float(not filters_waves),
             **placement,
-            **(ripple_uniforms(view, ripples) if ripples else {}),
+            **(ripples.uniforms(view.anchor) if ripples else {}),
             **bind(textures),
         }
         with self._ctx.enabled_only():
@@ -191,10 +191,10 @@ def placed(view: View, cover: ViewQuads, atlas: PageAtlas) -> tuple[Point, bool,
     is_exact = snap is not None and not cover.has_fallbacks
     if cover.fits_art:
         snap = _to_whole_pixels(view, round(view.pixels_per_tile))
-    x, y = snap or (0, 0)
+    snap = snap or (0, 0)
     uniforms = _page_uniforms(view, cover.lod, atlas)
-    uniforms["u_offset"] = view.offset[0] + view.axes[0] * x, view.offset[1] + view.axes[3] * y
-    return (x, y), is_exact, uniforms
+    uniforms["u_offset"] = view.offset_of(view.anchor, snap)
+    return snap, is_exact, uniforms
 
 
 def _to_whole_pixels(view: View, texels_per_tile: float) -> Point | None:
@@ -228,16 +228,4 @@ def _page_uniforms(view: View, lod: int, atlas: PageAtlas) -> dict[str, object]:
         "u_shore_fade": 1 / (_SHORE_FADE * max(pixel, texel)),
         "u_edge_fade": 1 / max(_EDGE_FADE * pixel, _FINEST_EDGE),
         "u_steepest_bank": _STEEPEST_BANK * max(pixel, texel),
-    }
-
-
-def ripple_uniforms(view: View, ripples: RippleMap) -> dict[str, tuple[float, ...]]:
-    """From tiles to the map's coordinates, and the part of those that is filled."""
-    x, y, width, height = ripples.tiles
-    fineness, (across, up) = ripples.texels_per_tile, ripples.texture.size
-    right, top = width * fineness - 0.5, height * fineness - 0.5
-    corner = x - view.anchor[0], y - view.anchor[1]
-    return {
-        "u_ripple_place": (*corner, fineness / across, fineness / up),
-        "u_ripple_bounds": (0.5 / across, 0.5 / up, right / across, top / up),
     }

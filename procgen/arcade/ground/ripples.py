@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from procgen.arcade.gpu import make_texture
 from procgen.arcade.view import View
 from procgen.lru import LruCache
-from procgen.units import BLOCK_CELLS, BLOCK_TILES, CELLS_PER_TILE, Floats, Ints, Rect
+from procgen.units import BLOCK_CELLS, BLOCK_TILES, CELLS_PER_TILE, Floats, Ints, Rect, Tile
 from procgen.water import Water, slow_wakes
 
 LEAST_PIXELS_PER_TILE = 3.5  # at which ripples are drawn
@@ -42,6 +42,16 @@ class RippleMap:
     texture: Texture2D
     tiles: Rect
     texels_per_tile: int
+
+    def uniforms(self, origin: Tile) -> dict[str, tuple[float, ...]]:
+        """For a shader that counts tiles from ``origin``: see ``ripple_map.glsl``."""
+        x, y, width, height = self.tiles
+        fineness, (across, up) = self.texels_per_tile, self.texture.size
+        right, top = width * fineness - 0.5, height * fineness - 0.5
+        return {
+            "u_ripple_place": (x - origin[0], y - origin[1], fineness / across, fineness / up),
+            "u_ripple_bounds": (0.5 / across, 0.5 / up, right / across, top / up),
+        }
 
 
 class Ripples:

@@ -13,7 +13,7 @@ from procgen.arcade.ground.art_textures import ART_CONSTANTS, ArtTextures, half_
 from procgen.arcade.ground.page_atlas import QUAD, QUAD_COLUMNS, WRAP, PageAtlas
 from procgen.arcade.ground.page_boxes import TileKind
 from procgen.arcade.ground.pages import ViewQuads
-from procgen.arcade.ground.painter import OVERLAP, placed, ripple_uniforms
+from procgen.arcade.ground.painter import OVERLAP, placed
 from procgen.arcade.ground.pictures import MOVING, WET
 from procgen.arcade.ground.ripples import RippleMap
 from procgen.arcade.ground.stacks import UNBAKED
@@ -79,7 +79,7 @@ class TilePainter:
         textures = {**art.at_time(side, time), "u_stacks": stacks}
         textures["u_ripples"] = ripples.texture if ripples else textures["u_art"]
         uniforms |= {"u_art_shift": half_tile(side), **bind(textures)}
-        uniforms |= ripple_uniforms(view, ripples) if ripples else {}
+        uniforms |= ripples.uniforms(view.anchor) if ripples else {}
         is_over = kind == TileKind.OVER
         with premultiplied_blending(self._ctx) if is_over else self._ctx.enabled_only():
             self._shaders[kind, bool(ripples)].draw(quads, **uniforms)

@@ -101,7 +101,7 @@ class LightMap:
             self._shader("ambient", 1).draw(b"", u_ambient=color, u_gain=gain, **lights)
         scale = np.divide(self._texels_per_tile, self._map.size)
         to_map = np.linalg.inv(np.reshape(view.axes, (2, 2))) * scale
-        corner = np.array(_placement(view, self._tiles, snap)["u_offset"])
+        corner = np.array(view.offset_of(self._tiles[:2], snap))
         with doubled:
             self._shader("multiply", 0).draw(
                 b"",
@@ -123,7 +123,9 @@ class LightMap:
         """Draw streaks on the frame's water, in squares of ``grain`` tiles unless that is 0."""
         rect, period = near.rect, CONSTANTS["WAVE_PERIOD"]
         uniforms = {
-            **_placement(view, rect, snap),
+            **(ripples.uniforms(rect[:2]) if ripples else {}),
+            "u_axes": view.axes,
+            "u_offset": view.offset_of(rect[:2], snap),
             "u_tiles_size": rect[2:],
             "u_origin": (rect.x % int(period), rect.y % int(period)),
             "u_time": time % LOOP / LOOP * math.tau,
@@ -133,12 +135,6 @@ class LightMap:
                 {"u_tiles": near.tiles, "u_ripples": ripples.texture if ripples else near.tiles}
             ),
         }
-        if ripples:
-            (x, y, width, height), fineness = ripples.tiles, ripples.texels_per_tile
-            across, up = ripples.texture.size
-            right, top = width * fineness - 0.5, height * fineness - 0.5
-            uniforms["u_ripple_place"] = x - rect.x, y - rect.y, fineness / across, fineness / up
-            uniforms["u_ripple_bounds"] = 0.5 / across, 0.5 / up, right / across, top / up
         with premultiplied_blending(self._ctx):
             self._shader("reflection", bool(ripples)).draw(rows.tobytes(), **uniforms)
 
@@ -160,11 +156,3 @@ class LightMap:
 
     def _target(self, width: int, height: int) -> Framebuffer:
         return self._ctx.framebuffer(color_attachments=[make_texture(self._ctx, width, height)])
-
-
-def _placement(view: View, tiles: Rect, snap: Point) -> dict[str, tuple[float, ...]]:
-    """From places that are counted from a rectangle's corner, to the view's clip space."""
-    x, y = tiles.x - view.anchor[0] + snap[0], tiles.y - view.anchor[1] + snap[1]
-    xx, xy, yx, yy = view.axes
-    offset = view.offset[0] + xx * x + yx * y, view.offset[1] + xy * x + yy * y
-    return {"u_axes": view.axes, "u_offset": offset}

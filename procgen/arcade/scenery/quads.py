@@ -57,13 +57,11 @@ class QuadRenderer:
 
     def draw(self, quads: Floats, origin: Tile, view: View, atlas: Texture2D, time: float) -> None:
         """Draw rows from first to last. ``time`` is the wind's, in seconds."""
-        x, y = origin[0] - view.anchor[0], origin[1] - view.anchor[1]
-        xx, xy, yx, yy = view.axes
         with premultiplied_blending(atlas.ctx):
             self._shader.draw(
                 quads.tobytes(),
                 axes=view.axes,
-                offset=(view.offset[0] + xx * x + yx * y, view.offset[1] + xy * x + yy * y),
+                offset=view.offset_of(origin),
                 pixels_per_tile=view.pixels_per_tile,
                 wind_origin=[tile % _WIND_PERIOD / _WIND_PERIOD for tile in origin],
                 wind_phases=[time * rate % math.tau for rate in _WIND_RATES],

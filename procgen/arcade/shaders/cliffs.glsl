@@ -164,7 +164,7 @@ vec3 with_cliffs(vec3 color, Nearby near, Spot spot, bool wet, inout float offsh
     float trodden = covered(marked(terrace, STAIRS), near.within, 1.0) - 0.16;
     trodden += (0.25 * spot.medium.x + 0.2 * spot.fine.x) * saturated(8.0 * trodden + 1.2);
     trodden = wet ? 0.0 : saturated(trodden / (1.3 * u_texel));
-    color = mix(color, toned(biome(u_cliff_biomes.y).color, -0.6), 0.6 * trodden);
+    color = mix(color, toned(biome(u_cliff_biomes.y).color, -0.9), 0.85 * trodden);
     float tone = (brink - shadow + tone_from_next(terrace)) * mix(uncut, 1.0, 0.35);
     color = lit(color, wet ? min(tone, 0.15 * tone) : tone);
 

@@ -1,10 +1,10 @@
 // Fragment shader: a light's streak on the water, premultiplied. With VARIANT 1 there are ripples.
 
+#define RIPPLED VARIANT
+#include "ripple_map.glsl"
+
 uniform sampler2D u_tiles; // green is 1 on water
 uniform vec2 u_tiles_size;
-uniform sampler2D u_ripples;
-uniform vec4 u_ripple_place; // its corner in tiles, and its scale
-uniform vec4 u_ripple_bounds;
 uniform vec2 u_origin; // the corner of the surroundings, modulo WAVE_PERIOD
 uniform float u_time;  // radians, once around in each loop
 uniform float u_pixel; // in tiles
@@ -16,7 +16,6 @@ flat in vec2 v_radii;
 flat in vec4 v_color; // at its brightest, and its opacity
 out vec4 out_color;
 
-const float ZERO = 128.0 / 255.0;
 const float TAU = 6.2831853;
 const float HALF_WIDTH = 0.42;      // tiles, of the streak on calm water
 const vec2 BEND = vec2(1.3, 1.1);   // tiles by which the steepest ripple moves it
@@ -31,12 +30,7 @@ void main() {
     vec2 point = u_grain > 0.0 ? (floor(v_place / u_grain) + 0.5) * u_grain : v_place;
     float water = 4.0 * textureLod(u_tiles, point / u_tiles_size, 0.0).g - 2.2; // 0 near the bank
     if (water <= 0.0) discard;
-    vec2 slope = vec2(0.0);
-#if VARIANT
-    vec2 uv = (point - u_ripple_place.xy) * u_ripple_place.zw;
-    uv = clamp(uv, u_ripple_bounds.xy, u_ripple_bounds.zw);
-    slope = (textureLod(u_ripples, uv, 0.0).xy - ZERO) * 2.0;
-#endif
+    vec2 slope = ripple_at(point).xy;
     // Whole waves to a period and to a loop, so that neither shows.
     vec2 place = (point + u_origin + slope * vec2(0.0, 0.3)) / WAVE_PERIOD;
     vec4 swell = wave(
@@ -54,7 +48,7 @@ void main() {
     float haze = 0.5 * body * max(1.0 - abs(seen.x) / (1.3 * HALF_WIDTH), 0.0);
 
     float cover = max(dash * (0.45 + 0.5 * body), haze);
-#if VARIANT
+#if RIPPLED
     vec2 rim = clamp((1.0 - abs(v_within)) * 6.0, 0.0, 1.0);
     cover *= rim.x * rim.y;
 #endif
