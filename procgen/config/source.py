@@ -47,6 +47,8 @@ class Source:
             is_folder = os.path.isdir(path)  # noqa: PTH112 - Path.is_dir can raise
             reason = "it is a folder" if is_folder else getattr(error, "strerror", error)
             raise _refusal(path, f"cannot read this file: {reason}. Check the path.") from None
+        if data.startswith(b"SQLite format 3\0"):
+            raise _refusal(path, "this looks like a save, not a config. Open it with World.open.")
         if len(data) > MAX_FILE_BYTES:
             raise _refusal(path, "the file is over the limit of 1 MiB. Split it with `extends`.")
         return cls.decode(path, data)

@@ -14,8 +14,12 @@ import numpy as np
 
 from procgen.checks import json_text, shown, whole
 from procgen.locks import cached_property
-from procgen.units import Ints, Rect, rectangle
+from procgen.units import Ints, Rect, Tile, rectangle
 
+KINDS = (
+    "river", "lake", "waterfall", "ramp", "patch", "structure", "marker", "village", "road",
+    "bridge", "entrance", "tunnel", "dungeon",
+)  # fmt: skip
 _POINT_BYTES = 140  # a pair of Python numbers, and its row of an array
 
 
@@ -69,6 +73,11 @@ class Feature:
             raise TypeError(f"rect must be (x, y, width, height), got {shown(self.rect)}")
         rect = None if self.rect is None else rectangle(*self.rect)
         vars(self).update(x=whole("x", self.x), y=whole("y", self.y), rect=rect, path=self._path())
+
+    @property
+    def tile(self) -> Tile:
+        """Its anchor, as (x, y)."""
+        return self.x, self.y
 
     @cached_property
     def bounds(self) -> Rect:

@@ -32,6 +32,11 @@ class WorldObject(NamedTuple):
     x: int
     y: int
 
+    @property
+    def tile(self) -> tuple[int, int]:
+        """Its own tile, as (x, y)."""
+        return self.x, self.y
+
 
 @dataclass(frozen=True, eq=False)
 class Objects:

@@ -32,7 +32,7 @@ from procgen.terrain.stages.underground.landings import LandingStage
 from procgen.terrain.stages.underground.tunnels import TunnelStage
 from procgen.terrain.stages.villages import VillageStage
 from procgen.terrain.thresholds import Thresholds
-from procgen.units import Rect, Tile, square
+from procgen.units import Floats, Rect, Tile, square
 
 S = TypeVar("S", bound=Stage)
 
@@ -71,6 +71,7 @@ class Terrain:
         has_unlisted_stages: The game's own code runs, and may put anything anywhere.
         batch: The side of the squares that are best made whole, in tiles. With many stages, most of
             the cost of a small rectangle is in the calls.
+        piece_side: The longest side, in tiles, of a rectangle that `generating` makes in steps.
     """
 
     def __init__(
@@ -91,6 +92,7 @@ class Terrain:
         self.rules = {rule: stage for stage in self.stages for rule in stage.feature_rules or ()}
         self._kept_count = next((n for n, each in enumerate(self.stages) if each.keeps_ground), 0)
         self.batch = _KEPT_SIDE if self._kept_count else 1
+        self.piece_side = PIECE_SIDE // 2 if self._kept_count else PIECE_SIDE  # so that it fits
         self.has_unlisted_stages = any(stage.feature_rules is None for stage in self.stages)
         self.channels = {n: kind for stage in self.stages for n, kind in stage.channels.items()}
 
@@ -112,10 +114,10 @@ class Terrain:
 
         Given the ``fields`` that the caller and the stages read, it may leave out the others.
         """
-        side = PIECE_SIDE // 2 if self._kept_count and step == 1 else PIECE_SIDE  # so that it fits
+        side = self.piece_side if step == 1 else PIECE_SIDE
         if max(rect.width, rect.height) > side:
-            pieces = rect.pieces(side, step)
-            return assemble(rect, (self.generate(piece, step, stages) for piece in pieces))
+            pieces = (self.generating(one, step, stages, fields) for one in rect.pieces(side, step))
+            return assemble(rect, map(finish, pieces))
         area = yield from self._run(self.stages if stages is None else stages, rect, step, fields)
         if self.hooks.stages:
             area.flow[~replace(area).water] = 0
@@ -141,10 +143,8 @@ class Terrain:
             area = yield from self.kept_ground(rects[done], fields)
         else:
             area = Area.blank(self.config, rects[0], step, self.channels)
-            if fields is not None:  # in place of the first stage, which would make them all
-                names = {*fields, *self.thresholds.biome_fields}
-                values = yield from self.fields.steps_on_grid(rects[0], step, names)
-                area, done = replace(area, fields=values), 1
+            if fields is not None:
+                stages[0] = FieldStage(self, fields)
         for stage, wanted in zip(stages[done:], rects[done + 1 :], strict=True):
             area = yield from stage.paint_tiles(self, area)
             if area.rect != wanted:
@@ -165,6 +165,12 @@ class Terrain:
 
     def _first_stages(self, rect: Rect) -> Steps[Area]:
         return self._run(self.stages[: self._kept_count], rect, 1)
+
+    def field_on(self, rect: Rect, step: int, name: str) -> Floats:
+        """One field of what `generate` makes, at the cost of that alone if no hook runs."""
+        if self.has_unlisted_stages:
+            return self.generate(rect, step).fields[name]
+        return self.fields.grid(rect, step, [name])[name]
 
     def history(self, tile: Tile) -> list[tuple[Stage, Area]]:
         """One tile, as each stage left it."""

@@ -19,7 +19,7 @@ from procgen.terrain import Area, Feature, RiverSegment, Stage, Terrain, WorldOb
 from procgen.terrain.clearance import MAX_SIZE, blocked_on
 from procgen.terrain.guards import FieldHook
 from procgen.terrain.hooks import FinishHook, Hooks
-from procgen.terrain.names import check_order, known_name
+from procgen.terrain.names import check_order, known_kind, known_name
 from procgen.terrain.passage import MoverKind
 from procgen.terrain.paths.ground import Ground
 from procgen.terrain.paths.route import MAX_LIMIT
@@ -212,12 +212,12 @@ class World:
         self, x: int, y: int, width: int, height: int, kind: str | None = None
     ) -> list[Feature]:
         """The features that touch a rectangle, in a fixed order. Edits change none of them."""
-        kind = None if kind is None else known_name(kind, None, "kind")
+        kind = self._kind(kind)
         return self.terrain.features(checked_rect(x, y, width, height, 1, MAX_FEATURES_SIDE), kind)
 
-    def features_at(self, x: float, y: float) -> list[Feature]:
+    def features_at(self, x: float, y: float, kind: str | None = None) -> list[Feature]:
         """The features that cover the tile under a point, such as a village or a lake."""
-        return self.terrain.features(Rect(*tile_at(x, y), 1, 1))
+        return self.terrain.features(Rect(*tile_at(x, y), 1, 1), self._kind(kind))
 
     def preload(
         self,
@@ -241,7 +241,7 @@ class World:
             raise ValueError("give at most one of step, structure and kind")
         if kind is not None:
             rect = checked_rect(x, y, width, height, 1, MAX_FEATURES_SIDE)
-            return self.terrain.finding_features(rect, known_name(kind, None, "kind"))
+            return self.terrain.finding_features(rect, self._kind(kind))
         rect = checked_rect(x, y, width, height, step := in_range("step", step, 1, WORLD_LIMIT))
         if structure is not None:
             return prepare_to_locate(self._tiles, structure, rect)
@@ -264,14 +264,7 @@ class World:
 
     def outline(self, samples: Rect, step: int) -> tuple[Area, list[tuple[str, Feature]]]:
         """An `area` for a map, and the lines to draw over it by biome. For procgen's own use."""
-        tiles, ground = self._tiles, samples.stretched(step).grown(step)
-        lines, painted = [], []
-        for stage in tiles.terrain.stages:
-            if stage.line and step > 1:
-                lines += [(stage.line, one) for one in stage.map_lines(tiles.terrain, ground, step)]
-            else:
-                painted.append(stage)
-        return tiles.area(samples) if step == 1 else tiles.uncached(samples, step, painted), lines
+        return self._tiles.outline(samples, step)
 
     def fields_at(self, x: Ints, y: Ints, name: str) -> Floats:
         """A field at scattered tiles, before any stage changes it. For procgen's own use."""
@@ -279,9 +272,7 @@ class World:
 
     def field_on(self, samples: Rect, step: int, name: str) -> Floats:
         """One field of an `area`, at the cost of that alone. For procgen's own use."""
-        if (terrain := self.terrain).has_unlisted_stages:
-            return terrain.generate(samples, step).fields[name]
-        return terrain.fields.grid(samples, step, [name])[name]
+        return self.terrain.field_on(samples, step, name)
 
     def chunks_under(self, rect: Rect) -> dict[Tile, Area]:
         """Each `chunk` that a rectangle inside the world touches. For procgen's own use."""
@@ -524,6 +515,10 @@ class World:
     @property
     def _tiles(self) -> Tiles:
         return self._levels.tiles[self._name]
+
+    def _kind(self, kind: str | None) -> str | None:
+        stages = self._levels.hooks.stages
+        return None if kind is None else known_kind(kind, self.terrain.rules, stages)
 
     def _ground(self, mover: MoverKind, size: int) -> Ground[WorldSource]:
         return Ground(WorldSource(self._tiles, self._levels.logs[self._name]), mover, size)

@@ -3,7 +3,10 @@ import pytest
 
 from procgen import World
 from procgen.config import load_config
-from tests.terrain.worlds import FAR, all_land
+from procgen.terrain.pipeline import PIECE_SIDE
+from procgen.terrain.plans import finish
+from procgen.units import Rect
+from tests.terrain.worlds import FAR, HILLS, all_land, hills
 
 
 @pytest.mark.parametrize("corner", [(-7, -3), (FAR, -FAR)])
@@ -33,3 +36,10 @@ def test_a_field_follows_its_salt_and_not_its_place():
     np.testing.assert_array_equal(rain, field("rain", wind={"scale": 8}, rain={"scale": 8}))
     np.testing.assert_array_equal(rain, field("wet", wet={"scale": 8, "salt": "rain"}))
     assert (rain != field("wet", wet={"scale": 8})).any()
+
+
+def test_a_large_rectangle_has_only_the_fields_that_were_asked_for():
+    terrain = hills(fields=HILLS | {"wanted": "x", "other": "y"}).terrain
+    area = finish(terrain.generating(Rect(0, 0, PIECE_SIDE + 1, 2), fields=["wanted"]))
+    assert set(area.fields) == {"elevation", "wanted"}
+    assert area.fields["wanted"][0].tolist() == list(range(PIECE_SIDE + 1))

@@ -1,6 +1,8 @@
 """The stages that give each tile its fields and its biome, and that merge lone tiles."""
 
+from collections.abc import Collection
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,14 +11,22 @@ from procgen.terrain.plans import Steps
 from procgen.terrain.stages import RIVERBED, BuiltInStage
 from procgen.units import WORLD_LIMIT, BiomeIds, Bools
 
+if TYPE_CHECKING:
+    from procgen.terrain.pipeline import Terrain
+
 DESPECKLE_REACH = 2  # tiles
 
 
 class FieldStage(BuiltInStage):
     name, overview = "fields", WORLD_LIMIT
 
+    def __init__(self, terrain: "Terrain", wanted: Collection[str] | None = None) -> None:
+        """Given the fields that are ``wanted``, it makes only those and what the biomes read."""
+        super().__init__(terrain)
+        self._names = None if wanted is None else {*wanted, *terrain.thresholds.biome_fields}
+
     def paint_tiles(self, _: object, area: Area) -> Steps[Area]:
-        fields = yield from self.terrain.fields.steps_on_grid(area.rect, area.step)
+        fields = yield from self.terrain.fields.steps_on_grid(area.rect, area.step, self._names)
         return replace(area, fields=fields)
 
 

@@ -9,7 +9,6 @@ from operator import itemgetter
 import numpy as np
 
 from procgen.terrain import Feature, Stage
-from procgen.terrain.names import known_name
 from procgen.terrain.plans import finish
 from procgen.terrain.stage import FeatureRule
 from procgen.terrain.stages.objects import Planting
@@ -33,7 +32,7 @@ def locate(
     known += [rule.name for rule in tiles.config.structures]
     # Only its plans can tell what a game's own stage calls its features.
     unlisted = [stage for stage in terrain.hooks.stages if stage.has_plans]
-    name = known_name(name, None if unlisted else known, "biome, object or structure", tiles.config)
+    name = tiles.known_name(name, None if unlisted else known, "biome, object or structure")
     if name in on_tiles:
         return _locate_on_tiles(tiles, name, near, radius, exclude)
     rules = [(stage, r) for r, stage in terrain.rules.items() if name in (r.name, r.kind)]
@@ -58,7 +57,7 @@ def locate(
 def prepare_to_locate(tiles: Tiles, name: str, rect: Rect) -> Iterator[None]:
     """Short steps after which a rule's features in a rectangle are known."""
     rules = {rule.name: rule for rule in tiles.terrain.rules if rule.name not in tiles.biome_named}
-    rule = rules[known_name(name, rules, "structure", tiles.config)]
+    rule = rules[tiles.known_name(name, rules, "structure")]
     squares = rect.in_units_of(rule.spacing).scaled(rule.spacing)  # a search reads whole ones
     return tiles.terrain.features_of(rule, squares.overlap(WORLD) or rect)
 

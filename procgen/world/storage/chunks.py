@@ -149,7 +149,8 @@ class ChunkCache:
         """Cache the chunks under a rectangle of tiles, yielding after each short step."""
         missing = [key for key in rect.in_units_of(self.size).points() if not self.peek(key)]
         for run in self._batches(missing):
-            yield from self._terrain.prepare(run.scaled(self.size))
+            if max(run.width, run.height) * self.size > self._terrain.piece_side:
+                yield from self._terrain.prepare(run.scaled(self.size))  # the rest is one step
             making = self._making(run)
             while not all(map(self.peek, run.points())):  # a query may get there first
                 is_done = next(making, True)

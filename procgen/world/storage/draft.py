@@ -8,7 +8,7 @@ from typing import Any
 
 from procgen.checks import shown
 from procgen.terrain.feature import Feature
-from procgen.terrain.names import check_order, known_name
+from procgen.terrain.names import check_order
 from procgen.terrain.objects import WorldObject
 from procgen.terrain.stages.layouts import Layout, check_turn
 from procgen.units import WORLD, Rect, Tile, tile_at
@@ -24,7 +24,7 @@ def checked_record(tiles: Tiles, call: str, record: WorldObject) -> WorldObject:
         raise TypeError(f"record must be an object's (name, x, y), got {shown(record)}")
     check_order(call, "a record of (name, x, y)", tuple(record), record[0])
     tile = tile_at(record[1], record[2])
-    return WorldObject(known_name(record[0], tiles.object_named, "object", tiles.config), *tile)
+    return WorldObject(tiles.known_name(record[0], tiles.object_named, "object"), *tile)
 
 
 def standing(tiles: Tiles, call: str, record: WorldObject) -> WorldObject:
@@ -46,7 +46,7 @@ class Draft:
     def set_biome(self, tile: Tile, name: str) -> None:
         """Lay a biome. An object is lost for good if the kind of ground changes under it."""
         tiles, edit = self.tiles, self._get(tile)
-        name = known_name(name, tiles.biome_named, "biome", tiles.config)
+        name = tiles.known_name(name, tiles.biome_named, "biome")
         # A first edit need not generate the tile: the overlay compares the two biomes when asked.
         if (
             edit.biome
@@ -60,12 +60,12 @@ class Draft:
     def set_floor(self, tile: Tile, name: str | None) -> None:
         """Lay a floor, or lift it."""
         if name is not None:
-            name = known_name(name, self.tiles.floor_named, "floor", self.tiles.config)
+            name = self.tiles.known_name(name, self.tiles.floor_named, "floor")
         self.changes[tile] = self._get(tile)._replace(floor=name or "")
 
     def place_object(self, name: str, tile: Tile) -> WorldObject:
         """Stand an object on a tile, in place of all that it would cover."""
-        name = known_name(name, self.tiles.object_named, "object", self.tiles.config)
+        name = self.tiles.known_name(name, self.tiles.object_named, "object")
         self._clear(_inside_world(name, self.tiles.footprint(name, *tile)))
         self._update(tile, placed=name)
         return WorldObject(name, *tile)
@@ -89,7 +89,7 @@ class Draft:
         """Stamp a structure, with its lower-left corner on a tile."""
         config, (left, bottom) = self.tiles.config, tile
         rules = {rule.name: rule for rule in config.structures}
-        name = known_name(name, rules, "structure", config)
+        name = self.tiles.known_name(name, rules, "structure")
         check_turn(config, rules[name], turn)
         layout = Layout.of(config, rules[name]).turned(turn)
         _inside_world(name, layout.rect_at(*tile))

@@ -165,7 +165,9 @@ class Levels:
                 terrain = received_terrain((self._token, name), make) if self._was_sent else make()
                 self.logs.setdefault(name, ChangeLog(self.revision))
                 own = edits.setdefault(name, Edits())
-                tiles[name] = Tiles(terrain, own, self.chunk_size, self.cache_bytes)
+                tiles[name] = Tiles(
+                    terrain, config.by_level(), own, self.chunk_size, self.cache_bytes
+                )
             if name == last:
                 return
             above = tiles[name].terrain

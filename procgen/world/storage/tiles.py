@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from procgen.config.keys import FrozenMap
-from procgen.config.model import Biome, Floor, ObjectRule
+from procgen.config.model import Biome, Config, Floor, ObjectRule
 from procgen.config.tiled.contents import FLOORED
 from procgen.locks import new_lock
-from procgen.terrain import Area, Stage, Terrain, WorldObject
+from procgen.terrain import Area, Feature, Stage, Terrain, WorldObject
 from procgen.terrain.area import assemble
+from procgen.terrain.names import known_name
 from procgen.units import Rect, Tile
 from procgen.world.storage.chunks import Chunk, ChunkCache, SlimChunk
 from procgen.world.storage.edits import Edit, Edits
@@ -24,10 +25,16 @@ class Tiles:
     """
 
     def __init__(
-        self, terrain: Terrain, edits: Edits, chunk_size: int, cache_bytes: int | None = None
+        self,
+        terrain: Terrain,
+        levels: Mapping[str, Config],
+        edits: Edits,
+        chunk_size: int,
+        cache_bytes: int | None = None,
     ) -> None:
         self.terrain = terrain
         self.config = terrain.config
+        self._levels = levels
         self.edits = edits
         self.cache = ChunkCache(terrain, chunk_size, cache_bytes)
         self.biome_named = {biome.name: biome for biome in self.config.biomes}
@@ -35,6 +42,10 @@ class Tiles:
         self.object_named = {rule.name: rule for rule in self.config.objects}
         self.object_names = tuple(self.object_named)
         self._lock = new_lock()  # guards the edits, and each chunk's `shown`
+
+    def known_name(self, name: str, known: Collection[str] | None, kind: str) -> str:
+        """A name that a game passed in. The error says if it is another level's."""
+        return known_name(name, known, kind, self.config, self._levels)
 
     def area(self, rect: Rect, step: int = 1) -> Area:
         """A new area, which the caller may write to."""
@@ -46,6 +57,19 @@ class Tiles:
     def uncached(self, rect: Rect, step: int = 1, stages: Sequence[Stage] | None = None) -> Area:
         """The same as `area`, for ground that is only passed over: the cache stays as it is."""
         return self.edited(self.terrain.generate(rect, step, stages))
+
+    def outline(self, samples: Rect, step: int) -> tuple[Area, list[tuple[str, Feature]]]:
+        """An area for a map, without the stages that it draws as lines; and those lines."""
+        if step == 1:
+            return self.area(samples), []
+        terrain, ground = self.terrain, samples.stretched(step).grown(step)
+        lines = [
+            (stage.line, feature)
+            for stage in terrain.stages
+            if stage.line
+            for feature in stage.map_lines(terrain, ground, step)
+        ]
+        return self.uncached(samples, step, [one for one in terrain.stages if not one.line]), lines
 
     def chunk(self, key: Tile) -> Area:
         """A chunk with its edits: shared, and so read-only."""
