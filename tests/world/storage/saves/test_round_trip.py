@@ -17,7 +17,7 @@ from procgen import SaveError, World
 from procgen.world.storage.edits import Columns, Edit, Edits
 from procgen.world.storage.saves import pages
 from tests.terrain.test_hooks import STRIPED, dig_rows, stripes
-from tests.world.storage.saves.make_fixture import FOLDER, played_world, record
+from tests.world.storage.saves.make_fixture import FOLDER, played_world, record, whole_record
 from tests.world.storage.test_edits import lines_run
 from tests.world.worlds import MEADOW, contents
 
@@ -61,6 +61,16 @@ def test_a_save_of_each_format_opens_to_the_same_world_and_can_be_saved_again(pa
         assert World.open(path).biome_at(x, 0).name == "road"
     with closing(sqlite3.connect(path)) as database:
         assert database.execute("PRAGMA user_version").fetchone() == (2,)
+
+
+@pytest.mark.parametrize("name", ["realm", "drawn"])
+def test_a_released_save_needs_no_preset_image_or_tiled_map_to_open_to_the_same_world(path, name):
+    world = World.open(shutil.copy(FOLDER / f"format-2-{name}.sqlite", path))
+    assert whole_record(world) == json.loads((FOLDER / f"format-2-{name}.json").read_text())
+    world.data["saved"] = "again"
+    world.save(path)
+    again = World.open(path)
+    assert (again.config, again.export_edits()) == (world.config, world.export_edits())
 
 
 def test_a_save_of_format_1_keeps_the_meaning_of_its_config_and_exports_its_edits(path):
