@@ -168,6 +168,7 @@ DESIGNS = {
     "shrine_lit": _made(buildings.shrine_lit, palette.LIMESTONE, Frame(0.92, 0.5, 2.5), 0.95),
     "campfire": _made(props.campfire, palette.FLAME, _LOW, 0, 2),
     "chest": _made(props.chest, palette.CHESTNUT, _LOW, 0.56),
+    "chest_open": _made(props.chest_open, palette.CHESTNUT, _LOW, 0.56),
     "stone": Design(stones.stone, palette.GRANITE, _TINY, 0.2),
     "skipping_stone": Design(stones.skipping_stone, palette.SLATE, _TINY, 0.2, flat=True),
     "lantern": Design(props.lantern, palette.FLAME, _TINY, 0.32, 1, bobs=True, wild=False),

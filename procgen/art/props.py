@@ -48,20 +48,40 @@ def stump(canvas: Canvas, rng: Random, paint: Paint) -> None:
     canvas.stroke([(0, height), (rng.uniform(-0.1, 0.1), height - 0.1)], paint(-1), 0, 0.025)
 
 
-def chest(canvas: Canvas, rng: Random, paint: Paint) -> None:
-    lid = rounded(box(-0.39, 0.1, 0.39, 0.52), 0.1)
+def _chest_front(canvas: Canvas, paint: Paint) -> None:
     with canvas.inside([*box(-0.37, -0.24, 0.37, 0.2)], paint(-1.9)):
         for bottom in (-0.23, -0.08):
             canvas.fill(box(-0.37, bottom, 0.37, bottom + 0.13), paint(-0.6))
         for x in (-0.26, 0.26):
             canvas.fill(box(x - 0.045, -0.24, x + 0.045, 0.07), GOLD(-1.1))
-    with canvas.inside(lid, paint(-1.2)):
+
+
+def chest(canvas: Canvas, rng: Random, paint: Paint) -> None:
+    _chest_front(canvas, paint)
+    with canvas.inside(rounded(box(-0.39, 0.1, 0.39, 0.52), 0.1), paint(-1.2)):
         for bottom, top, tone in ((0.12, 0.24, 0.1), (0.26, 0.39, 1.3), (0.41, 0.52, 0.7)):
             canvas.fill(box(-0.4, bottom, 0.4, top), paint(tone))
             for x in (-0.26, 0.26):
                 canvas.fill(box(x - 0.05, bottom - 0.02, x + 0.05, top), GOLD(tone - 0.5))
     canvas.fill(rounded(box(-0.08, -0.03, 0.08, 0.19), 0.15), GOLD(0.4))
     canvas.fill(leaf((0, 0.12), -90, 0.11, 0.05), INK(0))
+
+
+def chest_open(canvas: Canvas, rng: Random, paint: Paint) -> None:
+    """With its lid thrown back, and empty."""
+    _chest_front(canvas, paint)
+    with canvas.inside(rounded(box(-0.39, 0.32, 0.39, 0.7), 0.1), paint(0.5)):
+        for x in (-0.26, 0.26):
+            canvas.fill(box(x - 0.05, 0.32, x + 0.05, 0.7), GOLD(0))
+        with canvas.inside(box(-0.32, 0.35, 0.32, 0.63), paint(-2.2)):
+            for bottom, tone in ((0.37, -0.9), (0.49, -1.5)):
+                canvas.fill(box(-0.32, bottom, 0.32, bottom + 0.1), paint(tone))
+    canvas.fill(rounded(box(-0.06, 0.6, 0.06, 0.73), 0.15), GOLD(0.4))
+    canvas.fill(box(-0.38, 0.07, 0.38, 0.35), paint(1.1))
+    canvas.fill(box(-0.31, 0.12, 0.31, 0.31), paint.mixed(INK, 0.75)(-1))
+    canvas.fill(box(-0.31, 0.23, 0.31, 0.31), paint.mixed(INK, 0.35)(-1.6))
+    canvas.fill(rounded(box(-0.08, -0.08, 0.08, 0.09), 0.15), GOLD(0.1))
+    canvas.fill(leaf((0, 0.06), -90, 0.1, 0.05), INK(0))
 
 
 def lantern(canvas: Canvas, rng: Random, paint: Paint) -> None:

@@ -12,7 +12,7 @@ BUILT_IN_SPRITES = (
     "oak", "birch", "pine", "snowy_pine", "palm", "willow", "acacia", "jungle_tree", "dead_tree",
     "bush", "fern", "cactus", "grass", "flower", "reeds", "mushroom", "lily_pad", "stump",
     "rock", "boulder", "shell", "crystal", "stalagmite", "pillar", "broken_pillar",
-    "standing_stone", "shrine", "shrine_lit", "campfire", "chest",
+    "standing_stone", "shrine", "shrine_lit", "campfire", "chest", "chest_open",
     "stone", "skipping_stone", "lantern", "driftwood",
     "wheat_1", "wheat_2", "wheat_3", "wheat", "carrot_1", "carrot_2", "carrot_3", "carrot",
     "cabbage_1", "cabbage_2", "cabbage_3", "cabbage",
