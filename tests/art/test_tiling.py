@@ -395,3 +395,14 @@ def test_a_path_that_ends_at_a_ramp_runs_on_to_its_steps(tmp_path):
     pixels = drawn(world, -16, -16, 32, 32)
     on_ramp = centers(pixels)[area.biomes == 3].tolist()
     assert set(map(tuple, on_ramp)) == {STEPS, COLORS["water"]}
+
+
+@pytest.mark.parametrize("texture", [{}, {"texture": {"tileset": "props", "tile": 2}}])
+def test_a_path_runs_up_to_another_floor_on_land_and_does_not_show_on_it(tmp_path, texture):
+    sets = {"paths": edge_set(tmp_path), "props": props(tmp_path)}
+    floors = [{"name": "road", "texture": {"terrain": "path"}}, {"name": "square", **texture}]
+    world = world_of(sets, [{"name": "grass"}], floors=floors)
+    for x, name in enumerate(["road", "road", "square", "square"]):
+        world.set_floor(x, 0, name)
+    road = shows(drawn(world, 0, 0, 4, 1), COLORS["path"])
+    assert road[SIDE // 2, SIDE // 2 : 2 * SIDE].all() and not road[:, 2 * SIDE :].any()

@@ -54,7 +54,7 @@ class Floors:
     def choices(
         self, floors: FloorIds, water: Bools, walls: Bools, stairs: Bools, ramps: Bools, ground: Ids
     ) -> Iterator[Choices]:
-        """Each layer. A path runs up to a bridge or to stairs, and does not show on them.
+        """Each layer. A path runs up to any other floor or to stairs, and does not show on them.
 
         Roads lay no floor on a ramp, so a path is carried on over those of ``ramps`` beside it.
         """
@@ -63,10 +63,12 @@ class Floors:
             for _ in range(_OVER_RAMP * bool(bare.any())):
                 paths = np.where(bare, Around(paths).reduced(np.maximum, _HERE_AND_SIDES), paths)
             ways = stairs | (((water & (floors > 0)) | self._is_bridge.take(floors)) & (paths == 0))
-            paths = _joined_up(paths, ways, water | walls | (floors > 0))
             for stack in self._stacks:
-                drawn = stack.choices(paths * stack.holds(paths), ground)
-                yield from drawn if stack.shifted else drawn * ~ways
+                # Shifted tiles reach other floors as it is, and would be drawn over them.
+                ends = ways if stack.shifted else ways | ((floors > 0) & (paths == 0))
+                joined = _joined_up(paths, ends, water | walls | (floors > 0))
+                drawn = stack.choices(joined * stack.holds(joined), ground)
+                yield from drawn if stack.shifted else drawn * ~ends
         if self._has_laid:
             laid = self._plain.take(floors)
             for number, lanes in self._lanes.items():
