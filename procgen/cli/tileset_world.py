@@ -11,6 +11,7 @@ from typing import Any
 
 from procgen.config.emit import flow_text
 from procgen.config.limits import MAX_BIOMES
+from procgen.config.scalars import IMAGE_SUFFIXES
 from procgen.errors import ProcgenError
 from procgen.tilesets import Tileset, read_tilesets, resolve_path
 from procgen.tilesets.roles import Guess, Plan, plan_of
@@ -55,6 +56,13 @@ OBJECTS = """
 
 def tileset_world(file: str, folder: Path) -> str:
     """The text of a config, to be kept in a folder, for the terrains in a Tiled file."""
+    if Path(file).suffix.lower() in IMAGE_SUFFIXES:
+        sheet = flow_text({"sheet": {"image": file, "tile_size": 16}})
+        raise ProcgenError(
+            f"{file} is an image, and --tileset takes a Tiled tileset or map. For a bare sheet, "
+            f"start with plain `procgen new`, add `tilesets: {sheet}` with your tiles' size, "
+            "and give each biome a `texture: {tile: ID}`."
+        )
     tilesets = list(read_tilesets(file).values())
     tileset = max(tilesets, key=lambda one: len(one.terrains), default=None)
     plan = plan_of(tileset) if tileset else None

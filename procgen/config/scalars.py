@@ -40,6 +40,7 @@ _CORE_WORDS = {
     for spelling in (word, word.upper(), word.title())
 }
 
+IMAGE_SUFFIXES = (".png", ".bmp", ".gif", ".jpg", ".jpeg", ".webp")
 _HANDLE = re.compile(r":[\w-]+:")  # arcade's ":resources:", or a game's own
 
 
@@ -162,7 +163,7 @@ def read_tiled(node: Scalar, report: Report) -> str:
         try:
             read_tilesets(path, report.files.append)
         except ValueError as error:
-            is_image = path.suffix.lower() in (".png", ".bmp", ".gif", ".jpg", ".jpeg", ".webp")
+            is_image = path.suffix.lower() in IMAGE_SUFFIXES
             fix = " For a bare sheet, write {image: ..., tile_size: 16}." if is_image else ""
             raise BadValue(f"is {quote(written)}, but procgen {error}.{fix}") from None
 

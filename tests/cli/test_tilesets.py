@@ -174,3 +174,8 @@ def test_nothing_is_written_for_a_bad_tileset_or_over_a_file(procgen, tmp_path):
     assert not (tmp_path / "w.yaml").exists()
     assert "already exists" in procgen("new country.yaml --tileset land.tsx").err
     assert procgen("new w.yaml --tileset land.tsx --from island").status == 2
+
+
+def test_a_bare_sheet_is_told_how_to_be_used(procgen):
+    status, _, error = procgen("new world.yaml --tileset tiles.PNG")
+    assert status == 1 and "is an image" in error and "tile_size: 16" in error
