@@ -24,6 +24,7 @@ from procgen.config.underground_checks import check_underground
 from procgen.config.works_checks import check_works
 
 _LIMITS = {"fields": MAX_FIELDS, "biomes": MAX_BIOMES, "floors": MAX_FLOORS}
+_NAMED = ("fields", "biomes", "floors", "objects", "structures", "entrances", "dungeons")
 _NOISE_KINDS = ("perlin", "value", "simplex", "cellular", "classic")
 
 
@@ -107,7 +108,11 @@ class Checker:
 
     def knows(self, kind: str, name: str) -> bool:
         """Whether a name is defined, or may be in a section that could not be read."""
-        return name in self.names[kind] or self.report.is_replaced((f"{kind}s",))
+        return name in self.names[kind] or self.lacks(f"{kind}s")
+
+    def lacks(self, *sections: str) -> bool:
+        """Whether any of these could not be read, so that no name can be called unknown."""
+        return any(self.report.is_replaced((section,)) for section in sections)
 
     def unknown(self, kind: str, name: str) -> str:
         return f"unknown {kind} {quote(name)}. {suggest(name, self.names[kind])}"
@@ -154,15 +159,20 @@ class Checker:
             self.fail(key_path, message, node)
 
     def check_names_are_unique(self) -> None:
+        """Of two files that use a name, the one that extends the other is blamed."""
+        files = [None, *self.report.files]
         first: dict[str, KeyPath] = {}
         for section, index, rule in self.rules():
-            key_path = (section, index)
+            key_path: KeyPath = (section, index)
             other = first.setdefault(rule.name, key_path)
             if other != key_path:
+                paths = [self.key(each).problem("").path for each in (other, key_path)]
+                if paths[0] != paths[1] and next(f for f in files if f in paths) == paths[0]:
+                    key_path, other = other, key_path
                 taken = self.key(other).problem("")
                 place = f" ({taken.path.name}, line {taken.line})" if taken.path else ""
                 message = f"the name is already used in {other[0]}{place}. Rename one of the two."
-                Location(self.report, (section, rule.name)).error(self.key(key_path), message)
+                Location(self.report, (key_path[0], rule.name)).error(self.key(key_path), message)
 
     def check_fallback(self) -> None:
         natural = [biome for biome in self.config.biomes if biome.natural is not False]
@@ -182,7 +192,7 @@ class Checker:
 
     def check_start(self) -> None:
         config = self.config
-        if not config.start or self.report.is_invalid(("villages",)):
+        if not config.start or self.report.is_invalid(("villages",)) or self.lacks(*_NAMED):
             return
         rules = (*config.structures, *config.entrances, *config.dungeons, config.villages)
         known = [name for kind in ("biome", "floor", "object") for name in self.names[kind]]

@@ -86,7 +86,7 @@ def _check_roads(checker: Checker, roads: Roads) -> None:
         known = [rule.name for rule in checker.config.structures]
         known += [rule.name for rule in checker.config.entrances]
         for index, name in enumerate(roads.trails.to or ()):
-            if name not in known:
+            if name not in known and not checker.lacks("structures", "entrances"):
                 message = f"no structure or entrance is named {quote(name)}. {suggest(name, known)}"
                 checker.fail(("roads", "trails", "to", index), message)
     if villages is None:
