@@ -9,7 +9,7 @@ from typing import Any
 from procgen.cli import arguments, console
 from procgen.cli.arguments import BAD_INPUT, DONE, Commands
 from procgen.config.art_warnings import art_warnings
-from procgen.config.loader import ART_LOG, load_config, locate_key
+from procgen.config.loader import LOG, load_config, locate_key
 from procgen.config.model import SURFACE, Config
 from procgen.config.structures import Structure
 from procgen.errors import ConfigError, Problem
@@ -40,11 +40,11 @@ def add_check(commands: Commands) -> None:
 
 
 def run(options: Namespace) -> int:
-    ART_LOG.disabled = True  # the report has the same warnings
+    LOG.disabled = True  # the report has the same warnings
     try:
         return _check(options)
     finally:
-        ART_LOG.disabled = False
+        LOG.disabled = False
 
 
 def _check(options: Namespace) -> int:
@@ -63,21 +63,25 @@ def _check(options: Namespace) -> int:
         return DONE
 
     world = arguments.open_world(options, hooks)
-    with console.progress("Measuring", STEPS + 1) as progress:
+    others = world.levels[1:] if world.level_name == SURFACE else []
+    below = [one for name in others for one in warnings(world.level(name))]  # these go unmeasured
+    early = [one for one in warnings(world) if one.certain] + below
+    if early and not options.json:  # measuring can take a minute, which a typo should not wait for
+        console.show("\n".join([*_warning_lines(early), ""]))
+    with console.progress("No errors. Measuring", STEPS + 1) as progress:
         census = take_census(world, progress)
         walked = walk_promises(world, census.found)
         progress(1)
-    findings = warnings(world, census)
-    if world.level_name == SURFACE:  # the others get what can be told without measuring
-        findings += [one for name in world.levels[1:] for one in warnings(world.level(name))]
-    findings += walked.findings
+    findings = warnings(world, census) + below + walked.findings
     if options.json:
         measured = _measured(world, census) | {"walked": walked.counts}
         pairs = _missing_pairs(world, census).items()
         measured["missing_pairs"] = [{"biomes": pair, "seen": seen} for pair, seen in pairs]
         _show_json(warnings=list(map(_warning, findings)), **measured)
     else:
-        console.show("\n".join(_report(world, census, walked.counts, findings)))
+        late = [one for one in findings if one not in early]
+        lines = *_report(world, census, walked.counts), "", *_warning_lines(late)
+        console.show("\n".join([*lines, _summary(len(findings), len(early))]))
     return DONE
 
 
@@ -94,9 +98,7 @@ def _refuse_wrong_art(config: Config) -> None:
         raise ConfigError("\n".join(map(str, problems)), first.path, first.line, problems)
 
 
-def _report(
-    world: World, census: Census, walked: Mapping[str, int], findings: list[Finding]
-) -> Iterator[str]:
+def _report(world: World, census: Census, walked: Mapping[str, int]) -> Iterator[str]:
     ground = census.ground
     where = "spread over the whole world"
     if ground != EVERYWHERE:
@@ -118,11 +120,16 @@ def _report(
     yield from _pair_lines(_missing_pairs(world, census))
     if others := [name for name in world.levels if name != world.level_name]:
         yield f"\nTo measure another level, pass --level with one of: {', '.join(others)}."
-    yield ""
+
+
+def _warning_lines(findings: list[Finding]) -> Iterator[str]:
     for finding in findings:
         yield str(finding.problem._replace(message=f"warning: {finding.problem.message}"))
-    plural = "" if len(findings) == 1 else "s"
-    yield f"No errors, {len(findings) or 'no'} warning{plural}."
+
+
+def _summary(count: int, early: int) -> str:
+    where = f" {early} {'is' if early == 1 else 'are'} at the top." if early else ""
+    return f"No errors, {count or 'no'} warning{'' if count == 1 else 's'}.{where}"
 
 
 def _missing_pairs(world: World, census: Census) -> dict[tuple[str, str], bool]:

@@ -8,10 +8,9 @@ from pathlib import Path
 from procgen.cli import arguments, console
 from procgen.cli.arguments import Commands
 from procgen.config.fields import NoiseField
-from procgen.config.loader import files_behind
 from procgen.config.model import SURFACE
 from procgen.errors import ProcgenError
-from procgen.export.files import replacing
+from procgen.export.files import exporting
 from procgen.export.workers import Progress
 from procgen.units import Rect
 from procgen.world import World
@@ -67,7 +66,6 @@ def run(options: Namespace) -> None:
     suffix = _format(options)
     started = time.perf_counter()
     world = arguments.open_world(options)
-    _refuse_to_overwrite_a_source(options)
     rect = _samples(world, options, suffix)
     with console.progress("Mapping", rect.width * rect.height) as progress:
         result = _export(world, rect, suffix, options, progress)
@@ -91,14 +89,6 @@ def _format(options: Namespace) -> str:
         if getattr(options, flag[2:].replace("-", "_")) and suffix not in formats:
             options.parser.error(f"{flag} needs -o with a {' or '.join(formats)} file")
     return suffix
-
-
-def _refuse_to_overwrite_a_source(options: Namespace) -> None:
-    """``isles.yaml`` may well read ``isles.png``, which is also the obvious name for its map."""
-    output = options.output
-    read = files_behind(options.config) if output and output.exists() else []
-    if any(file.exists() and output.samefile(file) for file in read):
-        raise ProcgenError(f"{options.config} reads {output}. Pick another name for the map.")
 
 
 def _samples(world: World, options: Namespace, suffix: str) -> Rect:
@@ -141,7 +131,7 @@ def _export(
         text = text_map(world, rect, field=field, legend=legend, progress=progress, **common)
         if path is None:
             return text
-        with replacing(path) as (file,):
+        with exporting(world, path) as (file,):
             file.write(text.encode())
     return [path]
 

@@ -5,7 +5,6 @@ import zlib
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import TypeVar
 
 from procgen.config.art import SpriteName
@@ -70,11 +69,11 @@ def completed(config: Config) -> Config:
     )
 
 
-def completed_levels(levels: Mapping[str, Config], files: tuple[Path, ...]) -> FrozenMap[Config]:
+def completed_levels(levels: Mapping[str, Config]) -> FrozenMap[Config]:
     """Each level `completed`. One that would repeat an earlier one's land is salted by its name."""
     done: dict[str, Config] = {}
     for name, level in levels.items():
-        level = replace(completed(level), files=files, level=name)
+        level = replace(completed(level), level=name)
         is_repeat = level.salt is None and any(level.fields == one.fields for one in done.values())
         done[name] = replace(level, salt=name) if is_repeat else level
     return FrozenMap(done)

@@ -8,6 +8,7 @@ Share(percent=35.0)
 import logging
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -24,7 +25,7 @@ from procgen.config.levels import is_levels, written_levels
 from procgen.config.limits import MAX_FILES
 from procgen.config.merge import merge
 from procgen.config.model import SURFACE, Config
-from procgen.config.nodes import Node, Pair, Scalar, Table, follow
+from procgen.config.nodes import KeyPath, Node, Pair, Scalar, Table, follow
 from procgen.config.presets import find_preset, preset_names
 from procgen.config.read import read
 from procgen.config.report import Location, Report
@@ -36,7 +37,7 @@ from procgen.errors import ConfigError, Problem
 
 ConfigSource = Config | str | os.PathLike[str] | Mapping[str, Any]
 
-ART_LOG = logging.getLogger("procgen.config")
+LOG = logging.getLogger("procgen.config")
 
 
 def load_config(source: ConfigSource, *, check_images: bool = True) -> Config:
@@ -52,19 +53,14 @@ def load_config(source: ConfigSource, *, check_images: bool = True) -> Config:
     """
     if isinstance(source, Config):
         return source
-    config = load(source if isinstance(source, Mapping) else path_of(source), Report(check_images))
+    report = Report(check_images)
+    config = load(source if isinstance(source, Mapping) else path_of(source), report)
+    for typo in report.typos.values():
+        LOG.warning("%s", typo._replace(excerpt=""))
     for level in config.by_level().values() if check_images else ():
         for key_path, message, _ in art_warnings(level):
-            ART_LOG.warning(
-                "%s", locate_key(level, *key_path, message=message)._replace(excerpt="")
-            )
+            LOG.warning("%s", locate_key(level, *key_path, message=message)._replace(excerpt=""))
     return config
-
-
-def files_behind(source: str | os.PathLike[str]) -> list[Path]:
-    """Every file that loading a config reads: its own, and its images, tilesets and maps."""
-    load(path_of(source), report := Report())
-    return report.files
 
 
 def path_of(source: str | os.PathLike[str]) -> Path:
@@ -91,7 +87,9 @@ def load(top: Path | Source | Mapping[str, Any], report: Report) -> Config:
     if report.check_images:
         config = with_colors_of_art(config)
         levels = {name: with_colors_of_art(level) for name, level in levels.items()}
-    return replace(completed(config), files=files, levels=completed_levels(levels, files))
+    read_from: dict[str, Any] = {"files": files, "sources": tuple(dict.fromkeys(report.files))}
+    levels = {name: replace(level, **read_from) for name, level in levels.items()}
+    return replace(completed(config), **read_from, levels=completed_levels(levels))
 
 
 def _checked(tree: Node, report: Report, surface: Config | None = None) -> Config:
@@ -136,10 +134,15 @@ def _levels_written(layers: list[Table], report: Report) -> dict[str, tuple[Scal
     """Each level's key, and its own layers. One with an `extends` starts afresh."""
     levels: dict[str, tuple[Scalar, list[Table]]] = {}
     for layer in reversed(layers):
-        for key, written in written_levels(layer, levels, report):
+        own = list(written_levels(layer, levels, report))
+        rewritten = {key.name for key, _ in own}
+        unchanged = [name for name in levels if name not in rewritten]
+        for key, written in own:
             if written is None:
                 levels.pop(key.name, None)
                 continue
+            if key.name not in levels:
+                Location(report.for_level(key.name)).warn_of_typo(key, key.name, unchanged)
             stack = _layers(replace(written), report, is_level=True)
             inherited = levels[key.name][1] if key.name in levels and len(stack) == 1 else []
             levels[key.name] = key, stack + inherited
@@ -173,7 +176,7 @@ def locate_key(config: Config, *key_path: str | int, message: str = "") -> Probl
     if not config.files:
         return Problem(message)
     try:
-        tree = _tree_of_sources(tuple(map(Source.read, config.files)))
+        tree, _ = _reread(tuple(map(Source.read, config.files)))
     except ConfigError:
         return Problem(message, config.files[0])
     key, _ = follow(
@@ -182,9 +185,19 @@ def locate_key(config: Config, *key_path: str | int, message: str = "") -> Probl
     return Problem(message, config.files[0]) if key is tree else key.problem(message)
 
 
+def likely_typos(config: Config) -> dict[KeyPath, Problem]:
+    """One level's new names that are nearly inherited ones. The files are read again."""
+    with suppress(ConfigError):
+        typos = _reread(tuple(map(Source.read, config.files)))[1].typos if config.files else {}
+        return {
+            path: one for (level, path), one in typos.items() if (level or SURFACE) == config.level
+        }
+    return {}
+
+
 @lru_cache(maxsize=1)  # one config may have hundreds of warnings
-def _tree_of_sources(sources: tuple[Source, ...]) -> Node:
-    return merged_tree(sources[0], Report())[0]
+def _reread(sources: tuple[Source, ...]) -> tuple[Node, Report]:
+    return merged_tree(sources[0], report := Report())[0], report
 
 
 def _layers(layer: Table, report: Report, is_level: bool = False) -> list[Table]:

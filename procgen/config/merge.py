@@ -8,8 +8,9 @@ or ``before``, ``after`` and ``remove``. What has the wrong form is passed on fo
 from dataclasses import replace
 
 from procgen.config.art import SheetArt, displaced_by
-from procgen.config.model import Biome
-from procgen.config.nodes import Items, Node, Pair, Scalar, Table, name_of
+from procgen.config.look import BUILT_IN_SPRITES
+from procgen.config.model import Biome, ObjectRule
+from procgen.config.nodes import Items, Node, Pair, Scalar, Table, follow, name_of
 from procgen.config.report import BadValue, Location
 from procgen.config.scalars import is_flag, read_flag
 from procgen.config.shapes import (
@@ -62,6 +63,7 @@ def _merge_table(shape: Shape, inherited: list[Pair], over: Table, at: Location)
     is_art = isinstance(shape, Record) and shape.type is SheetArt
     displaced = displaced_by(written, [k.text for k, _ in inherited]) if is_art else ()
     merged = {pair.key.text: pair for pair in inherited if pair.key.text not in displaced}
+    unchanged = [name for name in merged if name not in written]
     for name, (key, value) in written.items():
         inner = shape_under(shape, name)
         if isinstance(shape, Record) and name not in shape.keys:
@@ -71,6 +73,8 @@ def _merge_table(shape: Shape, inherited: list[Pair], over: Table, at: Location)
                 at.error(key, f"no {quote(name)} is inherited to drop. {suggest(name, merged)}")
         elif not (isinstance(shape, Record) and _is_empty_section(inner, value)):
             base = merged[name].value if name in merged else None
+            if base is None and at.key_path == ("fields",):
+                at.into(name).warn_of_typo(key, name, unchanged)
             merged[name] = Pair(key, merge(inner, base, value, at.into(name)))
     return replace(over, pairs=list(merged.values()), borrowed=[])
 
@@ -109,6 +113,8 @@ def _merge_entries(record: Record, inherited: list[Node], over: Items, at: Locat
     names = [name_of(entry) for entry in entries]
     untouched = dict(zip(names, entries, strict=True))
     fallback = next((name_of(entry) for entry in inherited if _is_fallback(record, entry)), None)
+    rewritten = set(map(name_of, over.items))
+    unchanged = [name for name in names if name and name not in rewritten]
     for index, written in enumerate(over.items):
         name = name_of(written)
         if not name or not isinstance(written, Table):
@@ -125,6 +131,8 @@ def _merge_entries(record: Record, inherited: list[Node], over: Items, at: Locat
                 fix = suggest(name, filter(None, untouched))
                 here.error(written, f"there is no inherited entry of this name to remove. {fix}")
             continue
+        if not base and not (record.type is ObjectRule and name in BUILT_IN_SPRITES):
+            here.warn_of_typo(follow(written, ("name",))[1], name, unchanged)
         entry = merge(record, base, written, here)
         if ordering:
             place = _asked_place(names, ordering, here)

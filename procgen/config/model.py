@@ -119,6 +119,7 @@ class Config:
     Attributes:
         files: The file that was loaded, then those that it and its levels extend.
         level: The name of the level that these are the rules of.
+        sources: Every file that loading read, images, tilesets and maps included.
     """
 
     version: int = key(1, "The version of this format.", 1, 1)
@@ -157,6 +158,7 @@ class Config:
 
     files: tuple[Path, ...] = field(default=(), compare=False)
     level: str = field(default=SURFACE, compare=False)
+    sources: tuple[Path, ...] = field(default=(), compare=False, repr=False)
 
     def by_level(self) -> dict[str, "Config"]:
         """Each level's config, from the top down. For procgen's own use."""

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from copy import copy
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from procgen.config.limits import MAX_PROBLEMS
 from procgen.config.nodes import KeyPath, Node
-from procgen.config.suggest import quote
+from procgen.config.suggest import MAX_COMPARED, is_typo, quote
 from procgen.errors import ConfigError, Problem
 
 _SINGULAR = {
@@ -27,12 +29,15 @@ class Report:
     Attributes:
         check_images: Whether image files have to be there.
         files: Every config and image file that was looked for, found or not.
+        typos: A warning for each new name that is nearly an inherited one, by its level (None for
+            the surface) and key path.
     """
 
     def __init__(self, check_images: bool = True) -> None:
         self.check_images = check_images
         self.files: list[Path] = []
         self.drawings: list[int] = []  # the characters of each map that was packed
+        self.typos: dict[tuple[str | None, KeyPath], Problem] = {}
         self._problems: list[Problem] = []
         self._invalid: set[KeyPath] = set()
         self.level: str | None = None
@@ -101,9 +106,23 @@ class Location(NamedTuple):
         self._add(node, f"{subject} {predicate}")
         self.report.invalidate(self.key_path)
 
+    def warn_of_typo(self, node: Node, name: str, inherited: Iterable[str]) -> None:
+        """Warn if the name of something new here seems meant for one of these, to change it."""
+        if meant := next((n for n in islice(inherited, MAX_COMPARED) if is_typo(name, n)), None):
+            message = f"this name is not inherited, so it is added. Did you mean {quote(meant)}?"
+            problem = self._problem(node, ": ".join([*filter(None, self._names()), message]))
+            self.report.typos[self.report.level, self.key_path] = problem
+
     def _add(self, node: Node, message: str) -> None:
+        report = self.report
+        for owner in (), self.key_path[:2]:  # a mistyped name is the likely cause, so it goes first
+            if typo := report.typos.pop((report.level, owner), None):
+                report.add(typo)
+        report.add(self._problem(node, message))
+
+    def _problem(self, node: Node, message: str) -> Problem:
         level = self.report.level
-        self.report.add(node.problem(f"level {quote(level)}: {message}" if level else message))
+        return node.problem(f"level {quote(level)}: {message}" if level else message)
 
     def _names(self) -> tuple[str, str]:
         """The biome, field or rule that this place is in, and the keys inside that."""

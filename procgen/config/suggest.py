@@ -12,6 +12,7 @@ from itertools import islice
 MAX_COMPARED = 1000  # names
 MAX_LISTED = 40  # names
 MAX_QUOTED = 60  # characters
+_SHORT_WORD = 4  # letters
 
 # Keys that other generators have, each with the key here and how the two differ.
 _OTHER_TERMS = {
@@ -36,6 +37,24 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
     folded = {name.casefold(): name for name in islice(known, MAX_COMPARED) if name}
     close = difflib.get_close_matches(word[:MAX_QUOTED].casefold(), folded, n=1)
     return folded[close[0]] if close else None
+
+
+def is_typo(word: str, known: str) -> bool:
+    """Whether a word is a known one but for its case, one letter, or a swap of two.
+
+    This is far stricter than `nearest`, since the word may be no mistake at all. A number, another
+    first letter, or any other letter in a short word usually makes another name.
+
+    >>> [is_typo(word, "wall") for word in ("wlal", "Wall", "walls", "well", "wall2", "wallet")]
+    [True, True, True, False, False, False]
+    """
+    short, long = sorted([word.casefold(), known.casefold()], key=len)
+    same = next((n for n, letter in enumerate(short) if letter != long[n]), len(short))
+    rest, other = long[same:], short[same:]
+    if not same or rest[:1].isdigit() or other[:1].isdigit():
+        return False
+    is_changed = len(word) > _SHORT_WORD and rest[1:] == other[1:]
+    return is_changed or other in (rest[1:], rest[1::-1] + rest[2:])
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

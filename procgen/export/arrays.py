@@ -8,7 +8,7 @@ from typing import BinaryIO
 import numpy as np
 
 from procgen.config.model import Config
-from procgen.export.files import replacing
+from procgen.export.files import exporting
 from procgen.export.workers import Arrays, Progress, checked_samples, gather, unwatched
 from procgen.terrain.area import FIELD_PREFIX, Area, Objects
 from procgen.terrain.names import known_name
@@ -32,7 +32,7 @@ def write_npz(
     rect, step = checked_samples(rect, step, MAX_SIDE, "an npz map")
     if field is not None:
         field = known_name(field, world.config.fields, "field")
-    with replacing(path) as (file,):
+    with exporting(world, path) as (file,):
         arrays, found = gather(world, rect, step, lambda area: _grids(area, field), progress)
         arrays["origin"] = np.array([rect.x, rect.y])
         arrays["step"] = np.array(step)

@@ -6,11 +6,42 @@ import secrets
 import shutil
 import stat
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from itertools import product
 from pathlib import Path
 from typing import BinaryIO
 
 from procgen.checks import path_fault
+from procgen.config.dump import to_mapping
+from procgen.config.model import Config
+from procgen.tilesets import read_tilesets
+from procgen.tilesets.images import stamp_of
+from procgen.world import World
+from procgen.world.storage.saves.images import image_slots
+
+
+def exporting(world: World, *paths: Path) -> AbstractContextManager[list[BinaryIO]]:
+    """`replacing`, unless the world's config reads one of the paths.
+
+    ``isles.yaml`` may well read ``isles.png``, which is also the obvious name for its map.
+    """
+    if taken := [path for path in paths if stamp_of(path)]:
+        sources = filter(stamp_of, _sources(world.level(world.levels[0]).config))
+        for source, path in product(sources, taken):
+            if path.samefile(source):
+                reason = "The config reads this file. Pick another name for the map"
+                raise FileExistsError(errno.EEXIST, reason, str(path))
+    return replacing(*paths)
+
+
+def _sources(config: Config) -> list[Path]:
+    """What loading read, and the art that it did not: a save's, and that behind a handle."""
+    files = list(config.sources)
+    for name in {holder[key] for holder, key in image_slots(to_mapping(config))}:
+        with suppress(ValueError):  # a plain image is noted too, before it is found to be one
+            if name.startswith(":") or Path(name).is_absolute():
+                read_tilesets(name, files.append)
+    return files
 
 
 @contextmanager

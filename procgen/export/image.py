@@ -98,7 +98,8 @@ def export_tiled(
 
     Raises:
         ValueError: The file's name has another ending, or the map is too large.
-        OSError: A file cannot be written. Those that were there are left as they were.
+        OSError: A file cannot be written, or is one that the config reads. Those that were there
+            are left as they were.
     """
     from procgen.export.tiled import write_tiled
 

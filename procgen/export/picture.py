@@ -11,7 +11,7 @@ from procgen.checks import whole
 from procgen.config.model import SURFACE
 from procgen.export import shading
 from procgen.export.enlarge import Zoom
-from procgen.export.files import replacing
+from procgen.export.files import exporting
 from procgen.export.floors import shown_floors, with_floors
 from procgen.export.labels import Labels
 from procgen.export.legend import PAPER, Legend
@@ -86,7 +86,7 @@ class Picture:
 
     def save(self, path: Path, progress: Progress = unwatched) -> None:
         """Write a PNG, holding only a few strips at a time."""
-        with replacing(path) as (file,):
+        with exporting(self._world, path) as (file,):
             write_png(file, *self.size, self.strips(progress))
 
     def strips(self, progress: Progress = unwatched) -> Iterator[Pixels]:

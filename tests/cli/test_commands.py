@@ -235,3 +235,12 @@ def test_commands_import_only_what_they_need(procgen):
     """
     numpy_only = os.environ | {"PROCGEN_BACKEND": "numpy"}
     subprocess.run([sys.executable, "-c", script], env=numpy_only, check=True)
+
+
+def test_check_prints_what_needs_no_sampling_before_it_samples_and_only_once(procgen, monkeypatch):
+    Path("game.yaml").write_text("extends: country.yaml\nfields: {elevaton: x}")
+    out = procgen("check game.yaml").out
+    assert out.count("Did you mean 'elevation'?") == 1 and out.endswith("1 is at the top.\n")
+    monkeypatch.setattr("procgen.cli.check.take_census", lambda *_: sys.exit("interrupted"))
+    status, out, _ = procgen("check game.yaml")
+    assert status == 1 and "Did you mean 'elevation'?" in out

@@ -206,7 +206,7 @@ def test_a_map_is_not_written_over_a_file_that_the_config_reads(procgen, tmp_pat
     Path("isles.yaml").write_text(json.dumps(config | {"levels": {"below": below}}))
     before = Path(output).read_bytes()
     status, _, error = procgen(f"map isles.yaml --size 4 -o {output}")
-    assert status == 1 and "isles.yaml reads" in error
+    assert status == 1 and "The config reads this file" in error
     assert Path(output).read_bytes() == before
     Path("old.png").touch()
     assert procgen("map isles.yaml --size 4 -o old.png").status == 0

@@ -133,3 +133,62 @@ def test_a_linked_file_finds_what_lies_beside_its_target(write, tmp_path):
     assert load_config(link).biomes[0].name == "land"
     write("biomes: [{name: nearer}]", "base.yaml")
     assert load_config(link).biomes[0].name == "nearer"
+
+
+@pytest.mark.parametrize(
+    ("text", "subject", "meant"),
+    [
+        ("objects: [{name: oka, size: 2}]", "object 'oka'", "oak"),
+        ("objects: [{name: Oak, size: 2}]", "object 'Oak'", "oak"),
+        ("biomes: [{name: forrest, color: red}]", "biome 'forrest'", "forest"),
+        ("biomes: [{name: medow, above: 99%}]", "biome 'medow'", "meadow"),
+        ("floors: [{name: bridje}]", "floor 'bridje'", "bridge"),
+        ("fields: {elevaton: {scale: 9}}", "field 'elevaton'", "elevation"),
+        ("levels: {caves: {objects: [{name: torhc}]}}", "level 'caves': object 'torhc'", "torch"),
+        ("levels: {depth: {extends: caves}}", "level 'depth'", "depths"),
+    ],
+)
+def test_a_new_name_that_is_nearly_an_inherited_one_loads_with_a_warning(
+    load, caplog, text, subject, meant
+):
+    load(f"extends: realm\n{text}")
+    (message,) = caplog.messages
+    assert f"world.yaml:2: {subject}: " in message and message.endswith(f"mean {meant!r}?")
+
+
+def test_names_that_are_only_alike_or_are_listed_beside_the_inherited_one_get_no_warning(
+    load, caplog
+):
+    names = "dock", "pipe", "oak2", "chest_big", "ferns", "fern"
+    load(f"extends: realm\nobjects: [{', '.join(f'{{name: {name}}}' for name in names)}]")
+    assert not caplog.messages
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("levels: {cave: {objects: [{name: chest}]}}", "caves"),
+        ("structures: [{name: cotage, turn: false}]", "cottage"),
+    ],
+)
+def test_the_errors_that_follow_from_a_mistyped_name_begin_with_that(refusal, text, meant):
+    cause, effect = refusal(f"extends: realm\nobjects: [{{name: oka}}]\n{text}").problems
+    assert cause.message.endswith(f"Did you mean {meant!r}?") and "is missing" in effect.message
+
+
+@pytest.mark.parametrize(
+    "section", ["biomes", "floors", "objects", "structures", "entrances", "dungeons"]
+)
+def test_a_list_written_as_a_mapping_is_one_error_and_none_in_the_inherited_file(refusal, section):
+    (problem,) = refusal(f"extends: realm\n{section}: {{torch: {{spacing: 4}}}}").problems
+    assert problem.path.name == "world.yaml" and "must be a list" in problem.message
+
+
+@pytest.mark.parametrize(("section", "name"), [("biomes", "well"), ("objects", "beach")])
+def test_a_name_that_is_taken_is_blamed_on_the_file_that_extends(refusal, section, name):
+    (problem,) = refusal(f"extends: realm\n{section}: [{{name: {name}, natural: false}}]").problems
+    assert (problem.path.name, problem.line) == ("world.yaml", 2)
+    assert problem.message.startswith(f"{section[:-1]} {name!r}: the name is already used")
+    assert "(realm.yaml, line" in problem.message
+    with pytest.raises(ConfigError, match=r"already used in \w+ \(realm.yaml"):
+        load_config({"extends": "realm", section: [{"name": name, "natural": False}]})

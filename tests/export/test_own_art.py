@@ -9,10 +9,11 @@ from xml.etree import ElementTree
 import arcade
 import numpy as np
 import pytest
+import pytiled_parser
 import pytmx
 from PIL import Image
 
-from procgen import World, export_tiled, map_image
+from procgen import Feature, Stage, World, export_tiled, map_image
 from procgen.export import picture, workers
 from procgen.export.text import text_map
 from procgen.tilesets import read_tilesets
@@ -268,3 +269,45 @@ def test_a_renamed_property_takes_no_others_place_and_a_list_keeps_its_letters(t
     export_tiled(world, tmp_path / "a.tmx", 0, 0, 2, 2)
     (placed,) = pytmx.TiledMap(str(tmp_path / "a.tmx")).get_layer_by_name("objects")
     assert placed.properties.items() >= {"x__": 1, "x_": 2, "loot": '["épée"]'}.items()
+
+
+@pytest.mark.parametrize("name", ["a.tmx", "a.tmj"])
+def test_a_features_own_title_data_is_kept(tmp_path, name):
+    class Signs(Stage):
+        name = "signs"
+
+        def plan(self, region):
+            yield Feature("sign", "sign", region.x + 1, region.y + 1, data={"title": "Inn"})
+
+    world = World({"biomes": [{"name": "grass"}]}, stages=[Signs()])
+    export_tiled(world, tmp_path / name, 0, 0, 4, 4)
+    (sign,) = pytiled_parser.parse_map(tmp_path / name).layers[-1].tiled_objects
+    assert sign.properties == {"title": "Inn"}
+
+
+@pytest.mark.parametrize("how", ["layout", "image", "tileset", "handle", "save", "level"])
+def test_no_file_that_the_config_reads_is_written_over(tmp_path, monkeypatch, how):
+    tiles = corner_set(tmp_path, name="inn.ground")  # the name of a picture beside inn.tmx
+    monkeypatch.setitem(arcade.resources.handles, "game", [tmp_path])
+    plain = {"biomes": [{"name": "grass"}]}
+    if how == "layout":
+        tiles.with_suffix(".png").unlink()
+        world = World(
+            plain | {"structures": [{"name": "inn", "layout": drawn_maps.save_inn(tmp_path)}]}
+        )
+    elif how == "image":
+        world = World(plain | {"fields": {"drawn": {"image": tiles.with_suffix(".png")}}})
+    else:
+        land = f":game:{tiles.name}" if how == "handle" else tiles
+        world = World(plain | {"tilesets": {"land": land}, "levels": {"below": plain}})
+    if how == "save":
+        world.save(tmp_path / "game.sav")
+        world = World.open(tmp_path / "game.sav")
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    with pytest.raises(FileExistsError, match="The config reads"):
+        export_tiled(
+            world.level("below") if how == "level" else world, tmp_path / "inn.tmx", *PLACE
+        )
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+    for _ in range(2):  # an earlier export is replaced as ever
+        export_tiled(world, tmp_path / "other.tmx", *PLACE)

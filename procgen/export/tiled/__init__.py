@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from procgen.art.tiling import Layer, Tiler
-from procgen.export.files import replacing
+from procgen.export.files import exporting
 from procgen.export.picture import check_scale
 from procgen.export.tiled import ground
 from procgen.export.tiled.art import ArtSheets, own_side
@@ -51,7 +51,7 @@ def write_tiled(
     level = _Map(world, tiler, rect, step, side)
     has_objects = objects and step == 1 and bool(world.config.objects)
     names = _file_names(path, [*(sheet.name for sheet in level.sheets), *["objects"] * has_objects])
-    with replacing(*(paths := [path.with_name(name) for name in names]), path) as files:
+    with exporting(world, *(paths := [path.with_name(name) for name in names]), path) as files:
         level.fill(has_objects, progress)
         for sheet, file in zip(level.sheets, files, strict=False):
             file.write(sheet.png())

@@ -134,7 +134,7 @@ def _count(
     laid, objects = np.zeros(len(config.biomes)), np.zeros(len(config.objects))
     floors = np.zeros(1 + len(config.floors))
     borders = np.zeros((len(laid), len(laid)))
-    for plot in plots:
+    for plot in sorted(plots):  # neighbors in turn, while the plans that they share are cached
         area = terrain.generate(plot)
         changed = area.biomes[area.biomes != terrain.thresholds.biomes(area.fields)]
         laid += np.bincount(changed, minlength=len(laid))

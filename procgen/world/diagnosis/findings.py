@@ -4,10 +4,11 @@
 >>> world = World({"biomes": [
 ...     {"name": "sea", "below": "40%"}, {"name": "beach", "below": "35%"}, {"name": "grass"},
 ... ]})
->>> print(*warnings(world))
-biome 'beach' can never win: 'sea' comes first and takes all of its ground. Move it above 'sea'.
+>>> print(*warnings(world))  # doctest: +ELLIPSIS
+biome 'beach' can never win: 'sea' comes first and takes all of its ground. Move it above 'sea'...
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain, compress, takewhile
@@ -17,8 +18,9 @@ import numpy as np
 from procgen.config.art_warnings import art_warnings
 from procgen.config.fields import Conditional
 from procgen.config.land import TIER
-from procgen.config.loader import locate_key
-from procgen.config.model import SURFACE, Biome, ObjectRule
+from procgen.config.loader import likely_typos, locate_key
+from procgen.config.model import SURFACE, Biome, Config, ObjectRule
+from procgen.config.presets import preset_folder
 from procgen.config.structures import Placed
 from procgen.config.works import Villages
 from procgen.errors import Problem
@@ -32,6 +34,8 @@ from procgen.world.diagnosis.idle_keys import idle_keys, listed
 from procgen.world.diagnosis.misplaced import misplaced
 from procgen.world.diagnosis.survey import is_uniform
 from procgen.world.world import World
+
+_DATA_KEYS = ("state", "states", "properties")  # of an object, which a game's code relies on
 
 _Fault = tuple[str, bool]  # what follows the rule's name in the message, and whether it is proved
 
@@ -66,12 +70,42 @@ def warnings(world: World, census: Census | None = None) -> list[Finding]:
     Without one it makes no tiles, and is cheap enough to ask after every change.
     """
     findings, level = list(_Diagnosis(world.terrain, census).findings()), world.config.level
+    typos = [
+        Finding(str(section), str(name), True, problem, is_minor=True, level=level)
+        for key, problem in likely_typos(world.config).items()
+        for section, name in [key or ("levels", level)]
+    ]
     if level == SURFACE:
-        return findings
-    problems = (
-        f.problem._replace(message=f"level {level!r}: {f.problem.message}") for f in findings
-    )
-    return [replace(f, problem=p, level=level) for f, p in zip(findings, problems, strict=True)]
+        return [*typos, *_unshared_data(world.config), *findings]
+    return typos + [_on_level(level, one) for one in findings]
+
+
+def _on_level(level: str, finding: Finding) -> Finding:
+    message = finding.problem.message
+    problem = finding.problem._replace(message=f"level {level!r}: {message}")
+    return finding if level == SURFACE else replace(finding, problem=problem, level=level)
+
+
+def _unshared_data(config: Config) -> Iterator[Finding]:
+    """Objects with data for the game on one level, and none on another that has the same name."""
+    levels, rules = config.by_level(), defaultdict[str, dict[str, ObjectRule]](dict)
+    for level, own in levels.items():
+        for rule in own.objects:
+            rules[rule.name][level] = rule
+    for name, by_level in rules.items():
+        keys_of = {level: [k for k in _DATA_KEYS if getattr(r, k)] for level, r in by_level.items()}
+        level, keys = max(keys_of.items(), key=lambda pair: len(pair[1]))
+        if not (others := [other for other in keys_of if {*keys} - {*keys_of[other]}]):
+            continue
+        keys = [key for key in keys if any(key not in keys_of[other] for other in others)]
+        places = ["objects" if other == SURFACE else f"levels.{other}.objects" for other in others]
+        text = (
+            f"object {name!r} has {listed(keys)} here, but not on {listed(others)}, since each "
+            f"level has its own rules. Write the same under {listed(places)}."
+        )
+        problem = locate_key(levels[level], "objects", name, keys[0], message=text)
+        if not (problem.path and problem.path.parent == preset_folder()):  # not the user's doing
+            yield _on_level(level, Finding("objects", name, True, problem, is_minor=True))
 
 
 class _Diagnosis:
@@ -123,7 +157,9 @@ class _Diagnosis:
 
     def _way_out(self, biome: Biome, shadows: list[str]) -> str:
         if biome.conditions:
-            return f"Move it above {shadows[0]!r}"
+            # In one file its line can be moved. An inherited rule has no line there to go above.
+            how = "" if len(self._config.files) == 1 else f", with `before: {shadows[0]}`"
+            return f"Move it above {shadows[0]!r}{how}"
         if not any(b.conditions for b in self._config.biomes if b.name in shadows):
             return "Neither has a condition: add one to the first, or mark either `natural: false`"
         return f"Narrow {listed(shadows, 'or')}, or drop it"

@@ -91,7 +91,7 @@ def test_a_share_that_lacks_its_sign_is_named_as_the_cause(elevation):
 def test_a_bound_that_the_field_can_pass_is_not_taken_for_a_share():
     biomes = [SEA | {"below": 35}, {"name": "beach", "below": 30}, LAND]
     (found,) = warnings(World({"fields": FIELDS | {"elevation": "rain * 90"}, "biomes": biomes}))
-    assert str(found).endswith("Move it above 'sea'.")
+    assert str(found).endswith("Move it above 'sea', with `before: sea`.")
 
 
 def test_a_second_biome_without_a_condition_is_told_of_natural():
@@ -302,3 +302,37 @@ def test_a_cliff_under_the_sea_or_above_all_land_is_named():
 def test_a_structure_that_is_pinned_on_another_or_in_the_sea_is_named(pins, words):
     found = checked(World(formula_world("x", 0, **hut(natural=False, layout="##", at=pins))))
     assert [words in str(one) for one in found] == [True] * bool(words)
+
+
+def extending(folder, text, base="realm"):
+    (folder / "game.yaml").write_text(f"extends: {base}\n{text}")
+    return World(folder / "game.yaml")
+
+
+def test_state_that_only_some_levels_give_an_object_is_named_with_the_way_to_share_it(tmp_path):
+    chest = "objects: [{name: chest, state: {open: false}}]"
+    (found,) = warnings(extending(tmp_path, chest))
+    assert (found.name, found.problem.path.name, found.problem.line) == ("chest", "game.yaml", 2)
+    assert str(found).endswith("'levels.caves.objects' and 'levels.depths.objects'.")
+    (found,) = warnings(extending(tmp_path, f"levels: {{caves: {{{chest}}}}}"))
+    assert found.level == "caves" and "not on 'surface' and 'depths'" in str(found)
+    everywhere = f"{chest}\nlevels: {{caves: {{{chest}}}, depths: {{{chest}}}}}"
+    assert not warnings(extending(tmp_path, everywhere))
+
+
+def test_a_presets_own_state_is_not_asked_of_an_object_of_the_same_name(tmp_path):
+    assert not warnings(extending(tmp_path, "objects: [{name: door, natural: false}]"))
+
+
+def test_a_likely_typo_is_a_finding_of_its_own_level(tmp_path):
+    text = "objects: [{name: oka}]\nlevels: {caves: {objects: [{name: torhc}]}}"
+    world = extending(tmp_path, text)
+    found = [(f.level, f.name) for name in world.levels for f in warnings(world.level(name))]
+    assert found == [("surface", "oka"), ("caves", "torhc")]
+
+
+def test_the_fix_for_a_biome_that_an_inherited_one_hides_can_be_followed(tmp_path):
+    bog = "name: bog, when: {moisture: {above: 90%}}"
+    (found,) = warnings(extending(tmp_path, f"biomes: [{{{bog}}}]"))
+    assert str(found).endswith("with `before: forest`.")
+    assert not warnings(extending(tmp_path, f"biomes: [{{{bog}, before: forest}}]"))
