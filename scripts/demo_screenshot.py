@@ -18,7 +18,7 @@ from demo_game.ui.hints import LESSONS
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "demo.webp"
 SEED, HOUR = "0", 19.7
 FRAME = 1 / 10  # seconds
-BETWEEN, AFTERGLOW = 3, 0.5  # seconds: from one lantern to the next, and after the shrine is lit
+BETWEEN, AFTERGLOW = 3, 0.3  # seconds: from one lantern to the next, and after the shrine is lit
 
 
 def main() -> None:
@@ -41,7 +41,7 @@ def main() -> None:
         game.update(0)
     errand = game.journal.errand
     x, y = errand.site.points[0]
-    game.hero.sprite.position = game.land.to_pixels((x + 0.7, y + 0.5))  # on the bridge
+    game.hero.sprite.position = game.land.to_pixels((x + 1.5, y - 1))  # on the bridge
     game.hands.take(Item.LANTERN)
     while game.journal.errand is errand:
         game.hands.aim = errand.site.place

@@ -16,16 +16,14 @@ from demo_game.rules.progress import Progress
 from demo_game.rules.quest import Quest
 from demo_game.rules.start import first_place
 from demo_game.rules.weather import Weather
-from demo_game.units import TILE_SIZE, Point
+from demo_game.units import TILE_SIZE, Point, Tile
 from procgen import World
 from procgen.arcade import WorldLayer
 
 LONGEST_STEP = 0.1  # seconds; a slower frame slows the game down, and nothing jumps
 PROUD_SKIP = 3  # skips that make a record worth telling
-SPARE_SHARE, SPARE_TIME = (
-    0.15,
-    (0.002, 0.015),
-)  # of a frame for searches; the least and most seconds
+SEARCH_SHARE = 0.15  # of a frame's time, which goes to searches
+LEAST_SEARCH, MOST_SEARCH = 0.002, 0.015  # seconds a frame
 HURRY = 3  # times as much, while the player has no errand
 CAVE_LIGHT = 84, 80, 116  # of a world that is all underground
 
@@ -65,9 +63,8 @@ class Game:
     @property
     def is_searching(self) -> bool:
         """Whether anything that the player would see is still being looked for."""
-        return any(
-            p.is_searching for p in (self.quest.compass, self.places, self.journal, self.guide)
-        )
+        parts = self.quest.compass, self.places, self.journal, self.guide
+        return any(part.is_searching for part in parts)
 
     def update(self, delta_time: float) -> None:
         """Play one frame."""
@@ -79,19 +76,25 @@ class Game:
         self._change_the_sky(delta_time)
         self.land.update(delta_time)  # after the sprites have moved
         self.quest.update(self.hero.place)
-        self._look_around(min(max(SPARE_SHARE * delta_time, SPARE_TIME[0]), SPARE_TIME[1]))
+        self._look_around(min(max(SEARCH_SHARE * delta_time, LEAST_SEARCH), MOST_SEARCH))
 
     def act(self) -> None:
-        """Take the entrance that the hero stands at, or else get in or out of the boat."""
-        if not (entrance := self.places.entrance) or self.hero.aboard:
+        """Take the entrance that the hero stands at, do what the errand asks, or use the boat."""
+        if (entrance := self.places.entrance) and not self.hero.aboard:
+            self.go_to(entrance.data["to"], (entrance.x, entrance.y))
+            self.news += Arrived(self.world.level_name.capitalize()), Sound("thud", self.hero.place)
+        elif not (self.journal.errand and self.journal.errand.act()):
             self.toggle_boat()
-            return
+
+    def go_to(self, level: str, tile: Tile) -> None:
+        """Put the hero on foot on another level."""
         self.people.settle([], [])
-        self.hands.take(self.hands.item)
-        self.land.change_level(entrance.data["to"], self.hero.sprite)
-        self.land.stand(self.hero.sprite, (entrance.x, entrance.y))
+        self.hands.cancel()
+        self.hero.set_down(self.hero.place, aboard=False)
+        self.land.change_level(level, self.hero.sprite)
+        self.land.stand(self.hero.sprite, tile)
         self._begin_level()
-        self.news += Arrived(self.world.level_name.capitalize()), Sound("thud", self.hero.place)
+        self._last_place = None
 
     def toggle_boat(self) -> None:
         """Get in or out, or say why not."""
@@ -160,7 +163,7 @@ class Game:
     def _note_biome(self) -> None:
         name, found = self.world.biome_at(*self.hero.place).name, self.progress.biomes
         if name not in found and name in self._findable():
-            if found:
+            if self.biome_tally()[0]:  # a level's first is no news
                 self.news.append(Notice(f"New biome: {name.replace('_', ' ')}"))
                 self.news.append(Sound("found", self.hero.place))
             found.append(name)

@@ -23,11 +23,13 @@ class Refusal(Exception):
 
 def dig(world: World, tile: Tile) -> bool:
     """Turn land into water, or solid rock into open land. Return whether anything changed."""
-    ground = world.biome_at(*tile)
-    if ground.water:
+    biome = world.biome_at(*tile)
+    if biome.water:
         return False
     _check_workable(world, tile)
-    world.set_biome(*tile, _land_for(world, tile) if ground.solid else _water_for(world, tile))
+    world.set_biome(*tile, _land_for(world, tile) if biome.solid else _water_for(world, tile))
+    if world.floor_at(*tile):  # a road would stay, as a lid on the water
+        world.set_floor(*tile, None)
     return True
 
 
@@ -70,7 +72,7 @@ def pointed_at(world: World, point: Point) -> WorldObject | None:
     near = world.area(x - 1, y - CANOPY, 3, CANOPY + 1).objects
     trees = [thing for thing in near if is_tree(world, thing)]
     here = world.object_at(x, y)
-    if trees and not (here and _is_solid(world, here)):
+    if trees and not (here and world.rule_of(here).solid):
         return min(trees, key=lambda tree: math.dist(point, (tree.x + 0.5, tree.y + 1.2)))
     return here
 
@@ -113,17 +115,20 @@ def has_object(world: World, name: str) -> bool:
 
 
 def has_floor(world: World, name: str) -> bool:
-    """Likewise for a floor."""
+    """Whether a level's config has a floor of this name."""
     return any(floor.name == name for floor in world.floors)
 
 
 def is_tree(world: World, thing: WorldObject) -> bool:
     """Whether it is drawn as one of procgen's trees."""
-    return any(rule.name == thing.name and rule.sprite in TREES for rule in world.config.objects)
+    return world.rule_of(thing).sprite in TREES
 
 
-def _is_solid(world: World, thing: WorldObject) -> bool:
-    return any(rule.name == thing.name and rule.solid for rule in world.config.objects)
+def is_obstacle(world: World, tile: Tile) -> bool:
+    """Whether a tile stops the hero. Deep water does not, since there is the boat."""
+    return bool(world.blocked(*tile, 1, 1).any()) and (
+        not world.biome_at(*tile).water or world.object_at(*tile) is not None
+    )
 
 
 def _check_workable(world: World, tile: Tile) -> None:
@@ -131,7 +136,7 @@ def _check_workable(world: World, tile: Tile) -> None:
     for name, x, y in around.objects:
         if name in (UNLIT, LIT) and math.dist(tile, (x, y)) <= (SACRED if name == UNLIT else 0):
             raise Refusal("This ground belongs to the shrine")
-    if (thing := world.object_at(*tile)) and _is_solid(world, thing):
+    if (thing := world.object_at(*tile)) and world.rule_of(thing).solid:
         raise Refusal(f"Clear the {thing.name.replace('_', ' ')} with the axe first")
 
 

@@ -79,9 +79,14 @@ class Hands:
         return self._land.to_tiles(stones[-1].position) if stones else None
 
     def take(self, item: Item) -> None:
-        """Change items, which drops a wind-up."""
+        """Change items."""
         if item in self.items:
-            self.item, self.held_for, self.last_plank = item, None, None
+            self.item = item
+            self.cancel()
+
+    def cancel(self) -> None:
+        """End a wind-up without a throw, or end a drag."""
+        self.held_for = self.last_plank = None
 
     def press(self) -> None:
         """Start winding up, or start work."""

@@ -13,12 +13,17 @@ FARTHEST = 2**40 - 2**20  # tiles; leaves the maps room before the end of the wo
 
 
 class Site(NamedTuple):
-    """Where an errand is. Its points are the errand's own; if they end there, they are a road."""
+    """Where an errand is. Each kind of errand says what its ``points`` are."""
 
     level: str
     place: Point
     name: str
     points: tuple[Point, ...] = ()
+
+    @property
+    def road(self) -> tuple[Point, ...]:
+        """The points, if they lead to the place."""
+        return self.points if self.points[-1:] == (self.place,) else ()
 
     def is_within(self, tiles: float, level: str, place: Point) -> bool:
         """Whether a place on some level is near."""

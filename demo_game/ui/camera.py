@@ -9,6 +9,7 @@ from demo_game.units import TILE_SIZE, Point, eased, within
 LAG, ZOOM_LAG = 0.22, 0.12  # seconds
 LEAD = 0.3  # seconds of travel that it looks ahead
 SLACK = 3  # tiles that a skipping stone or a lantern goes before the camera goes after it
+CUT = 80  # tiles; it cuts to a hero who is farther off, and watches nothing so far from the hero
 ZOOM_STEP = 1.2
 ZOOMS = 0.15, 3.0
 DESIGNED_HEIGHT = 720  # pixels; a window of another height shows the same ground
@@ -38,7 +39,9 @@ class FollowCamera:
     ) -> None:
         """Ease toward a point a little ahead of the hero, or at rest after something watched."""
         goal = place[0] + velocity[0] * LEAD, place[1] + velocity[1] * LEAD
-        if watched and not any(velocity):
+        if math.dist(self._place, place) > CUT:
+            self._place = goal
+        if watched and not any(velocity) and math.dist(place, watched) < CUT - SLACK:
             goal = within(goal, watched, max(math.dist(goal, watched) - SLACK, 0))
         x, y = (eased(a, b, LAG, delta_time) for a, b in zip(self._place, goal, strict=True))
         self._place = x, y

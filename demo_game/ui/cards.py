@@ -1,7 +1,7 @@
 """The pictures of the interface. Each is painted when it is first asked for, and then kept."""
 
-import textwrap
 from functools import cache, lru_cache
+from textwrap import wrap
 
 from arcade import Texture
 
@@ -42,7 +42,7 @@ CONTROLS = (
     ("H", "Hide or show this"),
 )
 SLOT, SLOT_GAP = 48, 6  # points
-ERRAND_WIDTH, SPEECH_WIDTH = 290, 440  # points
+ERRAND_WIDTH, SPEECH_WIDTH = 290, 254  # points; the second is of the text alone
 PROBLEM_COLUMNS, LETTER = 92, 7.6  # the last in points
 ERROR_ROWS, WARNING_ROWS = 12, 5  # warnings must not hide the hero, or the world that just changed
 
@@ -170,7 +170,7 @@ def problem(text: str, is_error: bool) -> Texture:
     rows = [
         row
         for line in text.expandtabs(1).splitlines()
-        for row in ([line[:PROBLEM_COLUMNS]] if line[:1] == " " else _wrapped(line))
+        for row in ([line[:PROBLEM_COLUMNS]] if line[:1] == " " else wrap(line, PROBLEM_COLUMNS))
     ]
     most = ERROR_ROWS if is_error else WARNING_ROWS
     if len(rows) > most:
@@ -206,7 +206,3 @@ def outline(side: int, radius: float, color: Color, thickness: float = 2) -> Tex
     canvas.frame(0, 0, side + 2, (*DARK, 110), radius + 1, thickness + 2)
     canvas.frame(1, 1, side, color, radius, thickness)
     return texture_of(canvas.image)
-
-
-def _wrapped(line: str) -> list[str]:
-    return textwrap.wrap(line, PROBLEM_COLUMNS)

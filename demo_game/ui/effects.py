@@ -11,6 +11,7 @@ from demo_game.ui import cards
 from demo_game.ui.markers import Markers
 from demo_game.ui.overlay import Overlay
 from demo_game.units import ART_SCALE, TILE_SIZE, Point, ahead, middle_of
+from procgen import WorldObject
 from procgen.arcade import art_texture
 
 FALL_TIME, FADE_TIME = 0.7, 0.4  # seconds
@@ -54,8 +55,8 @@ class Effects:
                     travel = ahead((0, 0.8), spark * math.tau / SPARKS, 2.5 + spark % 3)
                     texture = cards.mark("spark", 22 - 4 * (spark % 3))
                     self._particles.append(_Particle(texture, (x, y + 1.2), travel))
-            case Felled((name, x, y)):
-                self._topple(name, middle_of((x, y)))
+            case Felled(tree):
+                self._topple(tree)
 
     def update(self, delta_time: float) -> None:
         """Let time pass."""
@@ -76,9 +77,9 @@ class Effects:
             )
             overlay.put(particle.texture, markers.at((x, y)), opacity=2.5 * left)
 
-    def _topple(self, name: str, place: Point) -> None:
-        game = self._game
-        rule = next(rule for rule in game.world.config.objects if rule.name == name)
+    def _topple(self, tree: WorldObject) -> None:
+        game, place = self._game, middle_of((tree.x, tree.y))
+        rule = game.world.rule_of(tree)
         sprite = arcade.Sprite(art_texture(str(rule.sprite), rule.color), ART_SCALE * rule.size)
         fall = _FallingTree(
             sprite, game.land.to_pixels(place), -1 if game.hero.place[0] > place[0] else 1

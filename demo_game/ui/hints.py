@@ -32,8 +32,8 @@ LESSONS = {
     "run": Prompt("Shift", "Hold to run"),
     "map": Prompt("M", "See the way on the map"),
     "skip": Prompt("2", "Try a skipping stone"),
+    "morning": Prompt("N", "Wait for morning, if you would rather travel by day"),
     "boat": Prompt("E", "Get out of the boat, or row to the shore"),
-    "controls": Prompt("H", "List all the controls"),
 }
 NEEDED = "throw", "walk"  # these stay until they are done
 
@@ -81,6 +81,7 @@ class Hints:
             "walk": walked > WALKED,
             "run": game.sprinting and any(game.direction),
             "skip": self._item is Item.SKIPPING_STONE,
+            "morning": game.weather.is_hurrying and lesson == "morning",
         }
         for name in filter(is_done.__getitem__, is_done):
             self.learn(name)
@@ -112,13 +113,14 @@ class Hints:
     def _lesson(self) -> str | None:
         """The first control that is of use now, and has not been learned."""
         game, place = self._game, self._game.hero.place
-        is_far = game.guide.distance(place) > FAR
+        is_far, weather = game.guide.distance(place) > FAR, game.weather
+        is_on_water = game.world.biome_at(*place).water
         is_due = {
             "run": is_far,
             "map": is_far,
-            "skip": game.progress.errands_done > SETTLED_IN and game.world.biome_at(*place).water,
+            "skip": game.progress.errands_done > SETTLED_IN and is_on_water,
+            "morning": is_far and weather.is_night and weather.has_sky and not is_on_water,
             "boat": game.hero.aboard,
-            "controls": game.progress.time > WELCOME_TIME,
         }
         return next((n for n in LESSONS if not self._knows(n) and is_due.get(n, True)), None)
 

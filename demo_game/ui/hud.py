@@ -11,7 +11,15 @@ from demo_game.ui.canvas import DIM, GLASS, Canvas, repaint, shortened, texture_
 from demo_game.ui.hints import Hints
 from demo_game.ui.messages import Messages
 from demo_game.ui.minimap import RADIUS, Minimap
-from demo_game.ui.overlay import BOTTOM, BOTTOM_LEFT, BOTTOM_RIGHT, MIDDLE, TOP_LEFT, Overlay
+from demo_game.ui.overlay import (
+    BOTTOM,
+    BOTTOM_LEFT,
+    BOTTOM_RIGHT,
+    MIDDLE,
+    TOP_LEFT,
+    TOP_RIGHT,
+    Overlay,
+)
 from demo_game.units import Point, eased, tile_of
 
 MARGIN = 14  # points
@@ -37,11 +45,6 @@ class Hud:
         self._name, self._name_left = "", 0.0
         self._words: tuple[str, ...] = ()
         self._words_left = 0.0
-
-    def toggle_controls(self) -> None:
-        """Show or hide the list of keys."""
-        self.shows_controls = not self.shows_controls
-        self.hints.learn("controls")
 
     def show(self, news: News) -> None:
         """Put up whatever goes with a piece of news."""
@@ -85,16 +88,12 @@ class Hud:
         if hint := self.hints.prompt:
             card = cards.prompt(*hint) if hint.keys else cards.pill(hint.text)
             put(card, (width / 2, MARGIN + cards.SLOT + 10), BOTTOM)
-        if self._words_left > 0:
-            above_the_hint = width / 2, MARGIN + cards.SLOT + 56
-            put(cards.speech(*self._words), above_the_hint, BOTTOM, opacity=3 * self._words_left)
+        if post := game.places.signpost:
+            ways = (f"{w['to']}: {w['tiles']} m {w['heading']}" for w in post.data["branches"])
+            under_the_minimap = width - MARGIN, height - 2 * RADIUS - 72
+            put(cards.speech("Signpost", *ways), under_the_minimap, TOP_RIGHT)
         put(cards.key_hints(("H", "Controls"), ("Esc", "Menu")), (MARGIN, MARGIN), BOTTOM_LEFT)
-        corner = MARGIN, height - MARGIN - 54
-        if self._controls_opacity > 0.01:
-            put(cards.controls(), corner, TOP_LEFT, opacity=self._controls_opacity)
-        if errand := game.journal.errand:
-            card = cards.errand(errand.title, errand.text)
-            put(card, corner, TOP_LEFT, opacity=1 - self._controls_opacity)
+        self._draw_left_column(height - MARGIN - 54)
         if self._name_left > 0:
             fade = min(self._name_left, NAME_TIME - self._name_left) / NAME_FADE
             put(cards.caption(self._name, 34), (width / 2, height - 38), MIDDLE, opacity=fade)
@@ -102,12 +101,21 @@ class Hud:
             put(self.debug.texture, (width - MARGIN, MARGIN), BOTTOM_RIGHT)
         self.messages.draw()
 
+    def _draw_left_column(self, top: float) -> None:
+        """The errand and what is said, clear of the play; or in their place, the list of keys."""
+        put, opacity = self._overlay.put, 1 - self._controls_opacity
+        if self._controls_opacity > 0.01:
+            put(cards.controls(), (MARGIN, top), TOP_LEFT, opacity=self._controls_opacity)
+        if errand := self._game.journal.errand:
+            card = cards.errand(errand.title, errand.text)
+            top -= put(card, (MARGIN, top), TOP_LEFT, opacity=opacity)[1] + 8
+        if self._words_left > 0:
+            opacity = min(opacity, 3 * self._words_left)
+            put(cards.speech(*self._words), (MARGIN, top), TOP_LEFT, opacity=opacity)
+
     def _words_in_earshot(self) -> tuple[str, ...]:
-        """Who is talking, and then each paragraph. A signpost counts."""
+        """Who is talking, and what they say."""
         game, errand = self._game, self._game.journal.errand
-        if post := game.places.signpost:
-            ways = post.data["branches"]
-            return "Signpost", *(f"{way['to']}: {way['tiles']} m {way['heading']}" for way in ways)
         if person := game.people.speaker:
             rumor = errand.rumor.format(errand.site.name) if errand else None
             rumor = "Let me think..." if game.journal.is_searching else rumor
@@ -117,12 +125,16 @@ class Hud:
     def _scores(self) -> list[tuple[str, str, str]]:
         progress, scores = self._game.progress, []
         if progress.villages:
-            scores.append(("cottage", str(len(progress.villages)), "villages"))
+            scores.append(("cottage", *_counted(len(progress.villages), "village")))
         if self._game.quest.compass.has_shrines or progress.shrines:
-            scores.append(("shrine_lit", str(len(progress.shrines)), "shrines"))
+            scores.append(("shrine_lit", *_counted(len(progress.shrines), "shrine")))
         scores.append(("oak", "{}/{}".format(*self._game.biome_tally()), "biomes"))
         scores.append(("skipping_stone", str(progress.longest_skip), "best skip"))
         return scores
+
+
+def _counted(count: int, noun: str) -> tuple[str, str]:
+    return str(count), noun if count == 1 else f"{noun}s"
 
 
 class DebugPanel:

@@ -3,6 +3,7 @@
 import math
 
 from demo_game.rules.game import Game
+from demo_game.rules.guide import ARRIVED
 from demo_game.rules.item import Item
 from demo_game.rules.quest import NEAR
 from demo_game.ui import cards
@@ -16,7 +17,6 @@ BEHIND = 1.1  # tiles behind a lantern, where a stone pushes it best
 ARROW_GAP = 30  # points between the hero and the arrow
 TINY = 11  # points a tile; with fewer, the hero gets a mark
 IN_SIGHT = 10  # tiles; a nearer shrine needs no arrow
-ARRIVED = 2  # likewise for an errand's site
 HEADROOM = 1.3  # tiles from the feet to the tail of a speech bubble
 
 
@@ -75,12 +75,12 @@ class Markers:
             self._ring(behind, is_below=lantern[1] < shrine.place[1])
 
     def draw_errand(self, first_aim: Point | None) -> None:
-        """Where to throw, or else the way to go."""
-        game, errand, guide = self._game, self._game.journal.errand, self._game.guide
+        """Where to throw, and the way to go."""
+        errand, guide, place = self._game.journal.errand, self._game.guide, self._game.hero.place
         if aim := first_aim or (errand and errand.aim):
-            self._ring(aim, is_below=aim[1] < game.hero.place[1])
-        elif errand and not (errand.watched or errand.prompt) and guide.goal and guide.next_point:
-            self._point_to(guide.next_point, (guide.distance(game.hero.place) - ARRIVED) / 2)
+            self._ring(aim, is_below=aim[1] < place[1])
+        if errand and guide.next_point and not (first_aim or errand.watched or errand.prompt):
+            self._point_to(guide.next_point, (guide.distance(place) - ARRIVED) / 2)
 
     def draw_speaker(self) -> None:
         """Show who is talking."""

@@ -5,6 +5,7 @@ import math
 from PIL import Image
 
 from demo_game.rules.game import Game
+from demo_game.rules.guide import ARRIVED
 from demo_game.ui import cards
 from demo_game.ui.canvas import DENSITY, DIM, GLASS, GOLD, SOLID, TEXT, Canvas, repaint, texture_of
 from demo_game.ui.chart import Chart
@@ -12,6 +13,7 @@ from demo_game.ui.overlay import TOP, Overlay
 from demo_game.units import Point, ahead, bearing, middle_of, tile_of
 
 RADIUS = 72  # points
+PIECE = 32  # tiles on a side of what is painted at a time
 PIXELS_PER_TILE = 3
 POINTS_PER_TILE = PIXELS_PER_TILE / DENSITY
 REACH = RADIUS / POINTS_PER_TILE  # tiles
@@ -24,7 +26,7 @@ class Minimap:
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._chart = Chart(game.world, 32, 1, PIXELS_PER_TILE)
+        self._chart = Chart(game.world, PIECE, 1, PIXELS_PER_TILE)
         disc = Canvas(2 * RADIUS, 2 * RADIUS, TEXT, RADIUS).image
         self._mask = disc.getchannel("A")
         self._texture = texture_of(disc)
@@ -36,7 +38,7 @@ class Minimap:
     def update(self, budget: float = BUDGET) -> None:
         """Paint a little more ground, and move the picture if the hero is on another tile."""
         if self._chart.world is not self._game.world:
-            self._chart, self._shown = Chart(self._game.world, 32, 1, PIXELS_PER_TILE), None
+            self._chart, self._shown = Chart(self._game.world, PIECE, 1, PIXELS_PER_TILE), None
         chart, (x, y) = self._chart, tile_of(self._game.hero.place)
         keys = chart.keys((x, y), (REACH, REACH))
         chart.work(keys, budget)
@@ -68,7 +70,8 @@ class Minimap:
         if game.journal.errand:
             if goal := game.guide.goal:
                 self._pin(overlay, middle, goal, "spark")
-                self._needle(overlay, middle, goal, f"{_roughly(game.guide.distance(place))} m")
+                if (left := game.guide.distance(place)) > ARRIVED:
+                    self._needle(overlay, middle, goal, f"{_roughly(left)} m")
         elif shrine := game.quest.compass.target:
             self._pin(overlay, middle, shrine.place, "shrine")
             words = f"Shrine {_roughly(math.dist(place, shrine.place))} m"

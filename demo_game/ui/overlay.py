@@ -14,7 +14,7 @@ SCALES = 0.8, 3.0  # the fewest and the most pixels to a point
 
 # The part of a picture that goes on the given point.
 MIDDLE, TOP, BOTTOM = (0.5, 0.5), (0.5, 1.0), (0.5, 0.0)
-TOP_LEFT, BOTTOM_LEFT, BOTTOM_RIGHT = (0.0, 1.0), (0.0, 0.0), (1.0, 0.0)
+TOP_LEFT, TOP_RIGHT, BOTTOM_LEFT, BOTTOM_RIGHT = (0.0, 1.0), (1.0, 1.0), (0.0, 0.0), (1.0, 0.0)
 
 
 class Overlay:

@@ -131,7 +131,7 @@ class PlayView(arcade.View):
 
     def on_hide_view(self) -> None:
         self.game.direction = 0, 0
-        self.game.hands.take(self.game.hands.item)  # the release would go to another view
+        self.game.hands.cancel()  # the release would go to another view
         self.speaker.set_rain(0)
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
@@ -149,7 +149,7 @@ class PlayView(arcade.View):
             case key.R:
                 self.game.turn_weather()
             case key.H | key.F1:
-                self.hud.toggle_controls()
+                self.hud.shows_controls = not self.hud.shows_controls
             case key.F3:
                 self.hud.debug.is_shown = not self.hud.debug.is_shown
             case key.F4:

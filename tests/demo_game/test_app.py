@@ -89,6 +89,13 @@ def test_the_camera_eases_and_a_click_lands_under_the_mouse_at_any_zoom(launch):
     assert camera.placed().project(stone.position) == pytest.approx((400, 250), abs=0.5)
 
 
+def test_the_camera_cuts_to_a_hero_who_is_far_off(launch):
+    player = launch(coast())
+    put(player.game, (300, 0))
+    player.wait()
+    assert player.app.play.camera.to_window((300, 0)) == pytest.approx((320, 180))
+
+
 def test_the_hotbar_takes_keys_and_clicks(launch):
     player = launch(coast())
     player.press(key.KEY_4)

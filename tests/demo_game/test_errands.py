@@ -3,18 +3,24 @@
 import math
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from arcade import key
 
-from demo_game.rules.errands.falls import Falls
+from demo_game.rules.errands.falls import STAGES, Falls
 from demo_game.rules.errands.journal import FIRST, ROUND
 from demo_game.rules.errands.pier import Pier
 from demo_game.rules.errands.pool import Pool
 from demo_game.rules.errands.villages import Road
+from demo_game.rules.guide import Guide
 from demo_game.rules.item import Item
-from demo_game.rules.news import Arrived, Notice
+from demo_game.rules.news import Arrived, Landed, Notice
+from demo_game.rules.progress import Site
+from demo_game.rules.props import prop
 from demo_game.rules.start import nearest_water
-from demo_game.units import ahead, tile_of
+from demo_game.ui.canvas import TEXT
+from demo_game.ui.hints import LESSONS
+from demo_game.units import ahead, bearing, tile_of
 from procgen import World
 from tests.demo_game.worlds import coast, country, put, run, use
 
@@ -90,16 +96,66 @@ def test_only_a_lantern_from_above_the_bridge_rides_the_falls_and_lights_the_shr
     follow_the_way(game)
     use(game, Item.LANTERN, falls)
     run(game, 8)
-    assert Notice("Start it in the ring, above the bridge") in game.news
+    assert Notice("Start it in the ring, upstream of the bridge") in game.news
     assert game.world.object_at(*shrine).name == "shrine"
     use(game, Item.LANTERN, errand.aim)
+    run(game, 45, until=lambda: errand.text == STAGES[2])
+    assert math.dist(errand.watched, falls) < 1.5
     run(game, 45, until=lambda: game.progress.errands_done)
     assert game.world.object_at(*shrine).name == "shrine_lit"
 
 
+def test_the_ring_shows_from_a_throw_away_and_a_lantern_from_farther_upstream_counts(begin):
+    game, errand = begin(Falls)
+    launch, bridge = errand.site.place, errand.site.points[0]
+    put(game, ahead(launch, bearing(bridge, launch), 15))
+    assert errand.aim == launch and errand.prompt is None
+    assert all(game.world.biome_at(*ahead(launch, n * math.pi / 2, 1)).water for n in range(4))
+    upstream = ahead(launch, bearing(bridge, launch), math.dist(bridge, launch) + 2)
+    lantern = prop("lantern")
+    lantern.position = game.land.to_pixels(upstream)
+    errand.on_landed(Landed(Item.LANTERN, lantern, upstream, wet=True))
+    assert errand.text == STAGES[0]
+
+
+def test_the_arrow_leads_around_a_wall_and_a_hero_behind_one_gets_a_new_way():
+    world, guide = World(coast()), Guide()
+    for y in range(-20, 3):
+        world.set_biome(20, y, "cliff")
+    site = Site("surface", (21.5, -15.5), "there")
+
+    def look_from(place):
+        for _ in range(2):
+            guide.update(world, place, site, math.inf)
+
+    look_from((19.5, 1.5))
+    assert guide.next_point[0] < 20
+    assert guide.distance((19.5, 1.5)) == pytest.approx(2 + 2 + 19, abs=1)
+    look_from((19.5, -8.5))  # two tiles from the old way, which is on the wall's far side
+    assert guide.way[0] == (19.5, -8.5) and guide.next_point[0] < 20
+
+
+def test_the_elder_is_heard_beside_a_signpost_and_neither_card_hides_the_play(launch):
+    player = launch(country())
+    game, hud = player.game, player.app.play.hud
+    settled(game)
+    post = next(one for one in game.places.near["marker"] if one.name == "signpost")
+    elder = next(one for one in game.people.everyone.values() if one.role == "elder")
+    game.land.stand(elder.sprite, (post.x + 1, post.y + 1))
+    put(game, (post.x + 0.5, post.y + 1.5))
+    settled(game)
+    hud.update(0)
+    assert game.places.signpost == post and hud._words[0] == "Elder"
+    paper = np.abs(np.asarray(player.picture(), int) - TEXT).sum(axis=2) < 30
+    left, middle, right = (part.mean() for part in np.split(paper, [260, 380], axis=1))
+    assert min(left, right) > 0.02 > middle
+
+
 def test_a_pier_gets_its_lamp_and_its_lanterns_count_only_at_night(begin):
-    game, _ = begin(Pier)
+    game, pier = begin(Pier)
     follow_the_way(game)
+    use(game, Item.PLANKS, ahead(game.hero.place, math.pi, 1))
+    assert "lay more" in pier.prompt.text
     for _ in range(4):
         game.hands.take(Item.PLANKS)
         game.hands.aim = game.hero.place
@@ -125,6 +181,9 @@ def test_the_pool_is_reached_through_an_entrance_and_a_save_resumes_below(begin,
     follow_the_way(game)
     game.act()
     assert game.world.level_name == "caves"
+    game.news.clear()
+    settled(game)
+    assert not any(isinstance(news, Notice) for news in game.news)
     game.store()
     game.surface.save(tmp_path / "game.sav")
     game = play(World.open(tmp_path / "game.sav"))
@@ -139,10 +198,42 @@ def test_the_pool_is_reached_through_an_entrance_and_a_save_resumes_below(begin,
     put(game, way[-4])
     use(game, Item.LANTERN, errand.site.place)
     run(game, 1.5)
-    assert game.progress.pools == [errand.site.name] and type(settled(game)) is Road
+    assert game.progress.pools == [errand.site.name]
+    game.journal.skip()
+    assert type(settled(game)) is Road
     follow_the_way(game)
     game.act()
     assert game.world is game.surface
+
+
+def test_a_dive_into_the_lit_pool_leads_to_a_village_and_its_road(launch):
+    player = launch(country())
+    game = player.game
+    while type(errand := settled(game)) is not Pool:
+        game.journal.skip()
+    game.go_to("caves", tile_of(errand.site.place))
+    assert not errand.act()
+    use(game, Item.LANTERN, errand.site.place)
+    player.wait(1.5)
+    assert player.app.play.hud.hints.prompt == ("E", "Dive in")
+    player.press(key.E)
+    road = settled(game)
+    assert game.world is game.surface and game.places.here.kind == "village"
+    assert type(road) is Road and math.dist(road.site.road[0], game.hero.place) < 8
+
+
+def test_a_traveler_at_night_is_told_how_to_wait_for_morning(launch):
+    player = launch(country())
+    game, hints = player.game, player.app.play.hud.hints
+    settled(game)
+    game.journal.skip()
+    settled(game)
+    game.progress.learned += [name for name in LESSONS if name != "morning"]
+    assert hints.prompt is None
+    game.weather.hour = 22
+    assert hints.prompt == LESSONS["morning"]
+    player.press(key.N, hold=0.1)
+    assert hints.prompt is None
 
 
 def test_errands_that_a_world_lacks_the_parts_for_are_passed_over(play):
@@ -151,6 +242,14 @@ def test_errands_that_a_world_lacks_the_parts_for_are_passed_over(play):
     assert type(settled(game)) is Pier
     game.world.reload(coast())
     assert settled(game) is None
+
+
+def test_the_shovel_takes_up_a_road_with_the_ground(play):
+    game = play(coast(floors=[{"name": "road"}]))
+    game.world.set_floor(2, 0, "road")
+    put(game, (4.5, 0.5))
+    use(game, Item.SHOVEL, (2.5, 0.5))
+    assert game.world.biome_at(2, 0).water and not game.world.floor_at(2, 0)
 
 
 def test_planks_start_at_the_bank_keep_the_hero_dry_and_can_be_taken_up(play):

@@ -71,6 +71,25 @@ def test_no_speed_and_no_stall_carries_the_hero_through_a_wall(play):
     assert 24 < game.hero.place[0] < 25
 
 
+@pytest.mark.parametrize("across", [0.3, 0.5, 0.7, 1.1])
+@pytest.mark.parametrize("direction", [(1, 0), (-1, 0), (0, 1), (0, -1)])
+def test_the_hero_slips_past_a_tree_but_not_along_a_wall(game, direction, across):
+    east, north = direction
+    start = (20.5 - 2 * east, across) if east else (20 + across, 0.5 - 2 * north)
+    game.world.place_object("maple", 20, 0)
+    put(game, start)
+    run(game, 1.2, direction)
+    assert math.dist(start, game.hero.place) > 4
+    for side in -1, 1:
+        game.world.set_biome(20 + side * north, side * east, "cliff")
+        game.world.set_biome(20 + 2 * side * north, 2 * side * east, "cliff")
+    run(game, 0.5)
+    put(game, start)
+    run(game, 1.2, direction)
+    x, y = game.hero.place[0] - start[0], game.hero.place[1] - start[1]
+    assert 1 < x * east + y * north < 1.5 and abs(x * north + y * east) < 0.01
+
+
 def test_a_reload_that_drains_the_sea_puts_the_hero_on_foot(game):
     put(game, (-1, 0.5))
     game.toggle_boat()

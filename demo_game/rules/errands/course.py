@@ -49,8 +49,14 @@ def survey(world: World, falls: Feature) -> Steps[Course | None]:
         if course := _course(area, falls, track):
             courses.append(course)
         yield
-    # Of those that need the fewest planks, the quickest: it keeps to the middle of the stream.
-    return min(courses, key=lambda one: (len(one.planks) > 0, len(one.track)), default=None)
+
+    def drawbacks(course: Course) -> tuple[bool, int, int]:
+        """Worst first: a bridge to build, land beside the launch for a throw to hit, and time."""
+        x, y = tile_of(course.track[0])
+        banks = (~world.area(x - 1, y - 1, 3, 3).water).sum()
+        return bool(course.planks), int(banks), len(course.track)
+
+    return min(courses, key=drawbacks, default=None)
 
 
 def _launches(area: Area, falls: Feature) -> list[Point]:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Prompt(NamedTuple):
-    """Keys to press, apart by spaces, and what for."""
+    """Keys to press, separated by spaces, and what they will do."""
 
     keys: str
     text: str
@@ -46,6 +46,11 @@ class Errand:
         """Choose its site, and make it ready. With None, the errand is passed over."""
         raise NotImplementedError
 
+    @staticmethod
+    def end_of(site: Site) -> Point:
+        """Where it leaves the hero. The next errand is looked for near there."""
+        return site.place
+
     @property
     def text(self) -> str:
         """What to do now."""
@@ -68,6 +73,10 @@ class Errand:
 
     def on_landed(self, landed: Landed) -> None:
         """Something that the player threw has come down."""
+
+    def act(self) -> bool:
+        """The player has pressed the action key. Return whether the errand had a use for it."""
+        return False
 
     def update(self) -> bool:
         """Return whether it is done."""

@@ -25,10 +25,10 @@ BRIDGE = "bridge"  # the floor's name in a config
 REACHES = 100, 200, 400  # tiles within which a waterfall is looked for, in turn
 MOST_SURVEYS = 20
 CLEARING, GLADE = 3.4, 5.5  # tiles from the course, and from its ends, that no tree may hide
-AT_THE_RIVER = 7  # tiles from the launch
+IN_SIGHT, AT_THE_RIVER = 18, 7  # tiles from the launch at which its ring shows, and its prompt
 PASSING = NEAR_THE_BANK + 1  # tiles within which a lantern has passed a point of the course
 ASTRAY = 45  # tiles from the waterfall at which a lantern is given up
-STUCK = 4, 0.5  # seconds, and the tiles that a lantern must drift in them
+STUCK_TIME, STUCK_DRIFT = 4, 0.5  # seconds, and the tiles that a lantern must drift in them
 STAGES = (
     "It is on its way to the bridge.",
     "Under the bridge! Now for the waterfall.",
@@ -82,26 +82,25 @@ class Falls(Errand):
         if self._is_stuck():
             return self._to_use(Item.STONE, Prompt("Click", "Free the lantern with a ripple"))
         throw = Prompt("Click", "Throw it into the ring")
-        return self._to_use(Item.LANTERN, throw) if self.aim else None
+        is_due = self.aim and self._is_within(AT_THE_RIVER)
+        return self._to_use(Item.LANTERN, throw) if is_due else None
 
     @property
     def aim(self) -> Point | None:
         is_needed = not self._passed or self._is_stuck()
-        return self.site.place if is_needed and self._is_within(AT_THE_RIVER) else None
+        return self.site.place if is_needed and self._is_within(IN_SIGHT) else None
 
     @property
     def watched(self) -> Point | None:
-        leader = max(self._passed, key=self._passed.__getitem__, default=None)
-        is_near = self._is_within(ASTRAY) and not self._is_stuck()
-        return self.game.land.to_tiles(leader.position) if leader and is_near else None
+        return self._leader() if self._is_within(ASTRAY) and not self._is_stuck() else None
 
     def on_landed(self, landed: Landed) -> None:
         if landed.item is not Item.LANTERN or not landed.wet or not self._is_within(ASTRAY):
             return
-        if math.dist(landed.place, self.site.place) > math.dist(
-            self.site.points[0], self.site.place
-        ):
-            self.game.news.append(Notice("Start it in the ring, above the bridge"))
+        launch, bridge = self.site.place, self.site.points[0]
+        upstream = max(math.dist(bridge, launch), math.dist(bridge, landed.place))
+        if math.dist(landed.place, launch) > min(upstream, IN_SIGHT):
+            self.game.news.append(Notice("Start it in the ring, upstream of the bridge"))
             return
         self._passed[landed.sprite] = 0
         self._last_progress = landed.place, self.game.progress.time
@@ -118,20 +117,25 @@ class Falls(Errand):
                     game.quest.light(tile_of(points[-1]))
                     return True
                 game.news.append(Sound("found", place))
-        if self._passed:
-            place = game.land.to_tiles(max(self._passed, key=self._passed.__getitem__).position)
-            if math.dist(place, self._last_progress[0]) > STUCK[1]:
-                self._last_progress = place, game.progress.time
+        if (leader := self._leader()) and math.dist(leader, self._last_progress[0]) > STUCK_DRIFT:
+            self._last_progress = leader, game.progress.time
         return False
+
+    def _leader(self) -> Point | None:
+        """Where the lantern is that has come farthest; of several, the latest."""
+        lantern = max(reversed(self._passed), key=self._passed.__getitem__, default=None)
+        return self.game.land.to_tiles(lantern.position) if lantern else None
 
     def _has_passed(self, place: Point, number: int) -> bool:
         world, point = self.game.surface, self.site.points[number]
         if number == 0 and world.floor_at(*point):  # anywhere under the bridge will do
             return world.floor_at(*place) is not None and math.dist(place, point) < LONGEST_BRIDGE
+        if number == 1:  # over the lip, and so nearer to the shrine than the waterfall is
+            return math.dist(place, self.site.points[2]) < math.dist(point, self.site.points[2])
         return math.dist(place, point) < PASSING
 
     def _is_stuck(self) -> bool:
-        return bool(self._passed) and self.game.progress.time > self._last_progress[1] + STUCK[0]
+        return bool(self._passed) and self.game.progress.time > self._last_progress[1] + STUCK_TIME
 
 
 def _build(world: World, course: Course) -> None:

@@ -68,7 +68,7 @@ class Journal:
             if not site or site.level not in game.surface.levels:
                 site = yield from kind.seek(game, near)
             if site:
-                sites[kind.title], near = site, site.place
+                sites[kind.title], near = site, kind.end_of(site)
                 if self.errand:
                     return
                 self.errand, self._progress.errand = kind(game, site), number

@@ -66,6 +66,8 @@ class Pier(Errand):
 
     @property
     def prompt(self) -> Prompt | None:
+        if self.game.hands.last_plank:
+            return Prompt("Drag", "Not far enough yet. Walk out, and lay more")
         lay = Prompt("Drag", "Lay them from the bank, out over the water")
         return self._to_use(Item.PLANKS, lay) if self._is_within(AT_THE_SHORE) else None
 
@@ -77,7 +79,7 @@ class Pier(Errand):
         around = game.world.area(end[0] - reach, end[1] - reach, 2 * reach + 1, 2 * reach + 1)
         if not around.water[reach].all() or not around.water[:, reach].all():
             return False
-        game.hands.take(Item.PLANKS)  # which ends the drag
+        game.hands.cancel()
         if ground.has_object(game.world, LAMP):
             game.world.place_object(LAMP, *end)
         game.progress.sites[Night.title] = Site(self.site.level, middle_of(end), self.site.name)

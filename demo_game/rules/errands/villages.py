@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from demo_game.rules.errands.errand import Errand
@@ -16,8 +17,8 @@ if TYPE_CHECKING:
 
 REACHES = 100, 400, 900  # tiles within which a village is looked for, in turn
 ON_THE_SQUARE = 3.4  # tiles from a village's anchor: within the elder's earshot
-ROADS_END = 8  # likewise, within which its roads begin
-AT_HOME = 60  # likewise, from which its own roads are the ones to take
+ROADS_END = 8  # tiles from that anchor within which its roads begin
+AT_HOME = 60  # tiles within which the hero sets out by that village's roads
 
 
 class Greet(Errand):
@@ -33,7 +34,7 @@ class Greet(Errand):
 
     @staticmethod
     def seek(game: Game, near: Point) -> Steps[Site | None]:
-        village = yield from _nearest(game.surface, near, [])
+        village = yield from nearest_village(game.surface, near)
         return _site_of(village) if village else None
 
     @property
@@ -48,7 +49,7 @@ class Road(Greet):
     """Its site's points are the road, if there is one from where it was given."""
 
     title = "The lantern road"
-    rumor = "The lantern festival is tonight, and {} needs a bearer. Just follow the road."
+    rumor = "The lantern festival is tonight, and {} is short of lanterns. Take them yours."
     cheer = "You have come to {}"
 
     @staticmethod
@@ -64,15 +65,16 @@ class Road(Greet):
                 for name in road.data["places"] if road.name == "road" else ():
                     if name not in known:
                         return Site(world.level_name, way[-1], name, tuple(way))
-        village = yield from _nearest(world, near, known)
+        village = yield from nearest_village(world, near, known)
         return _site_of(village) if village else None
 
     @property
     def text(self) -> str:
-        return f"{'Follow the road' if self.site.points else 'Travel on'} to {self.site.name}."
+        return f"{'Follow the road' if self.site.road else 'Travel on'} to {self.site.name}."
 
 
-def _nearest(world: World, near: Point, but: list[str]) -> Steps[Feature | None]:
+def nearest_village(world: World, near: Point, but: Collection[str] = ()) -> Steps[Feature | None]:
+    """The nearest whose name is not among some."""
     for reach in REACHES:
         for village in (yield from find(world, "village", near, reach)):
             if village.title not in but:
