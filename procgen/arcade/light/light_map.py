@@ -44,7 +44,7 @@ class LightMap:
     def __init__(self, ctx: ArcadeContext) -> None:
         self._ctx = ctx
         self._shaders: dict[tuple[str, int], QuadShader] = {}
-        self._sum, self._map = self._target(_GRAIN, _GRAIN), self._target(_GRAIN, _GRAIN)
+        self._sum, self._screen = self._target(_GRAIN, _GRAIN), self._target(_GRAIN, _GRAIN)
         self._shadows = self._target(int(CONSTANTS["RAYS"]), _SHADOW_ROWS)
         self._shadows.color_attachments[0].filter = ctx.NEAREST, ctx.NEAREST
         self._shadows.color_attachments[0].wrap_x = ctx.REPEAT
@@ -57,12 +57,8 @@ class LightMap:
         """Sum the light on some tiles, from the rows of each kind."""
         fineness = max(min(texels_per_tile, _MOST_TEXELS // max(tiles[2:])), 1)
         width, height = tiles.width * fineness, tiles.height * fineness
-        if width > self._map.width or height > self._map.height:
-            across, up = max(width, self._map.width), max(height, self._map.height)
-            size = across + -across % _GRAIN, up + -up % _GRAIN
-            self._sum, self._map = self._target(*size), self._target(*size)
+        self._sum = self._with_room(self._sum, width, height)
         self._tiles, self._texels_per_tile = tiles, fineness
-        self._sum.viewport = 0, 0, width, height
         x, y = 2 / tiles.width, 2 / tiles.height
         uniforms = {
             "u_axes": (x, 0, 0, y),
@@ -86,8 +82,11 @@ class LightMap:
                         self._trace(part, near, units["u_tiles"])
                     self._shader("light", kind).draw(part.tobytes(), **uniforms, **units)
 
-    def multiply(self, view: View, snap: Point, ambient: RGB, gain: float) -> None:
-        """Light the frame: by the ambient color, and by ``gain`` times what was last painted."""
+    def multiply(self, view: View, snap: Point, ambient: RGB, gain: float, step: int) -> None:
+        """Light the frame: by the ambient color, and by ``gain`` times what was last painted.
+
+        The light is worked out once for each square of ``step`` pixels.
+        """
         ctx, color = self._ctx, tuple(part / 255 for part in ambient)
         # Twice the product, so that a light can be brighter than day. Alpha is left as it is.
         doubled = blending(ctx, (ctx.DST_COLOR, ctx.SRC_COLOR, ctx.ZERO, ctx.ONE))
@@ -95,20 +94,25 @@ class LightMap:
             with doubled:
                 self._shader("ambient", 0).draw(b"", u_ambient=color)
             return
-        self._map.viewport = self._sum.viewport
-        with self._map.activate(), ctx.enabled_only():
-            lights = bind({"u_lights": self._sum.color_attachments[0]})
-            self._shader("ambient", 1).draw(b"", u_ambient=color, u_gain=gain, **lights)
-        scale = np.divide(self._texels_per_tile, self._map.size)
-        to_map = np.linalg.inv(np.reshape(view.axes, (2, 2))) * scale
+        size = width, height = [-(-side // step) for side in view.size]
+        self._screen = self._with_room(self._screen, width, height)
+        self._screen.color_attachments[0].filter = ctx.NEAREST, ctx.NEAREST
+        scale = np.divide(self._texels_per_tile, self._sum.size)
+        to_sum = np.linalg.inv(np.reshape(view.axes, (2, 2))) * scale
         corner = np.array(view.offset_of(self._tiles[:2], snap))
-        with doubled:
-            self._shader("multiply", 0).draw(
+        with self._screen.activate(), ctx.enabled_only():
+            self._shader("ambient", 1).draw(
                 b"",
-                u_axes=tuple(to_map.ravel().tolist()),
-                u_offset=tuple((-corner @ to_map).tolist()),
-                **bind({"u_lights": self._map.color_attachments[0]}),
+                u_ambient=color,
+                u_gain=gain,
+                u_axes=tuple(to_sum.ravel().tolist()),
+                u_offset=tuple((-corner @ to_sum).tolist()),
+                **bind({"u_lights": self._sum.color_attachments[0]}),
             )
+        x, y = (np.divide(size, self._screen.size) / 2).tolist()
+        with doubled:
+            lights = bind({"u_lights": self._screen.color_attachments[0]})
+            self._shader("multiply", 0).draw(b"", u_axes=(x, 0, 0, y), u_offset=(x, y), **lights)
 
     def reflect(
         self,
@@ -153,6 +157,14 @@ class LightMap:
             shader = QuadShader(self._ctx, f"{vertex}.vert", f"{name}.frag", columns, constants)
             self._shaders[name, variant] = shader
         return self._shaders[name, variant]
+
+    def _with_room(self, target: Framebuffer, width: int, height: int) -> Framebuffer:
+        """The same target or a larger one, with a viewport of this size."""
+        if width > target.width or height > target.height:
+            across, up = max(width, target.width), max(height, target.height)
+            target = self._target(across + -across % _GRAIN, up + -up % _GRAIN)
+        target.viewport = 0, 0, width, height
+        return target
 
     def _target(self, width: int, height: int) -> Framebuffer:
         return self._ctx.framebuffer(color_attachments=[make_texture(self._ctx, width, height)])

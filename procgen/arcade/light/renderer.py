@@ -39,6 +39,7 @@ from procgen.units import Doubles, Floats, Ints, Point, Rect
 from procgen.world import World
 
 _PIXELS_PER_TEXEL = {"high": 11, "medium": 11, "low": 16}  # of the light map
+_PIXELS_PER_STEP = {"high": 2, "medium": 3, "low": 4}  # of the light on the screen
 _FINEST = 8  # texels a tile
 _FULL_GAIN = 0.6  # the darkness from which lights are at their brightest
 _FLICKER_RATES = np.array([7.3, 12.1, 19.7])  # radians a second
@@ -179,7 +180,7 @@ class LitView:
             fineness = min(math.ceil(view.pixels_per_tile / _PIXELS_PER_TEXEL[quality]), _FINEST)
             self._map.paint(view.tiles.grown(1), fineness, near, rows)
             gain = self._gain
-        self._map.multiply(view, snap, self._ambient, gain)
+        self._map.multiply(view, snap, self._ambient, gain, _PIXELS_PER_STEP[quality])
 
     def _ellipses(self, near: Surroundings) -> dict[int, Floats]:
         """The rows of each kind that there are any of."""

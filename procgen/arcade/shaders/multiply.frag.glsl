@@ -1,4 +1,4 @@
-// Fragment shader: the light map, stretched over the frame. It runs for every pixel.
+// Fragment shader: the light, enlarged unfiltered over the frame. It runs for every pixel.
 
 uniform sampler2D u_lights;
 

@@ -1,6 +1,6 @@
 // Vertex shader: covers the viewport.
 
-uniform mat2 u_axes; // from clip space to the light map
+uniform mat2 u_axes; // from clip space to u_lights
 uniform vec2 u_offset;
 
 in vec2 in_vertex;
