@@ -119,16 +119,17 @@ class Streamer:
         span, data_span = 1 << lod, 1 << max(lod, DATA_LOD)
         zoom = 2 ** min(max(motion.zoom * _ZOOM_LEAD, -1), 1)
         next_lod = lod_for(view.pixels_per_tile * zoom, texels)
+        zoomed = _around(view, view.tiles.width / zoom, view.tiles.height / zoom)
         data = motion.swept(_DATA_LEAD, 2 * data_span).grown(max(2 * span, _DATA_MARGIN))
         if motion.speed < _STROLL:
-            data = data.union(_zoomed(view, min(_WIDEST / view.pixels_per_tile, 1)))
+            data = data.union(_around(view, view.size[0] / _WIDEST, view.size[1] / _WIDEST))
         return PrefetchRequest(
             lod,
             view.tiles.in_units_of(span),
             motion.swept(_PAGE_LEAD, 2 * span).grown(span).in_units_of(span),
             data.in_units_of(data_span),
             next_lod,
-            _zoomed(view, zoom).in_units_of(1 << next_lod),
+            zoomed.in_units_of(1 << next_lod),
         )
 
     def _plan(self, views: Sequence[View], requests: list[PrefetchRequest]) -> None:
@@ -197,9 +198,9 @@ class Streamer:
         return place is not None
 
 
-def _zoomed(view: View, factor: float) -> Rect:
-    """The tiles that a view would show if its zoom were multiplied."""
-    (x, y), dx, dy = view.anchor, view.tiles.width / factor / 2, view.tiles.height / factor / 2
+def _around(view: View, width: float, height: float) -> Rect:
+    """A rectangle of tiles with the same middle as a view."""
+    (x, y), dx, dy = view.anchor, width / 2, height / 2
     return Rect.covering(x - dx, y - dy, x + dx, y + dy)
 
 
