@@ -71,7 +71,6 @@ class Terrain:
         has_unlisted_stages: The game's own code runs, and may put anything anywhere.
         batch: The side of the squares that are best made whole, in tiles. With many stages, most of
             the cost of a small rectangle is in the calls.
-        piece_side: The longest side, in tiles, of a rectangle that `generating` makes in steps.
     """
 
     def __init__(
@@ -92,12 +91,16 @@ class Terrain:
         self.rules = {rule: stage for stage in self.stages for rule in stage.feature_rules or ()}
         self._kept_count = next((n for n, each in enumerate(self.stages) if each.keeps_ground), 0)
         self.batch = _KEPT_SIDE if self._kept_count else 1
-        self.piece_side = PIECE_SIDE // 2 if self._kept_count else PIECE_SIDE  # so that it fits
         self.has_unlisted_stages = any(stage.feature_rules is None for stage in self.stages)
         self.channels = {n: kind for stage in self.stages for n, kind in stage.channels.items()}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Terrain, (self.config, self._world_seed, self.hooks, None, self.above)
+
+    @property
+    def piece_side(self) -> int:
+        """The longest side, in tiles, of a rectangle that `generating` makes in steps."""
+        return PIECE_SIDE // 2 if self._kept_count else PIECE_SIDE  # so that kept ground fits
 
     def generate(self, rect: Rect, step: int = 1, stages: Sequence[Stage] | None = None) -> Area:
         """Make ``rect.width`` × ``rect.height`` samples, ``step`` tiles apart."""
