@@ -50,11 +50,14 @@ MEMBERS = {
         "config x y width height step rect biomes fields water depth solid tiers flow objects "
         "floors floored overhanging channels put",
     ),
-    "Feature": ("terrain", "kind name x y rect path title data"),
-    "Stage": ("stages", "name region reach after margin channels levels overview line plan paint"),
+    "Feature": ("terrain", "kind name x y tile rect path title data"),
+    "Stage": (
+        "stages",
+        "name region reach after margin channels levels max_step drawn_as plan paint",
+    ),
     "Biome": ("config-reference", "name color symbol natural water depth solid speed properties"),
     "Floor": ("building", "name symbol speed properties"),
-    "WorldObject": ("world", "name x y"),
+    "WorldObject": ("world", "name x y tile"),
     "RiverSegment": ("terrain", "start end width start_level end_level course"),
     "cheapest_path": ("paths", ""),
     "load_config": ("config-reference", ""),
@@ -84,7 +87,7 @@ MEMBERS = {
         "world water visible update draw update_animation draw_hit_boxes close add attach remove "
         "feet_of stand splash throw rain walls walls_for spawn_point biome_at speed_at is_water "
         "object_under shake flash tint time_of_day ambient darkness set_light "
-        "change_level level_of tile_at center_of to_tiles "
+        "change_level level_of tile_of tile_at center_of to_tiles "
         "to_pixels tile_size quality budget live_reload config_error config_warnings chunks "
         "on_chunk_load on_chunk_unload on_splash on_reload on_config_error on_origin_shift",
     ),

@@ -180,7 +180,7 @@ class Preview:
     def has_later_stages(self, step: int) -> bool:
         """Whether, with samples this far apart, any stage paints over the biomes or draws lines."""
         stages = self.world.terrain.stages
-        count = sum(step <= stage.overview or bool(stage.line) for stage in stages)
+        count = sum(step <= stage.max_step or bool(stage.drawn_as) for stage in stages)
         return count > 2 or (step == 1 and self.has_own_art)
 
     def biomes(self, fields: FieldValues) -> BiomeIds:

@@ -72,8 +72,8 @@ class Area:
         fields: Each field's values, by name.
         flow: The current as ``[y, x, 2]``, in tiles a second; 0 outside rivers.
         objects: What stands here: `WorldObject` records, held as arrays.
-        channels: The arrays that the game's own stages declare, by name. With layouts from Tiled,
-            ``layout_cells`` too, which is not 0 on their tiles.
+        channels: The arrays that the game's own stages declare, by name. Any other is procgen's
+            own, and may change.
         floors: For each sample 0, or 1 + an index into ``World.floors``.
         overhanging: The objects that begin to the south or west, and whose footprints reach in.
     """

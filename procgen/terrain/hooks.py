@@ -108,8 +108,8 @@ class Hooks:
         for rules in config.by_level().values():
             known = [each.name for each in rules.biomes] + [each.name for each in rules.floors]
             for stage in self.for_level(rules).stages:
-                if stage.line is not None and stage.line not in known:
-                    return f"the stage {stage.name!r} has line {stage.line!r}, an unknown biome"
+                if (name := stage.drawn_as) is not None and name not in known:
+                    return f"the stage {stage.name!r} is drawn as {name!r}, an unknown biome"
         if not (missing := self.missing(config)):
             return None
         example = ", ".join(f"{name!r}: function" for name in missing)
@@ -152,7 +152,7 @@ def _checked_stage(stage: Stage) -> Stage:
     reach = f"the reach {its}, at most {MAX_REGIONS_REACHED} regions,"
     in_range(reach, stage.reach, 0, MAX_REGIONS_REACHED * stage.region)
     in_range(f"the margin {its}", stage.margin, 0, MAX_MARGIN)
-    in_range(f"the overview {its}", stage.overview, 1, WORLD_LIMIT)
+    in_range(f"the max_step {its}", stage.max_step, 1, WORLD_LIMIT)
     if not isinstance(stage.channels, Mapping):
         raise TypeError(f"the channels {its} must map names to types, as in {{'wear': 'uint8'}}")
     for name, kind in stage.channels.items():
@@ -166,7 +166,7 @@ def _checked_stage(stage: Stage) -> Stage:
 class FinishStage(Stage):
     """The game's last pass."""
 
-    name, overview = "finish", WORLD_LIMIT
+    name, max_step = "finish", WORLD_LIMIT
 
     def __init__(self, finish: FinishHook, overhang: int) -> None:
         self._finish, self.margin = finish, overhang

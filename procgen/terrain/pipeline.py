@@ -252,7 +252,7 @@ class Terrain:
         self, stages: Sequence[Stage], rect: Rect, step: int
     ) -> tuple[list[Stage], list[Rect]]:
         """The stages that paint at this step, and the samples that each is given; ``rect`` last."""
-        painting, rects = [stage for stage in stages if step <= stage.overview], [rect]
+        painting, rects = [stage for stage in stages if step <= stage.max_step], [rect]
         for stage in reversed(painting):
             # A game's stage must see what it does to the far end of a footprint.
             overhang = self.config.overhang if stage in self.hooks.stages else 0

@@ -93,8 +93,8 @@ class Stage:
         reach: How far outside its region a plan may read, and a feature may lie, in tiles.
         after: The name of the stage that it follows. Default: the last.
         margin: How far from a tile `paint` may read, in samples.
-        overview: The largest ``step`` of an area that it paints.
-        line: A biome or a floor. Maps with a ``step`` then draw its paths as lines of that color.
+        max_step: The largest ``step`` of an area that it paints.
+        drawn_as: A biome or a floor. Maps with a ``step`` draw its paths as lines of that color.
         channels: Its own arrays in `Area.channels`: by name, the NumPy type of a tile's value.
         levels: The levels that it works on.
     """
@@ -104,8 +104,8 @@ class Stage:
     reach: int = 0
     after: str | None = None
     margin: int = 0
-    overview: int = 1
-    line: str | None = None
+    max_step: int = 1
+    drawn_as: str | None = None
     channels: Channels = FrozenMap()
     levels: str | Sequence[str] = "surface"
 
@@ -164,8 +164,8 @@ class Stage:
         return checked_area(area, area, who)
 
     def map_lines(self, terrain: Terrain, rect: Rect, step: int) -> list[Feature]:
-        """The features whose paths a map with this step draws in the color of ``line``."""
-        return finish(self.find_features(terrain, rect)) if step <= self.overview else []
+        """The features whose paths a map with this step draws in the color of ``drawn_as``."""
+        return finish(self.find_features(terrain, rect)) if step <= self.max_step else []
 
     def describe_change(self, name: str, features: Sequence[Feature]) -> str:
         """For `explain`: how it came to put a biome or object on a tile with these features."""

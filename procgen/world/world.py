@@ -260,7 +260,7 @@ class World:
 
     def has_plans(self, step: int) -> bool:
         """Whether an `area` with this step may have to `plan`. For procgen's own use."""
-        return any(stage.has_plans and step <= stage.overview for stage in self.terrain.stages)
+        return any(stage.has_plans and step <= stage.max_step for stage in self.terrain.stages)
 
     def outline(self, samples: Rect, step: int) -> tuple[Area, list[tuple[str, Feature]]]:
         """An `area` for a map, and the lines to draw over it by biome. For procgen's own use."""

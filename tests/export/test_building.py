@@ -131,7 +131,7 @@ def test_a_tiled_map_has_layers_of_floors_and_flat_objects_and_each_objects_stat
 
 
 class Highway(Stage):
-    name, region, reach, line, overview = "highway", 64, 0, "road", 4
+    name, region, reach, drawn_as, max_step = "highway", 64, 0, "road", 4
 
     def plan(self, region):
         path = [(region.x + n, region.y + 32) for n in range(64)]

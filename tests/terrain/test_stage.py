@@ -18,7 +18,7 @@ FAR = 2**40 - 300
 class Crosses(Stage):
     """A cross of road in each region, whose arms reach into the next."""
 
-    name, region, reach, line, overview = "crosses", 64, 20, "road", 4
+    name, region, reach, drawn_as, max_step = "crosses", 64, 20, "road", 4
     channels = {"wear": np.uint8, "wind": (np.float32, 2)}  # noqa: RUF012
 
     def plan(self, region):
@@ -75,7 +75,7 @@ def test_the_features_are_those_that_touch_and_the_tiles_are_theirs():
 
 @pytest.mark.parametrize("after", ["fields", "biomes", "rivers", "despeckle", "objects", None])
 def test_a_stage_that_does_nothing_changes_nothing(after):
-    idle = stage(after=after, margin=3, overview=9)
+    idle = stage(after=after, margin=3, max_step=9)
     for step in 1, 4:
         areas = (World(EVERYTHING, stages=s).area(-40, -40, 90, 90, step) for s in ([], [idle]))
         assert contents(next(areas)) == contents(next(areas))
@@ -187,7 +187,7 @@ def test_stages_outlive_a_pickle_a_reload_and_a_save(tmp_path):
         assert everything(twin.area(0, 0, 99, 99)) == wanted
     with pytest.raises(SaveError, match=r"stages=.*'crosses'"):
         World.open(tmp_path / "a.sav")
-    with pytest.raises(ConfigError, match="'crosses' has line 'road'"):
+    with pytest.raises(ConfigError, match="'crosses' is drawn as 'road'"):
         world.reload({"biomes": [{"name": "wall"}]})
     with pytest.raises(ValueError, match="read-only"):
         world.chunk(0, 0).channels["wear"][0, 0] = 1

@@ -4,7 +4,7 @@ from procgen import Feature, Stage, World
 
 
 class Wells(Stage):
-    name, region, reach, overview = "wells", 64, 0, 4
+    name, region, reach, max_step = "wells", 64, 0, 4
 
     def __init__(self):
         self.planned = 0

@@ -18,7 +18,7 @@ DESPECKLE_REACH = 2  # tiles
 
 
 class FieldStage(BuiltInStage):
-    name, overview = "fields", WORLD_LIMIT
+    name, max_step = "fields", WORLD_LIMIT
 
     def __init__(self, terrain: "Terrain", wanted: Collection[str] | None = None) -> None:
         """Given the fields that are ``wanted``, it makes only those and what the biomes read."""
@@ -31,7 +31,7 @@ class FieldStage(BuiltInStage):
 
 
 class BiomeStage(BuiltInStage):
-    name, overview = "biomes", WORLD_LIMIT
+    name, max_step = "biomes", WORLD_LIMIT
 
     def paint_tiles(self, _: object, area: Area) -> Steps[Area]:
         yield from ()

@@ -48,7 +48,7 @@ class Lake(NamedTuple):
 
 
 class LakeStage(BuiltInStage):
-    name, overview = "lakes", RiverStage.overview
+    name, max_step = "lakes", RiverStage.max_step
 
     def __init__(self, terrain: Terrain) -> None:
         super().__init__(terrain)

@@ -45,7 +45,7 @@ _GROUPING = 8  # blocks to which a valley's side is rounded up, so that many are
 class TierStage(BuiltInStage):
     name, region, channels = "tiers", _SIDE * BLOCK, FrozenMap({RESERVED: np.bool_})
     reach = _MARGIN * BLOCK + _WIDEST_VALLEY
-    overview = 4  # coarser ones keep the tiers that `elevation` alone gives
+    max_step = 4  # coarser ones keep the tiers that `elevation` alone gives
 
     @classmethod
     def is_used(cls, config: Config) -> bool:

@@ -64,12 +64,14 @@ class Tiles:
             return self.area(samples), []
         terrain, ground = self.terrain, samples.stretched(step).grown(step)
         lines = [
-            (stage.line, feature)
+            (stage.drawn_as, feature)
             for stage in terrain.stages
-            if stage.line
+            if stage.drawn_as
             for feature in stage.map_lines(terrain, ground, step)
         ]
-        return self.uncached(samples, step, [one for one in terrain.stages if not one.line]), lines
+        return self.uncached(
+            samples, step, [one for one in terrain.stages if not one.drawn_as]
+        ), lines
 
     def chunk(self, key: Tile) -> Area:
         """A chunk with its edits: shared, and so read-only."""

@@ -54,7 +54,7 @@ _HOMELESS = "never run: there is no natural biome with `water: true` for them to
 
 class RiverStage(BuiltInStage):
     name, channels = "rivers", FrozenMap({RIVERBED: np.bool_})
-    overview = 8  # and no coarser, since their cost follows the ground covered
+    max_step = 8  # and no coarser, since their cost follows the ground covered
 
     def __init__(self, terrain: Terrain) -> None:
         super().__init__(terrain)
@@ -71,7 +71,7 @@ class RiverStage(BuiltInStage):
         if rivers.great:
             self._coarse = CoarseDrainage(grid(CELL), rivers.great.catchment, terrain.plans)
             self.reach += COARSE_APRON * CELL * rivers.spacing
-        self.line = rivers.biome
+        self.drawn_as = rivers.biome
         lays, seas = (
             frozenset([rivers.biome, rivers.bank, rivers.deep]),
             [b.water for b in self.config.biomes],
@@ -99,14 +99,18 @@ class RiverStage(BuiltInStage):
 
     def map_lines(self, terrain: Terrain, rect: Rect, step: int) -> list[Feature]:
         """Too far out to solve the rivers, the great ones are drawn from cell to cell."""
-        if self._coarse is None or not self.overview < step <= _MAP_STEP:
+        if self._coarse is None or not self.max_step < step <= _MAP_STEP:
             return super().map_lines(terrain, rect, step)
         cells = rect.in_units_of(CELL * self._settings.spacing).grown(3)
         sketches = finish(self._coarse.cells(cells)).sketches()
         wide = partial(widths, self._settings)
         return [
             Feature(
-                "river", self.line or "", *at, path=path, data={"width": wide(fed * CELL**2).item()}
+                "river",
+                self.drawn_as or "",
+                *at,
+                path=path,
+                data={"width": wide(fed * CELL**2).item()},
             )
             for at, path, fed in sketches
             if fed >= step // 3  # the further out, the fewer of the lesser ones
@@ -198,7 +202,7 @@ class CurrentStage(BuiltInStage):
     Banks keep one until now, since despeckling or a structure may still turn them into river.
     """
 
-    name, overview = "current", RiverStage.overview
+    name, max_step = "current", RiverStage.max_step
 
     def __init__(self, terrain: Terrain) -> None:
         super().__init__(terrain)

@@ -57,7 +57,7 @@ class RoadStage(BuiltInStage):
         assert self.config.roads is not None
         self._settings = roads = self.config.roads
         self._network = Network(terrain, self, roads)
-        self.line, self.reach = roads.floor, roads.max_distance + 2 * SPREAD
+        self.drawn_as, self.reach = roads.floor, roads.max_distance + 2 * SPREAD
         open_land = [b for b in self.config.biomes if not (b.solid or b.water)]
         usual = [b for b in open_land if b.natural and not b.conditions] or open_land
         self._clearing = usual[0].name if usual else ""
