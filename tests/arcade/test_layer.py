@@ -326,11 +326,16 @@ def test_a_camera_that_moves_one_pixel_moves_all_that_is_drawn_by_one(make_layer
 def test_a_calm_update_makes_no_tiles_steps_no_water_and_calls_no_gl(make_layer):
     def packages_used_by_update():
         modules = set()
-        sys.setprofile(lambda frame, *_: modules.add(frame.f_globals["__name__"]))
+        # The frame of a compiled kernel belongs to no module.
+        sys.setprofile(lambda frame, *_: modules.add(frame.f_globals.get("__name__", "kernel")))
         layer.update(FRAME)
         sys.setprofile(None)
         costly = "procgen.terrain", "procgen.world.storage.tiles", "numpy", "arcade.gl", "pyglet.gl"
-        return {package for package in costly if any(m.startswith(package) for m in modules)}
+        return {
+            package
+            for package in (*costly, "kernel")
+            if any(m.startswith(package) for m in modules)
+        }
 
     layer = make_layer(drawn(LAKE), budget=1)
     layer.add(ball(0.5, 0.5))
