@@ -33,9 +33,11 @@ def half_water(world: World) -> Tile:
     return min(itertools.product(range(x - 30, x + 30), range(y - 30, y + 30, 2)), key=imbalance)
 
 
-def still_frames(seed: int, tile_size: int, *qualities: str, rain: float = 0) -> list[float]:
+def still_frames(
+    seed: int, tile_size: int, *qualities: str, rain: float = 0, preset: str = "default"
+) -> list[float]:
     """The Sprites' seconds a frame, then ours over theirs at each quality."""
-    world = World("default", seed)
+    world = World(preset, seed)
     x, y = half_water(world)
     layers = [WorldLayer(world, tile_size, quality=quality) for quality in qualities]
     for layer in layers:
@@ -67,11 +69,11 @@ def flight(config: object = "default") -> np.ndarray:
     return np.min(flights, axis=0)
 
 
-def zoom_out() -> np.ndarray:
+def zoom_out(preset: str = "default") -> np.ndarray:
     """Each frame's seconds in a zoom from 32 pixels a tile to ¼, by the same method."""
     zooms = []
     for _ in range(3):
-        layer = WorldLayer(World("default", SEED), 32)
+        layer = WorldLayer(World(preset, SEED), 32)
         stage, times = Stage(layer, layer.spawn_point()).settle(120), []
         for frame in range(ZOOM_FRAMES + 1):
             stage.camera.zoom = 128 ** (-frame / ZOOM_FRAMES)
@@ -81,15 +83,19 @@ def zoom_out() -> np.ndarray:
     return np.min(zooms, axis=0)
 
 
+def at_each_quality(scene: str, seed: int, preset: str = "default") -> Iterator[Result]:
+    sprites, high, low = still_frames(seed, 32, "high", "low", preset=preset)
+    yield Result(f"Frame of flat Sprite tiles at 32 px, {scene}", sprites * 1e3, " ms")
+    yield Result("Ours over theirs, high quality", high, at_most=(2, 2))
+    yield Result("Ours over theirs, low quality", low, at_most=(1.2, 1.2))
+    rain = still_frames(seed, 32, "high", rain=8, preset=preset)[1]
+    yield Result("High quality, rippled all over by rain", rain, at_most=(3, 3))
+
+
 def run() -> Iterator[Result]:
     window()
     for scene, seed in SCENES.items():
-        sprites, high, low = still_frames(seed, 32, "high", "low")
-        yield Result(f"Frame of flat Sprite tiles at 32 px, {scene}", sprites * 1e3, " ms")
-        yield Result("Ours over theirs, high quality", high, at_most=(2, 2))
-        yield Result("Ours over theirs, low quality", low, at_most=(1.2, 1.2))
-        rain = still_frames(seed, 32, "high", rain=8)[1]
-        yield Result("High quality, rippled all over by rain", rain, at_most=(3, 3))
+        yield from at_each_quality(scene, seed)
         yield Result("High quality at 40 px, filtered", still_frames(seed, 40, "high")[1])
         far = still_frames(seed, 4, "high")[1]
         yield Result("Theirs over ours at 4 px", 1 / far, at_least=(3, 3))

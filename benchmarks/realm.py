@@ -1,4 +1,4 @@
-"""The preset ``realm`` beside ``default``: a streamed chunk, the first frame, and a flight.
+"""The preset ``realm`` beside ``default``: a streamed chunk, the first frame, and other frames.
 
 The land alone is ``realm`` without its villages, roads, entrances and fair start.
 """
@@ -52,11 +52,20 @@ def flights() -> Iterator[Result]:
         times = frames.flight(config)
         worst = times.max() / np.median(times)
         yield Result(f"{name}, in flight: the median frame", np.median(times) * 1e3, " ms")
-        yield Result("The 99th percentile over that", np.quantile(times, 0.99) / np.median(times))
+        high = np.quantile(times, 0.99) / np.median(times)
+        yield Result("The 99th percentile over that", high, at_most=(1.3, 1.3))
         yield Result("The worst frame over that", worst, at_most=(2, 2))
+
+
+def at_the_start() -> Iterator[Result]:
+    window()
+    yield from frames.at_each_quality("the start of realm", frames.SEED, "realm")
+    times = frames.zoom_out("realm")
+    yield Result("Worst frame of a fast zoom out, over the frame before it", times.max() / times[0])
 
 
 def run() -> Iterator[Result]:
     yield from chunks()
     yield from first_frames()
+    yield from at_the_start()
     yield from flights()
