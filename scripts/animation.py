@@ -21,7 +21,7 @@ SEED, FALL = 3, (924.0, -61.0)  # a waterfall; other places are in tiles from he
 
 # Each row is a time in seconds, and then the values at that time.
 WALK = (0, 5, 2.6), (1.3, 5, -4.2), (2.9, -1.2, -4.6)  # x, y
-CAMERA = (4.6, 1, -1.5, 1), (7, -31, -19, 0.5)  # x, y, zoom
+CAMERA = (4.6, 1, -1.5, 1), (7, -39, -20, 0.5)  # x, y, zoom
 HOUR = (6.6, 15), (8.2, 20.6)
 THROW, TARGET = 3.4, (-2.4, -6.6)
 LANTERN, LENGTH = (0.2, 3.6), 8.4
