@@ -35,7 +35,8 @@ class Compass:
     @property
     def is_searching(self) -> bool:
         """Whether it has yet to settle."""
-        return self._search is not None
+        is_new = self.has_shrines and math.isinf(self._searched_from[0])
+        return is_new or self._search is not None
 
     def update(self, place: Point) -> None:
         """Search on for a moment, if a search is due."""

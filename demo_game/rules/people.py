@@ -74,13 +74,13 @@ class People:
             self.everyone[home] = self._arrive(homes[home], home)
 
     def update(self, hero: Point, delta_time: float) -> None:
-        """Let them stroll, but for the nearest in earshot, who turns to the hero."""
+        """Let them stroll, but for the one who talks: the elder if in earshot, else the nearest."""
 
         def remoteness(person: Person) -> float:
             return math.dist(self.place_of(person), hero) / EARSHOT / (1 + (person.role == "elder"))
 
-        nearest = min(self.everyone.values(), key=remoteness, default=None)
-        self.speaker = nearest if nearest and remoteness(nearest) < 1 else None
+        near = [person for person in self.everyone.values() if remoteness(person) < 1]
+        self.speaker = min(near, key=lambda p: (p.role != "elder", remoteness(p)), default=None)
         for person in self.everyone.values():
             if person is self.speaker:
                 person.heading = bearing(self.place_of(person), hero)

@@ -36,9 +36,10 @@ class Places:
         """The village or dungeon that the hero is in."""
         x, y = self._place
         for one in *self.near["village"], *self.near["dungeon"]:
-            left, bottom, width, height = one.rect or (0, 0, 0, 0)
-            if left <= x < left + width and bottom <= y < bottom + height:
-                return one
+            # Tunnels that do not lead into a dungeon may cross its rect.
+            for left, bottom, width, height in one.data.get("rooms", [one.rect]):
+                if left <= x < left + width and bottom <= y < bottom + height:
+                    return one
         return None
 
     @property

@@ -13,6 +13,7 @@ from demo_game.units import Point, Tile, middle_of, tile_of
 from procgen import World
 
 IN_SIGHT, NEAR = 7, 30  # tiles from the hero, and from the spawn point
+ABOVE_THE_PROMPT = 4  # tiles south of the hero; the prompt and the hotbar cover what is farther
 BY_THE_HOUSES = 18  # tiles from the spawn point; farther water would make a bare first screen
 WINDOW = 7  # tiles on a side of the ground that a place is judged by
 FAIR_WATER = 14  # of those tiles
@@ -57,7 +58,8 @@ def nearest_water(world: World, place: Point) -> Point | None:
     wet = area.water & (area.floors == 0)
     openness = sliding_window_view(np.pad(wet, 2), (5, 5)).sum(axis=(2, 3)) * wet
     rows, columns = np.indices(wet.shape) - IN_SIGHT
-    best = (openness - abs(np.hypot(rows, columns) - 4) - 99 * ~wet).argmax()
+    is_hidden = rows < -ABOVE_THE_PROMPT
+    best = (openness - abs(np.hypot(rows, columns) - 4) - 40 * is_hidden - 99 * ~wet).argmax()
     return middle_of((x + int(columns.flat[best]), y + int(rows.flat[best]))) if wet.any() else None
 
 

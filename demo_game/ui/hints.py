@@ -113,7 +113,8 @@ class Hints:
     def _lesson(self) -> str | None:
         """The first control that is of use now, and has not been learned."""
         game, place = self._game, self._game.hero.place
-        is_far, weather = game.guide.distance(place) > FAR, game.weather
+        shrine, weather = None if game.journal.errand else game.quest.compass.target, game.weather
+        is_far = (math.dist(place, shrine.place) if shrine else game.guide.distance(place)) > FAR
         is_on_water = game.world.biome_at(*place).water
         is_due = {
             "run": is_far,

@@ -20,6 +20,7 @@ STEPS = 1, 2, 4, 8, 16, 32  # tiles to a sample, at each zoom
 SAMPLES, POINTS_PER_SAMPLE = 64, 2
 BUDGET = 0.025  # seconds a frame for painting
 PAN_SPEED = 500  # points a second
+BORDER = 60  # points between the way and the window's edge, as the map opens
 WAY_GAP = 10  # points from one dot of the way to the next
 TOWNS = "village", "dungeon"
 LABELS = {  # size and color
@@ -45,12 +46,17 @@ class MapView(arcade.View):
         return self._charts[self._level].places(sorted(self._keys()))
 
     def on_show_view(self) -> None:
-        world, self._middle = self._game.world, self._game.hero.place
+        world, place, guide = self._game.world, self._game.hero.place, self._game.guide
         if not self._charts or self._charts[0].world is not world:
             self._charts = [Chart(world, SAMPLES, n, POINTS_PER_SAMPLE, named=True) for n in STEPS]
-        reach = math.dist(self._middle, self._game.guide.goal or self._middle)
-        room = min(self._play.overlay.size) / 2 / POINTS_PER_SAMPLE  # tiles at a step of 1
-        self._level = max(self._level, int(reach > room or not self._game.journal.errand))
+        xs, ys = zip(place, guide.goal or place, *guide.way, strict=True)
+        self._middle = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
+        width, height = (
+            (side - 2 * BORDER) / POINTS_PER_SAMPLE for side in self._play.overlay.size
+        )
+        step = max((max(xs) - min(xs)) / width, (max(ys) - min(ys)) / height)
+        fitting = sum(one < step for one in STEPS[:-1])
+        self._level = max(self._level, fitting, int(not self._game.journal.errand))
         self._play.hud.hints.learn("map")
 
     def on_update(self, delta_time: float) -> None:
@@ -123,7 +129,7 @@ class MapView(arcade.View):
     def _draw_names(self) -> None:
         """Each name once, and none over another."""
         put, taken, named = self._play.overlay.put, list[arcade.Rect](), set[str]()
-        for place in self.places():
+        for place in sorted(self.places(), key=lambda one: bool(one.title)):  # names on top
             x, y = self._at(middle_of((place.x, place.y)))
             if not place.title:
                 put(cards.mark("cave_mouth", 18), (x, y))

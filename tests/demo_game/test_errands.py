@@ -18,11 +18,12 @@ from demo_game.rules.news import Arrived, Landed, Notice
 from demo_game.rules.progress import Site
 from demo_game.rules.props import prop
 from demo_game.rules.start import nearest_water
+from demo_game.ui import cards
 from demo_game.ui.canvas import TEXT
 from demo_game.ui.hints import LESSONS
 from demo_game.units import ahead, bearing, tile_of
 from procgen import World
-from tests.demo_game.worlds import coast, country, put, run, use
+from tests.demo_game.worlds import coast, country, lagoon, put, run, use
 
 
 def settled(game):
@@ -44,6 +45,12 @@ def begin(play):
         return game, game.journal.errand
 
     return start
+
+
+def skip_to(game, kind):
+    while type(errand := settled(game)) is not kind:
+        game.journal.skip()
+    return errand
 
 
 def follow_the_way(game):
@@ -89,6 +96,15 @@ def test_villagers_stroll_on_the_lanes_and_leave_with_their_village(begin):
     assert not any(person.sprite.sprite_lists for person in people)
 
 
+def test_small_talk_does_not_drown_the_elders_news(begin):
+    game, _ = begin(Road)
+    people = {person.role: person for person in game.people.everyone.values()}
+    place = ahead(game.people.place_of(people["elder"]), 0, 4)
+    people["villager"].sprite.position = game.land.to_pixels(place)
+    game.people.update(place, 0)
+    assert game.people.speaker is people["elder"]
+
+
 def test_only_a_lantern_from_above_the_bridge_rides_the_falls_and_lights_the_shrine(begin):
     game, errand = begin(Falls)
     bridge, falls, shrine = errand.site.points
@@ -116,6 +132,43 @@ def test_the_ring_shows_from_a_throw_away_and_a_lantern_from_farther_upstream_co
     lantern.position = game.land.to_pixels(upstream)
     errand.on_landed(Landed(Item.LANTERN, lantern, upstream, wet=True))
     assert errand.text == STAGES[0]
+
+
+@pytest.mark.parametrize(("kind", "tiles"), [(Falls, 6.5), (Pool, 4.5)])
+def test_the_prompt_does_not_cover_a_ring_that_lies_south_of_the_hero(launch, kind, tiles):
+    player = launch(country())
+    game, view = player.game, player.app.play
+    site = skip_to(game, kind).site
+    game.go_to(site.level, tile_of(site.place))
+    put(game, ahead(site.place, math.pi / 2, tiles))
+    player.wait(2)
+    assert view.hud.hints.prompt == ("3", "Take the lantern")
+    assert math.dist(view.camera.to_world(player.window.center), site.place) < 3.5
+
+
+def test_the_first_ring_is_not_put_under_the_prompt():
+    world = World(coast(fields={"elevation": "y + 2"}))
+    assert nearest_water(world, (0.5, 0.5))[1] == -3.5
+
+
+@pytest.mark.parametrize("goal", [(900.5, 0.5), (40.5, -700.5)])
+def test_the_map_opens_on_the_whole_way(launch, goal):
+    player = launch(coast())
+    player.game.guide.goal = goal
+    player.app.show_map()
+    width, height = player.app.overlay.size
+    for x, y in map(player.app._map._at, (player.game.hero.place, goal)):
+        assert 50 < x < width - 50 and 50 < y < height - 50
+
+
+def test_no_cave_mouth_is_drawn_over_a_name_on_the_map(launch, monkeypatch):
+    player = launch(country())
+    found = (player.game.world.features(-200, -200, 400, 400, k) for k in ("village", "entrance"))
+    places, drawn = [features[0] for features in found], []
+    monkeypatch.setattr(player.app._map, "places", lambda: places)
+    monkeypatch.setattr(player.app.overlay, "put", lambda texture, *_: drawn.append(texture))
+    player.app._map._draw_names()
+    assert drawn[0] is cards.mark("cave_mouth", 18)
 
 
 def test_the_arrow_leads_around_a_wall_and_a_hero_behind_one_gets_a_new_way():
@@ -176,6 +229,33 @@ def test_a_pier_gets_its_lamp_and_its_lanterns_count_only_at_night(begin):
         run(game, 6)
 
 
+def test_a_pier_that_runs_past_a_headland_is_not_yet_out_from_the_shore(play):
+    game = play(coast(floors=[{"name": "pier"}]))
+    put(game, (0.5, 0.5))
+    pier = settled(game)
+    game.world.set_biome(-5, 1, "grass")
+    for x in range(-1, -9, -1):
+        assert game.journal.errand is pier
+        put(game, (x + 1.5, 0.5))
+        use(game, Item.PLANKS, (x + 0.5, 0.5))
+        game.update(0)
+    assert game.progress.errands_done == 1
+
+
+def test_a_dungeon_is_named_in_its_rooms_and_the_dive_is_offered_only_by_the_pool(begin):
+    game, errand = begin(Pool)
+    game.go_to("caves", tile_of(errand.site.place))
+    settled(game)
+    dungeon = game.places.here
+    game.progress.pools.append(errand.site.name)
+    assert dungeon.kind == "dungeon" and errand.prompt.text == "Dive in"
+    put(game, ahead(errand.site.place, 0, 6))
+    assert errand.prompt is None
+    put(game, dungeon.rect[:2])
+    settled(game)
+    assert game.places.here is None
+
+
 def test_the_pool_is_reached_through_an_entrance_and_a_save_resumes_below(begin, play, tmp_path):
     game, errand = begin(Pool)
     follow_the_way(game)
@@ -209,8 +289,7 @@ def test_the_pool_is_reached_through_an_entrance_and_a_save_resumes_below(begin,
 def test_a_dive_into_the_lit_pool_leads_to_a_village_and_its_road(launch):
     player = launch(country())
     game = player.game
-    while type(errand := settled(game)) is not Pool:
-        game.journal.skip()
+    errand = skip_to(game, Pool)
     game.go_to("caves", tile_of(errand.site.place))
     assert not errand.act()
     use(game, Item.LANTERN, errand.site.place)
@@ -234,6 +313,15 @@ def test_a_traveler_at_night_is_told_how_to_wait_for_morning(launch):
     assert hints.prompt == LESSONS["morning"]
     player.press(key.N, hold=0.1)
     assert hints.prompt is None
+
+
+def test_running_is_taught_on_the_way_to_a_far_shrine(launch):
+    player = launch(lagoon(spacing=400))
+    game = player.game
+    settled(game)
+    game.progress.shrines.append((10**6, 0))
+    game.progress.learned += "throw", "walk"
+    assert player.app.play.hud.hints.prompt == LESSONS["run"]
 
 
 def test_errands_that_a_world_lacks_the_parts_for_are_passed_over(play):

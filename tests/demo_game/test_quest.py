@@ -40,6 +40,10 @@ def game(play):
     return play(lagoon())
 
 
+def test_a_compass_that_has_not_looked_yet_does_not_say_that_there_is_no_shrine():
+    assert Compass(World(lagoon()), []).is_searching
+
+
 def test_the_compass_offers_the_nearest_shrine_and_never_a_lit_one():
     world, lit = World(lagoon()), []
     for _ in range(4):

@@ -69,7 +69,7 @@ class Errand:
     @property
     def watched(self) -> Point | None:
         """What the camera should follow while the hero stands still."""
-        return None
+        return self.aim if self.prompt else None  # or the prompt itself may cover the ring
 
     def on_landed(self, landed: Landed) -> None:
         """Something that the player threw has come down."""

@@ -92,6 +92,8 @@ class Falls(Errand):
 
     @property
     def watched(self) -> Point | None:
+        if not self._passed:
+            return super().watched
         return self._leader() if self._is_within(ASTRAY) and not self._is_stuck() else None
 
     def on_landed(self, landed: Landed) -> None:

@@ -26,7 +26,7 @@ STEP, SAMPLES = 4, 32  # tiles to a sample, and samples to a side, of what is se
 RINGS = 4  # of such squares
 TO_THE_SHORE = 24  # tiles from open water within which a bank is looked for
 GLADE = 5  # tiles around the bank that no tree may hide
-LENGTH = 4  # tiles from any land to a finished pier's end
+LENGTH = 4  # planks from any land to a finished pier's end
 AT_THE_SHORE = 6  # tiles
 LANTERNS = 3  # that the player floats
 FLOTILLA, FLOTILLA_TIME = 12, 150  # lanterns that answer them, and their seconds afloat
@@ -62,12 +62,12 @@ class Pier(Errand):
 
     @property
     def text(self) -> str:
-        return f"Build a pier on {self.site.name}, {LENGTH} planks out from the shore."
+        return f"Build a pier on {self.site.name}, until its end is {LENGTH} m from any land."
 
     @property
     def prompt(self) -> Prompt | None:
         if self.game.hands.last_plank:
-            return Prompt("Drag", "Not far enough yet. Walk out, and lay more")
+            return Prompt("Drag", "Still too near land. Walk out, and lay more")
         lay = Prompt("Drag", "Lay them from the bank, out over the water")
         return self._to_use(Item.PLANKS, lay) if self._is_within(AT_THE_SHORE) else None
 
@@ -77,7 +77,8 @@ class Pier(Errand):
             return False
         reach = LENGTH - 1
         around = game.world.area(end[0] - reach, end[1] - reach, 2 * reach + 1, 2 * reach + 1)
-        if not around.water[reach].all() or not around.water[:, reach].all():
+        planks_to_land = np.abs(np.argwhere(~around.water) - reach).sum(axis=1)
+        if (planks_to_land < LENGTH).any():
             return False
         game.hands.cancel()
         if ground.has_object(game.world, LAMP):

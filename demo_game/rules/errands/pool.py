@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 
 CRYSTAL = "crystal"  # the object's name in a config
 REACHES = 150, 400  # tiles within which a dungeon is looked for, in turn
-AT_THE_POOL = 7  # tiles
+AT_THE_POOL = 5  # tiles from its middle within which the hero is in its room
+WIDEST = 7  # tiles from its middle to its bank
 CRYSTALS = 12
 ELBOW_ROOM = 1.8  # tiles around the hero in which none grows
 
@@ -83,7 +84,7 @@ class Pool(Errand):
         return self.site.place if self._is_within(AT_THE_POOL) and not self._is_lit else None
 
     def on_landed(self, landed: Landed) -> None:
-        is_in = landed.wet and math.dist(landed.place, self.site.place) < AT_THE_POOL
+        is_in = landed.wet and math.dist(landed.place, self.site.place) < WIDEST
         is_here = self.game.world.level_name == self.site.level
         if is_in and is_here and landed.item is Item.LANTERN and not self._is_lit:
             self.game.progress.pools.append(self.site.name)
@@ -113,9 +114,7 @@ class Pool(Errand):
         """On the first dry tile in each direction."""
         world = self.game.world
         for turn in range(CRYSTALS if ground.has_object(world, CRYSTAL) else 0):
-            ray = (
-                ahead(self.site.place, turn * math.tau / CRYSTALS, n) for n in range(AT_THE_POOL)
-            )
+            ray = (ahead(self.site.place, turn * math.tau / CRYSTALS, n) for n in range(WIDEST))
             bank = next((at for at in ray if not world.biome_at(*at).water), None)
             is_free = bank and not world.biome_at(*bank).solid and not world.object_at(*bank)
             if bank and is_free and math.dist(bank, self.game.hero.place) > ELBOW_ROOM:
