@@ -49,7 +49,7 @@ class Road(Greet):
     """Its site's points are the road, if there is one from where it was given."""
 
     title = "The lantern road"
-    rumor = "The lantern festival is tonight, and {} is short of lanterns. Take them yours."
+    rumor = "The lantern festival comes to {} next, and they are short. Take them your lanterns."
     cheer = "You have come to {}"
 
     @staticmethod
