@@ -47,7 +47,7 @@ _GLIDE = 1.5  # one that is within this factor of such a zoom is zooming smoothl
 
 # Work that `cover` may do at once, in bakes.
 _DATA_COST = 8
-_PLANS_COST = 24  # more for a far view that may reach into a region not yet planned
+_PLANS_COST = 24  # more for ground that may lie in a region not yet planned
 _ALLOWANCE = 24  # after a step of zoom, or in an overview; a steady close view gets all it needs
 _GLIDING_ALLOWANCE = 2  # in each frame of a smooth zoom
 _FIRST_ALLOWANCE = 300  # in an overview that has nothing to show yet
@@ -209,7 +209,8 @@ class Pages:
 
     def _cost(self, places: list[Square]) -> int:
         uncached = sum(one not in self.tile_data for one in {place.data_square for place in places})
-        slow = places[0].lod > CLOSE_LOD and self._world.has_plans(places[0].step)
+        is_dear = places[0].lod > CLOSE_LOD or self._world.terrain.batch > 1  # as with many stages
+        slow = is_dear and self._world.has_plans(places[0].step)
         return len(places) + uncached * (_DATA_COST + _PLANS_COST * slow)
 
     def _fallbacks(self, place: Square) -> list[tuple[Square, PageBox, PageBox]]:

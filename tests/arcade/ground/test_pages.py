@@ -52,6 +52,18 @@ def test_a_fast_zoom_out_bakes_a_few_pages_in_each_frame(studio, calls):
         assert len(bakes) <= 8
 
 
+def test_a_fast_zoom_out_in_realm_waits_for_no_close_ground_once_overviews_will_do(studio, calls):
+    scene, box = studio(World("realm", 42), "low"), (0, 0, 1280, 720)
+    scene.aim(3, 4, 8, box=box).draw()
+    reads = calls(World, "chunks_under")
+    for step in range(1, 12):
+        scene.ground.update([scene.view], 1 / 60, 0)
+        if 8 * 0.9**step > 6:
+            reads.clear()
+        scene.aim(3, 4, 8 * 0.9**step, box=box).draw()
+    assert not reads
+
+
 @pytest.mark.parametrize(("speed", "is_ready"), [(3, True), (60, False)])
 def test_only_a_slow_camera_reads_ahead_for_a_zoom_out(studio, calls, speed, is_ready):
     scene, box = studio(World(WILD), "low"), (0, 0, 640, 360)
