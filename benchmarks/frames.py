@@ -104,11 +104,11 @@ def run() -> Iterator[Result]:
     median = np.median(times)
     yield Result("Flight at 60 tiles a second: median frame", median * 1e3, " ms")
     yield Result(
-        "99th percentile over median", np.quantile(times, 0.99) / median, at_most=(1.3, 1.6)
+        "99th percentile over median", np.quantile(times, 0.99) / median, at_most=(1.3, 1.3)
     )
     second = np.median(sliding_window_view(np.pad(times, 30, "reflect"), 61), axis=1)
     yield Result("The slowest second's median frame over median", second.max() / median)
-    yield Result("Worst frame over median", times.max() / median, at_most=(2, 3))
+    yield Result("Worst frame over median", times.max() / median, at_most=(2, 2))
 
     times = zoom_out()
     yield Result("Worst frame of a fast zoom out, over the frame before it", times.max() / times[0])
