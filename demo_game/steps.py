@@ -39,7 +39,7 @@ def find(world: World, kind: str, middle: Point, reach: int) -> Steps[list[Featu
     yield from world.preload(x - reach, y - reach, side, side, kind=kind)
     found = world.features(x - reach, y - reach, side, side, kind)
     yield
-    return sorted(found, key=lambda feature: math.dist(middle, (feature.x, feature.y)))
+    return sorted(found, key=lambda feature: math.dist(middle, feature.tile))
 
 
 def find_way(

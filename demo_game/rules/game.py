@@ -81,7 +81,7 @@ class Game:
     def act(self) -> None:
         """Take the entrance that the hero stands at, do what the errand asks, or use the boat."""
         if (entrance := self.places.entrance) and not self.hero.aboard:
-            self.go_to(entrance.data["to"], (entrance.x, entrance.y))
+            self.go_to(entrance.data["to"], entrance.tile)
             self.news += Arrived(self.world.level_name.capitalize()), Sound("thud", self.hero.place)
         elif not (self.journal.errand and self.journal.errand.act()):
             self.toggle_boat()

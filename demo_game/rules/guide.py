@@ -91,7 +91,7 @@ def _entrance(world: World, place: Point, site: Site) -> Steps[Point | None]:
     for reach in ENTRANCE_REACHES:
         found = yield from find(world, "entrance", site.place if is_down else place, reach)
         toward = world.levels[here + (1 if is_down else -1)]
-        if ways := [middle_of((one.x, one.y)) for one in found if one.data["to"] == toward]:
+        if ways := [middle_of(one.tile) for one in found if one.data["to"] == toward]:
             return min(
                 ways,
                 key=lambda at: before * math.dist(place, at) + after * math.dist(at, site.place),

@@ -69,7 +69,7 @@ class Hands:
         if self.item is Item.AXE:
             thing = ground.pointed_at(self._land.world, within(self._hero.place, self.aim, reach))
             if thing:
-                return middle_of((thing.x, thing.y))
+                return middle_of(thing.tile)
         return within(self._hero.place, self.aim, reach)
 
     @property

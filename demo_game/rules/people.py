@@ -64,7 +64,7 @@ class People:
 
     def settle(self, villages: list[Feature], markers: list[Feature]) -> None:
         """Have an elder for each village, and someone for about half of the homes."""
-        homes = {(one.x, one.y): "elder" for one in villages}
+        homes = {one.tile: "elder" for one in villages}
         for one in markers:
             if one.name == "keeper" or (one.name == "villager" and (one.x + one.y // 2) % 2):
                 homes[one.x, one.y] = one.name

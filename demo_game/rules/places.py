@@ -67,7 +67,7 @@ class Places:
             self.near[kind] = yield from find(self._world, kind, place, REACH)
 
     def _within(self, reach: float, features: list[Feature]) -> Feature | None:
-        close = (f for f in features if math.dist(middle_of((f.x, f.y)), self._place) < reach)
+        close = (f for f in features if math.dist(middle_of(f.tile), self._place) < reach)
         return next(close, None)
 
     def _open_doors(self, tile: Tile) -> None:

@@ -78,7 +78,7 @@ class Effects:
             overlay.put(particle.texture, markers.at((x, y)), opacity=2.5 * left)
 
     def _topple(self, tree: WorldObject) -> None:
-        game, place = self._game, middle_of((tree.x, tree.y))
+        game, place = self._game, middle_of(tree.tile)
         rule = game.world.rule_of(tree)
         sprite = arcade.Sprite(art_texture(str(rule.sprite), rule.color), ART_SCALE * rule.size)
         fall = _FallingTree(

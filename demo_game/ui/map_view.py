@@ -130,7 +130,7 @@ class MapView(arcade.View):
         """Each name once, and none over another."""
         put, taken, named = self._play.overlay.put, list[arcade.Rect](), set[str]()
         for place in sorted(self.places(), key=lambda one: bool(one.title)):  # names on top
-            x, y = self._at(middle_of((place.x, place.y)))
+            x, y = self._at(middle_of(place.tile))
             if not place.title:
                 put(cards.mark("cave_mouth", 18), (x, y))
                 continue

@@ -34,13 +34,13 @@ class Course(NamedTuple):
 
 def survey(world: World, falls: Feature) -> Steps[Course | None]:
     """The best course over a waterfall: under a road's bridge, if there is one upstream."""
-    area = yield from read_around(world, (falls.x, falls.y), REACH)
+    area = yield from read_around(world, falls.tile, REACH)
     water = Water(world)
     floaters = [water.add_floater(*point) for point in _launches(area, falls)]
     tracks: list[list[Point]] = [[] for _ in floaters]
     for _ in range(round(TRIAL_TIME / TRIAL_STEP) if floaters else 0):
         for track, floater in zip(tracks, floaters, strict=True):
-            if math.dist(point := (floater.x, floater.y), (falls.x, falls.y)) < REACH - 4:
+            if math.dist(point := (floater.x, floater.y), falls.tile) < REACH - 4:
                 track.append(point)
         water.update(TRIAL_STEP)
         yield

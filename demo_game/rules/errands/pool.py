@@ -56,7 +56,7 @@ class Pool(Errand):
                     row, column = min(pool, key=lambda at: math.dist(at, np.mean(pool, axis=0)))
                     place = middle_of((x + column, y + row))
                     village = yield from nearest_village(game.surface, place)
-                    squares = (middle_of((village.x, village.y)),) if village else ()
+                    squares = (middle_of(village.tile),) if village else ()
                     return Site(world.level_name, place, name, squares)
         return None
 

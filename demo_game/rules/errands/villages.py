@@ -57,10 +57,10 @@ class Road(Greet):
         world, known = game.surface, list(game.progress.villages)
         for home in (yield from find(world, "village", near, AT_HOME))[:1]:
             known.append(str(home.title))
-            roads = yield from find(world, "road", (home.x, home.y), ROADS_END)
+            roads = yield from find(world, "road", home.tile, ROADS_END)
             for road in sorted(roads, key=lambda road: len(road.path)):
                 way = [middle_of(tile) for tile in road.path]
-                if math.dist(way[-1], (home.x, home.y)) < ROADS_END:
+                if math.dist(way[-1], home.tile) < ROADS_END:
                     way.reverse()
                 for name in road.data["places"] if road.name == "road" else ():
                     if name not in known:
@@ -83,4 +83,4 @@ def nearest_village(world: World, near: Point, but: Collection[str] = ()) -> Ste
 
 
 def _site_of(village: Feature) -> Site:
-    return Site("surface", middle_of((village.x, village.y)), str(village.title))
+    return Site("surface", middle_of(village.tile), str(village.title))
