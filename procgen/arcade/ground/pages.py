@@ -209,8 +209,9 @@ class Pages:
 
     def _cost(self, places: list[Square]) -> int:
         uncached = sum(one not in self.tile_data for one in {place.data_square for place in places})
-        is_dear = places[0].lod > CLOSE_LOD or self._world.terrain.batch > 1  # as with many stages
-        slow = is_dear and self._world.has_plans(places[0].step)
+        # Close ground is planned ahead, but a world of many stages may not have caught up.
+        may_be_unplanned = places[0].lod > CLOSE_LOD or self._world.terrain.batch > 1
+        slow = may_be_unplanned and self._world.has_plans(places[0].step)
         return len(places) + uncached * (_DATA_COST + _PLANS_COST * slow)
 
     def _fallbacks(self, place: Square) -> list[tuple[Square, PageBox, PageBox]]:
